@@ -1,0 +1,213 @@
+//! The one error type, and the diagnostics that it carries.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{Span, Text, text};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A kind of warning; `# allow: NAME` on the line above silences it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Warning {
+    Unused,
+    MoverWins,
+    UnreachedEnd,
+    UnplayedMove,
+    Endless,
+    Encoding,
+}
+
+impl Warning {
+    pub fn name(self) -> &'static str {
+        match self {
+            Warning::Unused => "unused",
+            Warning::MoverWins => "mover-wins",
+            Warning::UnreachedEnd => "unreached-end",
+            Warning::UnplayedMove => "unplayed-move",
+            Warning::Endless => "endless",
+            Warning::Encoding => "encoding",
+        }
+    }
+}
+
+/// A problem told in the author's terms.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub warning: Option<Warning>,
+    pub message: Text,
+    pub span: Option<Span>,
+    pub notes: Vec<Text>,
+    pub hint: Option<Text>,
+}
+
+impl Diagnostic {
+    pub fn new(message: Text) -> Self {
+        Self { warning: None, message, span: None, notes: Vec::new(), hint: None }
+    }
+
+    pub fn at(span: &Span, message: Text) -> Self {
+        Self { span: Some(span.clone()), ..Self::new(message) }
+    }
+
+    pub fn hint(self, hint: Text) -> Self {
+        Self { hint: Some(hint), ..self }
+    }
+
+    pub fn note(mut self, note: Text) -> Self {
+        self.notes.push(note);
+        self
+    }
+
+    /// Makes this a warning, unless a comment on the line above allows it.
+    pub fn warn(self, kind: Warning) -> Option<Self> {
+        let allowed = self.span.as_ref().is_some_and(|span| {
+            let source = &span.source;
+            let Some(above) = source.line_around(span.start()).start.checked_sub(1) else { return false };
+            let comment = source.text[source.line_around(above)].trim().strip_prefix('#');
+            let names = comment.and_then(|comment| comment.trim().strip_prefix("allow:"));
+            names.is_some_and(|names| names.split([',', ' ']).any(|name| name == kind.name()))
+        });
+        (!allowed).then_some(Self { warning: Some(kind), ..self })
+    }
+}
+
+/// Why work stopped before it had an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Time(Duration),
+    Memory(u64),
+    Interrupted,
+}
+
+impl Stop {
+    pub fn reason(self) -> Text {
+        match self {
+            Stop::Time(limit) => text!("the time limit of {limit} was reached", limit = humantime::format_duration(limit)),
+            Stop::Memory(limit) => text!("the memory limit of {limit} was reached", limit = bytesize::ByteSize(limit)),
+            Stop::Interrupted => text!("interrupted"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Problem {
+    /// Bad usage, a bad file, or an error in the rules.
+    Invalid(Vec<Diagnostic>),
+    /// A claim of the author's, such as a symmetry, is false.
+    Refuted(Diagnostic),
+    Stopped(Stop),
+    /// A position doesn't fit the packed layout. Whoever owns the layout widens it and tries again.
+    Narrow,
+    /// The reader of the output has gone away.
+    PipeClosed,
+}
+
+/// Why there is no answer: a mistake in the input, a false claim, or a limit.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Problem>);
+
+impl Error {
+    /// An error with the given message, for a [`Machine`](crate::Machine) of your own to return.
+    pub fn new(message: impl Into<String>) -> Self {
+        Text::Verbatim(message.into()).into()
+    }
+
+    /// Whether a limit on time or memory was reached, so that the answer is unknown.
+    pub fn is_limit(&self) -> bool {
+        matches!(self.stop(), Some(Stop::Time(_) | Stop::Memory(_)))
+    }
+
+    pub(crate) fn at(span: &Span, message: Text) -> Self {
+        Diagnostic::at(span, message).into()
+    }
+
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.0
+    }
+
+    pub(crate) fn stop(&self) -> Option<Stop> {
+        match *self.0 {
+            Problem::Stopped(stop) => Some(stop),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_narrow(&self) -> bool {
+        matches!(*self.0, Problem::Narrow)
+    }
+
+    pub(crate) fn is_invalid(&self) -> bool {
+        matches!(*self.0, Problem::Invalid(_))
+    }
+
+    pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
+        match &*self.0 {
+            Problem::Invalid(all) => all.clone(),
+            Problem::Refuted(one) => vec![one.clone()],
+            Problem::Stopped(stop) => vec![Diagnostic::new(stop.reason())],
+            Problem::Narrow | Problem::PipeClosed => Vec::new(),
+        }
+    }
+
+    fn amend(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
+        match &mut *self.0 {
+            Problem::Invalid(all) => all.last_mut().map(change).unwrap_or_default(),
+            Problem::Refuted(one) => change(one),
+            _ => {}
+        }
+        self
+    }
+
+    pub(crate) fn hint(self, hint: Text) -> Self {
+        self.amend(|diagnostic| diagnostic.hint = Some(hint))
+    }
+
+    pub(crate) fn note(self, note: Text) -> Self {
+        self.amend(|diagnostic| diagnostic.notes.push(note))
+    }
+
+    /// Gives the error a place, unless it has one.
+    pub(crate) fn or_at(self, span: &Span) -> Self {
+        self.amend(|diagnostic| _ = diagnostic.span.get_or_insert_with(|| span.clone()))
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self(Box::new(problem))
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        Problem::Stopped(stop).into()
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Problem::Invalid(vec![diagnostic]).into()
+    }
+}
+
+impl From<Text> for Error {
+    fn from(message: Text) -> Self {
+        Diagnostic::new(message).into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.diagnostics().into_iter().map(|diagnostic| {
+            let place = diagnostic.span.map(|span| {
+                let at = span.source.locate(span.start());
+                format!("{}:{}:{}: ", span.source.name, at.line, at.column)
+            });
+            place.unwrap_or_default() + &diagnostic.message.english()
+        });
+        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,41 @@
+//! How much memory there is, and how much this process holds.
+
+use std::sync::OnceLock;
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// The bytes of this process that are in memory now.
+pub fn resident_bytes() -> u64 {
+    let Ok(pid) = sysinfo::get_current_pid() else { return 0 };
+    let mut system = System::new();
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
+    system.process(pid).map_or(0, |process| process.memory())
+}
+
+/// Half of what the machine, the control group and `ulimit` allow.
+pub fn default_limit() -> u64 {
+    static LIMIT: OnceLock<u64> = OnceLock::new();
+    *LIMIT.get_or_init(|| {
+        const IF_UNKNOWN: u64 = 4 << 30;
+        let mut system = System::new();
+        system.refresh_memory();
+        let group = system.cgroup_limits().map(|limits| limits.total_memory);
+        let known = [Some(system.available_memory()), group, address_space()].into_iter().flatten();
+        known.filter(|&bytes| bytes > 0).min().unwrap_or(IF_UNKNOWN) / 2
+    })
+}
+
+/// What `ulimit` leaves once the stacks and heaps of a few threads have taken their addresses.
+#[cfg(unix)]
+fn address_space() -> Option<u64> {
+    use rlimit::Resource;
+    let soft = |resource: Resource| resource.get_soft().ok().filter(|&bytes| bytes != rlimit::INFINITY);
+    let allowed = [Resource::AS, Resource::DATA].into_iter().filter_map(soft).min()?;
+    Some(allowed.saturating_sub(512 << 20).max(allowed / 4))
+}
+
+#[cfg(not(unix))]
+fn address_space() -> Option<u64> {
+    None
+}

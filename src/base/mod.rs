@@ -1,0 +1,16 @@
+//! What every layer needs: source text, messages, errors and the budget.
+
+mod budget;
+mod decode;
+mod error;
+mod memory;
+mod source;
+mod text;
+
+pub use budget::{Budget, Limits, Progress, spawn_deep};
+pub use decode::{FILE_LIMIT, decode, tidy};
+pub use error::{Diagnostic, Error, Problem, Result, Stop, Warning};
+pub use memory::resident_bytes;
+pub use source::{Source, Span};
+pub use text::{Lang, Text, ToText, closest, listing};
+pub(crate) use text::text;

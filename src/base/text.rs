@@ -1,0 +1,166 @@
+//! Messages for people. The English wording is the key into the Russian catalogue.
+//!
+//! In a template `{name}` is an argument, and `{n|move|moves}` picks the plural form for the
+//! number `n`: two forms in English, three in Russian. Other braces are plain text.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::sync::LazyLock;
+
+/// The language that people are spoken to in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Lang {
+    #[default]
+    En,
+    Ru,
+}
+
+/// A message that has not yet been put into a language.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Text {
+    Verbatim(String),
+    Template(&'static str, Vec<(&'static str, Text)>),
+    Joined(Vec<Text>, &'static str),
+}
+
+/// `text!("{name} has {n} {n|move|moves}", name, n = moves.len())`
+macro_rules! text {
+    (@value $name:ident) => { $crate::base::ToText::to_text(&$name) };
+    (@value $name:ident $value:expr) => { $crate::base::ToText::to_text(&$value) };
+    ($template:literal $(, $name:ident $(= $value:expr)?)* $(,)?) => {
+        $crate::base::Text::Template(
+            $template,
+            vec![$((stringify!($name), $crate::base::text!(@value $name $($value)?))),*],
+        )
+    };
+}
+pub(crate) use text;
+
+/// What may stand in a message.
+pub trait ToText {
+    fn to_text(&self) -> Text;
+}
+
+impl<T: Display + ?Sized> ToText for T {
+    fn to_text(&self) -> Text {
+        Text::Verbatim(self.to_string())
+    }
+}
+
+impl ToText for Text {
+    fn to_text(&self) -> Text {
+        self.clone()
+    }
+}
+
+/// Pairs of lines: `en: …`, then `ru: …`.
+static RUSSIAN: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+    let lines = || include_str!("../../locales/ru.txt").lines();
+    let side = |mark| lines().filter_map(move |line| Some(line.strip_prefix(mark)?.replace("\\n", "\n")));
+    side("en: ").zip(side("ru: ")).collect()
+});
+
+impl Lang {
+    /// The wording of a fixed English text in this language.
+    pub fn translate(self, english: &str) -> &str {
+        match self {
+            Lang::En => english,
+            Lang::Ru => RUSSIAN.get(english).map_or(english, String::as_str),
+        }
+    }
+}
+
+impl Text {
+    pub fn english(&self) -> String {
+        self.render(Lang::En)
+    }
+
+    pub fn render(&self, lang: Lang) -> String {
+        match self {
+            Text::Verbatim(text) => text.clone(),
+            Text::Joined(parts, glue) => parts.iter().map(|part| part.render(lang)).collect::<Vec<_>>().join(glue),
+            Text::Template(template, args) => {
+                let mut pieces = lang.translate(template).split('{');
+                let mut out = pieces.next().unwrap_or("").to_owned();
+                for piece in pieces {
+                    match piece.split_once('}').and_then(|(hole, rest)| Some((fill(hole, args, lang)?, rest))) {
+                        Some((filled, rest)) => out.extend([filled.as_str(), rest]),
+                        None => out.extend(["{", piece]),
+                    }
+                }
+                out
+            }
+        }
+    }
+}
+
+fn fill(hole: &str, args: &[(&str, Text)], lang: Lang) -> Option<String> {
+    let mut parts = hole.split('|');
+    let name = parts.next()?;
+    let value = args.iter().find(|(key, _)| *key == name)?.1.render(lang);
+    let forms: Vec<&str> = parts.collect();
+    if forms.is_empty() {
+        return Some(value);
+    }
+    let n: u128 = value.trim_start_matches('-').parse().unwrap_or(0);
+    let form = match (forms.len(), n % 10, n % 100) {
+        (3, _, 11..=14) => 2,
+        (3, 1, _) => 0,
+        (3, 2..=4, _) => 1,
+        (3, ..) => 2,
+        _ => usize::from(n != 1),
+    };
+    forms.get(form).map(|form| form.to_string())
+}
+
+/// The first few items with commas between them, and a note of how many more there are.
+pub fn listing<T: Display>(items: impl IntoIterator<Item = T>) -> Text {
+    const SHOWN: usize = 30;
+    let mut items = items.into_iter();
+    let list = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => list.to_text(),
+        more => text!("{list} and {more} more", list, more),
+    }
+}
+
+/// The candidate that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST: usize = 64;
+    let typed = skeleton(typed);
+    let length = typed.chars().count();
+    let allowed = match length {
+        0..=2 => 0,
+        3..=5 => 1,
+        6..=LONGEST => 2,
+        _ => return None,
+    };
+    let near = candidates.into_iter().filter(|name| name.len() <= 4 * LONGEST);
+    let scored = near.map(|name| (strsim::osa_distance(&typed, &skeleton(name)), name));
+    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
+}
+
+/// A name in lower case, with Cyrillic letters replaced by the Latin ones that they look like.
+fn skeleton(name: &str) -> String {
+    let latin = |letter| "авекмнорстухі".chars().zip("abekmhopctyxi".chars()).find(|pair| pair.0 == letter);
+    name.to_lowercase().chars().map(|letter| latin(letter).map_or(letter, |pair| pair.1)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plural_forms_follow_the_number() {
+        let form = |hole, n: i64| fill(hole, &[("n", n.to_text())], Lang::En).unwrap();
+        assert_eq!([1, 2, 21].map(|n| form("n|ply|plies", n)), ["ply", "plies", "plies"]);
+        let russian = [1, 3, 5, 11, 21, 112, 0].map(|n| form("n|ход|хода|ходов", n));
+        assert_eq!(russian, ["ход", "хода", "ходов", "ходов", "ход", "ходов", "ходов"]);
+    }
+
+    #[test]
+    fn braces_that_name_no_argument_stay() {
+        let message = Text::Template("move {name} { s += 1 }", vec![("name", "{name}".to_text())]);
+        assert_eq!(message.english(), "move {name} { s += 1 }");
+    }
+}
