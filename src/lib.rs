@@ -1,0 +1,4 @@
+mod base;
+mod game;
+mod syntax;
+pub use game::Machine;

@@ -1,0 +1,277 @@
+//! The syntax tree.
+
+use std::collections::HashSet;
+
+use crate::base::Span;
+
+#[derive(Debug)]
+pub struct File {
+    pub span: Span,
+    pub declarations: Vec<Declaration>,
+    /// The names in declarations that didn't parse. They aren't reported as unknown.
+    pub unread_names: HashSet<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub kind: DeclarationKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum DeclarationKind {
+    Game(String),
+    Players([Name; 2]),
+    Param(Binding),
+    Const(Binding),
+    State(Binding),
+    Enum(Name, Vec<Name>),
+    Setup(Block),
+    Function(Function),
+    Move(Move),
+    End(Expr, Verdict),
+    Show(Show),
+    Symmetries(Vec<Expr>),
+    SymmetryBlock(Block),
+    Independent(Name),
+    Strategy(Name, Expr),
+    Estimate(Expr),
+    Ask(Option<String>, Expr),
+    Expect(Vec<Setting>, Expr),
+}
+
+#[derive(Debug)]
+pub struct Binding {
+    pub name: Name,
+    pub ty: Option<Type>,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: Name,
+    pub params: Vec<(Name, Type)>,
+    /// `= EXPR` is read as `{ return EXPR }`.
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub struct Move {
+    pub name: Name,
+    pub params: Vec<(Name, Expr)>,
+    pub guard: Option<Expr>,
+    pub label: Option<Template>,
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub enum Verdict {
+    Wins(Expr),
+    Loses(Expr),
+    Draw,
+    Scores(Expr, Expr),
+}
+
+#[derive(Debug)]
+pub enum Show {
+    Text(Template),
+    Value(Expr),
+}
+
+pub type Template = Vec<Piece>;
+
+#[derive(Debug)]
+pub enum Piece {
+    Text(String),
+    Hole(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub name: Name,
+    pub indices: Vec<Expr>,
+    pub value: Expr,
+    /// Whether a shell may have taken the quotes off the value.
+    pub from_outside: bool,
+}
+
+#[derive(Debug)]
+pub struct Type {
+    pub kind: TypeKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum TypeKind {
+    Named { name: Name, optional: bool },
+    Range(Expr),
+    Cell(Vec<Expr>),
+    Array(Vec<Expr>, Box<Type>),
+    List(Vec<Expr>, Box<Type>),
+    Set(Expr),
+    Grid(Vec<Expr>, Option<Box<Type>>),
+}
+
+pub type Block = Vec<Statement>;
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StatementKind {
+    Let(Binding),
+    Assign(Vec<Expr>, Vec<Expr>),
+    Update(Expr, Arithmetic, Expr),
+    If(Vec<(Expr, Block)>, Block),
+    For(Vec<Name>, Expr, Block),
+    While(Expr, Block),
+    Break,
+    Continue,
+    Again,
+    Return(Expr),
+    Require(Expr),
+    Gain(Expr),
+    Expr(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+/// Chains of operators are flat, so that a long sum is no deep tree.
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Int(i64),
+    Bool(bool),
+    Letter(char),
+    Text(String),
+    Name(String),
+    Pair(Box<Expr>, Box<Expr>),
+    List(Vec<Expr>),
+    Comprehension(Box<Expr>, Vec<Clause>),
+    Range(Box<Expr>, Box<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Arithmetic(Box<Expr>, Vec<(Arithmetic, Expr)>),
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    /// Pairs of a condition and a value, then the value otherwise.
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    Call(Box<Expr>, Vec<Expr>),
+    Index(Box<Expr>, Vec<Expr>),
+    Member(Box<Expr>, Name),
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    For(Vec<Name>, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    NotIn,
+}
+
+impl Expr {
+    pub fn as_name(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Calls `found` with each name that the expression reads.
+    pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
+        use ExprKind::*;
+        let mut all = |parts: &mut dyn Iterator<Item = &'a Expr>| parts.for_each(|part| part.mentions(found));
+        match &self.kind {
+            Int(_) | Bool(_) | Letter(_) | Text(_) => {}
+            Name(name) => found(name),
+            Pair(a, b) | Range(a, b) => all(&mut [&**a, b].into_iter()),
+            List(items) | And(items) | Or(items) => all(&mut items.iter()),
+            Negate(inner) | Not(inner) | Member(inner, _) => inner.mentions(found),
+            Comprehension(item, clauses) => {
+                all(&mut clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| part).chain([&**item]));
+            }
+            Arithmetic(first, rest) => all(&mut rest.iter().map(|pair| &pair.1).chain([&**first])),
+            Compare(first, rest) => all(&mut rest.iter().map(|pair| &pair.1).chain([&**first])),
+            If(arms, last) => all(&mut arms.iter().flat_map(|(a, b)| [a, b]).chain([&**last])),
+            Call(head, rest) | Index(head, rest) => all(&mut rest.iter().chain([&**head])),
+        }
+    }
+}
+
+impl Type {
+    pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
+        let (sizes, item) = match &self.kind {
+            TypeKind::Named { name, .. } => return found(&name.text),
+            TypeKind::Range(domain) | TypeKind::Set(domain) => return domain.mentions(found),
+            TypeKind::Cell(sizes) => (sizes, None),
+            TypeKind::Array(sizes, item) | TypeKind::List(sizes, item) => (sizes, Some(item)),
+            TypeKind::Grid(sizes, item) => (sizes, item.as_ref()),
+        };
+        sizes.iter().for_each(|size| size.mentions(found));
+        item.into_iter().for_each(|item| item.mentions(found));
+    }
+}
+
+impl Binding {
+    pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
+        self.ty.iter().for_each(|ty| ty.mentions(found));
+        self.value.mentions(found);
+    }
+}
+
+pub fn block_mentions<'a>(block: &'a Block, found: &mut dyn FnMut(&'a str)) {
+    use StatementKind::*;
+    for statement in block {
+        match &statement.kind {
+            Let(binding) => binding.mentions(found),
+            Assign(places, values) => places.iter().chain(values).for_each(|part| part.mentions(found)),
+            Update(place, _, value) => [place, value].into_iter().for_each(|part| part.mentions(found)),
+            If(arms, otherwise) => {
+                for (condition, body) in arms {
+                    condition.mentions(found);
+                    block_mentions(body, found);
+                }
+                block_mentions(otherwise, found);
+            }
+            For(_, head, body) | While(head, body) => {
+                head.mentions(found);
+                block_mentions(body, found);
+            }
+            Break | Continue | Again => {}
+            Return(value) | Require(value) | Gain(value) | Expr(value) => value.mentions(found),
+        }
+    }
+}

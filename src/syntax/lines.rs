@@ -1,0 +1,120 @@
+//! Finds where declarations begin and end, and which line breaks end nothing.
+
+use std::ops::Range;
+
+use super::token::{Kind, Token, tokens};
+use super::{NESTING_LIMIT, habits, too_deep};
+use crate::base::{Diagnostic, Span, text};
+
+pub const DECLARATION_WORDS: [&str; 17] = [
+    "game", "players", "param", "const", "enum", "state", "setup", "fn", "move", "end", "show", "symmetry",
+    "independent", "strategy", "estimate", "ask", "expect",
+];
+
+/// One declaration or expression, ready for the grammar.
+pub struct Chunk {
+    pub span: Span,
+    /// The span's text, of the same length, with comments and continued line breaks as spaces.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// Up to the line break or `;` that ends a declaration.
+    Declaration,
+    Everything,
+}
+
+/// The first chunk in `within`, or `None` if there are only comments and blank lines.
+pub fn first_chunk(within: &Span, extent: Extent) -> Option<Result<Chunk, Diagnostic>> {
+    let is_blank = |token: &Token| matches!(token.kind, Kind::Comment | Kind::Newline) || token.text == ";";
+    let first = tokens(&within.source.text, within.range()).find(|token| !is_blank(token))?;
+    Some(read_chunk(&within.source.span(first.start..within.end()), extent))
+}
+
+fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
+    let source = &within.source;
+    let mut rest = tokens(&source.text, within.range()).filter(|token| token.kind != Kind::Comment).peekable();
+    let mut open: Vec<Token> = Vec::new();
+    let mut previous: Option<Token> = None;
+    let mut text = String::new();
+    while let Some(token) = rest.next() {
+        let at = || source.span(token.range());
+        if let Some(mistake) = habits::in_token(within, token, previous) {
+            return Err(mistake);
+        }
+        match token.kind {
+            Kind::Open if open.len() == NESTING_LIMIT => return Err(too_deep(&at())),
+            Kind::Open => open.push(token),
+            Kind::Close => match open.pop() {
+                Some(opener) if closer(opener) == token.text => {}
+                Some(opener) => return Err(never_closed(within, opener)),
+                None => return Err(Diagnostic::at(&at(), text!("this `{bracket}` closes nothing", bracket = token.text))),
+            },
+            Kind::Newline => {
+                while rest.next_if(|next| next.kind == Kind::Newline).is_some() {}
+                if extent == Extent::Everything || goes_on(open.last(), previous, rest.peek()) {
+                    continue;
+                }
+            }
+            _ => {}
+        }
+        if extent == Extent::Declaration && open.is_empty() && matches!(token.text, "\n" | ";") {
+            break;
+        }
+        text.extend(std::iter::repeat_n(' ', token.start - within.start() - text.len()));
+        text.push_str(token.text);
+        previous = Some(token);
+    }
+    match open.pop() {
+        Some(opener) => Err(never_closed(within, opener)),
+        None => Ok(Chunk { span: source.span(within.start()..within.start() + text.len()), text }),
+    }
+}
+
+/// Whether the line break between two tokens ends nothing.
+pub fn goes_on(innermost: Option<&Token>, previous: Option<Token>, next: Option<&Token>) -> bool {
+    innermost.is_some_and(|opener| opener.text != "{")
+        || previous.is_some_and(|last| last.is_binary_operator() || last.is_assignment() || matches!(last.text, "," | ":"))
+        || next.is_some_and(|next| matches!(next.text, "and" | "or" | "when" | "as" | "else" | "{"))
+}
+
+fn closer(opener: Token) -> &'static str {
+    match opener.text {
+        "(" => ")",
+        "[" => "]",
+        _ => "}",
+    }
+}
+
+fn never_closed(within: &Span, opener: Token) -> Diagnostic {
+    Diagnostic::at(&within.source.span(opener.range()), text!("this `{bracket}` is never closed", bracket = opener.text))
+        .hint(text!("add `{bracket}` where it should end", bracket = closer(opener)))
+}
+
+/// The part of `within` to skip after a broken declaration at its start: up to the next line
+/// that looks like the start of one.
+pub fn broken_part(within: &Span) -> Range<usize> {
+    let mut all = tokens(&within.source.text, within.range()).peekable();
+    let (mut at_line_start, mut begun) = (false, false);
+    while let Some(token) = all.next() {
+        let opens = |next: &Token| matches!(next.kind, Kind::Name | Kind::Quoted) || next.text == "{";
+        if begun && at_line_start && DECLARATION_WORDS.contains(&token.text) && all.peek().is_some_and(opens) {
+            return within.start()..token.start;
+        }
+        at_line_start = token.kind == Kind::Newline;
+        begun |= !matches!(token.kind, Kind::Newline | Kind::Comment);
+    }
+    within.range()
+}
+
+/// Whether a bracket is still open at the end of a typed line.
+pub fn is_unfinished(line: &str) -> bool {
+    let count = |kind| tokens(line, 0..line.len()).filter(|token| token.kind == kind).count();
+    count(Kind::Open) > count(Kind::Close) && count(Kind::Unclosed) == 0 && !hides_closer(line)
+}
+
+/// In a setting, `#` may be part of a picture, and what follows it no comment.
+fn hides_closer(line: &str) -> bool {
+    tokens(line, 0..line.len()).any(|token| token.kind == Kind::Comment && line[..token.start].ends_with(['=', '.', '/']))
+}
