@@ -1,4 +1,5 @@
 mod base;
 mod game;
+mod program;
 mod syntax;
 pub use game::Machine;

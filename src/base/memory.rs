@@ -6,8 +6,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The bytes of this process that are in memory now.
 pub fn resident_bytes() -> u64 {
-    let Ok(pid) = sysinfo::get_current_pid() else { return 0 };
-    let mut system = System::new();
+    let (Ok(pid), Ok(mut system)) = (sysinfo::get_current_pid(), System::new()) else { return 0 };
     let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
     system.process(pid).map_or(0, |process| process.memory())
@@ -18,7 +17,7 @@ pub fn default_limit() -> u64 {
     static LIMIT: OnceLock<u64> = OnceLock::new();
     *LIMIT.get_or_init(|| {
         const IF_UNKNOWN: u64 = 4 << 30;
-        let mut system = System::new();
+        let Ok(mut system) = System::new() else { return IF_UNKNOWN / 2 };
         system.refresh_memory();
         let group = system.cgroup_limits().map(|limits| limits.total_memory);
         let known = [Some(system.available_memory()), group, address_space()].into_iter().flatten();

@@ -1,0 +1,365 @@
+//! The table of built-ins. The checker, both engines, the help and the reference read these rows.
+
+use std::fmt;
+
+use super::grid::Transform;
+use super::{Cell, EMPTY, Meter, OUTSIDE, Size, Value};
+use crate::base::{Error, Result, text};
+
+pub struct Builtin {
+    pub signature: &'static str,
+    pub description: &'static str,
+    /// A query that is true in the game `tic-tac-toe` with `board="XX./O.O/X.."`.
+    pub example: &'static str,
+    pub takes: &'static [Arg],
+    pub gives: Gives,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arg {
+    Int,
+    Player,
+    Cell,
+    Cells,
+    Grid,
+    /// Something that a cell of the first argument may hold.
+    Content,
+    Domain,
+    /// A domain with items like those of the first argument.
+    SameDomain,
+    /// A domain of domains.
+    Domains,
+    /// Several ints, or one domain of them.
+    Ints,
+    /// Several ints or letters, or one domain of them.
+    Ordered,
+    /// Several bools, or one domain of them.
+    Bools,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gives {
+    Int,
+    Bool,
+    Player,
+    Ints,
+    Cells,
+    Blank,
+    Filled,
+    None,
+    /// The type of the first argument.
+    Same,
+    /// An item of the first argument.
+    Item,
+    /// A list of the first argument's items.
+    Items,
+    /// A list of lists of the items of the first argument's items.
+    Choices,
+}
+
+pub enum Action {
+    /// Works on the values of its arguments.
+    Run(fn(&[Value], &mut Meter) -> Result<Value>),
+    /// Consumes a domain as it runs.
+    Fold(Fold),
+    Turn(Transform),
+    Constant(fn() -> Value),
+    /// The checker makes a node of the tree for it.
+    Mover,
+    Opponent,
+    LastMover,
+    Stuck,
+    Len,
+    Choices,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fold {
+    Min,
+    Max,
+    Sum,
+    Product,
+    Xor,
+    Any,
+    All,
+}
+
+impl Fold {
+    /// The result for no items.
+    pub fn start(self) -> Option<i64> {
+        match self {
+            Fold::Min | Fold::Max => None,
+            Fold::Sum | Fold::Xor | Fold::Any => Some(0),
+            Fold::Product | Fold::All => Some(1),
+        }
+    }
+
+    /// `None` on overflow.
+    #[inline]
+    pub fn step(self, so_far: i64, item: i64) -> Option<i64> {
+        match self {
+            Fold::Min | Fold::All => Some(so_far.min(item)),
+            Fold::Max | Fold::Any => Some(so_far.max(item)),
+            Fold::Sum => so_far.checked_add(item),
+            Fold::Product => so_far.checked_mul(item),
+            Fold::Xor => Some(so_far ^ item),
+        }
+    }
+
+    /// The result after which no more items are read.
+    pub fn decided_by(self) -> Option<i64> {
+        match self {
+            Fold::Any => Some(1),
+            Fold::All => Some(0),
+            _ => None,
+        }
+    }
+}
+
+impl Builtin {
+    pub fn name(&self) -> &'static str {
+        self.signature.split('(').next().unwrap_or(self.signature)
+    }
+
+    pub fn is_called(&self) -> bool {
+        !self.takes.is_empty()
+    }
+
+    pub fn run(&self, args: &[Value], meter: &mut Meter) -> Result<Value> {
+        if args.iter().any(Value::is_none) {
+            return Ok(if self.gives == Gives::Bool { false.into() } else { Value::None });
+        }
+        meter.spend(args.iter().map(|arg| arg.weight() - u64::from(matches!(arg, Value::Int(_)))).sum())?;
+        match self.action {
+            Action::Run(run) => run(args, meter),
+            Action::Turn(transform) => Ok(args[0].grid().transformed(transform).into()),
+            _ => Ok(Value::None),
+        }
+    }
+}
+
+impl fmt::Debug for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.name(), self.takes.len())
+    }
+}
+
+pub fn find_builtins(name: &str) -> impl Iterator<Item = &'static Builtin> + Clone {
+    BUILTINS.iter().filter(move |row| row.signature.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('(')))
+}
+
+const fn row(
+    signature: &'static str,
+    takes: &'static [Arg],
+    gives: Gives,
+    action: Action,
+    description: &'static str,
+    example: &'static str,
+) -> Builtin {
+    Builtin { signature, description, example, takes, gives, action }
+}
+
+#[rustfmt::skip]
+pub static BUILTINS: &[Builtin] = &[
+    row("mover", &[], Gives::Player, Action::Mover,
+        "who is to move; inside a move, the one making it", "mover == X"),
+    row("opponent", &[], Gives::Player, Action::Opponent,
+        "the player who is not to move", "opponent == O"),
+    row("last_mover", &[], Gives::Player, Action::LastMover,
+        "who just moved; an error in a game that uses `again`, except in a strategy", "last_mover == opponent"),
+    row("other(p)", &[Arg::Player], Gives::Player, Action::Run(|args, _| Ok(args[0].player().other().into())),
+        "the other player", "other(X) == O"),
+    row("stuck", &[], Gives::Bool, Action::Stuck,
+        "in an end: no move would be legal; in a move's `when`: no move declared above it is legal", ""),
+    row("empty", &[], Gives::Blank, Action::Constant(|| Value::Int(EMPTY)),
+        "what a cell holds when it holds nothing", "board[b2] == empty"),
+    row("filled", &[], Gives::Filled, Action::Constant(|| Value::Int(1)),
+        "what a cell of a grid without `of` holds when it isn't empty", "filled != empty"),
+    row("outside", &[], Gives::Blank, Action::Constant(|| Value::Int(OUTSIDE)),
+        "what is read beyond the edge of a grid", "board[0, 1] == outside"),
+    row("none", &[], Gives::None, Action::Constant(|| Value::None),
+        "in a query: the answer where there is none", "min([]) == none"),
+    row("abs(n)", &[Arg::Int], Gives::Int, Action::Run(|args, _| int(args[0].int().checked_abs())),
+        "the number without its sign", "abs(-3) == 3"),
+    row("gcd(a, b)", &[Arg::Int, Arg::Int], Gives::Int, Action::Run(gcd),
+        "the greatest common divisor", "gcd(12, -18) == 6"),
+    row("isqrt(n)", &[Arg::Int], Gives::Int, Action::Run(isqrt),
+        "the square root, rounded down", "isqrt(24) == 4"),
+    row("ceil_div(a, b)", &[Arg::Int, Arg::Int], Gives::Int, Action::Run(ceil_div),
+        "the quotient, rounded up", "ceil_div(7, 2) == 4"),
+    row("is_prime(n)", &[Arg::Int], Gives::Bool, Action::Run(|args, _| Ok(is_prime(args[0].int()).into())),
+        "whether the number is prime", "is_prime(97) and not is_prime(1)"),
+    row("digits(n)", &[Arg::Int], Gives::Ints, Action::Run(digits),
+        "the decimal digits of `abs(n)`, most significant first", "digits(-120) == [1, 2, 0]"),
+    row("min(…)", &[Arg::Ordered], Gives::Item, Action::Fold(Fold::Min),
+        "the least of several values, or of one domain; in rules, an error if there is none", "min(4, 2, 9) == 2"),
+    row("max(…)", &[Arg::Ordered], Gives::Item, Action::Fold(Fold::Max),
+        "the greatest of several values, or of one domain; in rules, an error if there is none", "max(n % 4 for n in 1..9) == 3"),
+    row("sum(…)", &[Arg::Ints], Gives::Int, Action::Fold(Fold::Sum),
+        "the sum of several ints, or of one domain", "sum(1..4) == 10"),
+    row("product(…)", &[Arg::Ints], Gives::Int, Action::Fold(Fold::Product),
+        "the product of several ints, or of one domain", "product([2, 3, 4]) == 24"),
+    row("xor(…)", &[Arg::Ints], Gives::Int, Action::Fold(Fold::Xor),
+        "the nim-sum of several ints, or of one domain", "xor(3, 4, 5) == 2"),
+    row("any(…)", &[Arg::Bools], Gives::Bool, Action::Fold(Fold::Any),
+        "whether one of the conditions holds", "any(n > 2 for n in 1..3)"),
+    row("all(…)", &[Arg::Bools], Gives::Bool, Action::Fold(Fold::All),
+        "whether all of the conditions hold", "all(n > 0 for n in 1..3)"),
+    row("count(g, v)", &[Arg::Grid, Arg::Content], Gives::Int,
+        Action::Run(|args, _| Ok(args[0].grid().holding(args[1].int()).count().into())),
+        "how many cells of the grid hold `v`", "count(board, X) == 3"),
+    row("count(…)", &[Arg::Bools], Gives::Int, Action::Fold(Fold::Sum),
+        "how many of the conditions hold", "count(n % 2 == 1 for n in 1..5) == 3"),
+    row("len(D)", &[Arg::Domain], Gives::Int, Action::Len,
+        "the number of items", "len(3..7) == 5"),
+    row("sorted(D)", &[Arg::Domain], Gives::Items, Action::Run(sorted),
+        "the items in rising order; cells in grid order", "sorted([3, 1, 2]) == [1, 2, 3]"),
+    row("reversed(D)", &[Arg::Domain], Gives::Items, Action::Run(|args, _| Ok(Value::list(args[0].items().iter().rev().cloned()))),
+        "the items from last to first", "reversed(1..3) == [3, 2, 1]"),
+    row("starts_with(xs, ys)", &[Arg::Domain, Arg::SameDomain], Gives::Bool,
+        Action::Run(|args, _| Ok(args[0].items().starts_with(args[1].items()).into())),
+        "whether the list `xs` begins with `ys`", "starts_with(\"wolf\", \"wo\")"),
+    row("choices(D for …)", &[Arg::Domains], Gives::Choices, Action::Choices,
+        "every list that takes one item from each D, the last running fastest", "choices(0..n for n in [0, 1]) == [[0, 0], [0, 1]]"),
+    row("cells(g, v)", &[Arg::Grid, Arg::Content], Gives::Cells,
+        Action::Run(|args, _| Ok(cell_list(args[0].grid().holding(args[1].int())))),
+        "the cells of the grid that hold `v`", "cells(board, O) == [a2, c2]"),
+    row("cells(cols, rows)", &[Arg::Int, Arg::Int], Gives::Cells, Action::Run(all_cells),
+        "all cells of a board of that size", "cells(2, 2) == [a1, b1, a2, b2]"),
+    row("line(g, v, n)", &[Arg::Grid, Arg::Content, Arg::Int], Gives::Bool,
+        Action::Run(|args, _| Ok(args[0].grid().has_line(args[1].int(), args[2].int()).into())),
+        "whether `n` adjacent cells in a row, column or diagonal all hold `v`", "line(board, X, 2) and not line(board, O, 2)"),
+    row("group(g, c, dirs)", &[Arg::Grid, Arg::Cell, Arg::Cells], Gives::Cells, Action::Run(group),
+        "the cells that steps in `dirs` reach from `c` over cells that hold what `c` holds, `c` included",
+        "group(board, a3, orthogonal) == [a3, b3]"),
+    row("connects(g, v, from, to, dirs)", &[Arg::Grid, Arg::Content, Arg::Cells, Arg::Cells, Arg::Cells], Gives::Bool, Action::Run(connects),
+        "whether a path of cells that hold `v` joins a cell of `from` to one of `to`", "connects(board, empty, [c1], [c3], around)"),
+    row("orthogonal", &[], Gives::Cells, Action::Constant(|| directions(|d| d.col * d.row == 0)),
+        "the 4 directions along rows and columns", "orthogonal == [(0, -1), (-1, 0), (1, 0), (0, 1)]"),
+    row("diagonal", &[], Gives::Cells, Action::Constant(|| directions(|d| d.col * d.row != 0)),
+        "the 4 slanting directions", "(1, -1) in diagonal"),
+    row("around", &[], Gives::Cells, Action::Constant(|| directions(|_| true)),
+        "all 8 directions", "len(around) == 8"),
+    row("hexagonal", &[], Gives::Cells, Action::Constant(|| directions(|d| d.col != d.row)),
+        "`orthogonal` with `(1, -1)` and `(-1, 1)`", "len(hexagonal) == 6"),
+    row("mirror(g)", &[Arg::Grid], Gives::Same, Action::Turn(Transform::Mirror),
+        "the grid with left for right", "mirror(board) == \".XX/O.O/..X\""),
+    row("flip(g)", &[Arg::Grid], Gives::Same, Action::Turn(Transform::Flip),
+        "the grid with top for bottom", "flip(board) == \"X../O.O/XX.\""),
+    row("half_turn(g)", &[Arg::Grid], Gives::Same, Action::Turn(Transform::HalfTurn),
+        "the grid upside down: mirrored and flipped", "half_turn(board) == \"..X/O.O/.XX\""),
+    row("transpose(g)", &[Arg::Grid], Gives::Same, Action::Turn(Transform::Transpose),
+        "a square grid with `(c, r)` moved to `(r, c)`", "transpose(board) == \".O./..X/XOX\""),
+    row("rotate(g)", &[Arg::Grid], Gives::Same, Action::Turn(Transform::Rotate),
+        "a square grid turned a quarter clockwise", "rotate(board) == \"XOX/..X/.O.\""),
+];
+
+pub fn overflow() -> Error {
+    text!("the result doesn't fit in an int, which has 64 bits").into()
+}
+
+pub fn division_by_zero() -> Error {
+    text!("division by zero").into()
+}
+
+fn int(result: Option<i64>) -> Result<Value> {
+    result.map(Value::Int).ok_or_else(overflow)
+}
+
+fn gcd(args: &[Value], _: &mut Meter) -> Result<Value> {
+    let (mut a, mut b) = (args[0].int().unsigned_abs(), args[1].int().unsigned_abs());
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    int(a.try_into().ok())
+}
+
+fn isqrt(args: &[Value], _: &mut Meter) -> Result<Value> {
+    let n = args[0].int();
+    n.checked_isqrt().map(Value::Int).ok_or_else(|| text!("{n} is negative, and has no square root", n).into())
+}
+
+fn ceil_div(args: &[Value], _: &mut Meter) -> Result<Value> {
+    let (a, b) = (args[0].int(), args[1].int());
+    if b == 0 {
+        return Err(division_by_zero());
+    }
+    int(a.checked_div(b).map(|quotient| quotient + i64::from(a % b != 0 && (a < 0) == (b < 0))))
+}
+
+/// Miller and Rabin's test. The first twelve primes as bases decide every 64-bit number.
+fn is_prime(n: i64) -> bool {
+    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    let Ok(n @ 2..) = u64::try_from(n) else { return false };
+    if let Some(factor) = BASES.into_iter().find(|&base| n.is_multiple_of(base)) {
+        return n == factor;
+    }
+    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
+    let twos = (n - 1).trailing_zeros();
+    let odd = (n - 1) >> twos;
+    let passes = |base| {
+        let bits = (0..=odd.ilog2()).rev();
+        let power = bits.fold(1, |power, bit| times(times(power, power), if odd >> bit & 1 == 1 { base } else { 1 }));
+        power == 1 || std::iter::successors(Some(power), |&x| Some(times(x, x))).take(twos as usize).any(|x| x == n - 1)
+    };
+    n < 41 * 41 || BASES.into_iter().all(passes)
+}
+
+fn digits(args: &[Value], _: &mut Meter) -> Result<Value> {
+    Ok(Value::list(args[0].int().unsigned_abs().to_string().bytes().map(|digit| Value::Int((digit - b'0').into()))))
+}
+
+fn sorted(args: &[Value], _: &mut Meter) -> Result<Value> {
+    let mut items = args[0].items().to_vec();
+    items.sort_unstable();
+    Ok(Value::list(items))
+}
+
+fn cell_list(cells: impl Iterator<Item = Cell>) -> Value {
+    Value::list(cells.map(Value::Cell))
+}
+
+fn cells_of(list: &Value) -> impl Iterator<Item = Cell> {
+    list.items().iter().map(Value::cell)
+}
+
+fn all_cells(args: &[Value], meter: &mut Meter) -> Result<Value> {
+    let [cols, rows] = [0, 1].map(|at| args[at].int().max(0) as usize);
+    meter.make_list(cols as u128 * rows as u128)?;
+    Ok(cell_list(Size { cols, rows }.cells()))
+}
+
+fn group(args: &[Value], meter: &mut Meter) -> Result<Value> {
+    let (grid, start) = (args[0].grid(), args[1].cell());
+    meter.spend(args[0].weight() * args[2].weight())?;
+    let reached = grid.flood(grid.get(start), [start].into_iter(), &cells_of(&args[2]).collect::<Vec<_>>());
+    Ok(cell_list(grid.size.cells().zip(reached).filter_map(|(cell, reached)| reached.then_some(cell))))
+}
+
+fn connects(args: &[Value], meter: &mut Meter) -> Result<Value> {
+    let grid = args[0].grid();
+    meter.spend(args[0].weight() * args[4].weight())?;
+    let reached = grid.flood(args[1].int(), cells_of(&args[2]), &cells_of(&args[4]).collect::<Vec<_>>());
+    Ok(cells_of(&args[3]).any(|goal| grid.size.index(goal).is_some_and(|index| reached[index])).into())
+}
+
+fn directions(keep: fn(Cell) -> bool) -> Value {
+    let all = Size { cols: 3, rows: 3 }.cells().map(|cell| Cell::new(cell.col - 2, cell.row - 2));
+    cell_list(all.filter(|&direction| direction != Cell::default() && keep(direction)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_prime;
+
+    #[test]
+    fn primes_agree_with_trial_division_and_known_large_cases() {
+        for n in -3..20_000i64 {
+            assert_eq!(is_prime(n), n > 1 && (2..=n.isqrt()).all(|d| n % d != 0), "{n}");
+        }
+        // A Mersenne prime, and a strong pseudoprime to the first nine prime bases.
+        assert!(is_prime((1 << 61) - 1));
+        assert!(!is_prime(149_491 * 747_451 * 34_233_211));
+    }
+}

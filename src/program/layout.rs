@@ -1,0 +1,295 @@
+//! How a position is packed into bits.
+//!
+//! A layout is only as wide as the values seen so far need. When one doesn't fit, the layout is
+//! widened, and whoever holds packed positions packs them again.
+
+use std::sync::Arc;
+
+use super::grid::Grid;
+use super::{Bounds, Cell, EMPTY, Members, Player, Program, Size, State, Type, Value};
+use crate::base::{Diagnostic, Result, text};
+
+/// The most bits in one position.
+pub const POSITION_LIMIT: usize = 64 * 1024 * 8;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layout {
+    /// The fields lie end to end from bit 0; the mover's bit, if any, comes last.
+    pub fields: Vec<Shape>,
+    pub has_mover: bool,
+}
+
+/// An int, stored as its distance from `low`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct IntShape {
+    pub low: i64,
+    pub bits: u32,
+    /// What the type allows. Widening never goes past it.
+    pub limit: Bounds,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Int(IntShape),
+    /// The column, then the row.
+    Cell(IntShape, IntShape),
+    /// `room` items, of which the unused are zero; then the length. An array's length takes no bits.
+    Items { item: Box<Shape>, room: usize, length: IntShape },
+    /// A bit for each value of the domain.
+    Set(Arc<Members>),
+    /// A plane of bits, in grid order, for each value but `empty`.
+    Grid { size: Size, planes: usize },
+}
+
+pub fn position_too_large() -> Diagnostic {
+    Diagnostic::new(text!("a position takes more than 64 KiB, which is the limit"))
+        .hint(text!("make the state smaller, or give its ints bounds such as `0..9`"))
+}
+
+impl IntShape {
+    fn narrowest(limit: Bounds) -> Self {
+        /// Ranges of up to this many bits cost less to keep whole than to widen later.
+        const KEPT_WHOLE: u32 = 3;
+        match limit.bits() {
+            bits @ ..=KEPT_WHOLE => Self { low: limit.low, bits, limit },
+            _ => Self { low: 0.clamp(limit.low, limit.high), bits: 0, limit },
+        }
+    }
+
+    /// The values that fit.
+    pub fn bounds(self) -> Bounds {
+        let high = i128::from(self.low) + (1 << self.bits) - 1;
+        Bounds { low: self.low, high: high.min(self.limit.high.into()) as i64 }
+    }
+
+    #[inline]
+    fn fits(self, n: i64) -> bool {
+        n >= self.low && n.abs_diff(self.low).checked_shr(self.bits).unwrap_or(0) == 0
+    }
+
+    fn cover(&mut self, n: i64) {
+        if self.fits(n) {
+            return;
+        }
+        let high = self.bounds().high.max(n);
+        let bits = Bounds { low: self.low.min(n), high }.bits().max(self.bits + 1).min(64);
+        if n < self.low {
+            self.low = (i128::from(high) + 1 - (1 << bits)).max(self.limit.low.min(n).into()) as i64;
+        }
+        self.bits = bits.min(Bounds { low: self.low, high: self.limit.high.max(n) }.bits());
+    }
+}
+
+impl Shape {
+    fn narrowest(ty: &Type) -> Self {
+        let up_to = |high: usize| IntShape::narrowest(Bounds { low: 1, high: high as i64 });
+        let items = |item: &Type, room, length| Shape::Items { item: Box::new(Self::narrowest(item)), room, length };
+        match ty {
+            Type::Cell(Some(size)) => Shape::Cell(up_to(size.cols), up_to(size.rows)),
+            Type::Cell(None) => Shape::Cell(IntShape::narrowest(Bounds::ANY), IntShape::narrowest(Bounds::ANY)),
+            Type::Array(dimension, item) => {
+                items(item, dimension.len, IntShape::narrowest(Bounds { low: dimension.len as i64, high: dimension.len as i64 }))
+            }
+            // A list starts with no length at all, so one whose length never changes spends no bit on it.
+            Type::List(_, item) => items(item, 0, IntShape { low: -1, bits: 0, limit: Bounds { low: 0, high: i64::MAX } }),
+            Type::Set(members) => Shape::Set(members.clone()),
+            Type::Grid(size, kind) => Shape::Grid { size: *size, planes: kind.len() },
+            _ => Shape::Int(IntShape::narrowest(ty.bounds())),
+        }
+    }
+
+    pub fn bits(&self) -> usize {
+        match self {
+            Shape::Int(int) => int.bits as usize,
+            Shape::Cell(col, row) => (col.bits + row.bits) as usize,
+            Shape::Items { item, room, length } => item.bits().saturating_mul(*room).saturating_add(length.bits as usize),
+            Shape::Set(members) => members.values.len(),
+            Shape::Grid { size, planes } => size.area() * planes,
+        }
+    }
+
+    fn cover(&mut self, value: &Value) {
+        match self {
+            Shape::Int(int) => int.cover(value.int()),
+            Shape::Cell(col, row) => {
+                col.cover(value.cell().col);
+                row.cover(value.cell().row);
+            }
+            Shape::Items { item, room, length } => {
+                let count = value.items().len();
+                if length.low < 0 {
+                    length.low = count as i64;
+                }
+                length.cover(count as i64);
+                if count > *room {
+                    // Long lists grow in strides, so that widening stays rare.
+                    *room = count.max(*room + *room / 8);
+                    length.cover(*room as i64);
+                }
+                value.items().iter().for_each(|each| item.cover(each));
+            }
+            Shape::Set(_) | Shape::Grid { .. } => {}
+        }
+    }
+
+    /// Makes each of two shapes of one type hold what the other does.
+    fn absorb(&mut self, other: &Shape) {
+        let join = |int: &mut IntShape, other: &IntShape| {
+            let Bounds { low, high } = other.bounds();
+            [low, high].into_iter().filter(|&n| int.limit.contains(n)).collect::<Vec<_>>().into_iter().for_each(|n| int.cover(n));
+        };
+        match (self, other) {
+            (Shape::Int(int), Shape::Int(other)) => join(int, other),
+            (Shape::Cell(col, row), Shape::Cell(other_col, other_row)) => {
+                join(col, other_col);
+                join(row, other_row);
+            }
+            (Shape::Items { item, room, length }, Shape::Items { item: other_item, room: other_room, length: other_length }) => {
+                item.absorb(other_item);
+                *room = (*room).max(*other_room);
+                if length.low < 0 { *length = *other_length } else { join(length, other_length) }
+            }
+            _ => {}
+        }
+    }
+
+    /// Writes the value into zeroed bits from `at`. False if it doesn't fit.
+    pub fn pack(&self, value: &Value, words: &mut [u64], at: usize) -> bool {
+        match self {
+            Shape::Int(int) => put_int(*int, value.int(), words, at),
+            Shape::Cell(col, row) => {
+                put_int(*col, value.cell().col, words, at) && put_int(*row, value.cell().row, words, at + col.bits as usize)
+            }
+            Shape::Items { item, room, length } => {
+                let (items, stride) = (value.items(), item.bits());
+                items.len() <= *room
+                    && put_int(*length, items.len() as i64, words, at + room * stride)
+                    && items.iter().enumerate().all(|(index, each)| item.pack(each, words, at + index * stride))
+            }
+            Shape::Set(members) => {
+                value.items().iter().all(|each| members.place(each).map(|place| set_bit(words, at + place)).is_some())
+            }
+            Shape::Grid { size, .. } => {
+                let held = value.grid().cells.iter().enumerate().filter(|&(_, &held)| held != 0);
+                held.for_each(|(index, &held)| set_bit(words, at + (usize::from(held) - 1) * size.area() + index));
+                true
+            }
+        }
+    }
+
+    pub fn unpack(&self, words: &[u64], at: usize) -> Value {
+        match self {
+            Shape::Int(int) => Value::Int(get_int(*int, words, at)),
+            Shape::Cell(col, row) => Value::Cell(Cell::new(get_int(*col, words, at), get_int(*row, words, at + col.bits as usize))),
+            Shape::Items { item, room, length } => {
+                let stride = item.bits();
+                let count = (get_int(*length, words, at + room * stride) as usize).min(*room);
+                Value::list((0..count).map(|index| item.unpack(words, at + index * stride)))
+            }
+            Shape::Set(members) => Value::list(ones(words, at, members.values.len()).map(|place| members.values[place].clone())),
+            Shape::Grid { size, planes } => {
+                let mut grid = Grid::filled(*size, EMPTY);
+                for plane in 0..*planes {
+                    ones(words, at + plane * size.area(), size.area()).for_each(|index| grid.cells[index] = plane as u8 + 1);
+                }
+                grid.into()
+            }
+        }
+    }
+}
+
+#[inline]
+fn set_bit(words: &mut [u64], at: usize) {
+    words[at / 64] |= 1 << (at % 64);
+}
+
+#[inline]
+fn put_int(int: IntShape, n: i64, words: &mut [u64], at: usize) -> bool {
+    let (code, shift) = (n.wrapping_sub(int.low) as u64, at % 64);
+    if code != 0 && int.fits(n) {
+        words[at / 64] |= code << shift;
+        if shift + int.bits as usize > 64 {
+            words[at / 64 + 1] |= code >> (64 - shift);
+        }
+    }
+    int.fits(n)
+}
+
+#[inline]
+fn get_bits(words: &[u64], at: usize, bits: usize) -> u64 {
+    if bits == 0 {
+        return 0;
+    }
+    let shift = at % 64;
+    let spill = if shift + bits > 64 { words[at / 64 + 1] << (64 - shift) } else { 0 };
+    (words[at / 64] >> shift | spill) & (u64::MAX >> (64 - bits))
+}
+
+#[inline]
+fn get_int(int: IntShape, words: &[u64], at: usize) -> i64 {
+    int.low.wrapping_add(get_bits(words, at, int.bits as usize) as i64)
+}
+
+/// The places of the ones among `count` bits from `at`.
+fn ones(words: &[u64], at: usize, count: usize) -> impl Iterator<Item = usize> {
+    (0..count).step_by(64).flat_map(move |base| {
+        let chunk = get_bits(words, at + base, (count - base).min(64));
+        let rests = std::iter::successors(Some(chunk), |&rest| Some(rest & rest.wrapping_sub(1)));
+        rests.take_while(|&rest| rest != 0).map(move |rest| base + rest.trailing_zeros() as usize)
+    })
+}
+
+impl Layout {
+    /// A layout that holds next to nothing yet.
+    pub fn narrowest(program: &Program) -> Self {
+        Self { fields: program.fields.iter().map(|field| Shape::narrowest(&field.ty)).collect(), has_mover: !program.impartial }
+    }
+
+    pub fn bits(&self) -> usize {
+        self.offset(self.fields.len()).saturating_add(self.has_mover.into())
+    }
+
+    /// The first bit of a field.
+    pub fn offset(&self, field: usize) -> usize {
+        self.fields[..field].iter().fold(0, |sum, shape| sum.saturating_add(shape.bits()))
+    }
+
+    /// Widens the layout until it holds these values of the fields.
+    pub fn cover(&mut self, fields: &[Value]) -> Result<()> {
+        self.fields.iter_mut().zip(fields).for_each(|(shape, value)| shape.cover(value));
+        if self.bits() > POSITION_LIMIT { Err(position_too_large().into()) } else { Ok(()) }
+    }
+
+    /// Widens the layout until it holds all that the other does.
+    pub fn absorb(&mut self, other: &Layout) {
+        self.fields.iter_mut().zip(&other.fields).for_each(|(shape, other)| shape.absorb(other));
+    }
+
+    /// Fills `words` with the position. False if it doesn't fit.
+    pub fn pack(&self, state: &State, words: &mut [u64]) -> bool {
+        words.fill(0);
+        let mut at = 0;
+        for (shape, value) in self.fields.iter().zip(&state.fields) {
+            if !shape.pack(value, words, at) {
+                return false;
+            }
+            at += shape.bits();
+        }
+        if self.has_mover && state.mover == Player::Second {
+            set_bit(words, at);
+        }
+        true
+    }
+
+    /// In an impartial game the mover is the first player.
+    pub fn unpack(&self, words: &[u64]) -> State {
+        let mut at = 0;
+        let next = |shape: &Shape| {
+            at += shape.bits();
+            shape.unpack(words, at - shape.bits())
+        };
+        let fields = self.fields.iter().map(next).collect();
+        let second = self.has_mover && get_bits(words, at, 1) == 1;
+        State { fields, mover: if second { Player::Second } else { Player::First } }
+    }
+}

@@ -1,0 +1,308 @@
+//! The typed tree. Constants, settings, rules and queries all share it.
+
+use std::sync::Arc;
+
+use super::builtins::{Builtin, Fold};
+use super::grid::Transform;
+use super::words::Word;
+use super::{Conversion, Enum, State, Type, Value};
+use crate::base::Span;
+pub use crate::syntax::ast::{Arithmetic, Comparison};
+
+/// A game's rules under one choice of its params.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub title: String,
+    pub players: Arc<Enum>,
+    pub fields: Vec<Field>,
+    pub start: State,
+    pub families: Vec<Family>,
+    pub ends: Vec<End>,
+    pub show: Option<Show>,
+    pub symmetries: Vec<Symmetry>,
+    pub strategies: Vec<Strategy>,
+    pub estimate: Option<Rooted<Expr>>,
+    pub independent: Option<Span>,
+    pub impartial: bool,
+    pub scoring: bool,
+    pub uses_again: bool,
+    /// Whether cells are written as `a1`.
+    pub names_cells: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: String,
+    pub ty: Type,
+    pub span: Span,
+}
+
+/// Code with the number of slots that its locals need.
+#[derive(Clone, Debug)]
+pub struct Rooted<T> {
+    pub code: T,
+    pub slots: usize,
+}
+
+/// One `move` declaration. Its parameters are its first locals.
+#[derive(Clone, Debug)]
+pub struct Family {
+    pub name: String,
+    pub span: Span,
+    pub params: Vec<Param>,
+    pub guard: Option<Expr>,
+    pub label: Option<Template>,
+    pub body: Block,
+    pub slots: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub ty: Type,
+    pub domain: Expr,
+    /// Whether the domain may hold a value twice.
+    pub may_repeat: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct End {
+    pub condition: Expr,
+    pub result: EndResult,
+    pub slots: usize,
+    pub uses_stuck: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum EndResult {
+    Wins(Expr),
+    Loses(Expr),
+    Draw,
+    Scores(Expr, Expr),
+}
+
+#[derive(Clone, Debug)]
+pub enum Show {
+    Text(Rooted<Template>),
+    /// A grid, a list of cells, or any other value.
+    Value(Rooted<Expr>),
+}
+
+pub type Template = Vec<Piece>;
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Text(String),
+    Hole(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Symmetry {
+    pub kind: SymmetryKind,
+    /// The fields that it reads or changes.
+    pub touches: Vec<usize>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum SymmetryKind {
+    SortItems(usize),
+    SortFields(Vec<usize>),
+    /// Turns these grids together.
+    Turn(Transform, Vec<usize>),
+    Block(Rooted<Block>),
+}
+
+/// Its first local is `last_mover`.
+#[derive(Clone, Debug)]
+pub struct Strategy {
+    pub name: String,
+    pub condition: Rooted<Expr>,
+}
+
+/// Its parameters are its first locals.
+#[derive(Debug)]
+pub struct Function {
+    pub params: Vec<Type>,
+    pub result: Type,
+    pub body: Rooted<Block>,
+}
+
+pub type Block = Vec<Statement>;
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Let(usize, Expr),
+    /// A place is a local or a field, or an index into a place.
+    Assign(Expr, Expr),
+    Edit(Expr, Edit, Span),
+    If(Vec<(Expr, Block)>, Block),
+    For(Binder, Expr, Block),
+    While(Expr, Block),
+    Break,
+    Continue,
+    Return(Expr),
+    Require(Expr),
+    Again,
+    Gain(Expr),
+}
+
+/// A change to a list or a set.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Append(Expr),
+    Insert(Expr, Expr),
+    Pop(Expr),
+    Add(Expr),
+    Remove(Expr),
+}
+
+/// Where a loop puts each value.
+#[derive(Clone, Debug)]
+pub enum Binder {
+    Local(usize),
+    /// A cell's column and row, in two locals.
+    Apart(usize, usize),
+    /// In a query: a part of the position.
+    Field(usize, Conversion, Type),
+    Mover,
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    For(Binder, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Const(Value),
+    Local(usize),
+    Field(usize),
+    Mover,
+    Opponent,
+    Stuck,
+    Pair(Box<Expr>, Box<Expr>),
+    Col(Box<Expr>),
+    Row(Box<Expr>),
+    List(Vec<Expr>),
+    Range(Box<Expr>, Box<Expr>),
+    Comprehension(Box<Expr>, Vec<Clause>),
+    Choices(Box<Expr>),
+    Not(Box<Expr>),
+    Arithmetic(Box<Expr>, Vec<(Arithmetic, Expr)>),
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    Index(Box<Expr>, Box<Expr>),
+    Slice(Box<Expr>, Box<Expr>, Box<Expr>),
+    Len(Box<Expr>),
+    /// To this expression's type.
+    Convert(Box<Expr>, Conversion),
+    /// Sorts, and drops repeats, at the depths that are marked; so a set can be compared with a list.
+    AsSets(Box<Expr>, Vec<bool>),
+    Call(Arc<Function>, Vec<Expr>),
+    Builtin(&'static Builtin, Vec<Expr>),
+    /// In a query, a fold of nothing may be `none`.
+    Fold { fold: &'static Fold, domain: Box<Expr>, in_query: bool },
+    Move(usize, Vec<Expr>),
+    Word(Word, Vec<Expr>),
+}
+
+impl Expr {
+    pub fn constant(&self) -> Option<&Value> {
+        if let ExprKind::Const(value) = &self.kind { Some(value) } else { None }
+    }
+
+    /// Calls `visit` with each expression directly inside this one.
+    pub fn children<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        use ExprKind::*;
+        match &self.kind {
+            Const(_) | Local(_) | Field(_) | Mover | Opponent | Stuck => {}
+            Col(a) | Row(a) | Choices(a) | Not(a) | Len(a) | Convert(a, _) | AsSets(a, _) | Fold { domain: a, .. } => visit(a),
+            Pair(a, b) | Range(a, b) | Index(a, b) => [a, b].into_iter().for_each(|part| visit(part)),
+            Slice(a, b, c) => [a, b, c].into_iter().for_each(|part| visit(part)),
+            List(all) | And(all) | Or(all) | Call(_, all) | Builtin(_, all) | Move(_, all) | Word(_, all) => all.iter().for_each(visit),
+            Comprehension(item, clauses) => {
+                clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| part).chain([&**item]).for_each(visit);
+            }
+            Arithmetic(first, rest) => [&**first].into_iter().chain(rest.iter().map(|pair| &pair.1)).for_each(visit),
+            Compare(first, rest) => [&**first].into_iter().chain(rest.iter().map(|pair| &pair.1)).for_each(visit),
+            If(arms, last) => arms.iter().flat_map(|(a, b)| [a, b]).chain([&**last]).for_each(visit),
+        }
+    }
+
+    /// Whether this expression or one inside it passes the test. Called functions aren't entered.
+    pub fn contains(&self, test: &dyn Fn(&Expr) -> bool) -> bool {
+        let mut found = test(self);
+        self.children(&mut |child| found = found || child.contains(test));
+        found
+    }
+
+    /// The local or the field that a place is part of.
+    pub fn root(&self) -> &Expr {
+        if let ExprKind::Index(base, _) = &self.kind { base.root() } else { self }
+    }
+}
+
+impl Statement {
+    /// The expressions of this statement itself, without those of its blocks.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        use Statement::*;
+        match self {
+            Break | Continue | Again => Vec::new(),
+            Let(_, value) | For(_, value, _) | While(value, _) | Return(value) | Require(value) | Gain(value) => vec![value],
+            Edit(place, self::Edit::Insert(index, value), _) => vec![place, index, value],
+            Assign(place, value)
+            | Edit(place, self::Edit::Append(value) | self::Edit::Pop(value) | self::Edit::Add(value) | self::Edit::Remove(value), _) => {
+                vec![place, value]
+            }
+            If(arms, _) => arms.iter().map(|arm| &arm.0).collect(),
+        }
+    }
+
+    /// The place that this statement changes.
+    pub fn target(&self) -> Option<&Expr> {
+        if let Statement::Assign(place, _) | Statement::Edit(place, ..) = self { Some(place) } else { None }
+    }
+}
+
+/// Whether a statement of the block, at any depth, passes the test.
+pub fn any_statement<'a>(block: &'a [Statement], test: &mut dyn FnMut(&'a Statement) -> bool) -> bool {
+    block.iter().any(|statement| {
+        test(statement)
+            || match statement {
+                Statement::If(arms, last) => arms.iter().any(|arm| any_statement(&arm.1, test)) || any_statement(last, test),
+                Statement::For(_, _, body) | Statement::While(_, body) => any_statement(body, test),
+                _ => false,
+            }
+    })
+}
+
+impl Program {
+    /// The same rules with no bound on the number of items in the `independent` state, for
+    /// working out one item alone.
+    pub fn loosened(&self) -> Program {
+        let mut loose = self.clone();
+        loose.symmetries.clear();
+        for field in &mut loose.fields {
+            field.ty = field.ty.item().map_or(Type::Unknown, |item| Type::List(None, Arc::new(item.clone())));
+        }
+        loose.start.fields = vec![Value::list([])];
+        loose
+    }
+
+    /// The type that bounds what is stored at a place. For a whole field this is the program's
+    /// own, which [`loosened`](Self::loosened) may have changed.
+    pub fn storage<'a>(&'a self, place: &'a Expr) -> &'a Type {
+        if let ExprKind::Field(index) = place.kind { &self.fields[index].ty } else { &place.ty }
+    }
+}

@@ -1,0 +1,295 @@
+//! The types of the language.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Cell, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    /// Of `none`, and of the items of `[]`: it fits any other.
+    Unknown,
+    Int(Option<Bounds>),
+    Bool,
+    Letter,
+    Symbol(Kind, Blank),
+    Cell(Option<Size>),
+    Array(Dimension, Arc<Type>),
+    /// With its capacity, if it is declared storage.
+    List(Option<usize>, Arc<Type>),
+    Set(Arc<Members>),
+    Grid(Size, Kind),
+    Move,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub low: i64,
+    pub high: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Size {
+    pub cols: usize,
+    pub rows: usize,
+}
+
+/// An enum, or the two players.
+#[derive(Debug, PartialEq)]
+pub struct Enum {
+    pub name: String,
+    pub values: Vec<String>,
+    pub is_player: bool,
+}
+
+/// Whose values a symbol takes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    /// `empty` or `outside` by itself.
+    Any,
+    /// `filled`.
+    Fill,
+    Named(Arc<Enum>),
+}
+
+/// What a symbol may be besides one of its kind's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Blank {
+    Never,
+    Empty,
+    EmptyOrOutside,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dimension {
+    pub first: i64,
+    pub len: usize,
+    /// The players or the enum that index it, if ints don't.
+    pub names: Option<Arc<Enum>>,
+}
+
+/// The domain of a set.
+pub struct Members {
+    pub ty: Type,
+    pub values: Vec<Value>,
+    /// The least value, if the values are ints that rise by one.
+    pub run_from: Option<i64>,
+    places: FxHashMap<Value, usize>,
+}
+
+impl Bounds {
+    pub const ANY: Bounds = Bounds { low: i64::MIN, high: i64::MAX };
+
+    pub fn contains(self, n: i64) -> bool {
+        self.low <= n && n <= self.high
+    }
+
+    /// The bits that tell its values apart.
+    pub fn bits(self) -> u32 {
+        64 - self.high.abs_diff(self.low).leading_zeros()
+    }
+}
+
+impl Size {
+    pub fn area(self) -> usize {
+        self.cols * self.rows
+    }
+
+    /// The cell's place in grid order, if it is on the board.
+    #[inline]
+    pub fn index(self, cell: Cell) -> Option<usize> {
+        let (col, row) = (cell.col.wrapping_sub(1) as u64, cell.row.wrapping_sub(1) as u64);
+        (col < self.cols as u64 && row < self.rows as u64).then(|| row as usize * self.cols + col as usize)
+    }
+
+    pub fn cell(self, index: usize) -> Cell {
+        Cell::new((index % self.cols + 1) as i64, (index / self.cols + 1) as i64)
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.area()).map(move |index| self.cell(index))
+    }
+}
+
+impl Kind {
+    pub fn len(&self) -> usize {
+        match self {
+            Kind::Any => 0,
+            Kind::Fill => 1,
+            Kind::Named(names) => names.values.len(),
+        }
+    }
+
+    fn join(&self, other: &Kind) -> Option<Kind> {
+        match (self, other) {
+            (Kind::Any, kind) | (kind, Kind::Any) => Some(kind.clone()),
+            _ => (self == other).then(|| self.clone()),
+        }
+    }
+}
+
+impl Enum {
+    pub fn ty(self: &Arc<Self>) -> Type {
+        Type::Symbol(Kind::Named(self.clone()), Blank::Never)
+    }
+}
+
+impl Dimension {
+    pub fn index_type(&self) -> Type {
+        self.names.as_ref().map_or(Type::INT, Enum::ty)
+    }
+}
+
+impl Members {
+    pub fn new(ty: Type, domain: &[Value]) -> Self {
+        let (mut values, mut places) = (Vec::new(), FxHashMap::default());
+        for value in domain {
+            places.entry(value.clone()).or_insert_with(|| {
+                values.push(value.clone());
+                values.len() - 1
+            });
+        }
+        let rises = values.windows(2).all(|pair| pair[0].int().checked_add(1) == Some(pair[1].int()));
+        let run_from = if let Some(&Value::Int(first)) = values.first() { rises.then_some(first) } else { None };
+        Self { ty, values, run_from, places }
+    }
+
+    pub fn place(&self, value: &Value) -> Option<usize> {
+        match (self.run_from, value) {
+            (Some(first), Value::Int(n)) => usize::try_from(n.checked_sub(first)?).ok().filter(|&at| at < self.values.len()),
+            _ => self.places.get(value).copied(),
+        }
+    }
+}
+
+impl PartialEq for Members {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.ty == other.ty && self.values == other.values)
+    }
+}
+
+impl fmt::Debug for Members {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.values.fmt(f)
+    }
+}
+
+impl Type {
+    pub const INT: Type = Type::Int(None);
+    pub const CELL: Type = Type::Cell(None);
+
+    pub fn list_of(item: Type) -> Type {
+        Type::List(None, Arc::new(item))
+    }
+
+    /// The type of the items of an array, a list or a set.
+    pub fn item(&self) -> Option<&Type> {
+        match self {
+            Type::Array(_, item) | Type::List(_, item) => Some(item),
+            Type::Set(members) => Some(&members.ty),
+            _ => None,
+        }
+    }
+
+    /// The number of the first item.
+    #[inline]
+    pub fn first_index(&self) -> i64 {
+        if let Type::Array(dimension, _) = self { dimension.first } else { 1 }
+    }
+
+    /// Whether its values are single numbers when the rules run.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Type::Int(_) | Type::Bool | Type::Letter | Type::Symbol(..))
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Type::List(_, item) if **item == Type::Letter)
+    }
+
+    /// Without the bounds and capacities that belong to declared storage.
+    pub fn plain(&self) -> Type {
+        match self {
+            Type::Int(_) => Type::INT,
+            Type::Cell(_) => Type::CELL,
+            Type::Array(dimension, item) => Type::Array(dimension.clone(), Arc::new(item.plain())),
+            Type::List(_, item) => Type::list_of(item.plain()),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether this type, or that of an item at any depth, passes the test.
+    pub fn any(&self, test: &impl Fn(&Type) -> bool) -> bool {
+        test(self) || self.item().is_some_and(|item| item.any(test))
+    }
+
+    pub fn depth(&self) -> usize {
+        self.item().map_or(0, |item| item.depth() + 1)
+    }
+
+    pub fn involves_player(&self) -> bool {
+        self.any(&|ty| match ty {
+            Type::Symbol(Kind::Named(names), _) | Type::Grid(_, Kind::Named(names)) => names.is_player,
+            Type::Array(dimension, _) => dimension.names.as_ref().is_some_and(|names| names.is_player),
+            _ => false,
+        })
+    }
+
+    /// The plain type that holds the values of both as they are.
+    pub fn join(&self, other: &Type) -> Option<Type> {
+        Some(match (self, other) {
+            (Type::Unknown, ty) | (ty, Type::Unknown) => ty.plain(),
+            (Type::Int(_), Type::Int(_)) | (Type::Cell(_), Type::Cell(_)) => self.plain(),
+            (Type::Symbol(a, blank), Type::Symbol(b, other)) => Type::Symbol(a.join(b)?, *blank.max(other)),
+            (Type::Array(a, x), Type::Array(b, y)) if a == b => Type::Array(a.clone(), Arc::new(x.join(y)?)),
+            _ if self == other => self.plain(),
+            _ => Type::list_of(self.item()?.join(other.item()?)?),
+        })
+    }
+
+    /// The values that a scalar of this type can have.
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Type::Int(Some(bounds)) => *bounds,
+            Type::Bool => Bounds { low: 0, high: 1 },
+            Type::Letter => Bounds { low: 0, high: u32::from(char::MAX).into() },
+            Type::Symbol(kind, blank) => Bounds { low: 1 - *blank as i64, high: kind.len() as i64 },
+            _ => Bounds::ANY,
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Unknown => write!(f, "none"),
+            Type::Int(None) => write!(f, "int"),
+            Type::Int(Some(Bounds { low, high })) => write!(f, "{low}..{high}"),
+            Type::Bool => write!(f, "bool"),
+            Type::Letter => write!(f, "letter"),
+            Type::Move => write!(f, "move"),
+            Type::Symbol(Kind::Any, _) => write!(f, "empty"),
+            Type::Symbol(Kind::Fill, Blank::Never) => write!(f, "filled"),
+            Type::Symbol(Kind::Fill, _) => write!(f, "empty | filled"),
+            Type::Symbol(Kind::Named(names), Blank::Never) => write!(f, "{}", names.name),
+            Type::Symbol(Kind::Named(names), _) => write!(f, "{}?", names.name),
+            Type::Cell(None) => write!(f, "cell"),
+            Type::Cell(Some(Size { cols, rows })) => write!(f, "cell[{cols}, {rows}]"),
+            Type::Array(Dimension { names: Some(names), .. }, item) => write!(f, "array[{}] of {item}", names.name),
+            Type::Array(Dimension { first: 1, len, .. }, item) => write!(f, "array[{len}] of {item}"),
+            Type::Array(Dimension { first, len, .. }, item) => {
+                write!(f, "array[{first}..{}] of {item}", i128::from(*first) + *len as i128 - 1)
+            }
+            Type::List(_, item) if **item == Type::Unknown => write!(f, "list"),
+            Type::List(None, item) => write!(f, "list of {item}"),
+            Type::List(Some(most), item) => write!(f, "list[{most}] of {item}"),
+            Type::Set(members) => match (&members.ty, members.run_from, members.values.last()) {
+                (Type::Int(_), Some(first), Some(last)) => write!(f, "set of {first}..{}", last.int()),
+                (item, ..) => write!(f, "set of {item}"),
+            },
+            Type::Grid(Size { cols, rows }, Kind::Named(names)) => write!(f, "grid[{cols}, {rows}] of {}", names.name),
+            Type::Grid(Size { cols, rows }, _) => write!(f, "grid[{cols}, {rows}]"),
+        }
+    }
+}

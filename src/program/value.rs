@@ -1,0 +1,173 @@
+//! Values as the interpreter holds them. They carry no types: the tree does.
+
+use std::sync::Arc;
+
+use super::grid::Grid;
+
+/// Players and an enum's values are numbered from 1, and `filled` is 1.
+pub const EMPTY: i64 = 0;
+pub const OUTSIDE: i64 = -1;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    #[default]
+    None,
+    /// Also a bool, a letter, a player or an enum's value.
+    Int(i64),
+    Cell(Cell),
+    /// Also an array, or a set's members in the order of its domain.
+    List(Arc<Vec<Value>>),
+    Grid(Arc<Grid>),
+    Move(Arc<Move>),
+}
+
+/// The row comes first, so that cells sort in grid order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    pub row: i64,
+    pub col: i64,
+}
+
+/// One move: the index of its `move` declaration, and its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move {
+    pub family: usize,
+    pub args: Vec<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Player {
+    First = 1,
+    Second = 2,
+}
+
+/// A position, unpacked.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub fields: Vec<Value>,
+    pub mover: Player,
+}
+
+impl Player {
+    pub const BOTH: [Player; 2] = [Player::First, Player::Second];
+
+    pub fn other(self) -> Self {
+        if self == Player::First { Player::Second } else { Player::First }
+    }
+
+    pub fn index(self) -> usize {
+        self as usize - 1
+    }
+}
+
+impl Cell {
+    pub const fn new(col: i64, row: i64) -> Self {
+        Self { col, row }
+    }
+
+    /// The cell that a name such as `b2` stands for.
+    pub fn named(name: &str) -> Option<Self> {
+        let col = name.bytes().next().filter(u8::is_ascii_lowercase)?;
+        let row = Some(&name[1..]).filter(|row| !row.starts_with('0'))?.parse().ok()?;
+        Some(Self::new(i64::from(col - b'a') + 1, row))
+    }
+}
+
+impl Value {
+    pub fn list(items: impl IntoIterator<Item = Value>) -> Self {
+        Value::List(Arc::new(items.into_iter().collect()))
+    }
+
+    #[inline]
+    pub fn int(&self) -> i64 {
+        if let Value::Int(n) = *self { n } else { 0 }
+    }
+
+    #[inline]
+    pub fn is_true(&self) -> bool {
+        self.int() != 0
+    }
+
+    pub fn is_none(&self) -> bool {
+        matches!(self, Value::None)
+    }
+
+    #[inline]
+    pub fn cell(&self) -> Cell {
+        if let Value::Cell(cell) = *self { cell } else { Cell::default() }
+    }
+
+    pub fn player(&self) -> Player {
+        if self.int() == Player::Second as i64 { Player::Second } else { Player::First }
+    }
+
+    #[inline]
+    pub fn items(&self) -> &[Value] {
+        if let Value::List(items) = self { items } else { &[] }
+    }
+
+    pub fn items_mut(&mut self) -> Option<&mut Vec<Value>> {
+        if let Value::List(items) = self { Some(Arc::make_mut(items)) } else { None }
+    }
+
+    #[inline]
+    pub fn grid(&self) -> &Grid {
+        if let Value::Grid(grid) = self { grid } else { Grid::nothing() }
+    }
+
+    pub fn letters(&self) -> String {
+        self.items().iter().map(Value::letter).collect()
+    }
+
+    pub fn letter(&self) -> char {
+        u32::try_from(self.int()).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+    }
+
+    /// How many plain values are inside, which is the work of comparing or printing this.
+    pub fn weight(&self) -> u64 {
+        match self {
+            Value::List(items) if matches!(items.first(), Some(Value::List(_) | Value::Grid(_))) => {
+                items.iter().map(|item| item.weight().max(1)).sum()
+            }
+            Value::List(items) => items.len() as u64,
+            Value::Grid(grid) => grid.size.area() as u64 / 8 + 1,
+            _ => 1,
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Value::Int(truth.into())
+    }
+}
+
+impl From<Player> for Value {
+    fn from(player: Player) -> Self {
+        Value::Int(player as i64)
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Value::Int(count as i64)
+    }
+}
+
+impl From<Grid> for Value {
+    fn from(grid: Grid) -> Self {
+        Value::Grid(Arc::new(grid))
+    }
+}
+
+impl From<Move> for Value {
+    fn from(made: Move) -> Self {
+        Value::Move(Arc::new(made))
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Value::list(text.chars().map(|letter| Value::Int(u32::from(letter).into())))
+    }
+}
