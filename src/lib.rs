@@ -1,5 +1,6 @@
 mod base;
 mod game;
+mod interp;
 mod program;
 mod syntax;
 pub use game::Machine;

@@ -212,7 +212,7 @@ pub enum ExprKind {
     Call(Arc<Function>, Vec<Expr>),
     Builtin(&'static Builtin, Vec<Expr>),
     /// In a query, a fold of nothing may be `none`.
-    Fold { fold: &'static Fold, domain: Box<Expr>, in_query: bool },
+    Fold { fold: Fold, domain: Box<Expr>, in_query: bool },
     Move(usize, Vec<Expr>),
     Word(Word, Vec<Expr>),
 }

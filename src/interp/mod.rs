@@ -1,0 +1,78 @@
+//! Runs a `Program`. This is the reference for what the language means.
+
+mod domain;
+mod expression;
+mod query;
+mod rules;
+mod statement;
+
+pub use expression::{arithmetic, as_sets};
+pub use query::{Oracle, Walk};
+pub use rules::{Expansion, Rules, Successor};
+#[cfg(feature = "jit")]
+pub use statement::Change;
+
+use crate::base::{Budget, Result};
+use crate::game::Turn;
+use crate::program::tree::{Expr, Rooted};
+use crate::program::{Layout, Meter, Program, State, Value};
+
+/// Whether a loop should go on to its next value.
+type Onward = std::ops::ControlFlow<()>;
+
+pub struct Interp<'a> {
+    program: &'a Program,
+    state: State,
+    /// The frames of all running functions, end to end; the innermost starts at `frame`.
+    locals: Vec<Value>,
+    frame: usize,
+    meter: Meter<'a>,
+    /// What the move in hand has done so far.
+    turn: Turn,
+    /// `None` until an end asks.
+    stuck: Option<bool>,
+    oracle: Option<&'a mut dyn Oracle>,
+    /// Widened to hold every value that a field has, even for a moment.
+    watched: Option<&'a mut Layout>,
+}
+
+impl<'a> Interp<'a> {
+    pub fn new(program: &'a Program, budget: &'a Budget, state: State) -> Self {
+        let (meter, turn) = (Meter::new(budget), Turn::default());
+        Self { program, state, locals: Vec::new(), frame: 0, meter, turn, stuck: None, oracle: None, watched: None }
+    }
+
+    /// For a query. Its own loops take as many steps as they need; the rules that it calls don't.
+    pub fn with_oracle(mut self, oracle: &'a mut dyn Oracle) -> Self {
+        self.meter.left = u64::MAX;
+        self.oracle = Some(oracle);
+        self
+    }
+
+    pub fn watching(mut self, layout: Option<&'a mut Layout>) -> Self {
+        self.watched = layout;
+        self
+    }
+
+    pub fn value(&mut self, expr: &Rooted<Expr>) -> Result<Value> {
+        self.in_frame(expr.slots, [], |interp| interp.eval(&expr.code))
+    }
+
+    /// Runs `work` with fresh locals, the first of which are `args`.
+    #[inline]
+    fn in_frame<T>(&mut self, slots: usize, args: impl IntoIterator<Item = Value>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.locals.len();
+        self.locals.extend(args);
+        self.enter_frame(start, slots, work)
+    }
+
+    #[inline]
+    fn enter_frame<T>(&mut self, start: usize, slots: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame, start);
+        self.locals.resize(start + slots, Value::None);
+        let result = work(self);
+        self.locals.truncate(start);
+        self.frame = outer;
+        result
+    }
+}

@@ -1,0 +1,209 @@
+//! Statements: what they change, and where they send control.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+use super::Interp;
+use crate::base::{Diagnostic, Result, text};
+use crate::program::builtins::overflow;
+use crate::program::tree::{Binder, Block, Edit, Expr, ExprKind, Rooted, Statement};
+use crate::program::{LIST_LIMIT, Meter, State, Style, Type, Value};
+
+pub(super) enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return(Value),
+    /// A `require` failed.
+    Illegal,
+}
+
+/// An [`Edit`] with its operands worked out, and its index counted from 0.
+pub enum Change {
+    Insert(usize, Value),
+    Pop(usize),
+    Add(Value),
+    Remove(Value),
+}
+
+impl Change {
+    /// Changes a list or a set of the given type. An index must be in range.
+    pub fn apply(self, target: &mut Value, ty: &Type) -> Result<()> {
+        let Some(items) = target.items_mut() else { return Ok(()) };
+        match (self, ty) {
+            (Change::Insert(..), Type::List(Some(most), _)) if items.len() >= *most => return Err(ty.overfull()),
+            (Change::Insert(..), _) if items.len() >= LIST_LIMIT => return Err(Meter::too_long()),
+            (Change::Insert(at, value), _) => items.insert(at, value),
+            (Change::Pop(at), _) => _ = items.remove(at),
+            (Change::Add(value), Type::Set(members)) => {
+                let place = Some(members.place_of(&value)?);
+                if let Err(at) = items.binary_search_by_key(&place, |item| members.place(item)) {
+                    items.insert(at, value);
+                }
+            }
+            (Change::Add(_), _) => {}
+            (Change::Remove(value), _) => items.retain(|item| *item != value),
+        }
+        Ok(())
+    }
+}
+
+/// The way to a place: the positions of the items that lead down to it. Short ways don't allocate.
+type Path = smallvec::SmallVec<[usize; 4]>;
+
+impl Interp<'_> {
+    /// Runs `setup` or a symmetry, and gives the position that it leaves.
+    pub fn changed_by(mut self, block: &Rooted<Block>) -> Result<State> {
+        self.in_frame(block.slots, [], |interp| interp.run(&block.code))?;
+        Ok(self.state)
+    }
+
+    pub(super) fn run(&mut self, block: &[Statement]) -> Result<Flow> {
+        for statement in block {
+            match self.step(statement)? {
+                Flow::Next => {}
+                flow => return Ok(flow),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn step(&mut self, statement: &Statement) -> Result<Flow> {
+        match statement {
+            Statement::Let(slot, value) => {
+                let value = self.eval(value)?;
+                self.locals[self.frame + slot] = value;
+            }
+            Statement::Assign(place, value) => self.assign(place, value)?,
+            Statement::Edit(place, edit, span) => self.edit(place, edit).map_err(|error| error.or_at(span))?,
+            Statement::If(arms, otherwise) => {
+                let chosen = self.choose(arms)?;
+                return self.run(chosen.unwrap_or(otherwise));
+            }
+            Statement::For(binder, domain, body) => return self.run_for(binder, domain, body),
+            Statement::While(condition, body) => {
+                while self.holds(condition)? {
+                    self.meter.spend(1).map_err(|error| error.or_at(&condition.span))?;
+                    if let Some(flow) = self.run(body)?.past_loop() {
+                        return Ok(flow);
+                    }
+                }
+            }
+            Statement::Break => return Ok(Flow::Break),
+            Statement::Continue => return Ok(Flow::Continue),
+            Statement::Return(value) => return Ok(Flow::Return(self.eval(value)?)),
+            Statement::Require(condition) if !self.holds(condition)? => return Ok(Flow::Illegal),
+            Statement::Require(_) => {}
+            Statement::Again => self.turn.again = true,
+            Statement::Gain(points) => {
+                let total = self.turn.gain.checked_add(self.int(points)?);
+                self.turn.gain = total.ok_or_else(|| overflow().or_at(&points.span))?;
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn run_for(&mut self, binder: &Binder, domain: &Expr, body: &[Statement]) -> Result<Flow> {
+        // The body may change what a comprehension reads, so that is built first.
+        let built;
+        let domain = if matches!(domain.kind, ExprKind::Comprehension(..)) {
+            built = Expr { kind: ExprKind::Const(self.eval(domain)?), ty: Type::Unknown, span: domain.span.clone() };
+            &built
+        } else {
+            domain
+        };
+        let mut exit = None;
+        _ = self.each(domain, &mut |interp, item| {
+            interp.bind(binder, item)?;
+            exit = interp.run(body)?.past_loop();
+            Ok(if exit.is_some() { Break(()) } else { Continue(()) })
+        })?;
+        Ok(exit.unwrap_or(Flow::Next))
+    }
+
+    fn assign(&mut self, place: &Expr, value: &Expr) -> Result<()> {
+        let value = self.eval(value)?;
+        if let ExprKind::Index(board, index) = &place.kind
+            && let Type::Grid(size, _) = board.ty
+        {
+            let (path, cell) = (self.path(board)?, self.eval(index)?);
+            let at = size.index(cell.cell()).ok_or_else(|| {
+                let cell = self.program.printer().write(&cell, &Type::CELL, Style::Plain);
+                Diagnostic::at(&index.span, text!("{cell} is off the board, and nothing can be put there", cell))
+                    .hint(text!("reading there gives `outside`: test for that first"))
+            })?;
+            if let Value::Grid(grid) = self.reach_mut(board, &path) {
+                Arc::make_mut(grid).cells[at] = value.int() as u8;
+            }
+            return Ok(());
+        }
+        let path = self.path(place)?;
+        *self.reach_mut(place, &path) = value;
+        self.watch(place)
+    }
+
+    fn edit(&mut self, place: &Expr, edit: &Edit) -> Result<()> {
+        let path = self.path(place)?;
+        let count = self.reach(place, &path).items().len();
+        let position = |interp: &mut Self, index: &Expr, count| {
+            let at = interp.int(index)?;
+            interp.position(place, index, at, count)
+        };
+        let change = match edit {
+            Edit::Append(value) => Change::Insert(count, self.eval(value)?),
+            Edit::Insert(index, value) => Change::Insert(position(self, index, count + 1)?, self.eval(value)?),
+            Edit::Pop(index) => Change::Pop(position(self, index, count)?),
+            Edit::Add(value) => Change::Add(self.eval(value)?),
+            Edit::Remove(value) => Change::Remove(self.eval(value)?),
+        };
+        self.meter.spend(match &change {
+            Change::Insert(at, value) => (count - at) as u64 / 8 + value.weight() / 2,
+            _ => count as u64 / 8,
+        })?;
+        let ty = self.program.storage(place);
+        change.apply(self.reach_mut(place, &path), ty)?;
+        self.watch(place)
+    }
+
+    fn watch(&mut self, place: &Expr) -> Result<()> {
+        match (&mut self.watched, &place.root().kind) {
+            (Some(layout), ExprKind::Field(_)) => layout.cover(&self.state.fields),
+            _ => Ok(()),
+        }
+    }
+
+    fn path(&mut self, place: &Expr) -> Result<Path> {
+        let ExprKind::Index(base, index) = &place.kind else { return Ok(Path::new()) };
+        let mut path = self.path(base)?;
+        let at = self.int(index)?;
+        path.push(self.position(base, index, at, self.reach(base, &path).items().len())?);
+        Ok(path)
+    }
+
+    fn reach<'e>(&'e self, place: &'e Expr, path: &[usize]) -> &'e Value {
+        path.iter().fold(self.peek(place.root()).unwrap_or(&Value::None), |value, &at| &value.items()[at])
+    }
+
+    fn reach_mut(&mut self, place: &Expr, path: &[usize]) -> &mut Value {
+        let root = match place.root().kind {
+            ExprKind::Field(index) => &mut self.state.fields[index],
+            ExprKind::Local(slot) => &mut self.locals[self.frame + slot],
+            _ => unreachable!("the checker lets only fields and locals be changed"),
+        };
+        path.iter().fold(root, |value, &at| match value {
+            Value::List(items) => &mut Arc::make_mut(items)[at],
+            other => other,
+        })
+    }
+}
+
+impl Flow {
+    /// Where control goes if this ends the loop whose body gave it.
+    fn past_loop(self) -> Option<Flow> {
+        match self {
+            Flow::Next | Flow::Continue => None,
+            Flow::Break => Some(Flow::Next),
+            leaving => Some(leaving),
+        }
+    }
+}
