@@ -1,4 +1,5 @@
 mod base;
+mod check;
 mod game;
 mod interp;
 mod program;

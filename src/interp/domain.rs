@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Interp, Onward};
 use crate::base::Result;
 use crate::program::builtins::overflow;
-use crate::program::tree::{Binder, Clause, Expr, ExprKind};
+use crate::program::tree::{Binder, Clause, Expr, ExprKind, Rooted};
 use crate::program::{LIST_LIMIT, Meter, Type, Value, convert};
 
 type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Interp<'a>, Value) -> Result<Onward>;
@@ -19,6 +19,15 @@ impl Expr {
 }
 
 impl<'a> Interp<'a> {
+    /// Visits the values of a sweep, of which there may be any number.
+    pub fn sweep(&mut self, domain: &Rooted<Expr>, visit: &mut dyn FnMut(Value) -> Result<()>) -> Result<()> {
+        let mut renewing = |interp: &mut Self, value| {
+            interp.meter.left = interp.meter.budget.steps();
+            visit(value).map(Continue)
+        };
+        self.in_frame(domain.slots, [], |interp| interp.each(&domain.code, &mut renewing)).map(drop)
+    }
+
     /// Visits the items of a domain until the visitor breaks off.
     pub(super) fn each(&mut self, domain: &Expr, visit: Visit<'_, 'a>) -> Result<Onward> {
         match &domain.kind {

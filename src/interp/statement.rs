@@ -58,6 +58,12 @@ impl Interp<'_> {
         Ok(self.state)
     }
 
+    /// Runs a block whose first locals are `args`, and gives what it returns.
+    pub fn returned_by(&mut self, block: &Rooted<Block>, args: impl IntoIterator<Item = Value>) -> Result<Value> {
+        let flow = self.in_frame(block.slots, args, |interp| interp.run(&block.code))?;
+        Ok(if let Flow::Return(value) = flow { value } else { Value::None })
+    }
+
     pub(super) fn run(&mut self, block: &[Statement]) -> Result<Flow> {
         for statement in block {
             match self.step(statement)? {

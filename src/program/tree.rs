@@ -125,6 +125,7 @@ pub struct Strategy {
 pub struct Function {
     pub params: Vec<Type>,
     pub result: Type,
+    pub reads_position: bool,
     pub body: Rooted<Block>,
 }
 

@@ -231,16 +231,20 @@ impl Expr {
     }
 }
 
+/// The types that are one word. No declaration hides them inside a type.
+pub const TYPE_WORDS: [&str; 5] = ["int", "bool", "player", "letter", "cell"];
+
 impl Type {
     pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
         let (sizes, item) = match &self.kind {
+            TypeKind::Named { name, .. } if TYPE_WORDS.contains(&name.text.as_str()) => return,
             TypeKind::Named { name, .. } => return found(&name.text),
-            TypeKind::Range(domain) | TypeKind::Set(domain) => return domain.mentions(found),
-            TypeKind::Cell(sizes) => (sizes, None),
-            TypeKind::Array(sizes, item) | TypeKind::List(sizes, item) => (sizes, Some(item)),
-            TypeKind::Grid(sizes, item) => (sizes, item.as_ref()),
+            TypeKind::Range(domain) | TypeKind::Set(domain) => (std::slice::from_ref(domain), None),
+            TypeKind::Cell(sizes) => (&sizes[..], None),
+            TypeKind::Array(sizes, item) | TypeKind::List(sizes, item) => (&sizes[..], Some(item)),
+            TypeKind::Grid(sizes, item) => (&sizes[..], item.as_ref()),
         };
-        sizes.iter().for_each(|size| size.mentions(found));
+        sizes.iter().filter(|size| size.as_name() != Some("player")).for_each(|size| size.mentions(found));
         item.into_iter().for_each(|item| item.mentions(found));
     }
 }
@@ -272,6 +276,57 @@ pub fn block_mentions<'a>(block: &'a Block, found: &mut dyn FnMut(&'a str)) {
             }
             Break | Continue | Again => {}
             Return(value) | Require(value) | Gain(value) | Expr(value) => value.mentions(found),
+        }
+    }
+}
+
+/// Whether a statement of the block, at any depth, passes the test.
+pub fn any_statement<'a>(block: &'a Block, test: &mut dyn FnMut(&'a StatementKind) -> bool) -> bool {
+    block.iter().any(|Statement { kind, .. }| {
+        test(kind)
+            || match kind {
+                StatementKind::If(arms, last) => arms.iter().any(|arm| any_statement(&arm.1, test)) || any_statement(last, test),
+                StatementKind::For(_, _, body) | StatementKind::While(_, body) => any_statement(body, test),
+                _ => false,
+            }
+    })
+}
+
+impl Declaration {
+    /// Calls `found` with each name that the declaration reads.
+    pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
+        use DeclarationKind::*;
+        let holes = |template: &'a Template| template.iter().filter_map(|piece| if let Piece::Hole(expr) = piece { Some(expr) } else { None });
+        let exprs: Vec<&Expr> = match &self.kind {
+            Game(_) | Players(_) | Enum(..) => return,
+            Param(binding) | Const(binding) | State(binding) => return binding.mentions(found),
+            Setup(block) | SymmetryBlock(block) => return block_mentions(block, found),
+            Independent(name) => return found(&name.text),
+            Function(function) => {
+                function.params.iter().for_each(|(_, ty)| ty.mentions(found));
+                return block_mentions(&function.body, found);
+            }
+            Move(family) => {
+                block_mentions(&family.body, found);
+                family.params.iter().map(|param| &param.1).chain(&family.guard).chain(family.label.iter().flat_map(holes)).collect()
+            }
+            End(condition, Verdict::Draw) => vec![condition],
+            End(condition, Verdict::Wins(player) | Verdict::Loses(player)) => vec![condition, player],
+            End(condition, Verdict::Scores(player, points)) => vec![condition, player, points],
+            Show(self::Show::Text(template)) => holes(template).collect(),
+            Show(self::Show::Value(expr)) | Strategy(_, expr) | Estimate(expr) | Ask(_, expr) => vec![expr],
+            Symmetries(all) => all.iter().collect(),
+            Expect(settings, query) => settings.iter().map(|setting| &setting.value).chain([query]).collect(),
+        };
+        exprs.into_iter().for_each(|expr| expr.mentions(found));
+    }
+
+    /// The name of a param, a constant, a state, an enum or a function.
+    pub fn name(&self) -> Option<&Name> {
+        match &self.kind {
+            DeclarationKind::Param(binding) | DeclarationKind::Const(binding) | DeclarationKind::State(binding) => Some(&binding.name),
+            DeclarationKind::Enum(name, _) | DeclarationKind::Function(Function { name, .. }) => Some(name),
+            _ => None,
         }
     }
 }

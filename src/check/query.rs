@@ -1,0 +1,154 @@
+//! Queries: their words, and moves as values.
+
+use super::Checker;
+use super::call::{wrong_count, wrong_form};
+use super::expression::{mismatch, node};
+use super::name::difference;
+use super::scope::{Context, Scope};
+use crate::base::{Diagnostic, Error, Result, Span, closest, listing, text};
+use crate::program::tree::{Expr, ExprKind, Rooted};
+use crate::program::words::{Gives, Takes, Word, WordRow};
+use crate::program::{Move, Type};
+use crate::syntax::ast::{self, ExprKind as Ast};
+
+impl Checker {
+    pub fn query(&self, ast: &ast::Expr) -> Result<Rooted<Expr>> {
+        self.query_with(|scope| scope.expr(ast))
+    }
+
+    /// A query that must be true or false.
+    pub fn condition(&self, ast: &ast::Expr) -> Result<Rooted<Expr>> {
+        self.query_with(|scope| scope.condition(ast))
+    }
+
+    /// A move as someone typed it, if it reads as one.
+    pub fn typed_move(&self, ast: &ast::Expr) -> Option<Result<Rooted<Expr>>> {
+        let head = if let Ast::Call(head, _) = &ast.kind { head } else { ast };
+        self.book.moves.get(head.as_name()?)?;
+        Some(self.query_with(|scope| {
+            scope.bare_words = true;
+            scope.wanting(ast, Some(&Type::Move))
+        }))
+    }
+
+    fn query_with(&self, check: impl FnOnce(&mut Scope) -> Result<Expr>) -> Result<Rooted<Expr>> {
+        self.program()?;
+        let mut scope = Scope::new(self, Context::Query);
+        check(&mut scope).map(|expr| scope.rooted(expr))
+    }
+
+    /// The index of a strategy.
+    pub fn strategy(&self, name: &str) -> Result<usize> {
+        let strategies = &self.program()?.strategies;
+        let names = || strategies.iter().map(|strategy| strategy.name.as_str());
+        names().position(|known| known == name).ok_or_else(|| {
+            let hint = match closest(name, names()) {
+                Some(meant) => difference(name, meant),
+                None if strategies.is_empty() => text!("declare it first: `{line}`", line = format!("strategy {name}: …")),
+                None => text!("the strategies are {names}", names = listing(names())),
+            };
+            Diagnostic::new(text!("there is no strategy `{name}`", name)).hint(hint).into()
+        })
+    }
+}
+
+impl Scope<'_> {
+    pub fn move_value(&mut self, family: usize, args: &[ast::Expr], span: &Span) -> Result<Expr> {
+        let declared = &self.checker.program()?.families[family];
+        if args.len() != declared.params.len() {
+            return Err(wrong_count(&declared.name, declared.params.len(), args.len(), span).into());
+        }
+        let args: Vec<Expr> = args.iter().zip(&declared.params).map(|(arg, param)| self.stored(arg, &param.ty)).collect::<Result<_>>()?;
+        let kind = match args.iter().map(|arg| arg.constant().cloned()).collect() {
+            Some(args) => ExprKind::Const(Move { family, args }.into()),
+            None => ExprKind::Move(family, args),
+        };
+        Ok(node(kind, Type::Move, span))
+    }
+
+    pub fn word(&mut self, row: &WordRow, args: Option<&[ast::Expr]>, span: &Span) -> Result<Expr> {
+        if self.context != Context::Query {
+            return Err(Diagnostic::at(span, text!("`{name}` is a query word, and can't be used in rules", name = row.name()))
+                .hint(text!("rules say how the game goes; questions go in `ask` lines. An end is `end when …: last_mover wins`"))
+                .into());
+        }
+        self.check_applies(row, span)?;
+        let args = match (row.takes, args) {
+            (Takes::Nothing, None) => Vec::new(),
+            (Takes::Int, Some([n])) => vec![*self.int(n)?],
+            (Takes::Condition, Some([query])) => vec![self.elsewhere(row, query, &Type::Bool)?],
+            (Takes::Measure, Some([query])) => vec![self.elsewhere(row, query, &Type::INT)?],
+            (Takes::MovesThenQuery, Some([moves @ .., query])) if !moves.is_empty() => {
+                let mut args = moves.iter().map(|made| self.leading_move(made)).collect::<Result<Vec<_>>>()?;
+                args.push(self.expr(query)?);
+                args
+            }
+            (Takes::Strategy, Some([strategy, player @ ..])) if player.len() < 2 => {
+                let index = self.checker.strategy(strategy.span.text()).map_err(|error| error.or_at(&strategy.span))?;
+                let player = player.first().map(|player| self.stored(player, &self.player_type())).transpose()?;
+                [node(ExprKind::Const(index.into()), Type::INT, &strategy.span)].into_iter().chain(player).collect()
+            }
+            _ => return Err(wrong_form(row.signature, span)),
+        };
+        let ty = match row.gives {
+            Gives::Bool => Type::Bool,
+            Gives::Int => Type::INT,
+            Gives::Player => self.player_type(),
+            Gives::Moves => Type::list_of(Type::Move),
+            Gives::Last => args.last().map_or(Type::Unknown, |last| last.ty.plain()),
+        };
+        Ok(node(ExprKind::Word(row.word, args), ty, span))
+    }
+
+    fn leading_move(&mut self, ast: &ast::Expr) -> Result<Expr> {
+        let made = self.wanting(ast, Some(&Type::Move))?;
+        if made.ty == Type::Move { Ok(made) } else { Err(mismatch(&made, text!("a move")).into()) }
+    }
+
+    /// A query that is read in other positions.
+    fn elsewhere(&mut self, row: &WordRow, ast: &ast::Expr, ty: &Type) -> Result<Expr> {
+        let outer = std::mem::take(&mut self.uses.player);
+        let query = self.stored(ast, ty)?;
+        let over_all = matches!(row.word, Word::Always | Word::CountPositions | Word::MaxOver);
+        if over_all && self.uses.player && self.checker.program()?.impartial {
+            return Err(players_unknown(&ast.span));
+        }
+        self.uses.player |= outer;
+        Ok(query)
+    }
+
+    fn check_applies(&self, row: &WordRow, span: &Span) -> Result<()> {
+        let (program, name) = (self.checker.program()?, row.name());
+        let counts_turns = matches!(row.word, Word::WinIn | Word::WinWithin | Word::LossIn | Word::LossWithin);
+        let (message, hint) = match () {
+            _ if (counts_turns || row.word == Word::Grundy) && program.scoring => {
+                (text!("`{name}` has no meaning in a scoring game", name), text!("ask for `{word}`", word = "score"))
+            }
+            _ if (counts_turns || row.word == Word::Grundy) && program.uses_again => {
+                (text!("`{name}` has no meaning in a game that uses `again`", name), text!("ask for `{word}`", word = "plies"))
+            }
+            _ if row.word == Word::Grundy && !program.impartial => (
+                text!("only an impartial game has Grundy numbers"),
+                text!("this game's state, moves or ends name a player, so the two may have different moves"),
+            ),
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::at(span, message).hint(hint).into())
+    }
+}
+
+fn players_unknown(span: &Span) -> Error {
+    Diagnostic::at(span, text!("in an impartial game a position doesn't say whose turn it is, so this can't name a player"))
+        .hint(text!("use `win` and `loss`, which speak for whoever is to move"))
+        .into()
+}
+
+impl Checker {
+    /// A condition that is read in every position that can be reached.
+    pub fn filter(&self, ast: &ast::Expr) -> Result<Rooted<Expr>> {
+        self.query_with(|scope| {
+            let query = scope.condition(ast)?;
+            if scope.uses.player && scope.checker.program()?.impartial { Err(players_unknown(&ast.span)) } else { Ok(query) }
+        })
+    }
+}
