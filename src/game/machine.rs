@@ -27,9 +27,12 @@ pub trait Machine: Send + Sync {
         Ok(())
     }
 
-    /// An ending that shows without looking for moves. `None` promises nothing.
-    fn plain_ending(&self, _position: &[u64]) -> Result<Option<Ending>> {
-        Ok(None)
+    /// How the game has ended, if it has, having no move included. `scratch` may be left in
+    /// any state. Worth writing where it is much quicker than listing the moves.
+    fn ending(&self, position: &[u64], scratch: &mut Children) -> Result<Option<Ending>> {
+        scratch.clear();
+        let ending = self.expand(position, scratch)?;
+        Ok(ending.or_else(|| (scratch.count == 0).then(|| Ending::when_stuck(self.is_scoring()))))
     }
 
     /// Adds the independent games that a position is the sum of to `parts`, end to end.

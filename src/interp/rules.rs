@@ -46,17 +46,12 @@ struct Listing<'v> {
 impl Interp<'_> {
     /// Visits each legal move, unless an end holds. Says nothing of having no move.
     pub fn expand(&mut self, visit: Visit) -> Result<Option<Ending>> {
-        let ending = self.ending(self.program.ends.iter());
+        let ending = self.ending();
         let result = match ending {
             Ok(None) => self.each_move(visit).map(|()| None),
             decided => decided,
         };
         result.map_err(|error| self.in_position(error))
-    }
-
-    /// The ends that are tried before any that needs the moves.
-    pub fn plain_ending(&mut self) -> Result<Option<Ending>> {
-        self.ending(self.program.ends.iter().take_while(|end| !end.uses_stuck)).map_err(|error| self.in_position(error))
     }
 
     fn in_position(&self, error: Error) -> Error {
@@ -68,8 +63,8 @@ impl Interp<'_> {
         self.in_frame(end.slots, [], |interp| interp.holds(&end.condition))
     }
 
-    fn ending<'e>(&mut self, ends: impl Iterator<Item = &'e End>) -> Result<Option<Ending>> {
-        for end in ends {
+    fn ending(&mut self) -> Result<Option<Ending>> {
+        for end in &self.program.ends {
             if self.meets(end)? {
                 return self.in_frame(end.slots, [], |interp| interp.result(&end.result)).map(Some);
             }

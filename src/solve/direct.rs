@@ -1,0 +1,84 @@
+//! A table that is indexed by the packed position itself.
+
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::code::{code_of_rank, rank};
+use super::region::Region;
+use crate::base::{Budget, Result};
+
+/// Each cell holds the top of its code's [`rank`], so the best child is the least cell.
+pub struct Direct {
+    cells: Region<AtomicU16>,
+}
+
+pub const GREATEST_CODE: u64 = u16::MAX as u64;
+
+/// Positions that differ in one field lie a power of two apart, and would evict each other from
+/// the cache. So a gap is left after each 2 KiB, and a further one after each 512 KiB.
+#[inline]
+pub fn slot(key: u64) -> usize {
+    (key + (key >> 10) * 32 + (key >> 18) * 32) as usize
+}
+
+#[inline]
+pub fn key(slot: usize) -> u64 {
+    const SHORT: usize = 1024 + 32;
+    const LONG: usize = 256 * SHORT + 32;
+    (slot / LONG << 18 | (slot % LONG / SHORT) << 10 | slot % LONG % SHORT) as u64
+}
+
+#[inline]
+fn cell(code: u64) -> u16 {
+    let rank = rank(code);
+    (rank >> 48) as u16 & 0x8000 | rank as u16 & 0x7FFF
+}
+
+#[inline]
+fn code(cell: u16) -> u64 {
+    code_of_rank(if cell == 0x8000 { 1 << 63 } else { cell as i16 as u64 })
+}
+
+impl Direct {
+    pub fn new(key_bits: usize, budget: &Budget) -> Result<Self> {
+        Ok(Self { cells: Region::sparse(slot((1 << key_bits) - 1) + 1, budget)? })
+    }
+
+    pub fn slots(&self) -> usize {
+        self.cells.len()
+    }
+
+    #[inline]
+    pub fn code_at(&self, slot: usize) -> u64 {
+        code(self.cells[slot].load(Relaxed))
+    }
+
+    #[inline]
+    pub fn set_at(&self, slot: usize, code: u64) {
+        self.cells[slot].store(cell(code), Relaxed);
+    }
+
+    /// Adds the key unless it is there, and says whether it did.
+    #[inline]
+    pub fn insert(&self, key: u64, code: u64) -> bool {
+        let held = &self.cells[slot(key)];
+        let is_new = held.load(Relaxed) == 0;
+        held.store(cell(code), Relaxed);
+        is_new
+    }
+
+    /// The code of least rank among the keys: 0 if one of them is missing.
+    #[inline]
+    pub fn least(&self, keys: &[u64]) -> u64 {
+        let cells = &*self.cells;
+        let read = |key: u64| cells.get(slot(key)).map_or(0, |cell| cell.load(Relaxed));
+        let (fours, rest) = keys.as_chunks::<4>();
+        let least = fours.iter().map(|four| four.map(read)).fold(u16::MAX, |least, [a, b, c, d]| least.min(a.min(b).min(c.min(d))));
+        code(rest.iter().fold(least, |least, &key| least.min(read(key))))
+    }
+
+    /// The first slot from `from` on that holds something.
+    pub fn next_held(&self, from: usize) -> Option<usize> {
+        Some(from + self.cells.get(from..)?.iter().position(|cell| cell.load(Relaxed) != 0)?)
+    }
+}
