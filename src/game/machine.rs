@@ -141,6 +141,10 @@ impl Children {
         self.count
     }
 
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
     pub(crate) fn is_plain(&self) -> bool {
         self.plain
     }

@@ -39,7 +39,7 @@ struct TooDeep(u64);
 
 impl Retrograde {
     pub fn new(search: Search, root: &[u64]) -> Result<Self> {
-        let mut table = Table::new(search.machine.bits(), 12, search.budget)?;
+        let mut table = Table::new(search.machine.bits(), super::plan::FIRST_CODE_BITS, search.budget)?;
         table.set(root, 1, search.budget)?;
         Ok(Self { table, current: root.to_vec(), next: Vec::new(), depth: 0, edges: 0, any_again: false })
     }

@@ -203,6 +203,9 @@ impl Table {
         if self.room() >= more && self.can_hold(code) {
             return Ok(());
         }
+        if code == u64::MAX {
+            return Err(crate::base::text!("the score doesn't fit in 64 bits").into());
+        }
         let held_bits = if self.is_direct() { 16 } else { self.code_bits };
         let mut code_bits = held_bits.max(64 - code.saturating_add(1).leading_zeros());
         if let Store::Hashed(table) = &self.store {

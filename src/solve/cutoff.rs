@@ -1,0 +1,259 @@
+//! Alpha-beta search for the worth alone. Each pass asks whether the worth reaches a goal, and
+//! stops looking at a position as soon as one move shows that it does.
+
+use super::bounds::{Bounds, Window};
+use super::code::decode;
+use super::ordering::{History, MoveKind};
+use super::table::Table;
+use super::{Halt, Search, Trail, work_of};
+use crate::base::Result;
+use crate::game::{Children, Turn, Verdict};
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    /// Where its position is among the keys.
+    at: usize,
+    turn: Turn,
+    kind: MoveKind,
+    /// The greatest is tried first.
+    promise: i64,
+}
+
+struct Frame {
+    goal: i128,
+    /// The most that the moves dealt with so far can be worth.
+    best: i64,
+    floor: usize,
+    key_floor: usize,
+    nodes_before: u64,
+    /// The move being searched.
+    trying: Option<Candidate>,
+}
+
+pub struct Cutoff {
+    pub bounds: Bounds,
+    history: History,
+    frames: Vec<Frame>,
+    pub trail: Trail,
+    candidates: Vec<Candidate>,
+    keys: Vec<u64>,
+    kinds: Vec<MoveKind>,
+    children: Children,
+    replies: Children,
+    scratch: Children,
+    /// For each depth, a running mean of the nodes that a position there takes.
+    effort: Vec<u64>,
+    nodes: u64,
+    work: u64,
+}
+
+/// Where positions take more nodes than this, it pays to look at the replies before choosing a move.
+const LOOK_AHEAD_FROM: u64 = 12;
+
+impl Turn {
+    /// The bounds on a move, from those on the position after it.
+    pub(super) fn through(self, after: Window) -> Result<Window> {
+        let carry = |bound: i64| if bound.abs() == i64::MAX { Ok(if self.again { bound } else { -bound }) } else { self.back_up(bound) };
+        let (a, b) = (carry(after.low)?, carry(after.high)?);
+        Ok(Window { low: a.min(b), high: a.max(b) })
+    }
+
+    /// The goal to test after this move, to learn whether the move reaches `goal`.
+    pub(super) fn goal_after(self, goal: i128) -> i128 {
+        if self.again { goal - i128::from(self.gain) } else { i128::from(self.gain) - goal + 1 }
+    }
+}
+
+impl Window {
+    /// The bound that settles whether the worth reaches the goal, if one does.
+    #[inline]
+    pub fn settles(self, goal: i128) -> Option<i64> {
+        if i128::from(self.low) >= goal { Some(self.low) } else { (i128::from(self.high) < goal).then_some(self.high) }
+    }
+}
+
+impl Cutoff {
+    pub fn new(search: Search, most_entries: usize) -> Result<Self> {
+        Ok(Self {
+            bounds: Bounds::new(search.machine.bits(), search.machine.is_scoring(), most_entries, search.budget)?,
+            history: History::new(),
+            frames: Vec::new(),
+            trail: Trail::new(search.width()),
+            candidates: Vec::new(),
+            keys: Vec::new(),
+            kinds: Vec::new(),
+            children: search.children(),
+            replies: search.children(),
+            scratch: search.children(),
+            effort: Vec::new(),
+            nodes: 0,
+            work: 0,
+        })
+    }
+
+    /// A lower bound that reaches `goal`, or an upper bound that doesn't. `None` if `work` runs
+    /// out first; the same question then goes on from there.
+    pub fn test(&mut self, search: Search, solved: &Table, root: &[u64], goal: i128, work: u64) -> Result<Option<i64>, Halt> {
+        let goes_on = self.frames.first().is_some_and(|frame| frame.goal == goal) && self.trail.positions().next() == Some(root);
+        self.work = 0;
+        let result = self.run(search, solved, (!goes_on).then_some((root, goal)), work).map_err(|halt| halt.along(&self.trail));
+        if result.is_err() {
+            self.abandon();
+        }
+        result
+    }
+
+    /// Drops the line in hand, and keeps what was proved.
+    pub fn abandon(&mut self) {
+        (self.frames, self.candidates, self.keys) = (Vec::new(), Vec::new(), Vec::new());
+        self.trail = Trail::new(self.children.width());
+    }
+
+    fn run(&mut self, search: Search, solved: &Table, start: Option<(&[u64], i128)>, work: u64) -> Result<Option<i64>, Halt> {
+        let (width, mut result, mut reported) = (search.width(), None, self.nodes);
+        if let Some((root, goal)) = start {
+            self.abandon();
+            self.trail.push(root, search.budget)?;
+            result = self.enter(search, solved, goal)?;
+        }
+        while let Some(frame) = self.frames.last_mut() {
+            if let (Some(bound), Some(tried)) = (result.take(), frame.trying.take()) {
+                let worth = tried.turn.back_up(bound)?;
+                frame.best = frame.best.max(worth);
+                self.history.record(tried.kind, i128::from(worth) >= frame.goal, self.nodes - frame.nodes_before);
+            }
+            if i128::from(frame.best) >= frame.goal || self.candidates.len() == frame.floor {
+                result = Some(self.leave(search));
+                continue;
+            }
+            if self.nodes - reported >= 64 || self.work >= work {
+                search.budget.spend(self.nodes - std::mem::replace(&mut reported, self.nodes))?;
+                if self.work >= work {
+                    return Ok(None);
+                }
+            }
+            let Some(next) = self.candidates.pop() else { continue };
+            frame.trying = Some(next);
+            let goal = next.turn.goal_after(frame.goal);
+            self.trail.push(&self.keys[next.at..][..width], search.budget)?;
+            result = self.enter(search, solved, goal)?;
+        }
+        search.budget.spend(self.nodes - reported)?;
+        Ok(result)
+    }
+
+    /// Records the result of the top frame, and removes it.
+    fn leave(&mut self, search: Search) -> i64 {
+        let Some(Frame { goal, best, floor, key_floor, nodes_before, .. }) = self.frames.pop() else { return 0 };
+        let (open, nodes) = (Window::open(search.machine.is_scoring()), self.nodes - nodes_before);
+        let window = if i128::from(best) >= goal { Window { low: best, ..open } } else { Window { high: best, ..open } };
+        self.bounds.narrow(self.trail.last(), window, nodes, search.budget);
+        if let Some(mean) = self.effort.get_mut(self.frames.len()) {
+            *mean = (*mean * 15 + nodes * 16) / 16;
+        }
+        self.candidates.truncate(floor);
+        self.keys.truncate(key_floor);
+        self.trail.pop();
+        best
+    }
+
+    #[inline]
+    pub fn known(&self, solved: &Table, position: &[u64], scoring: bool) -> Option<Window> {
+        let exact = if solved.len() > 0 { decode(solved.get(position), scoring) } else { None };
+        exact.map(|verdict| Window::exactly(verdict.worth())).or_else(|| self.bounds.get(position))
+    }
+
+    /// Settles the trail's last position if that is easy, and otherwise gives it a frame.
+    fn enter(&mut self, search: Search, solved: &Table, goal: i128) -> Result<Option<i64>> {
+        let (scoring, position) = (search.machine.is_scoring(), self.trail.last());
+        let mut settled = self.known(solved, position, scoring).unwrap_or(Window::open(scoring)).settles(goal);
+        if settled.is_none() {
+            settled = self.children.of(search.machine, position)?.map(|ending| Verdict::of_ending(ending, scoring).worth());
+        }
+        if settled.is_some() {
+            self.trail.pop();
+            return Ok(settled);
+        }
+        self.kinds.clear();
+        self.kinds.extend(self.children.positions().map(|child| MoveKind::between(position, child)));
+        search.machine.canonicalize(self.children.words_mut())?;
+        self.children.positions().for_each(|child| self.bounds.prefetch(child));
+        search.budget.grow(&mut self.keys, self.children.words().len())?;
+        search.budget.grow(&mut self.frames, 1)?;
+        let (floor, key_floor, nodes_before) = (self.candidates.len(), self.keys.len(), self.nodes);
+        self.nodes += 1;
+        self.work += 4 * work_of(&self.children);
+        let best = self.sift(search, solved, goal)?;
+        if i128::from(best) < goal {
+            self.rank(search, floor, goal)?;
+        }
+        self.frames.push(Frame { goal, best, floor, key_floor, nodes_before, trying: None });
+        Ok(None)
+    }
+
+    /// Makes candidates of the children that aren't ends or already settled, and gives the best of those that are.
+    fn sift(&mut self, search: Search, solved: &Table, goal: i128) -> Result<i64> {
+        let (scoring, floor, mut best) = (search.machine.is_scoring(), self.candidates.len(), -i64::MAX);
+        for (index, child) in self.children.positions().enumerate() {
+            let turn = self.children.turn(index);
+            match search.machine.ending(child, &mut self.scratch)? {
+                Some(ending) => best = best.max(turn.back_up(Verdict::of_ending(ending, scoring).worth())?),
+                None => self.candidates.push(Candidate { at: index, turn, kind: self.kinds[index], promise: 0 }),
+            }
+            if i128::from(best) >= goal {
+                return Ok(best);
+            }
+        }
+        let mut kept = floor;
+        for index in floor..self.candidates.len() {
+            let candidate = self.candidates[index];
+            let child = self.children.position(candidate.at);
+            let after = self.known(solved, child, scoring).map(|window| candidate.turn.through(window)).transpose()?;
+            match after.and_then(|window| window.settles(goal)) {
+                Some(bound) if i128::from(bound) >= goal => return Ok(bound),
+                Some(bound) => best = best.max(bound),
+                None => {
+                    self.candidates[kept] = Candidate { at: self.keys.len(), ..candidate };
+                    child.iter().for_each(|&word| self.keys.push(word));
+                    kept += 1;
+                }
+            }
+        }
+        self.candidates.truncate(kept);
+        Ok(best)
+    }
+
+    /// Puts the new candidates in order.
+    fn rank(&mut self, search: Search, floor: usize, goal: i128) -> Result<()> {
+        const TRACKED_DEPTH: usize = 1024;
+        let (machine, depth) = (search.machine, self.frames.len());
+        if self.candidates.len() < floor + 2 {
+            return Ok(());
+        }
+        if self.effort.len() <= depth && depth < TRACKED_DEPTH {
+            self.effort.resize(depth + 1, 16 * LOOK_AHEAD_FROM);
+        }
+        let looks_ahead = self.effort.get(depth).is_some_and(|&mean| mean >= 16 * LOOK_AHEAD_FROM);
+        for index in floor..self.candidates.len() {
+            let Candidate { at, turn, kind, .. } = self.candidates[index];
+            let estimate = machine.estimate(&self.keys[at..][..search.width()])?.unwrap_or(0);
+            let worth = turn.gain.saturating_add(if turn.again { estimate } else { estimate.saturating_neg() });
+            let mut promise = self.history.promise(kind) + worth.clamp(-1 << 30, 1 << 30) * History::POINT;
+            if turn.again {
+                promise += 2 * History::POINT;
+            } else if looks_ahead {
+                promise -= self.good_replies(search, at, turn.goal_after(goal))? * History::REPLY;
+            }
+            self.candidates[index].promise = promise;
+        }
+        self.candidates[floor..].sort_unstable_by_key(|candidate| (candidate.promise, std::cmp::Reverse(candidate.at)));
+        Ok(())
+    }
+
+    /// The logarithm, in eighths, of the number of replies: a move that leaves few is quick to prove.
+    fn good_replies(&mut self, search: Search, at: usize, _goal: i128) -> Result<i64> {
+        self.replies.of(search.machine, &self.keys[at..][..search.width()])?;
+        self.work += work_of(&self.replies);
+        Ok((self.replies.len() as u128 + 1).saturating_pow(8).ilog2().into())
+    }
+}

@@ -1,0 +1,125 @@
+//! What a solver has proved, to be counted, saved, or moved to another solver.
+
+use super::bounds::Window;
+use super::code::{decode, encode};
+use super::plan::FIRST_CODE_BITS;
+use super::table::Table;
+use super::{Rekey, Solver};
+use crate::base::Result;
+use crate::game::{Outcome, Verdict, words_for};
+
+/// Something that is proved of one position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fact {
+    Value(Verdict),
+    Worth(Window),
+    Grundy(u64),
+}
+
+/// The solved positions in figures. Symmetric positions count once.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Census {
+    pub classes: u64,
+    pub won: u64,
+    pub lost: u64,
+    pub drawn: u64,
+    pub longest: Option<u64>,
+    pub cycles: bool,
+}
+
+impl Solver {
+    /// Counts what is solved: after `solve_all` on a new solver, all that can be reached.
+    pub fn census(&self) -> Census {
+        let (mut census, scoring) = (Census { cycles: self.cyclic, ..Census::default() }, self.machine.is_scoring());
+        for verdict in self.solved.held(0).filter_map(|slot| decode(self.solved.code_at(slot), scoring)) {
+            census.classes += 1;
+            census.won += u64::from(verdict.outcome() == Outcome::Win);
+            census.lost += u64::from(verdict.outcome() == Outcome::Loss);
+            census.drawn += u64::from(verdict.outcome() == Outcome::Draw);
+            census.longest = census.longest.max(verdict.plies());
+        }
+        census
+    }
+
+    pub fn is_direct(&self) -> bool {
+        self.solved.is_direct()
+    }
+
+    pub fn for_each_fact(&self, mut visit: impl FnMut(&[u64], Fact) -> Result<()>) -> Result<()> {
+        let scoring = self.machine.is_scoring();
+        self.solved.for_each(|key, code| decode(code, scoring).map_or(Ok(()), |verdict| visit(key, Fact::Value(verdict))))?;
+        self.grundy.iter().try_for_each(|table| table.for_each(|key, code| visit(key, Fact::Grundy(code - 1))))?;
+        self.cutoff.iter().try_for_each(|cutoff| cutoff.bounds.for_each(|key, window, _| visit(key, Fact::Worth(window))))
+    }
+
+    pub(super) fn grundy_table(&mut self) -> Result<&mut Table> {
+        Ok(match &mut self.grundy {
+            Some(table) => table,
+            empty => empty.insert(Table::new(self.machine.bits(), FIRST_CODE_BITS, &self.budget)?),
+        })
+    }
+
+    /// Makes room for facts like this one. They come in the order of another table, and would
+    /// crowd one that grew on the way.
+    pub fn expect(&mut self, like: Fact, count: usize) -> Result<()> {
+        let budget = self.budget.clone();
+        match like {
+            _ if count == 0 => Ok(()),
+            Fact::Value(_) => self.solved.make_room(count, 1, &budget),
+            Fact::Grundy(_) => self.grundy_table()?.make_room(count, 1, &budget),
+            Fact::Worth(_) => self.cutoff().map(|cutoff| cutoff.bounds.expect(count, &budget)),
+        }
+    }
+
+    /// Takes a fact about a position in its canonical form on trust.
+    pub fn learn(&mut self, key: &[u64], fact: Fact) -> Result<()> {
+        /// A fact that was worth keeping is the last to be forgotten.
+        const NODES: u64 = 1 << 20;
+        match fact {
+            Fact::Value(verdict) => self.solved.set(key, encode(verdict), &self.budget),
+            Fact::Grundy(number) => {
+                let budget = self.budget.clone();
+                self.grundy_table()?.set(key, number.saturating_add(1), &budget)
+            }
+            Fact::Worth(window) => {
+                let budget = self.budget.clone();
+                self.cutoff().map(|cutoff| cutoff.bounds.narrow(key, window, NODES, &budget))
+            }
+        }
+    }
+
+    /// Takes over all that another solver of the same game knows.
+    pub fn inherit(&mut self, mut old: Solver, rekey: Rekey) -> Result<()> {
+        old.rest();
+        self.cyclic |= old.cyclic;
+        self.methods.extend(old.methods.iter().filter(|method| !self.methods.contains(method)).collect::<Vec<_>>());
+        let (machine, budget) = (self.machine.clone(), self.budget.clone());
+        let mut key = vec![0; words_for(machine.bits())];
+        let mut moved = |old_key: &[u64], put: &mut dyn FnMut(&[u64]) -> Result<()>| {
+            rekey(old_key, &mut key)?;
+            machine.canonicalize(&mut key)?;
+            put(&key)
+        };
+        // A sample first shows whether the new keys suit a direct table.
+        let count = old.solved.len();
+        let mut taken = 0;
+        old.solved.drain(&budget, |old_key, code| {
+            taken += 1;
+            if taken == 1 << 12 {
+                self.solved.make_room(count.saturating_sub(taken), 1, &budget)?;
+            }
+            moved(old_key, &mut |key| self.solved.set(key, code, &budget))
+        })?;
+        if let Some(numbers) = old.grundy {
+            self.expect(Fact::Grundy(0), numbers.len())?;
+            numbers.drain(&budget, |old_key, code| moved(old_key, &mut |key| self.learn(key, Fact::Grundy(code - 1))))?;
+        }
+        let Some(old) = old.cutoff else { return Ok(()) };
+        let bounds = &mut self.cutoff()?.bounds;
+        bounds.expect(old.bounds.len(), &budget);
+        old.bounds.for_each(|old_key, window, nodes| {
+            budget.check()?;
+            moved(old_key, &mut |key| Ok(bounds.narrow(key, window, nodes, &budget)))
+        })
+    }
+}
