@@ -1,8 +1,10 @@
 mod base;
 mod check;
+mod compile;
 mod game;
 mod interp;
 mod program;
+mod query;
 mod solve;
 mod syntax;
 pub use game::Machine;

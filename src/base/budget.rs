@@ -2,11 +2,11 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
-use super::{Diagnostic, Error, Result, Stop, Text, memory, text};
+use super::{Diagnostic, Error, Result, Stop, Text, Warning, memory, text};
 
 /// What a job may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -35,6 +35,7 @@ struct Job {
     started: Instant,
     stop: Option<Stop>,
     notices: Vec<Diagnostic>,
+    notified: Vec<Option<Warning>>,
 }
 
 struct Shared {
@@ -48,7 +49,14 @@ struct Shared {
 /// A handle on the limits of the job in hand. A thread watches the clock and the memory, so
 /// asking whether to stop costs one load.
 #[derive(Clone)]
-pub struct Budget(Arc<Shared>);
+pub struct Budget(Arc<Shared>, Share);
+
+/// How many of the job's threads a handle may use.
+#[derive(Clone, Copy, PartialEq)]
+enum Share {
+    All,
+    One,
+}
 
 const DEFAULT_STEPS: u64 = 100_000_000;
 const WATCH_EVERY: Duration = Duration::from_millis(15);
@@ -57,14 +65,14 @@ const OVERHEAD: u64 = 24 << 20;
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        let job = Job { limits, started: Instant::now(), stop: None, notices: Vec::new() };
+        let job = Job { limits, started: Instant::now(), stop: None, notices: Vec::new(), notified: Vec::new() };
         let budget = Self(Arc::new(Shared {
             stopped: AtomicBool::new(false),
             steps: AtomicU64::new(limits.steps.unwrap_or(DEFAULT_STEPS)),
             positions: AtomicU64::new(0),
             peak_memory: AtomicU64::new(0),
             job: Mutex::new(job),
-        }));
+        }), Share::All);
         let watched = Arc::downgrade(&budget.0);
         // Without the thread, large allocations are still checked.
         _ = thread::Builder::new().stack_size(256 << 10).spawn(move || watch(&watched));
@@ -80,6 +88,7 @@ impl Budget {
         let mut job = self.job();
         (job.limits, job.started, job.stop) = (limits, Instant::now(), None);
         self.0.steps.store(limits.steps.unwrap_or(DEFAULT_STEPS), Relaxed);
+        job.notified.clear();
         self.0.positions.store(0, Relaxed);
         self.0.stopped.store(false, Relaxed);
     }
@@ -134,8 +143,13 @@ impl Budget {
 
     pub fn threads(&self) -> usize {
         const MOST: usize = 256;
-        let cores = || thread::available_parallelism().map_or(1, usize::from);
-        self.limits().threads.unwrap_or_else(cores).clamp(1, MOST)
+        static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        if self.1 == Share::One { 1 } else { self.limits().threads.unwrap_or_else(|| *CORES).clamp(1, MOST) }
+    }
+
+    /// For one of several threads that share the job between them.
+    pub fn for_one_thread(&self) -> Self {
+        Self(self.0.clone(), Share::One)
     }
 
     pub fn memory(&self) -> u64 {
@@ -189,9 +203,13 @@ impl Budget {
         }
     }
 
-    /// Leaves a warning for whoever shows progress, while the work goes on.
+    /// Leaves a warning for whoever shows progress, while the work goes on. Once for each kind in a job.
     pub fn notify(&self, notice: Diagnostic) {
-        self.job().notices.push(notice);
+        let mut job = self.job();
+        if !job.notified.contains(&notice.warning) {
+            job.notified.push(notice.warning);
+            job.notices.push(notice);
+        }
     }
 
     pub fn take_notices(&self) -> Vec<Diagnostic> {
@@ -213,7 +231,7 @@ impl Stop {
 fn watch(watched: &Weak<Shared>) {
     loop {
         thread::sleep(WATCH_EVERY);
-        let Some(budget) = watched.upgrade().map(Budget) else { return };
+        let Some(budget) = watched.upgrade().map(|shared| Budget(shared, Share::One)) else { return };
         let (held, allowed) = (memory::resident_bytes(), budget.memory());
         budget.0.peak_memory.fetch_max(held, Relaxed);
         let mut job = budget.job();

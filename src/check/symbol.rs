@@ -31,7 +31,7 @@ impl Checker {
     }
 
     /// A program without rules, in which constants are worked out.
-    pub(super) fn blank_program(&self) -> Program {
+    pub fn blank_program(&self) -> Program {
         Program {
             title: String::new(),
             players: self.book.players.clone(),
@@ -44,6 +44,7 @@ impl Checker {
             strategies: Vec::new(),
             estimate: None,
             independent: None,
+            splits: false,
             impartial: false,
             scoring: self.book.scoring,
             uses_again: self.book.uses_again,

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::grid::Grid;
+use super::tree::SymmetryKind;
 use super::{Bounds, Cell, EMPTY, Members, Player, Program, Size, State, Type, Value};
 use crate::base::{Diagnostic, Result, text};
 
@@ -17,6 +18,8 @@ pub struct Layout {
     /// The fields lie end to end from bit 0; the mover's bit, if any, comes last.
     pub fields: Vec<Shape>,
     pub has_mover: bool,
+    /// Groups of fields that a symmetry exchanges, and that so keep one shape.
+    alike: Vec<Vec<usize>>,
 }
 
 /// An int, stored as its distance from `low`.
@@ -132,27 +135,6 @@ impl Shape {
         }
     }
 
-    /// Makes each of two shapes of one type hold what the other does.
-    fn absorb(&mut self, other: &Shape) {
-        let join = |int: &mut IntShape, other: &IntShape| {
-            let Bounds { low, high } = other.bounds();
-            [low, high].into_iter().filter(|&n| int.limit.contains(n)).collect::<Vec<_>>().into_iter().for_each(|n| int.cover(n));
-        };
-        match (self, other) {
-            (Shape::Int(int), Shape::Int(other)) => join(int, other),
-            (Shape::Cell(col, row), Shape::Cell(other_col, other_row)) => {
-                join(col, other_col);
-                join(row, other_row);
-            }
-            (Shape::Items { item, room, length }, Shape::Items { item: other_item, room: other_room, length: other_length }) => {
-                item.absorb(other_item);
-                *room = (*room).max(*other_room);
-                if length.low < 0 { *length = *other_length } else { join(length, other_length) }
-            }
-            _ => {}
-        }
-    }
-
     /// Writes the value into zeroed bits from `at`. False if it doesn't fit.
     pub fn pack(&self, value: &Value, words: &mut [u64], at: usize) -> bool {
         match self {
@@ -205,18 +187,15 @@ fn set_bit(words: &mut [u64], at: usize) {
 
 #[inline]
 fn put_int(int: IntShape, n: i64, words: &mut [u64], at: usize) -> bool {
-    let (code, shift) = (n.wrapping_sub(int.low) as u64, at % 64);
-    if code != 0 && int.fits(n) {
-        words[at / 64] |= code << shift;
-        if shift + int.bits as usize > 64 {
-            words[at / 64 + 1] |= code >> (64 - shift);
-        }
+    if int.fits(n) {
+        set_bits(words, at, int.bits as usize, n.wrapping_sub(int.low) as u64);
     }
     int.fits(n)
 }
 
+/// Up to 64 bits from `at`.
 #[inline]
-fn get_bits(words: &[u64], at: usize, bits: usize) -> u64 {
+pub fn get_bits(words: &[u64], at: usize, bits: usize) -> u64 {
     if bits == 0 {
         return 0;
     }
@@ -225,8 +204,20 @@ fn get_bits(words: &[u64], at: usize, bits: usize) -> u64 {
     (words[at / 64] >> shift | spill) & (u64::MAX >> (64 - bits))
 }
 
+/// Replaces up to 64 bits from `at`.
 #[inline]
-fn get_int(int: IntShape, words: &[u64], at: usize) -> i64 {
+pub fn set_bits(words: &mut [u64], at: usize, bits: usize, code: u64) {
+    let (change, shift) = (get_bits(words, at, bits) ^ code, at % 64);
+    if change != 0 {
+        words[at / 64] ^= change << shift;
+        if shift + bits > 64 {
+            words[at / 64 + 1] ^= change >> (64 - shift);
+        }
+    }
+}
+
+#[inline]
+pub fn get_int(int: IntShape, words: &[u64], at: usize) -> i64 {
     int.low.wrapping_add(get_bits(words, at, int.bits as usize) as i64)
 }
 
@@ -242,7 +233,14 @@ fn ones(words: &[u64], at: usize, count: usize) -> impl Iterator<Item = usize> {
 impl Layout {
     /// A layout that holds next to nothing yet.
     pub fn narrowest(program: &Program) -> Self {
-        Self { fields: program.fields.iter().map(|field| Shape::narrowest(&field.ty)).collect(), has_mover: !program.impartial }
+        let mut alike: Vec<Vec<usize>> = Vec::new();
+        for symmetry in &program.symmetries {
+            if let SymmetryKind::SortFields(fields) = &symmetry.kind {
+                let joined: Vec<usize> = alike.extract_if(.., |group| group.iter().any(|field| fields.contains(field))).flatten().collect();
+                alike.push([joined, fields.clone()].concat());
+            }
+        }
+        Self { fields: program.fields.iter().map(|field| Shape::narrowest(&field.ty)).collect(), has_mover: !program.impartial, alike }
     }
 
     pub fn bits(&self) -> usize {
@@ -256,13 +254,11 @@ impl Layout {
 
     /// Widens the layout until it holds these values of the fields.
     pub fn cover(&mut self, fields: &[Value]) -> Result<()> {
-        self.fields.iter_mut().zip(fields).for_each(|(shape, value)| shape.cover(value));
+        for (field, value) in fields.iter().enumerate() {
+            let group = self.alike.iter().find(|group| group.contains(&field)).map_or(std::slice::from_ref(&field), Vec::as_slice);
+            group.iter().for_each(|&member| self.fields[member].cover(value));
+        }
         if self.bits() > POSITION_LIMIT { Err(position_too_large().into()) } else { Ok(()) }
-    }
-
-    /// Widens the layout until it holds all that the other does.
-    pub fn absorb(&mut self, other: &Layout) {
-        self.fields.iter_mut().zip(&other.fields).for_each(|(shape, other)| shape.absorb(other));
     }
 
     /// Fills `words` with the position. False if it doesn't fit.

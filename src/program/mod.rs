@@ -12,7 +12,7 @@ mod value;
 pub mod words;
 
 pub use convert::{Conversion, convert, picture_marks};
-pub use layout::{IntShape, Layout, POSITION_LIMIT, Shape, position_too_large};
+pub use layout::{IntShape, Layout, POSITION_LIMIT, Shape, get_bits, get_int, position_too_large, set_bits};
 pub use meter::{LIST_LIMIT, Meter};
 pub use print::{Printer, Style};
 pub use tree::Program;

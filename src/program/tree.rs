@@ -23,6 +23,8 @@ pub struct Program {
     pub strategies: Vec<Strategy>,
     pub estimate: Option<Rooted<Expr>>,
     pub independent: Option<Span>,
+    /// Whether the solver is to take each position apart into its items.
+    pub splits: bool,
     pub impartial: bool,
     pub scoring: bool,
     pub uses_again: bool,
@@ -294,6 +296,7 @@ impl Program {
     pub fn loosened(&self) -> Program {
         let mut loose = self.clone();
         loose.symmetries.clear();
+        loose.splits = true;
         for field in &mut loose.fields {
             field.ty = field.ty.item().map_or(Type::Unknown, |item| Type::List(None, Arc::new(item.clone())));
         }

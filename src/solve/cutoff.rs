@@ -52,14 +52,14 @@ const LOOK_AHEAD_FROM: u64 = 12;
 
 impl Turn {
     /// The bounds on a move, from those on the position after it.
-    pub(super) fn through(self, after: Window) -> Result<Window> {
+    pub(crate) fn through(self, after: Window) -> Result<Window> {
         let carry = |bound: i64| if bound.abs() == i64::MAX { Ok(if self.again { bound } else { -bound }) } else { self.back_up(bound) };
         let (a, b) = (carry(after.low)?, carry(after.high)?);
         Ok(Window { low: a.min(b), high: a.max(b) })
     }
 
     /// The goal to test after this move, to learn whether the move reaches `goal`.
-    pub(super) fn goal_after(self, goal: i128) -> i128 {
+    pub(crate) fn goal_after(self, goal: i128) -> i128 {
         if self.again { goal - i128::from(self.gain) } else { i128::from(self.gain) - goal + 1 }
     }
 }

@@ -58,6 +58,8 @@ pub struct Descent {
     root: Vec<u64>,
     workers: Vec<Worker>,
     added: usize,
+    /// Set after an error, so that the one reported is the one that a single thread meets.
+    alone: bool,
 }
 
 /// Threads pay only in a search that has already solved this many positions.
@@ -65,7 +67,7 @@ const WORTH_THREADS: usize = 30_000;
 
 impl Descent {
     pub fn new(search: Search, root: &[u64]) -> Self {
-        Self { root: root.to_vec(), workers: vec![Worker::new(search, root, 0)], added: 0 }
+        Self { root: root.to_vec(), workers: vec![Worker::new(search, root, 0)], added: 0, alone: false }
     }
 
     /// The positions from the root to the one in hand.
@@ -77,7 +79,7 @@ impl Descent {
     pub fn advance(&mut self, search: Search, table: &mut Table, mut work: u64) -> Result<Option<Verdict>, Halt> {
         let mut needed_code = 1;
         while work > 0 {
-            let threads = if self.added >= WORTH_THREADS { search.budget.threads() } else { 1 };
+            let threads = if self.added >= WORTH_THREADS && !self.alone { search.budget.threads() } else { 1 };
             while self.workers.len() < threads {
                 self.workers.push(Worker::new(search, &self.root, self.workers.len()));
             }
@@ -92,10 +94,12 @@ impl Descent {
                 work = work.saturating_sub(std::mem::take(&mut worker.work) / count as u64);
             }
             for result in results {
-                match result? {
-                    Pause::Solved(verdict) => return Ok(Some(verdict)),
-                    Pause::NoRoom { code } => needed_code = needed_code.max(code),
-                    Pause::Asked => {}
+                match result {
+                    Ok(Pause::Solved(verdict)) => return Ok(Some(verdict)),
+                    Ok(Pause::NoRoom { code }) => needed_code = needed_code.max(code),
+                    Ok(Pause::Asked) => {}
+                    Err(halt) if count > 1 && halt.is_final(search) => *self = Self { alone: true, ..Self::new(search, &self.root) },
+                    Err(halt) => return Err(halt),
                 }
             }
         }

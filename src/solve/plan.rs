@@ -357,10 +357,11 @@ impl Solver {
             return Ok(known);
         }
         let exact = |verdict: Verdict| Window::exactly(verdict.worth());
-        // Where every position has a cell of its own, listing them all is so much quicker per move that it mostly wins.
-        let mut try_whole = !only_cutoffs && self.machine.bits() <= MOST_DIRECT_BITS;
-        let mut plies = 0;
+        let (mut try_whole, mut plies) = (!only_cutoffs, 0);
         for work in turns() {
+            // A small game is solved whole in the first turn. After that it pays only with a direct table,
+            // where a move costs a tenth of what it does in a cut-off search.
+            try_whole &= work == FIRST_TURN || self.machine.bits() <= MOST_DIRECT_BITS;
             let mut cutoff_work = work;
             match try_whole.then(|| self.advance(root, work)) {
                 Some(Ok(Some(verdict))) => return Ok(exact(verdict)),

@@ -20,17 +20,16 @@ pub struct Reach {
 
 impl Reach {
     pub fn new(search: Search, root: &[u64], by_class: bool) -> Result<Self> {
-        let (seen, width) = (Table::new(search.machine.bits(), 2, search.budget)?, search.width());
-        let mut reach = Self { keys: root.to_vec(), parents: vec![0], seen, expanded: 0, width, by_class, children: search.children() };
-        reach.index(search)?;
-        Ok(reach)
+        Self::of_keys(search, root.to_vec(), by_class)
     }
 
-    fn index(&mut self, search: Search) -> Result<()> {
-        if self.by_class {
-            search.machine.canonicalize(&mut self.keys)?;
+    fn of_keys(search: Search, mut keys: Vec<u64>, by_class: bool) -> Result<Self> {
+        let (mut seen, width) = (Table::new(search.machine.bits(), 2, search.budget)?, search.width());
+        if by_class {
+            search.machine.canonicalize(&mut keys)?;
         }
-        self.keys.chunks_exact(self.width).try_for_each(|key| self.seen.set(key, 1, search.budget))
+        keys.chunks_exact(width).try_for_each(|key| seen.set(key, 1, search.budget))?;
+        Ok(Self { keys, parents: vec![0], seen, expanded: 0, width, by_class, children: search.children() })
     }
 
     /// How many have been found.
@@ -55,7 +54,7 @@ impl Reach {
         Ok(number < self.len())
     }
 
-    pub fn expand_next(&mut self, search: Search) -> Result<()> {
+    fn expand_next(&mut self, search: Search) -> Result<()> {
         let Search { machine, budget } = search;
         let position = &self.keys[self.expanded * self.width..][..self.width];
         match self.by_class {
@@ -87,13 +86,13 @@ impl Reach {
         Ok(trail)
     }
 
-    /// Goes over to a machine with another layout.
-    pub fn rekey(&mut self, search: Search, rekey: Rekey) -> Result<()> {
-        let width = search.width();
-        self.seen = Table::new(search.machine.bits(), 2, search.budget)?;
-        let mut keys = search.budget.filled(self.len() * width, 0)?;
-        self.keys.chunks_exact(self.width).zip(keys.chunks_exact_mut(width)).try_for_each(|(old, new)| rekey(old, new))?;
-        (self.keys, self.width, self.children) = (keys, width, search.children());
-        self.index(search)
+    /// The same search, for a machine with another layout.
+    pub fn rekeyed(&self, search: Search, rekey: Rekey) -> Result<Self> {
+        let mut keys = search.budget.filled(self.len() * search.width(), 0)?;
+        for (old, new) in self.keys.chunks_exact(self.width).zip(keys.chunks_exact_mut(search.width())) {
+            search.budget.check()?;
+            rekey(old, new)?;
+        }
+        Ok(Self { parents: self.parents.clone(), expanded: self.expanded, ..Self::of_keys(search, keys, self.by_class)? })
     }
 }

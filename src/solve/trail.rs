@@ -27,6 +27,14 @@ impl From<Error> for Halt {
 }
 
 impl Halt {
+    /// Whether this is a fault of the game's, which will be shown.
+    pub(super) fn is_final(&self, search: super::Search) -> bool {
+        match self {
+            Halt::Failed(error, _) => error.is_invalid(),
+            Halt::Cycle(_) | Halt::NotLost(_) => search.machine.is_scoring(),
+        }
+    }
+
     pub(super) fn along(self, trail: &Trail) -> Self {
         match self {
             Halt::Failed(error, _) if error.is_invalid() => Halt::Failed(error, Box::new(trail.clone())),

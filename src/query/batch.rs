@@ -1,0 +1,90 @@
+//! Answers the starts of a sweep in order. Different params are different games, so those are
+//! shared out among threads; starts of one game stay together, and share what is solved.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{Analysis, Library, Start, Sweep};
+use crate::base::{Result, spawn_deep};
+
+/// A thread takes up to this many starts of one game at a time.
+const RUN: usize = 1 << 14;
+/// How many runs may be ahead of the output, for each thread.
+const AHEAD: usize = 32;
+
+type Answer<'a, T> = &'a (dyn Fn(&mut Analysis, &Start) -> Result<T> + Sync);
+type Emit<'a, T> = &'a mut dyn FnMut(Start, Result<T>) -> Result<()>;
+
+struct Job<T> {
+    starts: Vec<Start>,
+    results: Sender<(Start, Result<T>)>,
+}
+
+/// Gives each start and its answer to `emit`. With `in_parallel`, the library keeps nothing of what is solved.
+pub fn for_each_answer<T: Send>(sweep: Sweep, library: &mut Library, in_parallel: bool, answer: Answer<T>, emit: Emit<T>) -> Result<()> {
+    let threads = library.budget.threads();
+    if !in_parallel || threads == 1 {
+        return sweep.run(&mut |start| {
+            let result = library.analysis(&start.checker).and_then(|analysis| answer(analysis, &start));
+            emit(start, result)
+        });
+    }
+    let (options, budget) = (library.options, library.budget.for_one_thread());
+    let (jobs, queue) = channel::<Job<T>>();
+    let queue = Mutex::new(queue);
+    let work = || {
+        let mut own = Library::new(options, &budget);
+        while let Ok(Job { starts, results }) = { queue.lock().unwrap_or_else(PoisonError::into_inner).recv() } {
+            _ = starts.into_iter().try_for_each(|start| {
+                let result = budget.check().and_then(|()| answer(own.analysis(&start.checker)?, &start));
+                results.send((start, result)).map_err(drop)
+            });
+        }
+        own.take_stats()
+    };
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).filter_map(|_| spawn_deep(scope, work)).collect();
+        let result = match workers.is_empty() {
+            true => Err(budget.out_of_memory()),
+            false => Dispatcher { jobs, run: Vec::new(), due: VecDeque::new(), most_due: AHEAD * threads, emit }.run(sweep),
+        };
+        let join = || workers.into_iter().filter_map(|worker| worker.join().ok()).for_each(|stats| library.retired.add(&stats));
+        // After an error, the work that is ahead of it is of no use.
+        if result.is_err() { budget.within(std::time::Duration::ZERO, join) } else { join() }
+        result
+    })
+}
+
+struct Dispatcher<'a, T> {
+    jobs: Sender<Job<T>>,
+    run: Vec<Start>,
+    due: VecDeque<Receiver<(Start, Result<T>)>>,
+    most_due: usize,
+    emit: Emit<'a, T>,
+}
+
+impl<T> Dispatcher<'_, T> {
+    fn run(mut self, sweep: Sweep) -> Result<()> {
+        let mut output_failed = false;
+        let swept = sweep.run(&mut |start| {
+            if self.run.len() == RUN || self.run.last().is_some_and(|last| !Arc::ptr_eq(&last.checker, &start.checker)) {
+                self.send(if self.run.len() > RUN / 64 { self.most_due / AHEAD } else { self.most_due }).inspect_err(|_| output_failed = true)?;
+            }
+            self.run.push(start);
+            Ok(())
+        });
+        if output_failed { swept } else { self.send(0).and(swept) }
+    }
+
+    /// Hands out the run in hand, and emits results until no more than `most_due` runs are out.
+    fn send(&mut self, most_due: usize) -> Result<()> {
+        let (results, receiver) = channel();
+        _ = self.jobs.send(Job { starts: std::mem::take(&mut self.run), results });
+        self.due.push_back(receiver);
+        while self.due.len() > most_due {
+            self.due.pop_front().into_iter().flatten().try_for_each(|(start, result)| (self.emit)(start, result))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,23 @@
+//! Questions about a game: query words, sweeps, and the results that commands report.
+
+mod analysis;
+mod batch;
+mod expect;
+mod explain;
+mod holds;
+mod oracle;
+mod searcher;
+mod solution;
+mod sweep;
+mod symmetry;
+mod view;
+mod walker;
+
+pub use analysis::{Analysis, Library, Stats};
+pub use batch::for_each_answer;
+pub use expect::{Tally, check_file};
+pub use holds::{Breach, Counterexample};
+pub use solution::{Depth, Judgement, MoveReport, Solution};
+pub use sweep::{Assigned, Base, Start, Sweep, setting_name};
+pub use view::{Board, View};
+pub use walker::Walker;

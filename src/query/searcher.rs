@@ -1,0 +1,76 @@
+//! A solver for unpacked positions. It widens the layout when it must, and explains what goes wrong.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::explain::explain;
+use crate::base::{Diagnostic, Result, Warning, listing, text};
+use crate::compile::Engine;
+use crate::program::State;
+use crate::solve::{Halt, Solver};
+
+pub struct Searcher {
+    pub engine: Arc<Engine>,
+    pub solver: Solver,
+    /// Whether an engine before this one was compiled.
+    pub was_compiled: bool,
+}
+
+impl Searcher {
+    pub fn new(engine: Arc<Engine>) -> Result<Self> {
+        Ok(Self { solver: solver_for(&engine)?, engine, was_compiled: false })
+    }
+
+    /// Runs `work` on the packed form of a position, again after each widening.
+    pub fn with<T>(&mut self, state: &State, mut work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>) -> Result<T> {
+        loop {
+            match self.engine.pack(state).map_err(Halt::from).and_then(|key| work(&mut self.solver, &key)) {
+                Ok(result) => return Ok(result),
+                Err(Halt::Failed(error, _)) if error.is_narrow() => self.widen()?,
+                Err(halt) => {
+                    self.solver.rest();
+                    return Err(explain(&self.engine, state, halt));
+                }
+            }
+        }
+    }
+
+    /// Drops all that is solved.
+    pub fn forget(&mut self) -> Result<()> {
+        let methods = std::mem::take(&mut self.solver.methods);
+        self.solver = solver_for(&self.engine)?;
+        self.solver.methods = methods;
+        Ok(())
+    }
+
+    pub fn widen(&mut self) -> Result<()> {
+        let wider = self.engine.widened();
+        let old_solver = std::mem::replace(&mut self.solver, solver_for(&wider)?);
+        let old = std::mem::replace(&mut self.engine, wider.clone());
+        self.was_compiled |= old.is_compiled();
+        match self.solver.inherit(old_solver, &mut |key, new| wider.pack_into(&old.unpack(key), new)) {
+            // A symmetric image didn't fit. What wasn't moved over is solved again.
+            Err(error) if error.is_narrow() => self.widen(),
+            result => result,
+        }
+    }
+}
+
+fn solver_for(engine: &Arc<Engine>) -> Result<Solver> {
+    const PATIENCE: Duration = Duration::from_secs(1);
+    let mut solver = Solver::new(engine.clone(), &engine.budget)?;
+    let engine = engine.clone();
+    solver.alarm = Some(Box::new(move |newest| {
+        if engine.budget.progress().elapsed < PATIENCE {
+            return;
+        }
+        let mut positions: Vec<String> = newest.take(3).map(|key| format!("`{}`", engine.program.describe_fields(&engine.unpack(key)))).collect();
+        positions.reverse();
+        let warning = Diagnostic::new(text!("the search keeps going deeper, and may never end"))
+            .note(text!("these positions keep coming: {positions}, …", positions = listing(positions)))
+            .hint(text!("can a play jump past an `end`? Then test with `<=` or `>=` instead of `==`, or give the move a `when`"));
+        let span = engine.program.ends.first().map(|end| end.span.clone());
+        Diagnostic { span, ..warning }.warn(Warning::Endless).into_iter().for_each(|warning| engine.budget.notify(warning));
+    }));
+    Ok(solver)
+}
