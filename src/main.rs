@@ -1,1 +1,5 @@
-fn main(){}
+//! The `zug` command.
+
+fn main() -> std::process::ExitCode {
+    zug::main()
+}

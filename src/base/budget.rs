@@ -66,13 +66,16 @@ const OVERHEAD: u64 = 24 << 20;
 impl Budget {
     pub fn new(limits: Limits) -> Self {
         let job = Job { limits, started: Instant::now(), stop: None, notices: Vec::new(), notified: Vec::new() };
-        let budget = Self(Arc::new(Shared {
-            stopped: AtomicBool::new(false),
-            steps: AtomicU64::new(limits.steps.unwrap_or(DEFAULT_STEPS)),
-            positions: AtomicU64::new(0),
-            peak_memory: AtomicU64::new(0),
-            job: Mutex::new(job),
-        }), Share::All);
+        let budget = Self(
+            Arc::new(Shared {
+                stopped: AtomicBool::new(false),
+                steps: AtomicU64::new(limits.steps.unwrap_or(DEFAULT_STEPS)),
+                positions: AtomicU64::new(0),
+                peak_memory: AtomicU64::new(0),
+                job: Mutex::new(job),
+            }),
+            Share::All,
+        );
         let watched = Arc::downgrade(&budget.0);
         // Without the thread, large allocations are still checked.
         _ = thread::Builder::new().stack_size(256 << 10).spawn(move || watch(&watched));

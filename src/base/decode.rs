@@ -33,7 +33,8 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Decoded> {
         None => Some(text!("{name} is not in UTF-8, and was read as {page}", name, page)),
         Some(_) => damaged.then(|| text!("{name} has bytes that are not {page}", name, page)),
     };
-    let warning = doubt.and_then(|doubt| Diagnostic::new(doubt).hint(text!("save it as UTF-8")).warn(Warning::Encoding));
+    let warning =
+        doubt.and_then(|doubt| Diagnostic::new(doubt).hint(text!("save it as UTF-8")).warn(Warning::Encoding));
     Ok(Decoded { text: tidy(&text), warning })
 }
 

@@ -83,7 +83,9 @@ pub enum Stop {
 impl Stop {
     pub fn reason(self) -> Text {
         match self {
-            Stop::Time(limit) => text!("the time limit of {limit} was reached", limit = humantime::format_duration(limit)),
+            Stop::Time(limit) => {
+                text!("the time limit of {limit} was reached", limit = humantime::format_duration(limit))
+            }
             Stop::Memory(limit) => text!("the memory limit of {limit} was reached", limit = bytesize::ByteSize(limit)),
             Stop::Interrupted => text!("interrupted"),
         }

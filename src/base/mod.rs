@@ -12,5 +12,5 @@ pub use decode::{FILE_LIMIT, decode, tidy};
 pub use error::{Diagnostic, Error, Problem, Result, Stop, Warning};
 pub use memory::resident_bytes;
 pub use source::{Source, Span};
-pub use text::{Lang, Text, ToText, closest, listing};
 pub(crate) use text::text;
+pub use text::{Lang, Text, ToText, closest, listing};

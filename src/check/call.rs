@@ -11,19 +11,34 @@ use crate::program::{Blank, Kind, OUTSIDE, Type, Value};
 use crate::syntax::ast;
 
 pub fn wrong_count(name: &str, needed: usize, given: usize, span: &Span) -> Diagnostic {
-    Diagnostic::at(span, text!("`{name}` takes {needed} {needed|argument|arguments}, but is given {given}", name, needed, given))
+    Diagnostic::at(
+        span,
+        text!("`{name}` takes {needed} {needed|argument|arguments}, but is given {given}", name, needed, given),
+    )
 }
 
 pub fn wrong_form(signature: &str, span: &Span) -> Error {
     let name = signature.split('(').next().unwrap_or(signature);
-    Diagnostic::at(span, text!("this is not how `{name}` is used", name)).hint(text!("write `{line}`", line = signature)).into()
+    Diagnostic::at(span, text!("this is not how `{name}` is used", name))
+        .hint(text!("write `{line}`", line = signature))
+        .into()
 }
 
 impl Scope<'_> {
-    pub fn call_function(&mut self, name: &str, function: &Arc<Function>, args: Option<&[ast::Expr]>, span: &Span) -> Result<Expr> {
-        let args = args.ok_or_else(|| wrong_form(&format!("{name}({})", if function.params.is_empty() { "" } else { "…" }), span))?;
+    pub fn call_function(
+        &mut self,
+        name: &str,
+        function: &Arc<Function>,
+        args: Option<&[ast::Expr]>,
+        span: &Span,
+    ) -> Result<Expr> {
+        let args = args.ok_or_else(|| {
+            wrong_form(&format!("{name}({})", if function.params.is_empty() { "" } else { "…" }), span)
+        })?;
         if args.len() != function.params.len() {
-            let hides = find_builtins(name).next().map(|_| text!("your `{name}` hides the built-in of that name: rename yours", name));
+            let hides = find_builtins(name)
+                .next()
+                .map(|_| text!("your `{name}` hides the built-in of that name: rename yours", name));
             return Err(Diagnostic { hint: hides, ..wrong_count(name, function.params.len(), args.len(), span) }.into());
         }
         let args = args.iter().zip(&function.params).map(|(arg, ty)| self.stored(arg, ty)).collect::<Result<_>>()?;
@@ -62,11 +77,15 @@ impl Scope<'_> {
             (Arg::Player, _) => return self.convert(arg, &self.player_type()),
             (Arg::Cell, _) => return self.convert(arg, &Type::CELL),
             (Arg::Grid, _) if matches!(arg.ty, Type::Grid(..)) => return Ok(arg),
-            (Arg::Content, Some(Type::Grid(_, kind))) => return self.convert(arg, &Type::Symbol(kind.clone(), Blank::EmptyOrOutside)),
+            (Arg::Content, Some(Type::Grid(_, kind))) => {
+                return self.convert(arg, &Type::Symbol(kind.clone(), Blank::EmptyOrOutside));
+            }
             (Arg::Grid | Arg::Content, _) => return Err(mismatch(&arg, text!("a grid")).into()),
             (Arg::Domain, _) => return self.as_domain(arg),
             (Arg::Cells, _) => (text!("a list of cells"), &|item| matches!(item, Type::Cell(_))),
-            (Arg::SameDomain, _) => (text!("a list like the first"), &|item| first.and_then(Type::item).and_then(|ty| ty.join(item)).is_some()),
+            (Arg::SameDomain, _) => (text!("a list like the first"), &|item| {
+                first.and_then(Type::item).and_then(|ty| ty.join(item)).is_some()
+            }),
             (Arg::Domains, _) => (text!("a list of ranges or lists"), &|item| item.item().is_some()),
             (Arg::Ints, _) => (text!("ints"), &|item| matches!(item, Type::Int(_))),
             (Arg::Ordered, _) => (text!("ints"), &|item| matches!(item, Type::Int(_) | Type::Letter)),
@@ -76,7 +95,9 @@ impl Scope<'_> {
         let hint = match (domain.ty.item(), kind) {
             (Some(item), _) if *item == Type::Unknown || fits(item) => return Ok(domain),
             (Some(Type::Bool), Arg::Ints) => Some(text!("`count(…)` counts the conditions that hold")),
-            (_, Arg::Bools) => Some(text!("give a condition for each item, as in `count(x > 0 for x in xs)`; `len(…)` counts all items")),
+            (_, Arg::Bools) => Some(text!(
+                "give a condition for each item, as in `count(x > 0 for x in xs)`; `len(…)` counts all items"
+            )),
             _ => None,
         };
         Err(Diagnostic { hint, ..mismatch(&domain, wanted) }.into())
@@ -110,7 +131,9 @@ impl Scope<'_> {
         }
         Ok(match row.action {
             Action::Constant(_) if row.gives == Gives::None && !in_query => {
-                return Err(Diagnostic::at(span, text!("`none` can be used only in a query")).hint(text!("an empty cell is `empty`")).into());
+                return Err(Diagnostic::at(span, text!("`none` can be used only in a query"))
+                    .hint(text!("an empty cell is `empty`"))
+                    .into());
             }
             Action::Constant(make) => ExprKind::Const(make()),
             Action::Mover => ExprKind::Mover,
@@ -124,12 +147,16 @@ impl Scope<'_> {
             Action::Stuck if self.context == Context::Condition => ExprKind::Stuck,
             Action::Stuck => {
                 let error = Diagnostic::at(span, text!("`stuck` can be used only in the `when` of a move or an end"));
-                return Err(Diagnostic { hint: in_query.then(|| text!("write `{line}`", line = "over")), ..error }.into());
+                return Err(
+                    Diagnostic { hint: in_query.then(|| text!("write `{line}`", line = "over")), ..error }.into()
+                );
             }
             Action::Fold(fold) => ExprKind::Fold { fold, domain: Box::new(args.remove(0)), in_query },
             Action::Len => ExprKind::Len(Box::new(args.remove(0))),
             Action::Choices => ExprKind::Choices(Box::new(args.remove(0))),
-            Action::Turn(transform) if transform.needs_square() && matches!(args[0].ty, Type::Grid(size, _) if size.cols != size.rows) => {
+            Action::Turn(transform)
+                if transform.needs_square() && matches!(args[0].ty, Type::Grid(size, _) if size.cols != size.rows) =>
+            {
                 return Err(mismatch(&args[0], text!("a square grid")).into());
             }
             Action::Turn(_) | Action::Run(_) => ExprKind::Builtin(row, args),

@@ -49,7 +49,8 @@ impl Scope<'_> {
             Ast::Pair(col, row) => (ExprKind::Pair(self.int(col)?, self.int(row)?), Type::CELL),
             Ast::Range(low, high) => (ExprKind::Range(self.int(low)?, self.int(high)?), Type::list_of(Type::INT)),
             Ast::List(items) => {
-                let items = items.iter().map(|item| self.wanting(item, want.and_then(Type::item))).collect::<Result<_>>()?;
+                let items =
+                    items.iter().map(|item| self.wanting(item, want.and_then(Type::item))).collect::<Result<_>>()?;
                 let (items, item) = self.of_one_type(items)?;
                 (ExprKind::List(items), list_type(item, span)?)
             }
@@ -60,11 +61,17 @@ impl Scope<'_> {
             Ast::Compare(first, rest) => return self.comparison(first, rest, span),
             Ast::And(operands) => (ExprKind::And(self.conditions(operands)?), Type::Bool),
             Ast::Or(operands) => (ExprKind::Or(self.conditions(operands)?), Type::Bool),
-            Ast::If(arms, otherwise) => return self.conditional(arms, otherwise, span, &mut |scope, value| scope.wanting(value, want)),
+            Ast::If(arms, otherwise) => {
+                return self.conditional(arms, otherwise, span, &mut |scope, value| scope.wanting(value, want));
+            }
             Ast::Call(head, args) => match &head.kind {
                 Ast::Name(name) => return self.named(name, &head.span, Some(args), span, want),
                 Ast::Member(base, name) => return self.member(base, name, Some(args), span),
-                _ => return Err(Diagnostic::at(span, text!("only a name can be called")).hint(text!("a product needs its `*`")).into()),
+                _ => {
+                    return Err(Diagnostic::at(span, text!("only a name can be called"))
+                        .hint(text!("a product needs its `*`"))
+                        .into());
+                }
             },
             Ast::Index(base, indices) => {
                 let base = self.expr(base)?;
@@ -144,14 +151,26 @@ impl Scope<'_> {
                 return error.hint(text!("compare it: `{written} != 0`", written)).into();
             }
             (Type::Symbol(..), Type::Bool) => Some(text!("compare it: `{written} != empty`", written)),
-            (Type::List(..) | Type::Set(_), Type::Bool) => Some(text!("write `{line}`", line = format!("len({written}) > 0"))),
+            (Type::List(..) | Type::Set(_), Type::Bool) => {
+                Some(text!("write `{line}`", line = format!("len({written}) > 0")))
+            }
             (Type::Bool, Type::Int(_)) => Some(text!("write `{line}`", line = format!("1 if {written} else 0"))),
-            (Type::Symbol(Kind::Any, _), Type::Symbol(..)) => Some(text!("only a type with `?`, such as `{to}?`, can be `empty`", to)),
-            (Type::Int(_), Type::Symbol(Kind::Named(names), _)) => Some(text!("name it: `{name}`", name = names.values[0])),
-            (_, Type::Symbol(Kind::Fill, _)) => Some(text!("a grid without `of` holds `empty` or `filled`; declare it as `grid[…] of player`")),
+            (Type::Symbol(Kind::Any, _), Type::Symbol(..)) => {
+                Some(text!("only a type with `?`, such as `{to}?`, can be `empty`", to))
+            }
+            (Type::Int(_), Type::Symbol(Kind::Named(names), _)) => {
+                Some(text!("name it: `{name}`", name = names.values[0]))
+            }
+            (_, Type::Symbol(Kind::Fill, _)) => {
+                Some(text!("a grid without `of` holds `empty` or `filled`; declare it as `grid[…] of player`"))
+            }
             (from, Type::Letter) if from.is_text() => Some(text!("a letter goes in single quotes: 'a'")),
-            (from, to) if from.item().is_some_and(|item| item.join(to).is_some()) => Some(text!("take one item: `{written}[1]`", written)),
-            (from, to) if to.item().is_some_and(|item| item.join(from).is_some()) => Some(text!("write `{line}`", line = format!("[{written}]"))),
+            (from, to) if from.item().is_some_and(|item| item.join(to).is_some()) => {
+                Some(text!("take one item: `{written}[1]`", written))
+            }
+            (from, to) if to.item().is_some_and(|item| item.join(from).is_some()) => {
+                Some(text!("write `{line}`", line = format!("[{written}]")))
+            }
             _ => None,
         };
         Diagnostic { hint, ..mismatch(expr, Text::Verbatim(format!("`{to}`"))) }.into()
@@ -179,7 +198,8 @@ impl Scope<'_> {
         value: &mut dyn FnMut(&mut Self, &ast::Expr) -> Result<Expr>,
     ) -> Result<Expr> {
         let conditions = arms.iter().map(|arm| self.condition(&arm.0)).collect::<Result<Vec<_>>>()?;
-        let values = arms.iter().map(|arm| &arm.1).chain([otherwise]).map(|ast| value(self, ast)).collect::<Result<_>>()?;
+        let values =
+            arms.iter().map(|arm| &arm.1).chain([otherwise]).map(|ast| value(self, ast)).collect::<Result<_>>()?;
         let (mut values, ty) = self.of_one_type(values)?;
         let last = values.remove(arms.len());
         Ok(node(ExprKind::If(conditions.into_iter().zip(values).collect(), Box::new(last)), ty, span))
@@ -193,7 +213,11 @@ impl Scope<'_> {
 
     pub fn as_domain(&self, expr: Expr) -> Result<Expr> {
         match &expr.ty {
-            Type::Grid(size, _) => Ok(node(ExprKind::Const(Value::list(size.cells().map(Value::Cell))), Type::list_of(Type::CELL), &expr.span)),
+            Type::Grid(size, _) => Ok(node(
+                ExprKind::Const(Value::list(size.cells().map(Value::Cell))),
+                Type::list_of(Type::CELL),
+                &expr.span,
+            )),
             Type::Int(_) => {
                 let hint = text!("write `{line}`", line = format!("1..{}", expr.span.quote()));
                 Err(mismatch(&expr, text!("a range or a list")).hint(hint).into())
@@ -203,7 +227,12 @@ impl Scope<'_> {
         }
     }
 
-    fn comprehension(&mut self, item: &ast::Expr, clauses: &[ast::Clause], want: Option<&Type>) -> Result<(ExprKind, Type)> {
+    fn comprehension(
+        &mut self,
+        item: &ast::Expr,
+        clauses: &[ast::Clause],
+        want: Option<&Type>,
+    ) -> Result<(ExprKind, Type)> {
         self.deeper(3 * clauses.len(), &item.span, |scope| {
             let mut checked = Vec::new();
             for clause in clauses {
@@ -244,7 +273,9 @@ impl Scope<'_> {
     pub fn binder(&mut self, names: &[Name], domain: &Expr) -> Result<Binder> {
         let (book, item) = (&self.checker.book, domain.ty.item().map_or(Type::Unknown, Type::plain));
         match names {
-            [col, row] if item.join(&Type::CELL).is_some() => Ok(Binder::Apart(self.declare(col, Type::INT)?, self.declare(row, Type::INT)?)),
+            [col, row] if item.join(&Type::CELL).is_some() => {
+                Ok(Binder::Apart(self.declare(col, Type::INT)?, self.declare(row, Type::INT)?))
+            }
             [name] if self.sets_position(name) => {
                 let field = book.index_of(&name.text).map(|index| self.checker.symbol(index)).transpose()?;
                 let (number, ty) = match field.map(|symbol| &symbol.kind) {
@@ -256,11 +287,16 @@ impl Scope<'_> {
                 Ok(number.map_or(Binder::Mover, |number| Binder::Field(number, how, ty)))
             }
             [name] => match book.declaration(&name.text).map(|declaration| &declaration.kind) {
-                Some(DeclarationKind::Param(_)) if self.context == Context::Query => {
-                    Err(Diagnostic::at(&name.span, text!("a query can't run over the param `{name}`", name = name.text))
-                        .hint(text!("sweep it with a setting: `{name}={values}`", name = name.text, values = domain.span.quote()))
-                        .into())
-                }
+                Some(DeclarationKind::Param(_)) if self.context == Context::Query => Err(Diagnostic::at(
+                    &name.span,
+                    text!("a query can't run over the param `{name}`", name = name.text),
+                )
+                .hint(text!(
+                    "sweep it with a setting: `{name}={values}`",
+                    name = name.text,
+                    values = domain.span.quote()
+                ))
+                .into()),
                 _ => self.declare(name, item).map(Binder::Local),
             },
             _ => Err(mismatch(domain, text!("a list of cells to take apart")).into()),
@@ -283,17 +319,28 @@ impl Scope<'_> {
                 (Type::Array(dimension, item), ..) => (self.stored(first, &dimension.index_type())?, (**item).clone()),
                 (Type::List(_, item), ..) => (*self.int(first)?, (**item).clone()),
                 (Type::Set(_), ..) => {
-                    let hint = text!("test a member with `x in {name}`, or number them with `sorted({name})`", name = base.span.quote());
+                    let hint = text!(
+                        "test a member with `x in {name}`, or number them with `sorted({name})`",
+                        name = base.span.quote()
+                    );
                     return Err(Diagnostic::at(&base.span, text!("a set's members have no numbers")).hint(hint).into());
                 }
-                (Type::Cell(_), ..) => return Err(mismatch(&base, text!("a list, an array or a grid")).hint(text!("a cell's parts are `.col` and `.row`")).into()),
+                (Type::Cell(_), ..) => {
+                    return Err(mismatch(&base, text!("a list, an array or a grid"))
+                        .hint(text!("a cell's parts are `.col` and `.row`"))
+                        .into());
+                }
                 _ => return Err(mismatch(&base, text!("a list, an array or a grid")).into()),
             };
-            if matches!(first.span.text(), "0" | "-1") && base.ty.first_index() == 1 && matches!(index.ty, Type::Int(_)) {
+            if matches!(first.span.text(), "0" | "-1") && base.ty.first_index() == 1 && matches!(index.ty, Type::Int(_))
+            {
                 let name = base.span.quote();
-                return Err(Diagnostic::at(&first.span, text!("`{name}` has no item {index}", name, index = first.span.text()))
-                    .hint(text!("numbering starts at 1, and the last item is `{name}[len({name})]`", name))
-                    .into());
+                return Err(Diagnostic::at(
+                    &first.span,
+                    text!("`{name}` has no item {index}", name, index = first.span.text()),
+                )
+                .hint(text!("numbering starts at 1, and the last item is `{name}[len({name})]`", name))
+                .into());
             }
             base = node(ExprKind::Index(Box::new(base), Box::new(index)), item, span);
         }
@@ -304,7 +351,9 @@ impl Scope<'_> {
     fn cell_index(&mut self, first: &ast::Expr, rest: &mut &[ast::Expr]) -> Result<Expr> {
         let Some(row) = rest.split_off_first() else {
             let cell = self.expr(first)?;
-            return self.convert(cell, &Type::CELL).map_err(|error| error.hint(text!("write `{line}`", line = "board[col, row]")));
+            return self
+                .convert(cell, &Type::CELL)
+                .map_err(|error| error.hint(text!("write `{line}`", line = "board[col, row]")));
         };
         let pair = ExprKind::Pair(self.int(first)?, self.int(row)?);
         Ok(self.folded(node(pair, Type::CELL, &first.span.to(&row.span))))
@@ -319,13 +368,17 @@ impl Scope<'_> {
             (Type::Cell(_), "col", None) => return Ok(node(ExprKind::Col(Box::new(base)), Type::INT, span)),
             (Type::Cell(_), "row", None) => return Ok(node(ExprKind::Row(Box::new(base)), Type::INT, span)),
             (Type::Cell(_), ..) => text!("a cell's parts are `.col` and `.row`"),
-            (_, "append" | "insert" | "pop" | "add" | "remove", _) => text!("`{member}` is a statement of its own, and gives no value", member),
+            (_, "append" | "insert" | "pop" | "add" | "remove", _) => {
+                text!("`{member}` is a statement of its own, and gives no value", member)
+            }
             (_, "len" | "length" | "size", _) => text!("write `{line}`", line = format!("len({})", base.span.quote())),
             (_, "count", _) => text!("write `{line}`", line = format!("count(x == … for x in {})", base.span.quote())),
             (_, "sort", _) => text!("write `{line}`", line = format!("{0} = sorted({0})", base.span.quote())),
             _ => text!("a list has `append`, `insert` and `pop`; a set has `add` and `remove`"),
         };
-        Err(Diagnostic::at(&name.span, text!("`{ty}` has no `.{member}`", ty = base.ty.plain(), member)).hint(hint).into())
+        Err(Diagnostic::at(&name.span, text!("`{ty}` has no `.{member}`", ty = base.ty.plain(), member))
+            .hint(hint)
+            .into())
     }
 }
 

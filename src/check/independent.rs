@@ -16,7 +16,9 @@ impl Checker {
         let Some(span) = &program.independent else { return Ok(()) };
         let is_sequence = |ty: &Type| matches!(ty, Type::List(..) | Type::Array(..)) && ty.first_index() == 1;
         let why = match &program.fields[..] {
-            [only] if only.name != span.text() || !is_sequence(&only.ty) => text!("they must be those of a list or an array that is numbered from 1"),
+            [only] if only.name != span.text() || !is_sequence(&only.ty) => {
+                text!("they must be those of a list or an array that is numbered from 1")
+            }
             [] | [_, _, ..] => text!("they must be the only state"),
             _ if !program.impartial => text!("the game must be impartial, and this one names a player"),
             _ if program.uses_again || program.scoring => text!("the game can't use `again` or scores"),
@@ -53,7 +55,8 @@ fn is_index(expr: &Expr) -> bool {
 fn check_family(family: &Family, name: &str) -> Result<()> {
     let picks_item = family.params.first().is_some_and(|param| match &param.domain.kind {
         ExprKind::Range(low, high) => {
-            low.constant().is_some_and(|low| low.int() == 1) && matches!(&high.kind, ExprKind::Len(list) if is_whole(list))
+            low.constant().is_some_and(|low| low.int() == 1)
+                && matches!(&high.kind, ExprKind::Len(list) if is_whole(list))
         }
         _ => false,
     });
@@ -74,7 +77,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn use_index(&self, span: &Span) -> Result<()> {
-        if self.popped { Err(refuse(span, text!("the item's number is used after a `pop`, or in a loop that pops"))) } else { Ok(()) }
+        if self.popped {
+            Err(refuse(span, text!("the item's number is used after a `pop`, or in a loop that pops")))
+        } else {
+            Ok(())
+        }
     }
 
     fn expr(&self, expr: &Expr) -> Result<()> {
@@ -83,10 +90,14 @@ impl Reader<'_> {
             ExprKind::Index(list, index) if is_whole(list) && is_index(index) => return self.use_index(&index.span),
             ExprKind::Stuck => text!("`stuck` looks at the other items"),
             ExprKind::Call(function, _) if function.reads_position => text!("this function reads `{name}`", name),
-            _ if is_whole(expr) || is_index(expr) => text!("a move may use only `{name}[i]`, `{name}.pop(i)` and `{name}.append(…)`", name),
+            _ if is_whole(expr) || is_index(expr) => {
+                text!("a move may use only `{name}[i]`, `{name}.pop(i)` and `{name}.append(…)`", name)
+            }
             _ => {
                 let mut result = Ok(());
-                expr.children(&mut |child| result = std::mem::replace(&mut result, Ok(())).and_then(|()| self.expr(child)));
+                expr.children(&mut |child| {
+                    result = std::mem::replace(&mut result, Ok(())).and_then(|()| self.expr(child))
+                });
                 return result;
             }
         };
@@ -115,7 +126,10 @@ impl Reader<'_> {
                 self.popped = after;
             }
             Statement::For(_, head, body) | Statement::While(head, body) => {
-                self.popped |= any_statement(body, &mut |inner| matches!(inner, Statement::Edit(list, Edit::Pop(_), _) if is_whole(list)));
+                self.popped |= any_statement(
+                    body,
+                    &mut |inner| matches!(inner, Statement::Edit(list, Edit::Pop(_), _) if is_whole(list)),
+                );
                 self.expr(head)?;
                 self.block(body)?;
             }

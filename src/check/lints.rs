@@ -13,7 +13,8 @@ impl Checker {
         let Ok(program) = self.program() else { return Vec::new() };
         let used: HashSet<usize> = self.book.needs.iter().flatten().copied().collect();
         let unused = self.book.declarations().enumerate().filter_map(|(index, declaration)| {
-            let name = declaration.name().filter(|_| !used.contains(&index) && !matches!(declaration.kind, Kind::Enum(..)))?;
+            let name =
+                declaration.name().filter(|_| !used.contains(&index) && !matches!(declaration.kind, Kind::Enum(..)))?;
             Diagnostic::at(&name.span, text!("nothing uses `{name}`", name = name.text))
                 .hint(text!("use it in the rules, or remove it"))
                 .warn(Warning::Unused)

@@ -101,7 +101,10 @@ impl Errors {
         for diagnostic in all {
             // One slip that is made in several places is told once.
             let marked = |diagnostic: &Diagnostic| diagnostic.span.as_ref().map(Span::quote);
-            let is_new = !self.found.iter().any(|known| known.message == diagnostic.message && marked(known) == marked(diagnostic));
+            let is_new = !self
+                .found
+                .iter()
+                .any(|known| known.message == diagnostic.message && marked(known) == marked(diagnostic));
             if is_new && self.found.len() < MOST_ERRORS {
                 self.found.push(diagnostic.clone());
             }

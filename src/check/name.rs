@@ -23,7 +23,14 @@ fn constant(value: Value, ty: Type, span: &Span) -> Result<Expr> {
 
 impl<'a> Scope<'a> {
     /// A name, with its arguments if it is called.
-    pub fn named(&mut self, name: &str, at: &Span, args: Option<&[ast::Expr]>, span: &Span, want: Option<&Type>) -> Result<Expr> {
+    pub fn named(
+        &mut self,
+        name: &str,
+        at: &Span,
+        args: Option<&[ast::Expr]>,
+        span: &Span,
+        want: Option<&Type>,
+    ) -> Result<Expr> {
         let book = &self.checker.book;
         let holds_move = self.locals.get(name).is_some_and(|local| local.ty == Some(Type::Move));
         let as_move = book.moves.get(name).filter(|_| self.context == Context::Query && !holds_move);
@@ -47,7 +54,9 @@ impl<'a> Scope<'a> {
             (_, Some(Type::Letter)) if self.bare_words && name.chars().count() == 1 => {
                 constant(Value::from(name).items()[0].clone(), Type::Letter, span)
             }
-            (_, Some(ty)) if self.bare_words && ty.is_text() => constant(name.into(), Type::list_of(Type::Letter), span),
+            (_, Some(ty)) if self.bare_words && ty.is_text() => {
+                constant(name.into(), Type::list_of(Type::Letter), span)
+            }
             _ => Err(self.unknown(name, at, args.is_some())),
         }
     }
@@ -72,20 +81,28 @@ impl<'a> Scope<'a> {
             return Ok(());
         }
         Err(Diagnostic::at(at, text!("`{name}` depends on the position, and a constant is needed here", name))
-            .hint(text!("use a param; or a function, for a value that changes; or `setup { … }`, to finish the start position"))
+            .hint(text!(
+                "use a param; or a function, for a value that changes; or `setup { … }`, to finish the start position"
+            ))
             .into())
     }
 
     fn declared(&mut self, name: &str, span: &Span) -> Result<Expr> {
         if let Some(Local { slot, ty }) = self.locals.get(name) {
-            return Ok(Expr { kind: ExprKind::Local(*slot), ty: ty.clone().ok_or_else(follow_on)?, span: span.clone() });
+            return Ok(Expr {
+                kind: ExprKind::Local(*slot),
+                ty: ty.clone().ok_or_else(follow_on)?,
+                span: span.clone(),
+            });
         }
         match self.checker.book.names.get(name).ok_or_else(follow_on)? {
             Meaning::Enum(names) => constant(all_values(names), Type::list_of(names.ty()), span),
             Meaning::Member(names, number) => constant(Value::Int(*number), names.ty(), span),
             Meaning::Declaration(index) => match &self.checker.symbol(*index)?.kind {
                 SymbolKind::Constant(typed) => constant(typed.value.clone(), typed.ty.clone(), span),
-                SymbolKind::Field(number, typed) => Ok(Expr { kind: ExprKind::Field(*number), ty: typed.ty.clone(), span: span.clone() }),
+                SymbolKind::Field(number, typed) => {
+                    Ok(Expr { kind: ExprKind::Field(*number), ty: typed.ty.clone(), span: span.clone() })
+                }
                 SymbolKind::Function(_) => Err(follow_on()),
             },
         }
@@ -98,7 +115,9 @@ impl<'a> Scope<'a> {
         let player = players.values.iter().position(|player| player == name);
         let is_unread = book.file.unread_names.contains(name);
         let expr = match (args, player, Cell::named(name), find_word(name)) {
-            _ if find_builtins(name).any(|row| row.is_called() == args.is_some() || !is_unread) => self.builtin(name, args, span),
+            _ if find_builtins(name).any(|row| row.is_called() == args.is_some() || !is_unread) => {
+                self.builtin(name, args, span)
+            }
             (None, Some(index), ..) => constant((index + 1).into(), players.ty(), span),
             (None, ..) if name == "player" => constant(all_values(players), Type::list_of(players.ty()), span),
             (None, _, Some(cell), _) if book.names_cells => constant(Value::Cell(cell), Type::CELL, span),
@@ -128,14 +147,19 @@ impl<'a> Scope<'a> {
         }
         let own = self.locals.keys().chain(book.names.keys()).chain(&book.players.values).map(String::as_str);
         let in_query = self.context == Context::Query;
-        let words = WORDS.iter().map(|row| row.name()).chain(book.moves.keys().map(String::as_str)).filter(|_| in_query);
+        let words =
+            WORDS.iter().map(|row| row.name()).chain(book.moves.keys().map(String::as_str)).filter(|_| in_query);
         let meant = closest(name, own).or_else(|| closest(name, BUILTINS.iter().map(|row| row.name()).chain(words)));
         let before = at.source.text[..at.start()].trim_end();
         let hint = habit(name, in_query).or(meant.map(|meant| difference(name, meant))).unwrap_or_else(|| match () {
             _ if before.ends_with("//") => text!("a comment starts with `#`"),
-            _ if book.moves.contains_key(name) => text!("`{name}` is a move, and rules can't name moves; keep what they need in the state", name),
+            _ if book.moves.contains_key(name) => {
+                text!("`{name}` is a move, and rules can't name moves; keep what they need in the state", name)
+            }
             _ if book.strategies.contains_key(name) => text!("write `{line}`", line = format!("holds({name})")),
-            _ if Cell::named(name).is_some() && !is_called => text!("a name such as `b2` is a cell only in a game with a grid or a bounded cell"),
+            _ if Cell::named(name).is_some() && !is_called => {
+                text!("a name such as `b2` is a cell only in a game with a grid or a bounded cell")
+            }
             _ if is_called => text!("declare it first: `{line}`", line = format!("fn {name}(x: int) = …")),
             _ if in_query => text!("`:help` in the REPL lists the words that a query can use"),
             _ => text!("declare it first: `{line}`", line = format!("state {name}: int = 1")),
@@ -149,9 +173,15 @@ pub fn difference(typed: &str, meant: &str) -> Text {
     let is_cyrillic = |letter: char| ('\u{400}'..='\u{4FF}').contains(&letter);
     let lookalike = typed.chars().zip(meant.chars()).find(|(a, b)| is_cyrillic(*a) != is_cyrillic(*b));
     match lookalike.filter(|_| typed.chars().count() == meant.chars().count()) {
-        Some((letter, _)) if is_cyrillic(letter) => text!("did you mean `{meant}`? Here `{letter}` is a Cyrillic letter, and there a Latin one", meant, letter),
-        Some((letter, _)) => text!("did you mean `{meant}`? Here `{letter}` is a Latin letter, and there a Cyrillic one", meant, letter),
-        None if typed.to_lowercase() == meant.to_lowercase() => text!("did you mean `{meant}`? Capital and small letters differ", meant),
+        Some((letter, _)) if is_cyrillic(letter) => {
+            text!("did you mean `{meant}`? Here `{letter}` is a Cyrillic letter, and there a Latin one", meant, letter)
+        }
+        Some((letter, _)) => {
+            text!("did you mean `{meant}`? Here `{letter}` is a Latin letter, and there a Cyrillic one", meant, letter)
+        }
+        None if typed.to_lowercase() == meant.to_lowercase() => {
+            text!("did you mean `{meant}`? Capital and small letters differ", meant)
+        }
         None => text!("did you mean `{meant}`?", meant),
     }
 }

@@ -22,16 +22,21 @@ fn result_type(operator: Arithmetic, left: &Type, right: &Type) -> Option<Type> 
 fn bad_operands(operator: Arithmetic, left: &Type, right: &Type, span: &Span) -> Error {
     let symbol = ["+", "-", "*", "//", "%", "**"][operator as usize];
     let hint = match (left, right) {
-        (Type::Bool, _) | (_, Type::Bool) => Some(text!("a condition is no number: write `1 if … else 0`, or use `count(…)`")),
+        (Type::Bool, _) | (_, Type::Bool) => {
+            Some(text!("a condition is no number: write `1 if … else 0`, or use `count(…)`"))
+        }
         (Type::Set(_), _) => Some(text!("a set has `add` and `remove`")),
         (list, item) if operator == Arithmetic::Add && list.item().is_some_and(|each| each.join(item).is_some()) => {
             Some(text!("to add an item, write `xs.append(x)`; to change one, write `xs[i] += 1`"))
         }
-        (list, _) if list.item().is_some() && operator == Arithmetic::Multiply => Some(text!("write `{line}`", line = "[0 for i in 1..n]")),
+        (list, _) if list.item().is_some() && operator == Arithmetic::Multiply => {
+            Some(text!("write `{line}`", line = "[0 for i in 1..n]"))
+        }
         (list, _) if list.item().is_some() => Some(text!("take one item: `{written}[1]`", written = "xs")),
         _ => None,
     };
-    let message = text!("`{symbol}` doesn't work on `{left}` and `{right}`", symbol, left = left.plain(), right = right.plain());
+    let message =
+        text!("`{symbol}` doesn't work on `{left}` and `{right}`", symbol, left = left.plain(), right = right.plain());
     Diagnostic { hint, ..Diagnostic::at(span, message) }.into()
 }
 
@@ -61,22 +66,35 @@ impl Scope<'_> {
         Ok(node(ExprKind::Arithmetic(zero, vec![(Arithmetic::Subtract, inner)]), ty, span))
     }
 
-    pub fn arithmetic(&mut self, first: &ast::Expr, rest: &[(Arithmetic, ast::Expr)], span: &Span, want: Option<&Type>) -> Result<Expr> {
+    pub fn arithmetic(
+        &mut self,
+        first: &ast::Expr,
+        rest: &[(Arithmetic, ast::Expr)],
+        span: &Span,
+        want: Option<&Type>,
+    ) -> Result<Expr> {
         let first = self.wanting(first, want)?;
-        let rest = rest.iter().map(|(operator, operand)| Ok((*operator, self.wanting(operand, want)?))).collect::<Result<_>>()?;
+        let rest = rest
+            .iter()
+            .map(|(operator, operand)| Ok((*operator, self.wanting(operand, want)?)))
+            .collect::<Result<_>>()?;
         combine(first, rest, span)
     }
 
     pub fn comparison(&mut self, first: &ast::Expr, rest: &[(Comparison, ast::Expr)], span: &Span) -> Result<Expr> {
         let (first, rest) = match rest {
             [(operator @ (Comparison::Equal | Comparison::NotEqual | Comparison::In | Comparison::NotIn), right)] => {
-                let (left, right) = self.equality(first, matches!(operator, Comparison::In | Comparison::NotIn), right, span)?;
+                let (left, right) =
+                    self.equality(first, matches!(operator, Comparison::In | Comparison::NotIn), right, span)?;
                 (left, vec![(*operator, right)])
             }
             _ => {
                 let first = self.expr(first)?;
                 let ty = if first.ty == Type::Letter { Type::Letter } else { Type::INT };
-                let rest = rest.iter().map(|(operator, operand)| Ok((*operator, self.stored(operand, &ty)?))).collect::<Result<_>>();
+                let rest = rest
+                    .iter()
+                    .map(|(operator, operand)| Ok((*operator, self.stored(operand, &ty)?)))
+                    .collect::<Result<_>>();
                 (self.convert(first, &ty)?, rest?)
             }
         };
@@ -86,7 +104,9 @@ impl Scope<'_> {
     /// The two sides of `==`, or of `in` if `is_in`.
     fn equality(&mut self, left: &ast::Expr, is_in: bool, right: &ast::Expr, span: &Span) -> Result<(Expr, Expr)> {
         let wrap = |ty: Type| if is_in { Type::list_of(ty) } else { ty };
-        let check_right = |scope: &mut Self, want: Option<&Type>| if is_in { scope.domain(right, want) } else { scope.wanting(right, want) };
+        let check_right = |scope: &mut Self, want: Option<&Type>| {
+            if is_in { scope.domain(right, want) } else { scope.wanting(right, want) }
+        };
         let item_of = |right: &Expr| right.ty.item().filter(|_| is_in).unwrap_or(&right.ty).clone();
         // The side that might name a move is read second, when it is known whether the other is one.
         let (left, right) = if self.might_name_move(left) {
@@ -100,14 +120,20 @@ impl Scope<'_> {
         let item = item_of(&right);
         let ty = meet(&left.ty, &item).ok_or_else(|| {
             let hint = match (&left.ty, &item) {
-                (Type::Letter, other) | (other, Type::Letter) if other.is_text() => Some(text!("a letter goes in single quotes: 'a'")),
-                (Type::Symbol(..), Type::Int(_)) => Some(text!("players and enums are compared by name; an empty cell is `empty`")),
-                (list, other) if list.item().is_some_and(|each| each.join(other).is_some()) => {
-                    Some(text!("write `{line}`", line = format!("all(x == {} for x in {})", right.span.quote(), left.span.quote())))
+                (Type::Letter, other) | (other, Type::Letter) if other.is_text() => {
+                    Some(text!("a letter goes in single quotes: 'a'"))
                 }
+                (Type::Symbol(..), Type::Int(_)) => {
+                    Some(text!("players and enums are compared by name; an empty cell is `empty`"))
+                }
+                (list, other) if list.item().is_some_and(|each| each.join(other).is_some()) => Some(text!(
+                    "write `{line}`",
+                    line = format!("all(x == {} for x in {})", right.span.quote(), left.span.quote())
+                )),
                 _ => None,
             };
-            let message = text!("`{left}` can't be compared with `{right}`", left = left.ty.plain(), right = item.plain());
+            let message =
+                text!("`{left}` can't be compared with `{right}`", left = left.ty.plain(), right = item.plain());
             Diagnostic { hint, ..Diagnostic::at(span, message) }
         })?;
         let depths = set_depths(&left.ty, &item);
@@ -130,7 +156,8 @@ pub fn combine(first: Expr, rest: Vec<(Arithmetic, Expr)>, span: &Span) -> Resul
     let mut ty = first.ty.clone();
     for (operator, operand) in &rest {
         let so_far = || first.span.to(&operand.span);
-        ty = result_type(*operator, &ty, &operand.ty).ok_or_else(|| bad_operands(*operator, &ty, &operand.ty, &so_far()))?;
+        ty = result_type(*operator, &ty, &operand.ty)
+            .ok_or_else(|| bad_operands(*operator, &ty, &operand.ty, &so_far()))?;
     }
     Ok(node(ExprKind::Arithmetic(Box::new(first), rest), ty, span))
 }

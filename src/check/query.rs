@@ -44,7 +44,9 @@ impl Checker {
         names().position(|known| known == name).ok_or_else(|| {
             let hint = match closest(name, names()) {
                 Some(meant) => difference(name, meant),
-                None if strategies.is_empty() => text!("declare it first: `{line}`", line = format!("strategy {name}: …")),
+                None if strategies.is_empty() => {
+                    text!("declare it first: `{line}`", line = format!("strategy {name}: …"))
+                }
                 None => text!("the strategies are {names}", names = listing(names())),
             };
             Diagnostic::new(text!("there is no strategy `{name}`", name)).hint(hint).into()
@@ -58,7 +60,8 @@ impl Scope<'_> {
         if args.len() != declared.params.len() {
             return Err(wrong_count(&declared.name, declared.params.len(), args.len(), span).into());
         }
-        let args: Vec<Expr> = args.iter().zip(&declared.params).map(|(arg, param)| self.stored(arg, &param.ty)).collect::<Result<_>>()?;
+        let args: Vec<Expr> =
+            args.iter().zip(&declared.params).map(|(arg, param)| self.stored(arg, &param.ty)).collect::<Result<_>>()?;
         let kind = match args.iter().map(|arg| arg.constant().cloned()).collect() {
             Some(args) => ExprKind::Const(Move { family, args }.into()),
             None => ExprKind::Move(family, args),
@@ -68,9 +71,14 @@ impl Scope<'_> {
 
     pub fn word(&mut self, row: &WordRow, args: Option<&[ast::Expr]>, span: &Span) -> Result<Expr> {
         if self.context != Context::Query {
-            return Err(Diagnostic::at(span, text!("`{name}` is a query word, and can't be used in rules", name = row.name()))
-                .hint(text!("rules say how the game goes; questions go in `ask` lines. An end is `end when …: last_mover wins`"))
-                .into());
+            return Err(Diagnostic::at(
+                span,
+                text!("`{name}` is a query word, and can't be used in rules", name = row.name()),
+            )
+            .hint(text!(
+                "rules say how the game goes; questions go in `ask` lines. An end is `end when …: last_mover wins`"
+            ))
+            .into());
         }
         self.check_applies(row, span)?;
         let args = match (row.takes, args) {
@@ -124,9 +132,10 @@ impl Scope<'_> {
             _ if (counts_turns || row.word == Word::Grundy) && program.scoring => {
                 (text!("`{name}` has no meaning in a scoring game", name), text!("ask for `{word}`", word = "score"))
             }
-            _ if (counts_turns || row.word == Word::Grundy) && program.uses_again => {
-                (text!("`{name}` has no meaning in a game that uses `again`", name), text!("ask for `{word}`", word = "plies"))
-            }
+            _ if (counts_turns || row.word == Word::Grundy) && program.uses_again => (
+                text!("`{name}` has no meaning in a game that uses `again`", name),
+                text!("ask for `{word}`", word = "plies"),
+            ),
             _ if row.word == Word::Grundy && !program.impartial => (
                 text!("only an impartial game has Grundy numbers"),
                 text!("this game's state, moves or ends name a player, so the two may have different moves"),
@@ -138,9 +147,12 @@ impl Scope<'_> {
 }
 
 fn players_unknown(span: &Span) -> Error {
-    Diagnostic::at(span, text!("in an impartial game a position doesn't say whose turn it is, so this can't name a player"))
-        .hint(text!("use `win` and `loss`, which speak for whoever is to move"))
-        .into()
+    Diagnostic::at(
+        span,
+        text!("in an impartial game a position doesn't say whose turn it is, so this can't name a player"),
+    )
+    .hint(text!("use `win` and `loss`, which speak for whoever is to move"))
+    .into()
 }
 
 impl Checker {
@@ -148,7 +160,11 @@ impl Checker {
     pub fn filter(&self, ast: &ast::Expr) -> Result<Rooted<Expr>> {
         self.query_with(|scope| {
             let query = scope.condition(ast)?;
-            if scope.uses.player && scope.checker.program()?.impartial { Err(players_unknown(&ast.span)) } else { Ok(query) }
+            if scope.uses.player && scope.checker.program()?.impartial {
+                Err(players_unknown(&ast.span))
+            } else {
+                Ok(query)
+            }
         })
     }
 }

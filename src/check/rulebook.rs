@@ -57,7 +57,8 @@ impl Rulebook {
         for (index, declaration) in file.declarations.iter().enumerate() {
             book.declare(index, declaration, &mut seen);
         }
-        book.needs = file.declarations.iter().map(|declaration| book.needs_of(|found| declaration.mentions(found))).collect();
+        book.needs =
+            file.declarations.iter().map(|declaration| book.needs_of(|found| declaration.mentions(found))).collect();
         book.file = file;
         book.find_rings();
         Arc::new(book)
@@ -94,13 +95,21 @@ impl Rulebook {
     }
 
     /// `seen` holds the line on which each name was first declared, by name space.
-    fn declare<'a>(&mut self, index: usize, declaration: &'a Declaration, seen: &mut HashMap<(&'a str, &'a str), usize>) {
+    fn declare<'a>(
+        &mut self,
+        index: usize,
+        declaration: &'a Declaration,
+        seen: &mut HashMap<(&'a str, &'a str), usize>,
+    ) {
         use DeclarationKind as Kind;
         let mut claim = |errors: &mut Vec<Diagnostic>, space: &'a str, name: &'a Name| {
             let first = seen.insert((space, &name.text), name.span.line());
             errors.extend(first.map(|line| {
-                Diagnostic::at(&name.span, text!("`{name}` is already declared, on line {line}", name = name.text, line))
-                    .hint(text!("choose another name"))
+                Diagnostic::at(
+                    &name.span,
+                    text!("`{name}` is already declared, on line {line}", name = name.text, line),
+                )
+                .hint(text!("choose another name"))
             }));
             first.is_none()
         };
@@ -162,7 +171,12 @@ impl Rulebook {
     /// Calls `finish` on each declaration that `roots` need and that `enter` lets in, after those
     /// that it needs. `enter` is also given the declarations that led to it. Long chains are no
     /// deep recursion here.
-    pub(super) fn visit_needs(&self, roots: &[usize], mut enter: impl FnMut(usize, &[Step]) -> bool, mut finish: impl FnMut(usize)) {
+    pub(super) fn visit_needs(
+        &self,
+        roots: &[usize],
+        mut enter: impl FnMut(usize, &[Step]) -> bool,
+        mut finish: impl FnMut(usize),
+    ) {
         let mut path: Vec<Step> = Vec::new();
         for &root in roots {
             path.extend(enter(root, &[]).then_some(Step { declaration: root, done: 0 }));
@@ -185,7 +199,10 @@ impl Rulebook {
                 depths[index] = Some(path.len());
                 return true;
             };
-            if path.get(depth).is_some_and(|step| step.declaration == index) && in_ring.insert(index) && errors.len() < 3 {
+            if path.get(depth).is_some_and(|step| step.declaration == index)
+                && in_ring.insert(index)
+                && errors.len() < 3
+            {
                 errors.extend(self.ring_error(&path[depth..]));
             }
             false
@@ -207,7 +224,9 @@ impl Rulebook {
             }
         };
         Some(Diagnostic::at(&name.span, message).hint(match first.kind {
-            DeclarationKind::Function(_) => text!("a function can't recurse: use a loop. zug does the search itself, so ask `win`"),
+            DeclarationKind::Function(_) => {
+                text!("a function can't recurse: use a loop. zug does the search itself, so ask `win`")
+            }
             _ => text!("give one of them a value that doesn't need the others"),
         }))
     }

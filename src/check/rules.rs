@@ -53,24 +53,36 @@ impl Checker {
                 let SymbolKind::Field(_, Typed { value, ty }) = &symbol.kind else { return Ok(()) };
                 draft.names_player |= symbol.uses.player;
                 draft.bits = draft.bits.saturating_add(ty.footprint().bits);
-                program.fields.push(Field { name: binding.name.text.clone(), ty: ty.clone(), span: binding.name.span.clone() });
+                program.fields.push(Field {
+                    name: binding.name.text.clone(),
+                    ty: ty.clone(),
+                    span: binding.name.span.clone(),
+                });
                 program.start.fields.push(value.clone());
                 if draft.bits > POSITION_LIMIT {
                     draft.bits = 0;
-                    return Err(Error::from(position_too_large()).or_at(binding.ty.as_ref().map_or(span, |ty| &ty.span)));
+                    return Err(
+                        Error::from(position_too_large()).or_at(binding.ty.as_ref().map_or(span, |ty| &ty.span))
+                    );
                 }
             }
             Kind::Setup(block) => draft.setup = Some(scope.change(block)?),
             Kind::Move(family) => program.families.push(scope.family(family)?),
             Kind::End(condition, verdict) => program.ends.push(scope.end(condition, verdict, span)?),
-            Kind::Show(ast::Show::Text(template)) => program.show = Some(Show::Text(scope.template(template).map(|text| scope.rooted(text))?)),
-            Kind::Show(ast::Show::Value(value)) => program.show = Some(Show::Value(scope.expr(value).map(|value| scope.rooted(value))?)),
+            Kind::Show(ast::Show::Text(template)) => {
+                program.show = Some(Show::Text(scope.template(template).map(|text| scope.rooted(text))?))
+            }
+            Kind::Show(ast::Show::Value(value)) => {
+                program.show = Some(Show::Value(scope.expr(value).map(|value| scope.rooted(value))?))
+            }
             Kind::Symmetries(all) => {
                 for symmetry in all {
                     program.symmetries.extend(Scope::new(self, Context::Change).symmetry(symmetry)?);
                 }
             }
-            Kind::SymmetryBlock(block) => program.symmetries.push(scope.change(block).map(|block| self.symmetry_block(block, span))?),
+            Kind::SymmetryBlock(block) => {
+                program.symmetries.push(scope.change(block).map(|block| self.symmetry_block(block, span))?)
+            }
             Kind::Independent(name) => {
                 scope.named(&name.text, &name.span, None, &name.span, None)?;
                 program.independent = Some(name.span.clone());
@@ -105,11 +117,12 @@ impl Checker {
                 && !any_statement(&family.body, &mut |statement| matches!(statement, Statement::Require(_)))
         };
         match program.families.iter().find(is_always_legal) {
-            Some(family) if program.ends.is_empty() => {
-                Err(Diagnostic::at(&family.span, text!("no play can end: `{name}` is always legal, and there is no `end`", name = family.name))
-                    .hint(text!("is an `end` or a `when` missing? For example: `end when s <= 0: last_mover wins`"))
-                    .into())
-            }
+            Some(family) if program.ends.is_empty() => Err(Diagnostic::at(
+                &family.span,
+                text!("no play can end: `{name}` is always legal, and there is no `end`", name = family.name),
+            )
+            .hint(text!("is an `end` or a `when` missing? For example: `end when s <= 0: last_mover wins`"))
+            .into()),
             _ => Ok(()),
         }
     }
@@ -147,9 +160,13 @@ impl Scope<'_> {
             params.push(Param { ty, may_repeat: may_repeat(&domain), domain });
         }
         let mut errors = Errors::default();
-        let guard = family.guard.as_ref().and_then(|guard| errors.keep(self.in_context(Context::Condition, |scope| scope.condition(guard))));
+        let guard = family
+            .guard
+            .as_ref()
+            .and_then(|guard| errors.keep(self.in_context(Context::Condition, |scope| scope.condition(guard))));
         let names: Vec<&ast::Name> = family.params.iter().map(|param| &param.0).collect();
-        let body = errors.keep(self.in_context(Context::Move, |scope| scope.body(&names, &family.body))).unwrap_or_default();
+        let body =
+            errors.keep(self.in_context(Context::Move, |scope| scope.body(&names, &family.body))).unwrap_or_default();
         let label = family.label.as_ref().and_then(|label| errors.keep(self.template(label)));
         errors.finish()?;
         let (name, span) = (family.name.text.clone(), family.name.span.clone());
@@ -177,9 +194,12 @@ impl Scope<'_> {
     fn end_result(&mut self, verdict: &Verdict) -> Result<EndResult> {
         Ok(match verdict {
             Verdict::Wins(player) | Verdict::Loses(player) if self.checker.book.scoring => {
-                return Err(Diagnostic::at(&player.span, text!("in a scoring game nobody `wins` or `loses`: the points decide"))
-                    .hint(text!("write `{line}`", line = format!("{} scores 1", player.span.quote())))
-                    .into());
+                return Err(Diagnostic::at(
+                    &player.span,
+                    text!("in a scoring game nobody `wins` or `loses`: the points decide"),
+                )
+                .hint(text!("write `{line}`", line = format!("{} scores 1", player.span.quote())))
+                .into());
             }
             Verdict::Wins(player) => EndResult::Wins(self.end_player(player)?),
             Verdict::Loses(player) => EndResult::Loses(self.end_player(player)?),
@@ -212,7 +232,9 @@ fn may_repeat(domain: &Expr) -> bool {
         },
         ExprKind::Choices(domains) => !matches!(&domains.kind, ExprKind::Comprehension(each, _) if !may_repeat(each)),
         ExprKind::Comprehension(item, clauses) => {
-            let mut loops = clauses.iter().filter_map(|clause| if let Clause::For(binder, domain) = clause { Some((binder, domain)) } else { None });
+            let mut loops = clauses.iter().filter_map(|clause| {
+                if let Clause::For(binder, domain) = clause { Some((binder, domain)) } else { None }
+            });
             match (loops.next(), loops.next()) {
                 (Some((Binder::Local(slot), domain)), None) => may_repeat(domain) || !tells_apart(item, *slot),
                 _ => true,
@@ -228,7 +250,8 @@ fn tells_apart(expr: &Expr, slot: usize) -> bool {
     match &expr.kind {
         ExprKind::Pair(col, row) => tells_apart(col, slot) || tells_apart(row, slot),
         ExprKind::Arithmetic(first, rest) if expr.ty.item().is_none() => {
-            let mut varying = [&**first].into_iter().chain(rest.iter().map(|pair| &pair.1)).filter(|term| term.contains(&is_local));
+            let mut varying =
+                [&**first].into_iter().chain(rest.iter().map(|pair| &pair.1)).filter(|term| term.contains(&is_local));
             rest.iter().all(|pair| matches!(pair.0, Arithmetic::Add | Arithmetic::Subtract))
                 && matches!((varying.next(), varying.next()), (Some(term), None) if tells_apart(term, slot))
         }

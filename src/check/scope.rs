@@ -135,8 +135,16 @@ impl<'a> Scope<'a> {
     }
 
     /// Works out a constant that stands inside other code, such as a size in a type.
-    pub fn constant(&mut self, ast: &ast::Expr, check: impl FnOnce(&mut Scope, &ast::Expr) -> Result<Expr>) -> Result<(Value, Type)> {
-        let mut inner = Scope { out_of_reach: Some(&self.locals), depth: self.depth, ..Scope::new(self.checker, Context::Constant) };
+    pub fn constant(
+        &mut self,
+        ast: &ast::Expr,
+        check: impl FnOnce(&mut Scope, &ast::Expr) -> Result<Expr>,
+    ) -> Result<(Value, Type)> {
+        let mut inner = Scope {
+            out_of_reach: Some(&self.locals),
+            depth: self.depth,
+            ..Scope::new(self.checker, Context::Constant)
+        };
         let expr = check(&mut inner, ast)?;
         let (expr, names_player) = (inner.rooted(expr), inner.uses.player);
         self.uses.player |= names_player;

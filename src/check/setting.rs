@@ -38,13 +38,25 @@ impl Checker {
         let name = setting.name.text.as_str();
         match self.book.index_of(name).map(|index| (index, &self.book.file.declarations[index].kind)) {
             Some((_, DeclarationKind::Param(_))) => Ok(Target::Param),
-            Some((index, DeclarationKind::State(_))) => Ok(Target::Field(self.book.fields.partition_point(|&earlier| earlier < index))),
+            Some((index, DeclarationKind::State(_))) => {
+                Ok(Target::Field(self.book.fields.partition_point(|&earlier| earlier < index)))
+            }
             None if name == "mover" => Ok(Target::Mover),
             other => {
-                let is_settable = |declaration: &&ast::Declaration| matches!(declaration.kind, DeclarationKind::Param(_) | DeclarationKind::State(_));
-                let names = || self.book.declarations().filter(is_settable).filter_map(|it| Some(it.name()?.text.as_str())).chain(["mover"]);
+                let is_settable = |declaration: &&ast::Declaration| {
+                    matches!(declaration.kind, DeclarationKind::Param(_) | DeclarationKind::State(_))
+                };
+                let names = || {
+                    self.book
+                        .declarations()
+                        .filter(is_settable)
+                        .filter_map(|it| Some(it.name()?.text.as_str()))
+                        .chain(["mover"])
+                };
                 let hint = match (other, closest(name, names())) {
-                    (Some((_, DeclarationKind::Const(_))), _) => text!("it is a `const`; declare it as a `param` to set it"),
+                    (Some((_, DeclarationKind::Const(_))), _) => {
+                        text!("it is a `const`; declare it as a `param` to set it")
+                    }
                     (_, Some(meant)) => difference(name, meant),
                     _ => text!("to compare, write `==`"),
                 };
@@ -60,13 +72,23 @@ impl Checker {
     pub fn check_order(&self, settings: &[Setting]) -> Result<()> {
         for (at, setting) in settings.iter().enumerate() {
             let mut read = HashSet::new();
-            let direct = self.book.needs_of(|found| setting.indices.iter().chain([&setting.value]).for_each(|expr| expr.mentions(found)));
-            let is_set = |index: usize| settings[..=at].iter().any(|earlier| self.book.index_of(&earlier.name.text) == Some(index));
+            let direct = self
+                .book
+                .needs_of(|found| setting.indices.iter().chain([&setting.value]).for_each(|expr| expr.mentions(found)));
+            let is_set = |index: usize| {
+                settings[..=at].iter().any(|earlier| self.book.index_of(&earlier.name.text) == Some(index))
+            };
             self.book.visit_needs(&direct, |index, _| !is_set(index) && read.insert(index), drop);
-            if let Some(later) = settings[at + 1..].iter().find(|later| self.book.index_of(&later.name.text).is_some_and(|index| read.contains(&index))) {
-                return Err(Diagnostic::at(&setting.value.span, text!("this uses `{name}`, which is set later", name = later.name.text))
-                    .hint(text!("settings are read from left to right: put that one first"))
-                    .into());
+            if let Some(later) = settings[at + 1..]
+                .iter()
+                .find(|later| self.book.index_of(&later.name.text).is_some_and(|index| read.contains(&index)))
+            {
+                return Err(Diagnostic::at(
+                    &setting.value.span,
+                    text!("this uses `{name}`, which is set later", name = later.name.text),
+                )
+                .hint(text!("settings are read from left to right: put that one first"))
+                .into());
             }
         }
         Ok(())
@@ -86,7 +108,8 @@ impl Checker {
             None => self.book.players.ty(),
         };
         let place = node(ExprKind::Local(scope.new_slot()), whole, &setting.name.span);
-        let place = scope.in_context(Context::Constant, |scope| scope.indexed(place, &setting.indices, &setting.name.span))?;
+        let place =
+            scope.in_context(Context::Constant, |scope| scope.indexed(place, &setting.indices, &setting.name.span))?;
         match place.root().kind {
             ExprKind::Local(_) => Ok(place),
             _ => Err(Error::at(&setting.name.span, text!("only a name or one of its items can be set"))),
@@ -103,13 +126,20 @@ impl Checker {
             Err(_) if matches!(stored_as, Type::Grid(..)) && could_be_picture(span.text()) => {
                 node(ExprKind::Const(span.text().into()), Type::list_of(Type::Letter), span)
             }
-            Err(error) if setting.from_outside => scope.wanting(ast, Some(&Type::list_of(stored_as.clone()))).map_err(|_| error)?,
+            Err(error) if setting.from_outside => {
+                scope.wanting(ast, Some(&Type::list_of(stored_as.clone()))).map_err(|_| error)?
+            }
             Err(error) => return Err(error),
         };
         let fits = |ty: &Type| {
-            Conversion::between(ty, &stored_as).is_some() || matches!((&stored_as, ty), (Type::Symbol(Kind::Any, _), Type::Symbol(..)))
+            Conversion::between(ty, &stored_as).is_some()
+                || matches!((&stored_as, ty), (Type::Symbol(Kind::Any, _), Type::Symbol(..)))
         };
-        let domain = if fits(&expr.ty) { None } else { Some(scope.as_domain(expr.clone()).ok().filter(|domain| domain.ty.item().is_some_and(fits))) };
+        let domain = if fits(&expr.ty) {
+            None
+        } else {
+            Some(scope.as_domain(expr.clone()).ok().filter(|domain| domain.ty.item().is_some_and(fits)))
+        };
         let (expr, ty, sweeps) = match domain {
             None => (expr.clone(), expr.ty, false),
             Some(Some(domain)) => (domain.clone(), domain.ty.item().map_or(Type::Unknown, Type::plain), true),
@@ -134,10 +164,13 @@ impl Checker {
 
     /// What a param is after a setting gives it, or one of its items, a value.
     pub fn param_after(&self, setting: &Setting, value: Value, ty: &Type) -> Result<Typed> {
-        let Some(whole) = Some(setting).filter(|it| !it.indices.is_empty()).and_then(|it| self.declared_value(&it.name.text)) else {
+        let Some(whole) =
+            Some(setting).filter(|it| !it.indices.is_empty()).and_then(|it| self.declared_value(&it.name.text))
+        else {
             return Ok(Typed { value, ty: ty.clone() });
         };
-        let value = self.with_blank(|interp| interp.returned_by(&self.setting_store(setting, ty)?, [whole.value, value]))?;
+        let value =
+            self.with_blank(|interp| interp.returned_by(&self.setting_store(setting, ty)?, [whole.value, value]))?;
         Ok(Typed { value, ty: whole.ty })
     }
 

@@ -29,7 +29,9 @@ fn changes(block: &ast::Block, name: &str) -> bool {
 /// The type of what may be stored at a place.
 pub fn storage(place: &Expr) -> Type {
     match (&place.kind, &place.ty) {
-        (ExprKind::Index(base, _), Type::Symbol(kind, _)) if matches!(base.ty, Type::Grid(..)) => Type::Symbol(kind.clone(), Blank::Empty),
+        (ExprKind::Index(base, _), Type::Symbol(kind, _)) if matches!(base.ty, Type::Grid(..)) => {
+            Type::Symbol(kind.clone(), Blank::Empty)
+        }
         _ => place.ty.clone(),
     }
 }
@@ -70,7 +72,11 @@ impl Scope<'_> {
     fn statement(&mut self, ast::Statement { kind, span }: &ast::Statement, out: &mut Block) -> Result<()> {
         let only_in = |allowed: bool, place| {
             let word = span.text().split(|c: char| !c.is_alphabetic()).next().unwrap_or("");
-            if allowed { Ok(()) } else { Err(Error::at(span, text!("`{word}` can be used only in {place}", word, place))) }
+            if allowed {
+                Ok(())
+            } else {
+                Err(Error::at(span, text!("`{word}` can be used only in {place}", word, place)))
+            }
         };
         match kind {
             Kind::Break | Kind::Continue => only_in(self.loops > 0, text!("a loop"))?,
@@ -91,7 +97,9 @@ impl Scope<'_> {
             }
             Kind::If(arms, otherwise) => {
                 let mut errors = Errors::default();
-                let mut arm = |(condition, body): &(ast::Expr, ast::Block)| errors.keep(self.condition(condition)).zip(errors.keep(self.block(body)));
+                let mut arm = |(condition, body): &(ast::Expr, ast::Block)| {
+                    errors.keep(self.condition(condition)).zip(errors.keep(self.block(body)))
+                };
                 let arms = arms.iter().filter_map(&mut arm).collect();
                 let otherwise = errors.keep(self.block(otherwise));
                 errors.finish()?;
@@ -100,7 +108,9 @@ impl Scope<'_> {
             Kind::For(names, domain, body) => self.enclosed(|scope| {
                 let domain = scope.domain(domain, None)?;
                 let binder = scope.binder(names, &domain)?;
-                scope.loop_body(&names.iter().collect::<Vec<_>>(), body).map(|body| Statement::For(binder, domain, body))
+                scope
+                    .loop_body(&names.iter().collect::<Vec<_>>(), body)
+                    .map(|body| Statement::For(binder, domain, body))
             })?,
             Kind::While(condition, body) => Statement::While(self.condition(condition)?, self.loop_body(&[], body)?),
             Kind::Break => Statement::Break,
@@ -111,7 +121,11 @@ impl Scope<'_> {
             Kind::Return(value) => {
                 let earlier = self.returns.get_or_insert(Type::Unknown).clone();
                 let value = self.expr(value)?;
-                self.returns = Some(earlier.join(&value.ty).ok_or_else(|| mismatch(&value, text!("`{ty}`, as before it", ty = earlier)))?);
+                self.returns = Some(
+                    earlier
+                        .join(&value.ty)
+                        .ok_or_else(|| mismatch(&value, text!("`{ty}`, as before it", ty = earlier)))?,
+                );
                 Statement::Return(value)
             }
             Kind::Expr(expr) => self.edit(expr)?,
@@ -133,9 +147,12 @@ impl Scope<'_> {
             None => self.expr(value).and_then(|value| match value.ty.plain() {
                 ty if ty.any(&Type::is_open) => {
                     let ty = if ty.is_open() { "player?" } else { "list[20] of int" };
-                    Err(Diagnostic::at(&name.span, text!("`{name}` needs a type, since its value doesn't show one", name = name.text))
-                        .hint(text!("write `{line}`", line = format!("let {}: {ty} = {}", name.text, value.span.quote())))
-                        .into())
+                    Err(Diagnostic::at(
+                        &name.span,
+                        text!("`{name}` needs a type, since its value doesn't show one", name = name.text),
+                    )
+                    .hint(text!("write `{line}`", line = format!("let {}: {ty} = {}", name.text, value.span.quote())))
+                    .into())
                 }
                 ty => Ok((value, ty)),
             }),
@@ -162,7 +179,9 @@ impl Scope<'_> {
 
     /// A store to `c.col` is a store to all of `c`.
     fn store(&mut self, place: Expr, value: Expr) -> Result<Statement> {
-        let part = |part: fn(Box<Expr>) -> ExprKind, cell: &Expr| Box::new(node(part(Box::new(cell.clone())), Type::INT, &cell.span));
+        let part = |part: fn(Box<Expr>) -> ExprKind, cell: &Expr| {
+            Box::new(node(part(Box::new(cell.clone())), Type::INT, &cell.span))
+        };
         let (pair, cell) = match place.kind {
             ExprKind::Col(cell) => (ExprKind::Pair(Box::new(value), part(ExprKind::Row, &cell)), *cell),
             ExprKind::Row(cell) => (ExprKind::Pair(part(ExprKind::Col, &cell), Box::new(value)), *cell),
@@ -175,14 +194,18 @@ impl Scope<'_> {
     pub fn place(&mut self, ast: &ast::Expr) -> Result<Expr> {
         let (book, name) = (&self.checker.book, root_name(ast).unwrap_or(""));
         let place = self.expr(ast).map_err(|error| match &ast.kind {
-            Ast::Name(_) if !book.names.contains_key(name) && crate::base::closest(name, book.all_names()).is_none() => {
+            Ast::Name(_)
+                if !book.names.contains_key(name) && crate::base::closest(name, book.all_names()).is_none() =>
+            {
                 error.hint(text!("make a local with `let {name} = …`, or declare `state {name}: int = 0`", name))
             }
             _ => error,
         })?;
         let whole = if let ExprKind::Col(cell) | ExprKind::Row(cell) = &place.kind { cell } else { &place };
         let hint = match (&whole.root().kind, book.declaration(name).map(|declaration| &declaration.kind)) {
-            (ExprKind::Field(_), _) if self.context == Context::Function => text!("a function only reads the state; changes belong in a move"),
+            (ExprKind::Field(_), _) if self.context == Context::Function => {
+                text!("a function only reads the state; changes belong in a move")
+            }
             (ExprKind::Field(_) | ExprKind::Local(_), _) => return Ok(place),
             (ExprKind::Const(_), Some(DeclarationKind::Param(_) | DeclarationKind::Const(_))) => {
                 text!("what moves change is a `state s: int = 1`; what stays fixed is a `param n = 5`")
@@ -190,7 +213,9 @@ impl Scope<'_> {
             (ExprKind::Mover, _) => text!("the turn passes by itself; `again` keeps it"),
             _ => text!("only the state and locals can be changed, whole or an item at a time"),
         };
-        Err(Diagnostic::at(&ast.span, text!("`{name}` can't be changed here", name = ast.span.quote())).hint(hint).into())
+        Err(Diagnostic::at(&ast.span, text!("`{name}` can't be changed here", name = ast.span.quote()))
+            .hint(hint)
+            .into())
     }
 
     fn edit(&mut self, ast: &ast::Expr) -> Result<Statement> {
@@ -200,7 +225,9 @@ impl Scope<'_> {
         let form = |args: &str| wrong_form(&format!("{}({args})", method.text), &ast.span);
         let edit = match (&place.ty, method.text.as_str(), &args[..]) {
             (Type::List(_, item), "append", [value]) => Edit::Append(self.stored(value, item)?),
-            (Type::List(_, item), "insert", [index, value]) => Edit::Insert(*self.int(index)?, self.stored(value, item)?),
+            (Type::List(_, item), "insert", [index, value]) => {
+                Edit::Insert(*self.int(index)?, self.stored(value, item)?)
+            }
             (Type::List(..), "pop", [index]) => Edit::Pop(*self.int(index)?),
             (Type::Set(members), "add", [value]) => Edit::Add(self.stored(value, &members.ty)?),
             (Type::Set(members), "remove", [value]) => Edit::Remove(self.stored(value, &members.ty)?),
@@ -210,10 +237,14 @@ impl Scope<'_> {
             (ty, member, _) => {
                 let hint = match ty {
                     Type::Array(..) => text!("an array keeps its size; declare a `list[20] of …` for one that changes"),
-                    _ if member == "sort" => text!("write `{line}`", line = format!("{0} = sorted({0})", base.span.quote())),
+                    _ if member == "sort" => {
+                        text!("write `{line}`", line = format!("{0} = sorted({0})", base.span.quote()))
+                    }
                     _ => text!("a list has `append`, `insert` and `pop`; a set has `add` and `remove`"),
                 };
-                return Err(Diagnostic::at(&method.span, text!("`{ty}` has no `.{member}`", ty = ty.plain(), member)).hint(hint).into());
+                return Err(Diagnostic::at(&method.span, text!("`{ty}` has no `.{member}`", ty = ty.plain(), member))
+                    .hint(hint)
+                    .into());
             }
         };
         Ok(Statement::Edit(place, edit, ast.span.clone()))
@@ -225,15 +256,22 @@ impl Scope<'_> {
         }
         let between = |left: &Span, right: &Span| left.source.span(left.end()..right.start()).quote();
         let hint = match &ast.kind {
-            _ if self.context == Context::Function => text!("write `{line}`", line = format!("return {}", ast.span.quote())),
+            _ if self.context == Context::Function => {
+                text!("write `{line}`", line = format!("return {}", ast.span.quote()))
+            }
             Ast::Arithmetic(first, rest) if root_name(first).is_some() && rest.len() == 1 => {
                 let (operand, name) = (&rest[0].1, first.span.quote());
-                text!("write `{line}`", line = format!("{name} {}= {}", between(&first.span, &operand.span), operand.span.quote()))
+                text!(
+                    "write `{line}`",
+                    line = format!("{name} {}= {}", between(&first.span, &operand.span), operand.span.quote())
+                )
             }
             Ast::Compare(first, rest) if rest[0].0 == ast::Comparison::Equal => {
                 text!("write `{line}`", line = format!("{} = {}", first.span.quote(), rest[0].1.span.quote()))
             }
-            Ast::Compare(..) | Ast::And(_) | Ast::Or(_) => text!("a condition on a move goes after `when` or `require`"),
+            Ast::Compare(..) | Ast::And(_) | Ast::Or(_) => {
+                text!("a condition on a move goes after `when` or `require`")
+            }
             _ => text!("store it somewhere: `s = {value}`", value = ast.span.quote()),
         };
         Diagnostic::at(&ast.span, text!("this works out a value, and changes nothing")).hint(hint).into()

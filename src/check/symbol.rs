@@ -72,7 +72,9 @@ impl Checker {
         self.budget.check()?;
         let mut scope = Scope::new(self, Context::Constant);
         let kind = match &self.book.file.declarations[index].kind {
-            DeclarationKind::Param(binding) | DeclarationKind::Const(binding) => SymbolKind::Constant(scope.binding_value(binding)?),
+            DeclarationKind::Param(binding) | DeclarationKind::Const(binding) => {
+                SymbolKind::Constant(scope.binding_value(binding)?)
+            }
             DeclarationKind::State(binding) => {
                 let number = self.book.fields.partition_point(|&earlier| earlier < index);
                 SymbolKind::Field(number, scope.binding_value(binding)?)
@@ -107,7 +109,10 @@ impl Scope<'_> {
             if binding.ty.is_none() {
                 ty = ty.join(&set.ty).filter(|_| ty.any(&|part| part.is_open())).unwrap_or(ty);
             }
-            expr = self.convert(Expr { kind: ExprKind::Const(set.value.clone()), ty: set.ty.clone(), span: at.clone() }, &ty)?;
+            expr = self.convert(
+                Expr { kind: ExprKind::Const(set.value.clone()), ty: set.ty.clone(), span: at.clone() },
+                &ty,
+            )?;
         }
         self.uses.player |= ty.involves_player();
         Ok(Typed { value: self.checker.evaluate(&self.rooted(expr))?, ty })
@@ -123,8 +128,9 @@ impl Scope<'_> {
         let names: Vec<&ast::Name> = function.params.iter().map(|param| &param.0).collect();
         let body = self.body(&names, &function.body)?;
         let result = self.returns.take().ok_or_else(|| {
-            Diagnostic::at(&function.name.span, text!("`{name}` returns nothing", name = function.name.text))
-                .hint(text!("a function gives a value with `return`, and can't change the state; changes belong in a move"))
+            Diagnostic::at(&function.name.span, text!("`{name}` returns nothing", name = function.name.text)).hint(
+                text!("a function gives a value with `return`, and can't change the state; changes belong in a move"),
+            )
         })?;
         self.uses.calls += 1;
         if self.uses.calls > NESTING_LIMIT {

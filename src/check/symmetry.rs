@@ -16,10 +16,18 @@ fn field(place: &Expr) -> Option<usize> {
 impl Checker {
     pub(super) fn symmetry_block(&self, block: Rooted<Block>, span: &Span) -> Symmetry {
         let touched = |index: &usize| {
-            let touches = |part: &Expr| field(part) == Some(*index) || matches!(&part.kind, ExprKind::Call(called, _) if called.reads_position);
-            any_statement(&block.code, &mut |statement| statement.expressions().iter().any(|expr| expr.contains(&touches)))
+            let touches = |part: &Expr| {
+                field(part) == Some(*index) || matches!(&part.kind, ExprKind::Call(called, _) if called.reads_position)
+            };
+            any_statement(&block.code, &mut |statement| {
+                statement.expressions().iter().any(|expr| expr.contains(&touches))
+            })
         };
-        Symmetry { touches: (0..self.book.fields.len()).filter(touched).collect(), kind: SymmetryKind::Block(block), span: span.clone() }
+        Symmetry {
+            touches: (0..self.book.fields.len()).filter(touched).collect(),
+            kind: SymmetryKind::Block(block),
+            span: span.clone(),
+        }
     }
 }
 
@@ -33,7 +41,8 @@ impl Scope<'_> {
         };
         let Ast::Call(head, args) = &ast.kind else { return Err(unknown().into()) };
         let name = head.as_name().filter(|_| !args.is_empty()).ok_or_else(unknown)?;
-        let turn = find_builtins(name).find_map(|row| if let Action::Turn(transform) = row.action { Some((row, transform)) } else { None });
+        let turn = find_builtins(name)
+            .find_map(|row| if let Action::Turn(transform) = row.action { Some((row, transform)) } else { None });
         if turn.is_none() && name != "sort" {
             return Err(unknown().into());
         }
@@ -47,9 +56,13 @@ impl Scope<'_> {
                 return Ok(None);
             }
         }
-        let turned = |place: Expr| Statement::Assign(place.clone(), node(ExprKind::Builtin(row, vec![place.clone()]), place.ty, span));
+        let turned = |place: Expr| {
+            Statement::Assign(place.clone(), node(ExprKind::Builtin(row, vec![place.clone()]), place.ty, span))
+        };
         Ok(Some(match fields {
-            Some(fields) => Symmetry { touches: fields.clone(), kind: SymmetryKind::Turn(transform, fields), span: span.clone() },
+            Some(fields) => {
+                Symmetry { touches: fields.clone(), kind: SymmetryKind::Turn(transform, fields), span: span.clone() }
+            }
             None => self.checker.symmetry_block(self.rooted(places.into_iter().map(turned).collect()), span),
         }))
     }
@@ -62,7 +75,8 @@ fn sort(places: &[Expr], fields: Option<Vec<usize>>, span: &Span) -> Result<Symm
         [only] => return Err(mismatch(only, text!("a list or an array")).into()),
         _ => match places.iter().find(|place| place.ty != places[0].ty) {
             Some(odd) => {
-                let message = text!("states that are sorted together must have one type, here `{ty}`", ty = places[0].ty);
+                let message =
+                    text!("states that are sorted together must have one type, here `{ty}`", ty = places[0].ty);
                 return Err(Diagnostic::at(&odd.span, message).into());
             }
             None => SymmetryKind::SortFields(fields.clone()),

@@ -46,16 +46,22 @@ impl Scope<'_> {
             TypeKind::Range(range) => {
                 let bounds = self.bounds(range)?.filter(|bounds| bounds.low <= bounds.high);
                 Type::Int(Some(bounds.ok_or_else(|| {
-                    Diagnostic::at(span, text!("this is no type, or a range with no values")).hint(text!("a type for ints is `int` or `0..9`"))
+                    Diagnostic::at(span, text!("this is no type, or a range with no values"))
+                        .hint(text!("a type for ints is `int` or `0..9`"))
                 })?))
             }
             TypeKind::Cell(sizes) => Type::Cell(Some(self.size(sizes, span)?)),
             TypeKind::Array(dimensions, item) => {
-                let dimensions = dimensions.iter().map(|dimension| self.dimension(dimension)).collect::<Result<Vec<_>>>()?;
-                dimensions.into_iter().rfold(self.resolve_type(item)?, |item, dimension| Type::Array(dimension, Arc::new(item)))
+                let dimensions =
+                    dimensions.iter().map(|dimension| self.dimension(dimension)).collect::<Result<Vec<_>>>()?;
+                dimensions
+                    .into_iter()
+                    .rfold(self.resolve_type(item)?, |item, dimension| Type::Array(dimension, Arc::new(item)))
             }
             TypeKind::List(sizes, item) => {
-                let [most] = &sizes[..] else { return Err(Error::at(span, text!("a list has one capacity: `list[8] of int`"))) };
+                let [most] = &sizes[..] else {
+                    return Err(Error::at(span, text!("a list has one capacity: `list[8] of int`")));
+                };
                 Type::List(Some(self.count(most, 0)?), Arc::new(self.resolve_type(item)?))
             }
             TypeKind::Set(domain) => {
@@ -86,7 +92,9 @@ impl Scope<'_> {
 
     fn named_type(&mut self, name: &Name, optional: bool) -> Result<Type> {
         let ty = match (name.text.as_str(), self.enum_named(Some(&name.text))) {
-            (_, Some(names)) => return Ok(Type::Symbol(Kind::Named(names), if optional { Blank::Empty } else { Blank::Never })),
+            (_, Some(names)) => {
+                return Ok(Type::Symbol(Kind::Named(names), if optional { Blank::Empty } else { Blank::Never }));
+            }
             ("int", _) => Type::INT,
             ("bool", _) => Type::Bool,
             ("letter", _) => Type::Letter,
@@ -120,7 +128,9 @@ impl Scope<'_> {
         };
         let hint = match meant {
             Some(meant) => text!("did you mean `{meant}`?", meant),
-            None => text!("the types are int, lo..hi, bool, player, letter, cell, array, list, set, grid and your enums"),
+            None => {
+                text!("the types are int, lo..hi, bool, player, letter, cell, array, list, set, grid and your enums")
+            }
         };
         Diagnostic::at(&name.span, text!("there is no type `{name}`", name = name.text)).hint(hint).into()
     }
@@ -128,9 +138,12 @@ impl Scope<'_> {
     fn grid_kind(&mut self, item: &ast::Type) -> Result<Kind> {
         match self.resolve_type(item)? {
             Type::Symbol(kind, _) if kind.len() <= MOST_VALUES => Ok(kind),
-            _ => Err(Diagnostic::at(&item.span, text!("a grid holds players, or an enum of up to {most} values", most = MOST_VALUES))
-                .hint(text!("for numbers, use `array[cols, rows] of int`; for empty and filled cells, leave out `of`"))
-                .into()),
+            _ => Err(Diagnostic::at(
+                &item.span,
+                text!("a grid holds players, or an enum of up to {most} values", most = MOST_VALUES),
+            )
+            .hint(text!("for numbers, use `array[cols, rows] of int`; for empty and filled cells, leave out `of`"))
+            .into()),
         }
     }
 
@@ -151,7 +164,9 @@ impl Scope<'_> {
     }
 
     fn size(&mut self, sizes: &[ast::Expr], span: &Span) -> Result<Size> {
-        let [cols, rows] = sizes else { return Err(Error::at(span, text!("a board has two sizes: its columns and its rows"))) };
+        let [cols, rows] = sizes else {
+            return Err(Error::at(span, text!("a board has two sizes: its columns and its rows")));
+        };
         let size = Size { cols: self.count(cols, 1)?, rows: self.count(rows, 1)? };
         size.cols.checked_mul(size.rows).map(|_| size).ok_or_else(|| Meter::too_long().or_at(span))
     }

@@ -170,6 +170,11 @@ impl Machine for Engine {
 
     fn estimate(&self, position: &[u64]) -> Result<Option<i64>> {
         // An estimate never changes an exact answer, so an error in it can't either.
-        Ok(self.program.estimate.as_ref().and_then(|estimate| self.interp(position).value(estimate).ok()).map(|worth| worth.int()))
+        Ok(self
+            .program
+            .estimate
+            .as_ref()
+            .and_then(|estimate| self.interp(position).value(estimate).ok())
+            .map(|worth| worth.int()))
     }
 }

@@ -19,7 +19,8 @@ impl Targets {
             let Shape::Grid { size, planes } = layout.fields[field] else { continue };
             for plane in (0..planes).map(|plane| layout.offset(field) + plane * size.area()) {
                 for (index, cell) in size.cells().enumerate() {
-                    targets.0[plane + index] = (plane + size.index(transform.image(size, cell)).unwrap_or(index)) as u32;
+                    targets.0[plane + index] =
+                        (plane + size.index(transform.image(size, cell)).unwrap_or(index)) as u32;
                 }
             }
         }
@@ -47,7 +48,8 @@ impl Permutation {
             let mut table = [0; 256];
             for value in 1..256usize {
                 let target = targets.0.get(byte * 8 + value.trailing_zeros() as usize).map(|&target| target as usize);
-                table[value] = table[value & (value - 1)] | target.filter(|target| target / 64 == word).map_or(0, |target| 1 << (target % 64));
+                table[value] = table[value & (value - 1)]
+                    | target.filter(|target| target / 64 == word).map_or(0, |target| 1 << (target % 64));
             }
             table
         };
@@ -66,7 +68,10 @@ impl Permutation {
         if !self.tables.is_empty() {
             for (word, tables) in image.iter_mut().zip(self.tables.chunks_exact(self.bytes)) {
                 let of_word = |(tables, word): (&[[u64; 256]], &u64)| {
-                    tables.iter().zip(word.to_le_bytes()).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+                    tables
+                        .iter()
+                        .zip(word.to_le_bytes())
+                        .fold(0, |image, (table, byte)| image | table[usize::from(byte)])
                 };
                 *word = tables.chunks(8).zip(key).map(of_word).fold(0, |image, part| image | part);
             }

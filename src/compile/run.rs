@@ -16,7 +16,11 @@ impl Run {
     pub fn of_items(layout: &Layout, field: usize) -> Option<Self> {
         let Shape::Items { item, room, length } = layout.fields.get(field)? else { return None };
         let (at, bits) = (layout.offset(field), item.bits());
-        Some(Self { starts: (0..*room).map(|index| at + index * bits).collect(), bits, length: Some((at + room * bits, *length)) })
+        Some(Self {
+            starts: (0..*room).map(|index| at + index * bits).collect(),
+            bits,
+            length: Some((at + room * bits, *length)),
+        })
     }
 
     pub fn of_fields(layout: &Layout, fields: &[usize]) -> Option<Self> {
@@ -70,7 +74,9 @@ impl Run {
             let start = parts.len();
             parts.resize(start + key.len(), 0);
             let part = &mut parts[start..];
-            self.pieces().for_each(|piece| set_bits(part, piece.start, piece.len(), get_bits(key, at + piece.start, piece.len())));
+            self.pieces().for_each(|piece| {
+                set_bits(part, piece.start, piece.len(), get_bits(key, at + piece.start, piece.len()))
+            });
             set_bits(part, length_at, length.bits as usize, (1 - length.low) as u64);
         }
     }

@@ -25,7 +25,11 @@ enum Cluster {
     /// Every product of some turns but the one that moves nothing.
     Turns(Vec<Permutation>),
     /// A sort, with blocks that change only the item in one place, and so reach each item alone.
-    EachItem { sort: usize, place: usize, blocks: Vec<usize> },
+    EachItem {
+        sort: usize,
+        place: usize,
+        blocks: Vec<usize>,
+    },
     Orbit(Vec<usize>),
 }
 
@@ -36,9 +40,12 @@ pub struct Group {
 }
 
 pub fn orbit_too_large(span: &Span) -> Error {
-    Diagnostic::at(span, text!("the symmetries give one position more than {limit} images, which is the limit", limit = ORBIT_LIMIT))
-        .hint(text!("a symmetry must come back to the position when it is repeated"))
-        .into()
+    Diagnostic::at(
+        span,
+        text!("the symmetries give one position more than {limit} images, which is the limit", limit = ORBIT_LIMIT),
+    )
+    .hint(text!("a symmetry must come back to the position when it is repeated"))
+    .into()
 }
 
 impl Group {
@@ -46,12 +53,15 @@ impl Group {
         let action = |symmetry: &Symmetry| match &symmetry.kind {
             SymmetryKind::SortItems(field) => Run::of_items(layout, *field).map(Action::Reorder),
             SymmetryKind::SortFields(fields) => Run::of_fields(layout, fields).map(Action::Reorder),
-            SymmetryKind::Turn(transform, fields) => Some(Action::Permute(Permutation::new(Targets::of_turn(layout, *transform, fields)))),
+            SymmetryKind::Turn(transform, fields) => {
+                Some(Action::Permute(Permutation::new(Targets::of_turn(layout, *transform, fields))))
+            }
             SymmetryKind::Block(_) => None,
         };
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for (index, symmetry) in symmetries.iter().enumerate() {
-            let overlaps = |other: &usize| symmetries[*other].touches.iter().any(|field| symmetry.touches.contains(field));
+            let overlaps =
+                |other: &usize| symmetries[*other].touches.iter().any(|field| symmetry.touches.contains(field));
             let joined = groups.extract_if(.., |group| group.iter().any(overlaps)).flatten().chain([index]).collect();
             groups.push(joined);
         }
@@ -67,7 +77,9 @@ impl Group {
             let width = crate::game::words_for(crate::game::Machine::bits(engine));
             match cluster {
                 Cluster::Turns(turns) if width == 1 => {
-                    positions.iter_mut().for_each(|key| *key = turns.iter().fold(*key, |least, turn| least.min(turn.of_word(*key))));
+                    positions
+                        .iter_mut()
+                        .for_each(|key| *key = turns.iter().fold(*key, |least, turn| least.min(turn.of_word(*key))));
                 }
                 _ => positions.chunks_exact_mut(width).try_for_each(|key| self.least(engine, cluster, key))?,
             }
@@ -114,7 +126,8 @@ impl Group {
             done += 1;
             for &member in members {
                 self.images(engine, member, &position, &mut |image| {
-                    let is_new = !orbit.iter().take(FEW).any(|held| *held == image) && (orbit.len() < FEW || known.insert(image.clone()));
+                    let is_new = !orbit.iter().take(FEW).any(|held| *held == image)
+                        && (orbit.len() < FEW || known.insert(image.clone()));
                     orbit.extend(is_new.then_some(image));
                 })?;
                 if orbit.len() > ORBIT_LIMIT {
@@ -161,12 +174,17 @@ impl Engine {
 
 impl Cluster {
     fn new(members: Vec<usize>, symmetries: &[Symmetry], layout: &Layout) -> Self {
-        let is_sort = |member: &usize| matches!(symmetries[*member].kind, SymmetryKind::SortItems(_) | SymmetryKind::SortFields(_));
+        let is_sort = |member: &usize| {
+            matches!(symmetries[*member].kind, SymmetryKind::SortItems(_) | SymmetryKind::SortFields(_))
+        };
         let (sorts, blocks): (Vec<usize>, Vec<usize>) = members.iter().copied().partition(is_sort);
         let places: Option<Vec<usize>> = blocks.iter().map(|&block| only_place(&symmetries[block])).collect();
         match (&sorts[..], places.as_deref()) {
             (&[sort], Some([])) => Cluster::Sort(sort),
-            (&[sort], Some([place, rest @ ..])) if matches!(symmetries[sort].kind, SymmetryKind::SortItems(_)) && rest.iter().all(|other| other == place) => {
+            (&[sort], Some([place, rest @ ..]))
+                if matches!(symmetries[sort].kind, SymmetryKind::SortItems(_))
+                    && rest.iter().all(|other| other == place) =>
+            {
                 Cluster::EachItem { sort, place: *place, blocks }
             }
             _ => all_turns(&members, symmetries, layout).map_or(Cluster::Orbit(members), Cluster::Turns),
@@ -184,7 +202,9 @@ fn all_turns(members: &[usize], symmetries: &[Symmetry], layout: &Layout) -> Opt
     let turns: Vec<Targets> = members.iter().map(turn).collect::<Option<_>>()?;
     let mut products = vec![Targets::unmoved(layout)];
     for done in 0..=MOST {
-        let Some(product) = products.get(done).cloned() else { return Some(products.into_iter().skip(1).map(Permutation::new).collect()) };
+        let Some(product) = products.get(done).cloned() else {
+            return Some(products.into_iter().skip(1).map(Permutation::new).collect());
+        };
         for next in turns.iter().map(|turn| product.then(turn)) {
             products.extend((!products.contains(&next)).then_some(next));
         }

@@ -136,7 +136,10 @@ impl<'a> Interp<'a> {
         match (&domain.kind, self.peek(domain)) {
             (_, Some(list)) => count = list.items().len(),
             (ExprKind::Range(low, high), _) => {
-                return range_length(self.int(low)?, self.int(high)?).try_into().map(Value::Int).map_err(|_| overflow());
+                return range_length(self.int(low)?, self.int(high)?)
+                    .try_into()
+                    .map(Value::Int)
+                    .map_err(|_| overflow());
             }
             _ if domain.is_lazy() => {
                 _ = self.each(domain, &mut |_, _| {

@@ -61,7 +61,9 @@ impl Interp<'_> {
                 (Value::Cell(cell), _) => Value::Int(cell.row),
                 _ => Value::None,
             },
-            ExprKind::List(_) | ExprKind::Range(..) | ExprKind::Comprehension(..) | ExprKind::Choices(_) => self.build_list(expr)?,
+            ExprKind::List(_) | ExprKind::Range(..) | ExprKind::Comprehension(..) | ExprKind::Choices(_) => {
+                self.build_list(expr)?
+            }
             ExprKind::Not(inner) => (!self.holds(inner)?).into(),
             ExprKind::Arithmetic(first, rest) => {
                 let mut value = self.eval(first)?;
@@ -165,7 +167,8 @@ impl Interp<'_> {
                 (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
                 _ => {
                     self.meter.spend(left.weight() / 8)?;
-                    (left == right && matches!(operator, Comparison::Equal | Comparison::NotEqual)).then_some(Ordering::Equal)
+                    (left == right && matches!(operator, Comparison::Equal | Comparison::NotEqual))
+                        .then_some(Ordering::Equal)
                 }
             };
             let holds = match operator {
@@ -196,7 +199,8 @@ impl Interp<'_> {
         let is_logic = domain.ty.item() == Some(&Type::Bool);
         _ = self.each(domain, &mut |_, item| {
             met_none = item.is_none() && !is_logic;
-            so_far = Some(so_far.map_or(Some(item.int()), |so_far| fold.step(so_far, item.int())).ok_or_else(overflow)?);
+            so_far =
+                Some(so_far.map_or(Some(item.int()), |so_far| fold.step(so_far, item.int())).ok_or_else(overflow)?);
             Ok(if met_none || so_far == fold.decided_by() { Break(()) } else { Continue(()) })
         })?;
         match so_far.filter(|_| !met_none) {
@@ -227,7 +231,9 @@ impl Interp<'_> {
     #[inline]
     pub(super) fn position(&self, base: &Expr, index: &Expr, at: i64, count: usize) -> Result<usize> {
         let position = at.checked_sub(base.ty.first_index()).and_then(|position| usize::try_from(position).ok());
-        position.filter(|&position| position < count).ok_or_else(|| self.no_such_item(base, &index.ty, at, count).or_at(&index.span))
+        position
+            .filter(|&position| position < count)
+            .ok_or_else(|| self.no_such_item(base, &index.ty, at, count).or_at(&index.span))
     }
 
     #[cold]
@@ -256,7 +262,9 @@ fn int_arithmetic(operator: Arithmetic, a: i64, b: i64) -> Result<i64> {
         Arithmetic::Multiply => a.checked_mul(b),
         Arithmetic::Divide | Arithmetic::Remainder if b == 0 => return Err(division_by_zero()),
         Arithmetic::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(floors(a % b))),
-        Arithmetic::Remainder => Some(a.wrapping_rem(b)).map(|remainder| remainder + if floors(remainder) { b } else { 0 }),
+        Arithmetic::Remainder => {
+            Some(a.wrapping_rem(b)).map(|remainder| remainder + if floors(remainder) { b } else { 0 })
+        }
         Arithmetic::Power if b < 0 => return Err(text!("the exponent {b} is negative", b).into()),
         // Only 0, 1 and -1 have powers past the 64th, and those go by parity.
         Arithmetic::Power => a.checked_pow(if b > 64 { 64 + b as u32 % 2 } else { b as u32 }),

@@ -60,7 +60,12 @@ impl<'a> Interp<'a> {
 
     /// Runs `work` with fresh locals, the first of which are `args`.
     #[inline]
-    fn in_frame<T>(&mut self, slots: usize, args: impl IntoIterator<Item = Value>, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn in_frame<T>(
+        &mut self,
+        slots: usize,
+        args: impl IntoIterator<Item = Value>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let start = self.locals.len();
         self.locals.extend(args);
         self.enter_frame(start, slots, work)

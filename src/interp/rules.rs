@@ -55,7 +55,11 @@ impl Interp<'_> {
     }
 
     fn in_position(&self, error: Error) -> Error {
-        if error.is_invalid() { error.note(text!("in the position {position}", position = self.program.describe(&self.state))) } else { error }
+        if error.is_invalid() {
+            error.note(text!("in the position {position}", position = self.program.describe(&self.state)))
+        } else {
+            error
+        }
     }
 
     /// Whether the condition of an end holds, whatever the ends above it say.
@@ -104,7 +108,8 @@ impl Interp<'_> {
         let mut listing = Listing { before: self.state.fields.clone(), found: false, visit };
         for (index, family) in self.program.families.iter().enumerate() {
             self.stuck = Some(!listing.found);
-            if self.in_frame(family.slots, [], |interp| interp.choose_args(index, family, 0, &mut listing))?.is_break() {
+            if self.in_frame(family.slots, [], |interp| interp.choose_args(index, family, 0, &mut listing))?.is_break()
+            {
                 break;
             }
         }
@@ -215,10 +220,14 @@ impl<'a> Rules<'a> {
         };
         let hint = match moves.is_empty() {
             true => text!("the game is over there"),
-            false => text!("the legal moves are {moves}", moves = listing(moves.iter().map(|next| self.name(&next.made)))),
+            false => {
+                text!("the legal moves are {moves}", moves = listing(moves.iter().map(|next| self.name(&next.made))))
+            }
         };
         let position = self.program.describe(state);
-        Diagnostic::new(text!("`{name}` is not a legal move in the position {position}", name, position)).hint(hint).into()
+        Diagnostic::new(text!("`{name}` is not a legal move in the position {position}", name, position))
+            .hint(hint)
+            .into()
     }
 
     pub fn name(self, made: &Move) -> String {
@@ -228,7 +237,10 @@ impl<'a> Rules<'a> {
     /// What people call the move: its label in the position before it, or else its name.
     pub fn label(self, before: &State, made: &Move) -> Result<String> {
         let family = &self.program.families[made.family];
-        family.label.as_ref().map_or_else(|| Ok(self.name(made)), |label| self.at(before).fill(label, family.slots, &made.args))
+        family
+            .label
+            .as_ref()
+            .map_or_else(|| Ok(self.name(made)), |label| self.at(before).fill(label, family.slots, &made.args))
     }
 
     /// Whether a move of `player` that led to `state` follows the strategy.

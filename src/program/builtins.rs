@@ -146,7 +146,9 @@ impl fmt::Debug for Builtin {
 }
 
 pub fn find_builtins(name: &str) -> impl Iterator<Item = &'static Builtin> + Clone {
-    BUILTINS.iter().filter(move |row| row.signature.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('(')))
+    BUILTINS.iter().filter(move |row| {
+        row.signature.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+    })
 }
 
 const fn row(

@@ -33,17 +33,21 @@ impl Conversion {
             (Type::Unknown, _) | (_, Type::Unknown) => Some(Keep),
             (Type::Int(_), Type::Int(_)) => Some(within(from.bounds(), to.bounds())),
             (Type::Symbol(Kind::Any, _), Type::Symbol(_, Blank::Never)) => None,
-            (Type::Symbol(a, _), Type::Symbol(b, _)) if a == b || *a == Kind::Any => Some(within(from.bounds(), to.bounds())),
+            (Type::Symbol(a, _), Type::Symbol(b, _)) if a == b || *a == Kind::Any => {
+                Some(within(from.bounds(), to.bounds()))
+            }
             (Type::Cell(_), Type::Cell(size)) => Some(if size.is_some() { OnBoard } else { Keep }),
             (_, Type::Grid(..)) if from.is_text() => Some(Picture),
             (_, Type::Grid(_, kind)) => inner(from, &Type::Symbol(kind.clone(), Blank::Empty)).map(Fill),
             (Type::Array(a, x), Type::Array(b, y)) if a == b && x.depth() == y.depth() => {
                 inner(x, y).map(|each| if *each == Keep { Keep } else { Items(each) })
             }
-            (_, Type::Array(_, item)) => match (inner(from, item), from.item().and_then(|each| Self::between(each, item))) {
-                (Some(fill), Some(each)) => Some(FillOrItems(fill, Box::new(each))),
-                (fill, each) => fill.map(Fill).or(each.map(|each| Items(Box::new(each)))),
-            },
+            (_, Type::Array(_, item)) => {
+                match (inner(from, item), from.item().and_then(|each| Self::between(each, item))) {
+                    (Some(fill), Some(each)) => Some(FillOrItems(fill, Box::new(each))),
+                    (fill, each) => fill.map(Fill).or(each.map(|each| Items(Box::new(each)))),
+                }
+            }
             (_, Type::List(most, item)) => {
                 inner(from.item()?, item).map(|each| if most.is_none() && *each == Keep { Keep } else { Items(each) })
             }
@@ -76,7 +80,8 @@ pub fn convert(value: Value, how: &Conversion, to: &Type) -> Result<Value> {
         (Conversion::Fill(each), Type::Array(dimension, item)) => {
             Value::List(Arc::new(vec![convert(value, each, item)?; dimension.len]))
         }
-        (Conversion::FillOrItems(fill, each), Type::Array(dimension, item)) => match convert(value.clone(), fill, item) {
+        (Conversion::FillOrItems(fill, each), Type::Array(dimension, item)) => match convert(value.clone(), fill, item)
+        {
             Ok(filler) => Value::List(Arc::new(vec![filler; dimension.len])),
             Err(error) if value.items().len() != dimension.len => return Err(error),
             Err(_) => convert_items(value, each, to)?,
@@ -91,7 +96,9 @@ fn convert_items(mut value: Value, each: &Conversion, to: &Type) -> Result<Value
     match to {
         Type::Array(dimension, _) if count != dimension.len => {
             let needed = dimension.len;
-            return Err(text!("`{to}` needs {needed} {needed|item|items}, but this has {count}", to, needed, count).into());
+            return Err(
+                text!("`{to}` needs {needed} {needed|item|items}, but this has {count}", to, needed, count).into()
+            );
         }
         Type::List(Some(most), _) if count > *most => return Err(to.overfull()),
         _ => {}
@@ -124,7 +131,8 @@ impl Members {
         self.place(value).ok_or_else(|| {
             let write = |value| Printer::bare(&self.ty).write(value, &self.ty, Style::Source);
             let domain = listing(self.values.iter().map(write));
-            text!("{value} is not among the values that this set may hold: {domain}", value = write(value), domain).into()
+            text!("{value} is not among the values that this set may hold: {domain}", value = write(value), domain)
+                .into()
         })
     }
 }
@@ -152,9 +160,15 @@ fn read_picture(picture: &str, size: Size, kind: &Kind) -> Result<Grid> {
         *cell = marks.iter().position(|&known| known == mark).ok_or_else(|| {
             let hint = match kind {
                 Kind::Named(names) if marks.get(1) == Some(&'1') => {
-                    text!("the first letters of {names} must differ for a picture to use them", names = listing(&names.values))
+                    text!(
+                        "the first letters of {names} must differ for a picture to use them",
+                        names = listing(&names.values)
+                    )
                 }
-                _ => text!("this board's cells are written as {marks}", marks = listing(marks.iter().map(|mark| format!("`{mark}`")))),
+                _ => text!(
+                    "this board's cells are written as {marks}",
+                    marks = listing(marks.iter().map(|mark| format!("`{mark}`")))
+                ),
             };
             Diagnostic::new(text!("`{mark}` stands for nothing in this picture", mark)).hint(hint)
         })? as u8;

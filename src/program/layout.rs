@@ -37,11 +37,18 @@ pub enum Shape {
     /// The column, then the row.
     Cell(IntShape, IntShape),
     /// `room` items, of which the unused are zero; then the length. An array's length takes no bits.
-    Items { item: Box<Shape>, room: usize, length: IntShape },
+    Items {
+        item: Box<Shape>,
+        room: usize,
+        length: IntShape,
+    },
     /// A bit for each value of the domain.
     Set(Arc<Members>),
     /// A plane of bits, in grid order, for each value but `empty`.
-    Grid { size: Size, planes: usize },
+    Grid {
+        size: Size,
+        planes: usize,
+    },
 }
 
 pub fn position_too_large() -> Diagnostic {
@@ -90,11 +97,15 @@ impl Shape {
         match ty {
             Type::Cell(Some(size)) => Shape::Cell(up_to(size.cols), up_to(size.rows)),
             Type::Cell(None) => Shape::Cell(IntShape::narrowest(Bounds::ANY), IntShape::narrowest(Bounds::ANY)),
-            Type::Array(dimension, item) => {
-                items(item, dimension.len, IntShape::narrowest(Bounds { low: dimension.len as i64, high: dimension.len as i64 }))
-            }
+            Type::Array(dimension, item) => items(
+                item,
+                dimension.len,
+                IntShape::narrowest(Bounds { low: dimension.len as i64, high: dimension.len as i64 }),
+            ),
             // A list starts with no length at all, so one whose length never changes spends no bit on it.
-            Type::List(_, item) => items(item, 0, IntShape { low: -1, bits: 0, limit: Bounds { low: 0, high: i64::MAX } }),
+            Type::List(_, item) => {
+                items(item, 0, IntShape { low: -1, bits: 0, limit: Bounds { low: 0, high: i64::MAX } })
+            }
             Type::Set(members) => Shape::Set(members.clone()),
             Type::Grid(size, kind) => Shape::Grid { size: *size, planes: kind.len() },
             _ => Shape::Int(IntShape::narrowest(ty.bounds())),
@@ -105,7 +116,9 @@ impl Shape {
         match self {
             Shape::Int(int) => int.bits as usize,
             Shape::Cell(col, row) => (col.bits + row.bits) as usize,
-            Shape::Items { item, room, length } => item.bits().saturating_mul(*room).saturating_add(length.bits as usize),
+            Shape::Items { item, room, length } => {
+                item.bits().saturating_mul(*room).saturating_add(length.bits as usize)
+            }
             Shape::Set(members) => members.values.len(),
             Shape::Grid { size, planes } => size.area() * planes,
         }
@@ -140,7 +153,8 @@ impl Shape {
         match self {
             Shape::Int(int) => put_int(*int, value.int(), words, at),
             Shape::Cell(col, row) => {
-                put_int(*col, value.cell().col, words, at) && put_int(*row, value.cell().row, words, at + col.bits as usize)
+                put_int(*col, value.cell().col, words, at)
+                    && put_int(*row, value.cell().row, words, at + col.bits as usize)
             }
             Shape::Items { item, room, length } => {
                 let (items, stride) = (value.items(), item.bits());
@@ -162,17 +176,22 @@ impl Shape {
     pub fn unpack(&self, words: &[u64], at: usize) -> Value {
         match self {
             Shape::Int(int) => Value::Int(get_int(*int, words, at)),
-            Shape::Cell(col, row) => Value::Cell(Cell::new(get_int(*col, words, at), get_int(*row, words, at + col.bits as usize))),
+            Shape::Cell(col, row) => {
+                Value::Cell(Cell::new(get_int(*col, words, at), get_int(*row, words, at + col.bits as usize)))
+            }
             Shape::Items { item, room, length } => {
                 let stride = item.bits();
                 let count = (get_int(*length, words, at + room * stride) as usize).min(*room);
                 Value::list((0..count).map(|index| item.unpack(words, at + index * stride)))
             }
-            Shape::Set(members) => Value::list(ones(words, at, members.values.len()).map(|place| members.values[place].clone())),
+            Shape::Set(members) => {
+                Value::list(ones(words, at, members.values.len()).map(|place| members.values[place].clone()))
+            }
             Shape::Grid { size, planes } => {
                 let mut grid = Grid::filled(*size, EMPTY);
                 for plane in 0..*planes {
-                    ones(words, at + plane * size.area(), size.area()).for_each(|index| grid.cells[index] = plane as u8 + 1);
+                    ones(words, at + plane * size.area(), size.area())
+                        .for_each(|index| grid.cells[index] = plane as u8 + 1);
                 }
                 grid.into()
             }
@@ -236,11 +255,16 @@ impl Layout {
         let mut alike: Vec<Vec<usize>> = Vec::new();
         for symmetry in &program.symmetries {
             if let SymmetryKind::SortFields(fields) = &symmetry.kind {
-                let joined: Vec<usize> = alike.extract_if(.., |group| group.iter().any(|field| fields.contains(field))).flatten().collect();
+                let joined: Vec<usize> =
+                    alike.extract_if(.., |group| group.iter().any(|field| fields.contains(field))).flatten().collect();
                 alike.push([joined, fields.clone()].concat());
             }
         }
-        Self { fields: program.fields.iter().map(|field| Shape::narrowest(&field.ty)).collect(), has_mover: !program.impartial, alike }
+        Self {
+            fields: program.fields.iter().map(|field| Shape::narrowest(&field.ty)).collect(),
+            has_mover: !program.impartial,
+            alike,
+        }
     }
 
     pub fn bits(&self) -> usize {
@@ -255,7 +279,11 @@ impl Layout {
     /// Widens the layout until it holds these values of the fields.
     pub fn cover(&mut self, fields: &[Value]) -> Result<()> {
         for (field, value) in fields.iter().enumerate() {
-            let group = self.alike.iter().find(|group| group.contains(&field)).map_or(std::slice::from_ref(&field), Vec::as_slice);
+            let group = self
+                .alike
+                .iter()
+                .find(|group| group.contains(&field))
+                .map_or(std::slice::from_ref(&field), Vec::as_slice);
             group.iter().for_each(|&member| self.fields[member].cover(value));
         }
         if self.bits() > POSITION_LIMIT { Err(position_too_large().into()) } else { Ok(()) }

@@ -27,9 +27,12 @@ impl<'a> Meter<'a> {
 
     #[cold]
     pub fn exhausted(&self) -> Error {
-        Diagnostic::new(text!("this takes more than {limit} {limit|step|steps}, which is the limit", limit = self.budget.steps()))
-            .hint(text!("does the loop ever end? If it does, raise the limit with --steps"))
-            .into()
+        Diagnostic::new(text!(
+            "this takes more than {limit} {limit|step|steps}, which is the limit",
+            limit = self.budget.steps()
+        ))
+        .hint(text!("does the loop ever end? If it does, raise the limit with --steps"))
+        .into()
     }
 
     /// Pays for a list of this many items before it is built.

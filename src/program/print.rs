@@ -26,7 +26,9 @@ impl Printer<'_> {
 
     pub fn write(&self, value: &Value, ty: &Type, style: Style) -> String {
         let quoted = |text: String, quote: &str| match style {
-            Style::Source => format!("{quote}{}{quote}", text.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"))),
+            Style::Source => {
+                format!("{quote}{}{quote}", text.replace('\\', "\\\\").replace(quote, &format!("\\{quote}")))
+            }
             Style::Plain => text,
         };
         match (value, ty) {
@@ -97,13 +99,18 @@ impl Program {
     /// The state as settings, without the mover.
     pub fn describe_fields(&self, state: &State) -> String {
         let fields = self.fields.iter().zip(&state.fields);
-        let settings = fields.map(|(field, value)| format!("{}={}", field.name, self.printer().setting(value, &field.ty)));
+        let settings =
+            fields.map(|(field, value)| format!("{}={}", field.name, self.printer().setting(value, &field.ty)));
         settings.collect::<Vec<_>>().join(" ")
     }
 
     /// The position as settings that lead back to it.
     pub fn describe(&self, state: &State) -> String {
         let fields = self.describe_fields(state);
-        if self.impartial { fields } else { format!("{fields} mover={}", self.player_name(state.mover)).trim_start().to_owned() }
+        if self.impartial {
+            fields
+        } else {
+            format!("{fields} mover={}", self.player_name(state.mover)).trim_start().to_owned()
+        }
     }
 }

@@ -215,7 +215,11 @@ pub enum ExprKind {
     Call(Arc<Function>, Vec<Expr>),
     Builtin(&'static Builtin, Vec<Expr>),
     /// In a query, a fold of nothing may be `none`.
-    Fold { fold: Fold, domain: Box<Expr>, in_query: bool },
+    Fold {
+        fold: Fold,
+        domain: Box<Expr>,
+        in_query: bool,
+    },
     Move(usize, Vec<Expr>),
     Word(Word, Vec<Expr>),
 }
@@ -230,10 +234,14 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Const(_) | Local(_) | Field(_) | Mover | Opponent | Stuck => {}
-            Col(a) | Row(a) | Choices(a) | Not(a) | Len(a) | Convert(a, _) | AsSets(a, _) | Fold { domain: a, .. } => visit(a),
+            Col(a) | Row(a) | Choices(a) | Not(a) | Len(a) | Convert(a, _) | AsSets(a, _) | Fold { domain: a, .. } => {
+                visit(a)
+            }
             Pair(a, b) | Range(a, b) | Index(a, b) => [a, b].into_iter().for_each(|part| visit(part)),
             Slice(a, b, c) => [a, b, c].into_iter().for_each(|part| visit(part)),
-            List(all) | And(all) | Or(all) | Call(_, all) | Builtin(_, all) | Move(_, all) | Word(_, all) => all.iter().for_each(visit),
+            List(all) | And(all) | Or(all) | Call(_, all) | Builtin(_, all) | Move(_, all) | Word(_, all) => {
+                all.iter().for_each(visit)
+            }
             Comprehension(item, clauses) => {
                 clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| part).chain([&**item]).for_each(visit);
             }
@@ -262,10 +270,16 @@ impl Statement {
         use Statement::*;
         match self {
             Break | Continue | Again => Vec::new(),
-            Let(_, value) | For(_, value, _) | While(value, _) | Return(value) | Require(value) | Gain(value) => vec![value],
+            Let(_, value) | For(_, value, _) | While(value, _) | Return(value) | Require(value) | Gain(value) => {
+                vec![value]
+            }
             Edit(place, self::Edit::Insert(index, value), _) => vec![place, index, value],
             Assign(place, value)
-            | Edit(place, self::Edit::Append(value) | self::Edit::Pop(value) | self::Edit::Add(value) | self::Edit::Remove(value), _) => {
+            | Edit(
+                place,
+                self::Edit::Append(value) | self::Edit::Pop(value) | self::Edit::Add(value) | self::Edit::Remove(value),
+                _,
+            ) => {
                 vec![place, value]
             }
             If(arms, _) => arms.iter().map(|arm| &arm.0).collect(),
@@ -283,7 +297,9 @@ pub fn any_statement<'a>(block: &'a [Statement], test: &mut dyn FnMut(&'a Statem
     block.iter().any(|statement| {
         test(statement)
             || match statement {
-                Statement::If(arms, last) => arms.iter().any(|arm| any_statement(&arm.1, test)) || any_statement(last, test),
+                Statement::If(arms, last) => {
+                    arms.iter().any(|arm| any_statement(&arm.1, test)) || any_statement(last, test)
+                }
                 Statement::For(_, _, body) | Statement::While(_, body) => any_statement(body, test),
                 _ => false,
             }

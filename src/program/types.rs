@@ -158,7 +158,9 @@ impl Members {
 
     pub fn place(&self, value: &Value) -> Option<usize> {
         match (self.run_from, value) {
-            (Some(first), Value::Int(n)) => usize::try_from(n.checked_sub(first)?).ok().filter(|&at| at < self.values.len()),
+            (Some(first), Value::Int(n)) => {
+                usize::try_from(n.checked_sub(first)?).ok().filter(|&at| at < self.values.len())
+            }
             _ => self.places.get(value).copied(),
         }
     }

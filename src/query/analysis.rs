@@ -65,7 +65,9 @@ impl Library {
     }
 
     pub fn analysis(&mut self, checker: &Arc<Checker>) -> Result<&mut Analysis> {
-        let is_same = |kept: &Arc<Checker>| Arc::ptr_eq(kept, checker) || Arc::ptr_eq(&kept.book, &checker.book) && kept.params == checker.params;
+        let is_same = |kept: &Arc<Checker>| {
+            Arc::ptr_eq(kept, checker) || Arc::ptr_eq(&kept.book, &checker.book) && kept.params == checker.params
+        };
         if let Some(mut old) = self.current.take_if(|kept| !is_same(&kept.checker) || kept.options != self.options) {
             self.retired.add(&old.take_stats());
         }
@@ -141,7 +143,11 @@ impl Analysis {
         Ok(())
     }
 
-    pub(super) fn solve<T>(&mut self, state: &State, work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>) -> Result<T> {
+    pub(super) fn solve<T>(
+        &mut self,
+        state: &State,
+        work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>,
+    ) -> Result<T> {
         self.doubt_symmetry(state)?;
         self.searcher(state)?.with(state, work)
     }
@@ -172,7 +178,13 @@ impl Analysis {
     }
 
     pub fn outcome(&mut self, state: &State) -> Result<Outcome> {
-        Ok(if self.reaches(state, 1, false)? { Outcome::Win } else if self.reaches(state, 0, false)? { Outcome::Draw } else { Outcome::Loss })
+        Ok(if self.reaches(state, 1, false)? {
+            Outcome::Win
+        } else if self.reaches(state, 0, false)? {
+            Outcome::Draw
+        } else {
+            Outcome::Loss
+        })
     }
 
     /// Whether a move is worth at least `goal` to its maker.

@@ -22,7 +22,13 @@ struct Job<T> {
 }
 
 /// Gives each start and its answer to `emit`. With `in_parallel`, the library keeps nothing of what is solved.
-pub fn for_each_answer<T: Send>(sweep: Sweep, library: &mut Library, in_parallel: bool, answer: Answer<T>, emit: Emit<T>) -> Result<()> {
+pub fn for_each_answer<T: Send>(
+    sweep: Sweep,
+    library: &mut Library,
+    in_parallel: bool,
+    answer: Answer<T>,
+    emit: Emit<T>,
+) -> Result<()> {
     let threads = library.budget.threads();
     if !in_parallel || threads == 1 {
         return sweep.run(&mut |start| {
@@ -47,11 +53,19 @@ pub fn for_each_answer<T: Send>(sweep: Sweep, library: &mut Library, in_parallel
         let workers: Vec<_> = (0..threads).filter_map(|_| spawn_deep(scope, work)).collect();
         let result = match workers.is_empty() {
             true => Err(budget.out_of_memory()),
-            false => Dispatcher { jobs, run: Vec::new(), due: VecDeque::new(), most_due: AHEAD * threads, emit }.run(sweep),
+            false => {
+                Dispatcher { jobs, run: Vec::new(), due: VecDeque::new(), most_due: AHEAD * threads, emit }.run(sweep)
+            }
         };
-        let join = || workers.into_iter().filter_map(|worker| worker.join().ok()).for_each(|stats| library.retired.add(&stats));
+        let join = || {
+            workers.into_iter().filter_map(|worker| worker.join().ok()).for_each(|stats| library.retired.add(&stats))
+        };
         // After an error, the work that is ahead of it is of no use.
-        if result.is_err() { budget.within(std::time::Duration::ZERO, join) } else { join() }
+        if result.is_err() {
+            budget.within(std::time::Duration::ZERO, join)
+        } else {
+            join()
+        }
         result
     })
 }
@@ -68,8 +82,10 @@ impl<T> Dispatcher<'_, T> {
     fn run(mut self, sweep: Sweep) -> Result<()> {
         let mut output_failed = false;
         let swept = sweep.run(&mut |start| {
-            if self.run.len() == RUN || self.run.last().is_some_and(|last| !Arc::ptr_eq(&last.checker, &start.checker)) {
-                self.send(if self.run.len() > RUN / 64 { self.most_due / AHEAD } else { self.most_due }).inspect_err(|_| output_failed = true)?;
+            if self.run.len() == RUN || self.run.last().is_some_and(|last| !Arc::ptr_eq(&last.checker, &start.checker))
+            {
+                self.send(if self.run.len() > RUN / 64 { self.most_due / AHEAD } else { self.most_due })
+                    .inspect_err(|_| output_failed = true)?;
             }
             self.run.push(start);
             Ok(())

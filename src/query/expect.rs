@@ -37,7 +37,12 @@ struct Checking<'a> {
 
 pub fn check_file(checker: &Arc<Checker>, library: &mut Library) -> Tally {
     let base = Base { checker: checker.clone(), state: None };
-    let mut checking = Checking { base, library, tally: Tally { warnings: checker.warnings(), ..Tally::default() }, tested: Vec::new() };
+    let mut checking = Checking {
+        base,
+        library,
+        tally: Tally { warnings: checker.warnings(), ..Tally::default() },
+        tested: Vec::new(),
+    };
     if let Err(error) = checking.rules() {
         checking.tally.problems.push(error);
         return checking.tally;
@@ -90,7 +95,11 @@ impl Checking<'_> {
             })
         })?;
         if count == 0 {
-            return Err(Problem::Refuted(Diagnostic::at(span, text!("this tests nothing, since its settings have no values"))).into());
+            return Err(Problem::Refuted(Diagnostic::at(
+                span,
+                text!("this tests nothing, since its settings have no values"),
+            ))
+            .into());
         }
         self.tally.passed += 1;
         Ok(())
@@ -107,7 +116,8 @@ impl Checking<'_> {
     }
 
     fn symmetries(&mut self, checker: &Arc<Checker>, state: &State) -> Result<()> {
-        let is_tested = self.tested.iter().rev().take(16).any(|(known, from)| known.params == checker.params && from == state);
+        let is_tested =
+            self.tested.iter().rev().take(16).any(|(known, from)| known.params == checker.params && from == state);
         if is_tested || checker.program()?.symmetries.is_empty() || self.library.options.no_symmetry {
             return Ok(());
         }
@@ -140,8 +150,13 @@ fn why_false(analysis: &mut Analysis, condition: &Expr, slots: usize, state: &St
             }
         }
         ExprKind::Compare(first, rest) => {
-            for side in [&**first].into_iter().chain(rest.iter().map(|pair| &pair.1)).filter(|side| !matches!(side.kind, ExprKind::Range(..))) {
-                let shown = value(analysis, side).map(|held| analysis.program.printer().write(&held, &side.ty, Style::Plain))?;
+            for side in [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|pair| &pair.1))
+                .filter(|side| !matches!(side.kind, ExprKind::Range(..)))
+            {
+                let shown = value(analysis, side)
+                    .map(|held| analysis.program.printer().write(&held, &side.ty, Style::Plain))?;
                 let shown: String = shown.chars().take(400).collect();
                 error.notes.push(text!("`{side}` is {shown}", side = side.span.quote(), shown));
             }

@@ -36,7 +36,9 @@ pub fn moves_along(engine: &Engine, root: &State, trail: &Trail) -> Result<(Vec<
     for key in trail.positions().skip(1) {
         let mut successors = engine.rules().expand(&state)?.moves;
         let leads_there = |state: &State, by_class: bool| {
-            engine.pack(state).is_ok_and(|mut packed| (!by_class || engine.canonicalize(&mut packed).is_ok()) && packed[..] == *key)
+            engine
+                .pack(state)
+                .is_ok_and(|mut packed| (!by_class || engine.canonicalize(&mut packed).is_ok()) && packed[..] == *key)
         };
         let find = |by_class| successors.iter().position(|next| leads_there(&next.state, by_class));
         let Some(index) = find(false).or_else(|| find(true)) else { break };
@@ -63,14 +65,20 @@ pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
                 return error;
             }
             let nearby = if trail.len() == 0 { usize::MAX } else { NEARBY };
-            first_error((Vec::new(), root.clone()), nearby).or_else(|| first_error(along(&trail), NEARBY)).unwrap_or(error)
+            first_error((Vec::new(), root.clone()), nearby)
+                .or_else(|| first_error(along(&trail), NEARBY))
+                .unwrap_or(error)
         }
         Halt::Cycle(trail) => {
             let (moves, state) = along(&trail);
             let start = trail.positions().position(|key| key == trail.last()).unwrap_or(0).min(moves.len());
             let message = match () {
-                _ if program.scoring => text!("a scoring game can't have a cycle, since a play that never ends has no score"),
-                _ if program.splits => text!("the items aren't `independent`: {why}", why = text!("an item can come back to itself")),
+                _ if program.scoring => {
+                    text!("a scoring game can't have a cycle, since a play that never ends has no score")
+                }
+                _ if program.splits => {
+                    text!("the items aren't `independent`: {why}", why = text!("an item can come back to itself"))
+                }
                 _ => text!("a game with a cycle has no Grundy numbers"),
             };
             let (position, cycle) = (program.describe(&state), play_text(rules, &moves[start..]));
@@ -78,14 +86,23 @@ pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
             error.span = program.independent.clone().filter(|_| program.splits);
             error.notes.extend(way(rules, &moves[..start]).filter(|_| !program.splits));
             match program.splits {
-                true => error.note(text!("in the position {position}", position = program.describe(&engine.unpack(trail.last())))).into(),
-                false => error.note(text!("the moves {cycle} lead back to the position {position}", cycle, position)).into(),
+                true => error
+                    .note(text!(
+                        "in the position {position}",
+                        position = program.describe(&engine.unpack(trail.last()))
+                    ))
+                    .into(),
+                false => {
+                    error.note(text!("the moves {cycle} lead back to the position {position}", cycle, position)).into()
+                }
             }
         }
         Halt::NotLost(trail) => {
             let (moves, state) = along(&trail);
-            let mut error = Diagnostic::new(text!("there are Grundy numbers only if every finished position is lost for the mover"))
-                .note(text!("this one isn't: {position}", position = program.describe(&state)));
+            let mut error = Diagnostic::new(text!(
+                "there are Grundy numbers only if every finished position is lost for the mover"
+            ))
+            .note(text!("this one isn't: {position}", position = program.describe(&state)));
             error.notes.extend(way(rules, &moves));
             error.into()
         }

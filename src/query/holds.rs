@@ -27,8 +27,12 @@ impl Breach {
             Breach::NoMove => text!("{player} has no move that follows the strategy", player),
             Breach::Lost => text!("{player} has followed the strategy and lost", player),
             Breach::Drawn => text!("{player} has followed the strategy, and it is a draw", player),
-            Breach::Endless => text!("the position has come back, so {player} may follow the strategy for ever and not win", player),
-            Breach::Score(points) => text!("{player} has followed the strategy, and ends with a score of {points}", player, points),
+            Breach::Endless => {
+                text!("the position has come back, so {player} may follow the strategy for ever and not win", player)
+            }
+            Breach::Score(points) => {
+                text!("{player} has followed the strategy, and ends with a score of {points}", player, points)
+            }
         }
     }
 }
@@ -82,12 +86,18 @@ impl Graph {
         self.arrivals.push(None);
         while let Some(state) = waiting.pop_front() {
             rules.budget.spend(1)?;
-            let (from, expansion, sign) = (self.edges.len(), rules.expand(&state)?, if state.mover == player { 1 } else { -1 });
+            let (from, expansion, sign) =
+                (self.edges.len(), rules.expand(&state)?, if state.mover == player { 1 } else { -1 });
             let mut edges = Vec::new();
             for (index, next) in expansion.moves.into_iter().enumerate() {
                 if state.mover != player || rules.follows(strategy, player, &next.state)? {
                     let fresh = self.arrivals.len();
-                    let edge = Edge { from, to: *numbers.entry(next.state.clone()).or_insert(fresh), index, gain: sign * i128::from(next.turn.gain) };
+                    let edge = Edge {
+                        from,
+                        to: *numbers.entry(next.state.clone()).or_insert(fresh),
+                        index,
+                        gain: sign * i128::from(next.turn.gain),
+                    };
                     if edge.to == fresh {
                         self.arrivals.push(Some(edge));
                         waiting.push_back(next.state);
@@ -95,7 +105,10 @@ impl Graph {
                     edges.push(edge);
                 }
             }
-            match expansion.ending.map(|ending| sign * i128::from(Verdict::of_ending(ending, rules.program.scoring).worth())) {
+            match expansion
+                .ending
+                .map(|ending| sign * i128::from(Verdict::of_ending(ending, rules.program.scoring).worth()))
+            {
                 Some(points) if rules.program.scoring => _ = self.points.insert(from, points),
                 Some(0) => return Ok(Some(Breach::Drawn)),
                 Some(..0) => return Ok(Some(Breach::Lost)),
@@ -108,7 +121,9 @@ impl Graph {
     }
 
     fn play_to(&self, position: usize) -> Play {
-        let mut play: Play = std::iter::successors(self.arrivals[position], |edge| self.arrivals[edge.from]).map(|edge| edge.index).collect();
+        let mut play: Play = std::iter::successors(self.arrivals[position], |edge| self.arrivals[edge.from])
+            .map(|edge| edge.index)
+            .collect();
         play.reverse();
         play
     }
@@ -140,7 +155,10 @@ impl Graph {
         for position in (0..self.edges.len()).filter(|&position| entering[position] > 0) {
             rules.budget.check()?;
             let way = self.play_to(position);
-            let Some(room @ 1..) = best.as_ref().map_or(Some(usize::MAX), |best| best.len().checked_sub(way.len() + 1)) else { break };
+            let Some(room @ 1..) = best.as_ref().map_or(Some(usize::MAX), |best| best.len().checked_sub(way.len() + 1))
+            else {
+                break;
+            };
             best = self.way_back(position, room).map(|cycle| [way, cycle].concat()).or(best);
         }
         Ok(best)
@@ -151,12 +169,17 @@ impl Graph {
         let (mut arrivals, mut layer) = (FxHashMap::<usize, Edge>::default(), vec![position]);
         for _ in 0..room.min(self.edges.len()) {
             let edges = layer.iter().flat_map(|&from| &self.edges[from]).filter(|edge| edge.to >= position);
-            layer = edges.filter(|edge| !arrivals.contains_key(&edge.to) && arrivals.insert(edge.to, **edge).is_none()).map(|edge| edge.to).collect();
+            layer = edges
+                .filter(|edge| !arrivals.contains_key(&edge.to) && arrivals.insert(edge.to, **edge).is_none())
+                .map(|edge| edge.to)
+                .collect();
             if arrivals.contains_key(&position) || layer.is_empty() {
                 break;
             }
         }
-        let back = std::iter::successors(Some(arrivals.get(&position)?), |edge| arrivals.get(&edge.from).filter(|_| edge.from != position));
+        let back = std::iter::successors(Some(arrivals.get(&position)?), |edge| {
+            arrivals.get(&edge.from).filter(|_| edge.from != position)
+        });
         Some(back.map(|edge| edge.index).collect::<Play>().into_iter().rev().collect())
     }
 
@@ -166,10 +189,16 @@ impl Graph {
         let mut layers = vec![Layer::from([(0, (0, None))])];
         while let Some(layer) = layers.last().filter(|layer| !layer.is_empty()) {
             rules.budget.check()?;
-            let mut totals = layer.iter().filter_map(|(&position, (so_far, _))| Some((position, so_far + self.points.get(&position)?)));
+            let mut totals = layer
+                .iter()
+                .filter_map(|(&position, (so_far, _))| Some((position, so_far + self.points.get(&position)?)));
             if let Some((mut position, total)) = totals.find(|&(_, total)| total <= 0) {
-                let back = layers.iter().rev().filter_map(|layer| layer[&position].1.inspect(|edge| position = edge.from));
-                return Ok(Some((back.map(|edge| edge.index).collect::<Play>().into_iter().rev().collect(), Breach::Score(total))));
+                let back =
+                    layers.iter().rev().filter_map(|layer| layer[&position].1.inspect(|edge| position = edge.from));
+                return Ok(Some((
+                    back.map(|edge| edge.index).collect::<Play>().into_iter().rev().collect(),
+                    Breach::Score(total),
+                )));
             }
             let mut next = Layer::new();
             for edge in layer.keys().flat_map(|&position| &self.edges[position]) {

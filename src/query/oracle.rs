@@ -54,7 +54,13 @@ impl Oracle for Analysis {
             Word::Perft => count(self.perft(state, n as u64)?),
             Word::Holds => self.holds_for_any(state, n as usize, args.get(1))?.into(),
             // The interpreter runs these, since they read a query of their own.
-            Word::AnyMove | Word::AllMoves | Word::CountMoves | Word::After | Word::Always | Word::CountPositions | Word::MaxOver => Value::None,
+            Word::AnyMove
+            | Word::AllMoves
+            | Word::CountMoves
+            | Word::After
+            | Word::Always
+            | Word::CountPositions
+            | Word::MaxOver => Value::None,
         })
     }
 
@@ -82,7 +88,11 @@ impl Analysis {
         self.solve(state, |solver, key| solver.within(key, for_mover, (2 * n).saturating_sub(for_mover.into())))
     }
 
-    fn those_moves(&mut self, moves: Vec<Successor>, mut keep: impl FnMut(&mut Self, &Successor) -> Result<bool>) -> Result<Value> {
+    fn those_moves(
+        &mut self,
+        moves: Vec<Successor>,
+        mut keep: impl FnMut(&mut Self, &Successor) -> Result<bool>,
+    ) -> Result<Value> {
         let mut kept = Vec::new();
         for next in moves {
             if keep(self, &next)? {
@@ -95,11 +105,19 @@ impl Analysis {
     fn holds_for_any(&mut self, state: &State, strategy: usize, only: Option<&Value>) -> Result<bool> {
         let mut reasons = Vec::new();
         for player in Player::BOTH.into_iter().filter(|&player| only.is_none_or(|only| *only == player.into())) {
-            let Some(play) = super::holds::refute(self.rules(), &self.program.strategies[strategy], player, state)? else { return Ok(true) };
-            let (name, moves) = (self.program.player_name(player), play.moves.iter().map(|next| next.made.clone()).collect::<Vec<_>>());
+            let Some(play) = super::holds::refute(self.rules(), &self.program.strategies[strategy], player, state)?
+            else {
+                return Ok(true);
+            };
+            let (name, moves) =
+                (self.program.player_name(player), play.moves.iter().map(|next| next.made.clone()).collect::<Vec<_>>());
             reasons.push(match moves.is_empty() {
                 true => text!("at the start, {breach}", breach = play.breach.explain(name)),
-                false => text!("after {moves}, {breach}", moves = play_text(self.rules(), &moves), breach = play.breach.explain(name)),
+                false => text!(
+                    "after {moves}, {breach}",
+                    moves = play_text(self.rules(), &moves),
+                    breach = play.breach.explain(name)
+                ),
             });
         }
         self.counterexample = Some(Text::Joined(reasons, "\n"));

@@ -22,7 +22,11 @@ impl Searcher {
     }
 
     /// Runs `work` on the packed form of a position, again after each widening.
-    pub fn with<T>(&mut self, state: &State, mut work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>) -> Result<T> {
+    pub fn with<T>(
+        &mut self,
+        state: &State,
+        mut work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>,
+    ) -> Result<T> {
         loop {
             match self.engine.pack(state).map_err(Halt::from).and_then(|key| work(&mut self.solver, &key)) {
                 Ok(result) => return Ok(result),
@@ -64,13 +68,19 @@ fn solver_for(engine: &Arc<Engine>) -> Result<Solver> {
         if engine.budget.progress().elapsed < PATIENCE {
             return;
         }
-        let mut positions: Vec<String> = newest.take(3).map(|key| format!("`{}`", engine.program.describe_fields(&engine.unpack(key)))).collect();
+        let mut positions: Vec<String> =
+            newest.take(3).map(|key| format!("`{}`", engine.program.describe_fields(&engine.unpack(key)))).collect();
         positions.reverse();
         let warning = Diagnostic::new(text!("the search keeps going deeper, and may never end"))
             .note(text!("these positions keep coming: {positions}, …", positions = listing(positions)))
-            .hint(text!("can a play jump past an `end`? Then test with `<=` or `>=` instead of `==`, or give the move a `when`"));
+            .hint(text!(
+                "can a play jump past an `end`? Then test with `<=` or `>=` instead of `==`, or give the move a `when`"
+            ));
         let span = engine.program.ends.first().map(|end| end.span.clone());
-        Diagnostic { span, ..warning }.warn(Warning::Endless).into_iter().for_each(|warning| engine.budget.notify(warning));
+        Diagnostic { span, ..warning }
+            .warn(Warning::Endless)
+            .into_iter()
+            .for_each(|warning| engine.budget.notify(warning));
     }));
     Ok(solver)
 }

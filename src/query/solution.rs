@@ -120,7 +120,11 @@ impl Analysis {
     }
 
     fn judge_worth(&self, worth: i64) -> Judgement {
-        if self.program.scoring { Judgement::Exact(Verdict::Score(worth)) } else { Judgement::Only(Outcome::of_sign(worth)) }
+        if self.program.scoring {
+            Judgement::Exact(Verdict::Score(worth))
+        } else {
+            Judgement::Only(Outcome::of_sign(worth))
+        }
     }
 
     /// A move that keeps the value, unless all is lost. One that the search has already proved comes first.
@@ -147,7 +151,10 @@ impl Analysis {
     }
 
     fn ends_at_once(&self, next: &Successor, goal: i128) -> Result<bool> {
-        let value = self.rules().ending(&next.state)?.map(|ending| Verdict::of_ending(ending, self.program.scoring).before(next.turn));
+        let value = self
+            .rules()
+            .ending(&next.state)?
+            .map(|ending| Verdict::of_ending(ending, self.program.scoring).before(next.turn));
         Ok(value.transpose()?.is_some_and(|value| i128::from(value.worth()) >= goal))
     }
 

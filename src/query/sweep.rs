@@ -125,8 +125,14 @@ impl<'a> Sweep<'a> {
     fn under_settings(&self, checker: &Checker, error: crate::base::Error) -> crate::base::Error {
         let program = checker.blank_program();
         let swept = self.levels.iter().zip(&self.chosen).filter(|(_, (_, source))| source.sweeps);
-        let settings: Vec<String> = swept.map(|(level, (value, source))| format!("{}={}", level.name, program.printer().setting(value, &source.ty))).collect();
-        if settings.is_empty() { error } else { error.note(crate::base::text!("with {settings}", settings = settings.join(" "))) }
+        let settings: Vec<String> = swept
+            .map(|(level, (value, source))| format!("{}={}", level.name, program.printer().setting(value, &source.ty)))
+            .collect();
+        if settings.is_empty() {
+            error
+        } else {
+            error.note(crate::base::text!("with {settings}", settings = settings.join(" ")))
+        }
     }
 
     fn checker_after(&mut self, checker: &Arc<Checker>, value: &Value, ty: &Type) -> Result<Arc<Checker>> {
@@ -135,7 +141,11 @@ impl<'a> Sweep<'a> {
             return Ok(checker.clone());
         }
         let mut params = checker.params.clone();
-        params.set(&level.setting.name.text, checker.param_after(level.setting, value.clone(), ty)?, &level.setting.value.span);
+        params.set(
+            &level.setting.name.text,
+            checker.param_after(level.setting, value.clone(), ty)?,
+            &level.setting.value.span,
+        );
         level.made.take_if(|made| made.params != params);
         Ok(level.made.get_or_insert_with(|| Checker::new(checker.book.clone(), params, self.budget)).clone())
     }
@@ -148,14 +158,19 @@ impl<'a> Sweep<'a> {
         for (level, (value, source)) in self.levels.iter_mut().zip(&self.chosen) {
             let mut store = |old: Value| {
                 let store = level.store.get(checker, || checker.setting_store(level.setting, &source.ty))?;
-                Interp::new(program, self.budget, State { fields: Vec::new(), mover: state.mover }).returned_by(&store, [old, value.clone()])
+                Interp::new(program, self.budget, State { fields: Vec::new(), mover: state.mover })
+                    .returned_by(&store, [old, value.clone()])
             };
             match level.target {
                 Target::Param => {}
                 Target::Field(index) => state.fields[index] = store(std::mem::take(&mut state.fields[index]))?,
                 Target::Mover => state.mover = store(Value::None)?.player(),
             }
-            settings.push(Assigned { name: level.name.clone(), value: as_shown(value, source), is_swept: source.sweeps });
+            settings.push(Assigned {
+                name: level.name.clone(),
+                value: as_shown(value, source),
+                is_swept: source.sweeps,
+            });
         }
         Ok(Start { checker: checker.clone(), state, settings })
     }
@@ -174,7 +189,10 @@ impl Start {
     /// The settings as they could be typed.
     pub fn settings_text(&self) -> String {
         let Ok(program) = self.checker.program() else { return String::new() };
-        let each = self.settings.iter().map(|it| format!("{}={}", it.name, program.printer().setting(&it.value.value, &it.value.ty)));
+        let each = self
+            .settings
+            .iter()
+            .map(|it| format!("{}={}", it.name, program.printer().setting(&it.value.value, &it.value.ty)));
         each.collect::<Vec<_>>().join(" ")
     }
 }

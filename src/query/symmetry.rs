@@ -22,7 +22,8 @@ struct Outlook {
 fn outlook(engine: &Engine, key: &[u64]) -> Result<Outlook> {
     let mut buffer = search(engine).children();
     let ending = buffer.canonical_of(engine, key)?;
-    let mut children: Vec<_> = buffer.positions().enumerate().map(|(index, child)| (child.to_vec(), buffer.turn(index))).collect();
+    let mut children: Vec<_> =
+        buffer.positions().enumerate().map(|(index, child)| (child.to_vec(), buffer.turn(index))).collect();
     children.sort_unstable();
     children.dedup();
     Ok(Outlook { ending, children })
@@ -40,9 +41,15 @@ fn test(engine: &Engine, state: &State) -> Result<()> {
         Error::from(Problem::Refuted(error))
     };
     let compare = |symmetry: usize, image: &[u64]| match outlook(engine, image) {
-        Ok(other) if other.ending != own.ending => Err(refute(symmetry, image, text!("a position and its image don't end alike"))),
-        Ok(other) if other != own => Err(refute(symmetry, image, text!("a position and its image have different moves"))),
-        Err(error) if error.is_invalid() => Err(refute(symmetry, image, text!("the rules fail in the image of a position"))),
+        Ok(other) if other.ending != own.ending => {
+            Err(refute(symmetry, image, text!("a position and its image don't end alike")))
+        }
+        Ok(other) if other != own => {
+            Err(refute(symmetry, image, text!("a position and its image have different moves")))
+        }
+        Err(error) if error.is_invalid() => {
+            Err(refute(symmetry, image, text!("the rules fail in the image of a position")))
+        }
         result => result.map(drop),
     };
     for (index, symmetry) in program.symmetries.iter().enumerate() {
@@ -93,17 +100,19 @@ pub fn spot_check(engine: &Arc<Engine>, root: &State) -> Result<()> {
     let mut result = test_reachable(&engine, root, NEAREST);
     let (mut state, mut moves, mut work) = (root.clone(), Vec::new(), 0);
     while matches!(result, Ok(false)) && work < WORK {
-        result = widening(&mut engine, |engine| test(engine, &state)).and_then(|()| engine.rules().expand(&state)).map(|mut next| {
-            work += (next.moves.len() + 1) * (engine.program.symmetries.len() + 1);
-            if next.moves.is_empty() || moves.len() == LONGEST_PLAY {
-                (state, moves) = (root.clone(), Vec::new());
-            } else {
-                let next = next.moves.swap_remove(random.usize(..next.moves.len()));
-                moves.push(next.made);
-                state = next.state;
-            }
-            false
-        });
+        result = widening(&mut engine, |engine| test(engine, &state)).and_then(|()| engine.rules().expand(&state)).map(
+            |mut next| {
+                work += (next.moves.len() + 1) * (engine.program.symmetries.len() + 1);
+                if next.moves.is_empty() || moves.len() == LONGEST_PLAY {
+                    (state, moves) = (root.clone(), Vec::new());
+                } else {
+                    let next = next.moves.swap_remove(random.usize(..next.moves.len()));
+                    moves.push(next.made);
+                    state = next.state;
+                }
+                false
+            },
+        );
     }
     match result {
         Err(error) if !error.is_invalid() => Err(way(engine.rules(), &moves).into_iter().fold(error, Error::note)),

@@ -27,7 +27,10 @@ const LARGEST_SIDE: i64 = 100;
 impl Board {
     fn of_grid(value: &Value, kind: &Kind) -> Self {
         let marks = picture_marks(kind);
-        Self { size: value.grid().size, marks: value.grid().cells.iter().map(|&held| marks[usize::from(held)]).collect() }
+        Self {
+            size: value.grid().size,
+            marks: value.grid().cells.iter().map(|&held| marks[usize::from(held)]).collect(),
+        }
     }
 
     fn of_cells(size: Size, cells: impl Iterator<Item = (Cell, char)>) -> Self {
@@ -56,10 +59,13 @@ impl View {
             Some(Show::Value(expr)) => {
                 let (value, ty) = (rules.at(state).value(expr)?, &expr.code.ty);
                 // The board keeps the size that it has at the start, while the cells on it get fewer.
-                let extent = || extent(value.items().iter().chain(rules.at(&rules.program.start).value(expr).ok()?.items()));
+                let extent =
+                    || extent(value.items().iter().chain(rules.at(&rules.program.start).value(expr).ok()?.items()));
                 match (ty, matches!(ty.item(), Some(Type::Cell(_))).then(extent).flatten()) {
                     (Type::Grid(_, kind), _) => board(Board::of_grid(&value, kind)),
-                    (_, Some(size)) => board(Board::of_cells(size, value.items().iter().map(|cell| (cell.cell(), '#')))),
+                    (_, Some(size)) => {
+                        board(Board::of_cells(size, value.items().iter().map(|cell| (cell.cell(), '#'))))
+                    }
                     _ => text(rules.program.printer().write(&value, ty, Style::Plain)),
                 }
             }

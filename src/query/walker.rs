@@ -53,7 +53,8 @@ impl Walker {
                     })?;
                 }
                 Err(error) if error.is_invalid() => {
-                    let moves = [self.lead_in.clone(), self.moves_to(self.reach.expanded()).unwrap_or_default()].concat();
+                    let moves =
+                        [self.lead_in.clone(), self.moves_to(self.reach.expanded()).unwrap_or_default()].concat();
                     return Err(way(self.engine.rules(), &moves).into_iter().fold(error, |error, way| error.note(way)));
                 }
                 result => return result,
@@ -82,11 +83,16 @@ impl Walk for Walker {
             return Ok(None);
         }
         self.given += 1;
-        Ok(Some(if self.given == 1 { self.root.clone() } else { self.engine.unpack(self.reach.position(self.given - 1)) }))
+        Ok(Some(if self.given == 1 {
+            self.root.clone()
+        } else {
+            self.engine.unpack(self.reach.position(self.given - 1))
+        }))
     }
 
     fn way_here(&mut self) -> Result<Text> {
-        let position = self.engine.program.describe(&self.engine.unpack(self.reach.position(self.given.saturating_sub(1))));
+        let position =
+            self.engine.program.describe(&self.engine.unpack(self.reach.position(self.given.saturating_sub(1))));
         let place = crate::base::text!("in the position {position}", position);
         Ok(Text::Joined([place].into_iter().chain(way(self.engine.rules(), &self.moves_to_last()?)).collect(), ", "))
     }

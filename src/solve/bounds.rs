@@ -54,7 +54,13 @@ impl Bounds {
         Self::with_buckets(key_bits, scoring, most_buckets.min(256 / words_for(key_bits) + 1), most_buckets, budget)
     }
 
-    fn with_buckets(key_bits: usize, scoring: bool, buckets: usize, most_buckets: usize, budget: &Budget) -> Result<Self> {
+    fn with_buckets(
+        key_bits: usize,
+        scoring: bool,
+        buckets: usize,
+        most_buckets: usize,
+        budget: &Budget,
+    ) -> Result<Self> {
         let noted = words_for(key_bits + NOTE_BITS as usize);
         let stride = noted + 2 * usize::from(scoring);
         let words = Region::full(buckets * WAYS * stride, budget)?;
@@ -145,7 +151,8 @@ impl Bounds {
             buckets = freed + budget.room() as usize / 4 * 3 / bucket_bytes;
             self.most_buckets = buckets;
         }
-        let bigger = (buckets > self.buckets).then(|| Self::with_buckets(self.key_bits, self.scoring, buckets, self.most_buckets, budget));
+        let bigger = (buckets > self.buckets)
+            .then(|| Self::with_buckets(self.key_bits, self.scoring, buckets, self.most_buckets, budget));
         let Some(Ok(bigger)) = bigger else { return self.most_buckets = self.buckets };
         let mut old = std::mem::replace(self, bigger);
         let mut key = vec![0; words_for(self.key_bits)];
@@ -183,9 +190,11 @@ impl Bounds {
     /// Visits each key with its bounds and the nodes that they took.
     pub fn for_each(&self, mut visit: impl FnMut(&[u64], Window, u64) -> Result<()>) -> Result<()> {
         let mut key = vec![0; words_for(self.key_bits)];
-        (0..self.buckets * WAYS).map(|entry| entry * self.stride).filter(|&at| self.effort_at(at) != 0).try_for_each(|at| {
-            self.key_at(at, &mut key);
-            visit(&key, self.window_at(at), 1 << (self.effort_at(at) - 1))
-        })
+        (0..self.buckets * WAYS).map(|entry| entry * self.stride).filter(|&at| self.effort_at(at) != 0).try_for_each(
+            |at| {
+                self.key_at(at, &mut key);
+                visit(&key, self.window_at(at), 1 << (self.effort_at(at) - 1))
+            },
+        )
     }
 }

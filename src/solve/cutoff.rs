@@ -53,7 +53,9 @@ const LOOK_AHEAD_FROM: u64 = 12;
 impl Turn {
     /// The bounds on a move, from those on the position after it.
     pub(crate) fn through(self, after: Window) -> Result<Window> {
-        let carry = |bound: i64| if bound.abs() == i64::MAX { Ok(if self.again { bound } else { -bound }) } else { self.back_up(bound) };
+        let carry = |bound: i64| {
+            if bound.abs() == i64::MAX { Ok(if self.again { bound } else { -bound }) } else { self.back_up(bound) }
+        };
         let (a, b) = (carry(after.low)?, carry(after.high)?);
         Ok(Window { low: a.min(b), high: a.max(b) })
     }
@@ -93,10 +95,19 @@ impl Cutoff {
 
     /// A lower bound that reaches `goal`, or an upper bound that doesn't. `None` if `work` runs
     /// out first; the same question then goes on from there.
-    pub fn test(&mut self, search: Search, solved: &Table, root: &[u64], goal: i128, work: u64) -> Result<Option<i64>, Halt> {
-        let goes_on = self.frames.first().is_some_and(|frame| frame.goal == goal) && self.trail.positions().next() == Some(root);
+    pub fn test(
+        &mut self,
+        search: Search,
+        solved: &Table,
+        root: &[u64],
+        goal: i128,
+        work: u64,
+    ) -> Result<Option<i64>, Halt> {
+        let goes_on =
+            self.frames.first().is_some_and(|frame| frame.goal == goal) && self.trail.positions().next() == Some(root);
         self.work = 0;
-        let result = self.run(search, solved, (!goes_on).then_some((root, goal)), work).map_err(|halt| halt.along(&self.trail));
+        let result =
+            self.run(search, solved, (!goes_on).then_some((root, goal)), work).map_err(|halt| halt.along(&self.trail));
         if result.is_err() {
             self.abandon();
         }
@@ -109,7 +120,13 @@ impl Cutoff {
         self.trail = Trail::new(self.children.width());
     }
 
-    fn run(&mut self, search: Search, solved: &Table, start: Option<(&[u64], i128)>, work: u64) -> Result<Option<i64>, Halt> {
+    fn run(
+        &mut self,
+        search: Search,
+        solved: &Table,
+        start: Option<(&[u64], i128)>,
+        work: u64,
+    ) -> Result<Option<i64>, Halt> {
         let (width, mut result, mut reported) = (search.width(), None, self.nodes);
         if let Some((root, goal)) = start {
             self.abandon();
@@ -146,7 +163,8 @@ impl Cutoff {
     fn leave(&mut self, search: Search) -> i64 {
         let Some(Frame { goal, best, floor, key_floor, nodes_before, .. }) = self.frames.pop() else { return 0 };
         let (open, nodes) = (Window::open(search.machine.is_scoring()), self.nodes - nodes_before);
-        let window = if i128::from(best) >= goal { Window { low: best, ..open } } else { Window { high: best, ..open } };
+        let window =
+            if i128::from(best) >= goal { Window { low: best, ..open } } else { Window { high: best, ..open } };
         self.bounds.narrow(self.trail.last(), window, nodes, search.budget);
         if let Some(mean) = self.effort.get_mut(self.frames.len()) {
             *mean = (*mean * 15 + nodes * 16) / 16;
@@ -168,7 +186,8 @@ impl Cutoff {
         let (scoring, position) = (search.machine.is_scoring(), self.trail.last());
         let mut settled = self.known(solved, position, scoring).unwrap_or(Window::open(scoring)).settles(goal);
         if settled.is_none() {
-            settled = self.children.of(search.machine, position)?.map(|ending| Verdict::of_ending(ending, scoring).worth());
+            settled =
+                self.children.of(search.machine, position)?.map(|ending| Verdict::of_ending(ending, scoring).worth());
         }
         if settled.is_some() {
             self.trail.pop();

@@ -85,7 +85,11 @@ impl Descent {
             }
             let count = self.workers.len();
             table.make_room((table.len() / 64).max(8 * count), needed_code, search.budget)?;
-            let room = if count == 1 && self.added < WORTH_THREADS { table.room().min(WORTH_THREADS) } else { table.room() / count };
+            let room = if count == 1 && self.added < WORTH_THREADS {
+                table.room().min(WORTH_THREADS)
+            } else {
+                table.room() / count
+            };
             let pause = AtomicBool::new(false);
             let results = self.run(Round { search, table, room, work, shared: count > 1, pause: &pause });
             for worker in &mut self.workers {
@@ -98,7 +102,9 @@ impl Descent {
                     Ok(Pause::Solved(verdict)) => return Ok(Some(verdict)),
                     Ok(Pause::NoRoom { code }) => needed_code = needed_code.max(code),
                     Ok(Pause::Asked) => {}
-                    Err(halt) if count > 1 && halt.is_final(search) => *self = Self { alone: true, ..Self::new(search, &self.root) },
+                    Err(halt) if count > 1 && halt.is_final(search) => {
+                        *self = Self { alone: true, ..Self::new(search, &self.root) }
+                    }
                     Err(halt) => return Err(halt),
                 }
             }
@@ -136,7 +142,11 @@ impl Worker {
             let floor = self.frames.last().map_or(0, |frame| frame.floor);
             let (verdict, turn) = if self.waiting.len() > floor * self.width {
                 let start = self.waiting.len() - self.width;
-                let turn = if self.turns.len() * self.width > start { self.turns.pop().unwrap_or_default() } else { Turn::default() };
+                let turn = if self.turns.len() * self.width > start {
+                    self.turns.pop().unwrap_or_default()
+                } else {
+                    Turn::default()
+                };
                 let known = decode(table.get(&self.waiting[start..]), scoring);
                 if known.is_none() {
                     self.trail.push(&self.waiting[start..], round.search.budget)?;
@@ -156,7 +166,9 @@ impl Worker {
                 };
                 (verdict, turn)
             } else {
-                let Some(&Frame { best: Some(verdict), turn, .. }) = self.frames.last() else { return Ok(Pause::Asked) };
+                let Some(&Frame { best: Some(verdict), turn, .. }) = self.frames.last() else {
+                    return Ok(Pause::Asked);
+                };
                 let code = encode(verdict);
                 if self.added == round.room || !table.can_hold(code) {
                     round.search.budget.spend(unreported)?;
@@ -187,12 +199,16 @@ impl Worker {
         search.budget.grow(&mut self.frames, 1)?;
         table.prefetch(keys);
         if ending.is_none() && self.children.is_plain() && !scoring {
-            best = decode(table.least(keys, &mut self.waiting), false).map(|child| child.before(Turn::default())).transpose()?;
+            best = decode(table.least(keys, &mut self.waiting), false)
+                .map(|child| child.before(Turn::default()))
+                .transpose()?;
             self.order(start);
         } else if ending.is_none() {
             self.turns.resize(start / self.width, Turn::default());
             let count = self.children.len();
-            for index in (0..count).map(|index| if self.number == 0 { index } else { (count - 1 - index + self.number / 2) % count }) {
+            for index in (0..count)
+                .map(|index| if self.number == 0 { index } else { (count - 1 - index + self.number / 2) % count })
+            {
                 let (child, turn) = (self.children.position(index), self.children.turn(index));
                 match decode(table.get(child), scoring) {
                     Some(verdict) => best = best.max(Some(verdict.before(turn)?)),

@@ -73,7 +73,10 @@ impl Direct {
         let cells = &*self.cells;
         let read = |key: u64| cells.get(slot(key)).map_or(0, |cell| cell.load(Relaxed));
         let (fours, rest) = keys.as_chunks::<4>();
-        let least = fours.iter().map(|four| four.map(read)).fold(u16::MAX, |least, [a, b, c, d]| least.min(a.min(b).min(c.min(d))));
+        let least = fours
+            .iter()
+            .map(|four| four.map(read))
+            .fold(u16::MAX, |least, [a, b, c, d]| least.min(a.min(b).min(c.min(d))));
         code(rest.iter().fold(least, |least, &key| least.min(read(key))))
     }
 

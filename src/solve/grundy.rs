@@ -21,7 +21,16 @@ pub struct Grundy<'a> {
 impl<'a> Grundy<'a> {
     pub fn new(search: Search<'a>, table: &'a mut Table) -> Self {
         let (trail, children) = (Trail::new(search.width()), search.children());
-        Self { search, table, trail, floors: Vec::new(), waiting: Vec::new(), children, parts: Vec::new(), seen: Vec::new() }
+        Self {
+            search,
+            table,
+            trail,
+            floors: Vec::new(),
+            waiting: Vec::new(),
+            children,
+            parts: Vec::new(),
+            seen: Vec::new(),
+        }
     }
 
     pub fn of(mut self, position: &[u64]) -> Result<u64, Halt> {

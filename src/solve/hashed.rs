@@ -73,7 +73,9 @@ impl Hashed {
             match entry[lead].load(Acquire) {
                 0 => return (slot, 0),
                 BUSY => std::hint::spin_loop(),
-                tag if self.tail(tag) == tail && entry[..lead].iter().zip(key).all(|(held, word)| held.load(Relaxed) == *word) => {
+                tag if self.tail(tag) == tail
+                    && entry[..lead].iter().zip(key).all(|(held, word)| held.load(Relaxed) == *word) =>
+                {
                     return (slot, tag >> self.tail_bits);
                 }
                 _ => slot = if slot + 1 == self.slots { 0 } else { slot + 1 },
@@ -95,7 +97,8 @@ impl Hashed {
                 return false;
             }
             let entry = &self.words[slot * self.stride..][..self.stride];
-            if !shared || entry[lead].compare_exchange(0, if lead == 0 { tag } else { BUSY }, Acquire, Relaxed).is_ok() {
+            if !shared || entry[lead].compare_exchange(0, if lead == 0 { tag } else { BUSY }, Acquire, Relaxed).is_ok()
+            {
                 entry[..lead].iter().zip(key).for_each(|(held, word)| held.store(*word, Relaxed));
                 entry[lead].store(tag, Release);
                 return true;

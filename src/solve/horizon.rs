@@ -66,7 +66,14 @@ impl Horizon {
     pub fn new(search: Search) -> Result<Self> {
         let table = || Table::new(search.machine.bits(), 64, search.budget);
         let (trail, children) = (Trail::new(search.width()), search.children());
-        Ok(Self { known: [table()?, table()?], frames: Vec::new(), trail, waiting: Vec::new(), again: Vec::new(), children })
+        Ok(Self {
+            known: [table()?, table()?],
+            frames: Vec::new(),
+            trail,
+            waiting: Vec::new(),
+            again: Vec::new(),
+            children,
+        })
     }
 
     pub fn remembered(&self) -> usize {
@@ -74,7 +81,14 @@ impl Horizon {
     }
 
     /// Takes from `work`. `None` if that runs out first.
-    pub fn test(&mut self, search: Search, solved: &Table, root: &[u64], claim: Claim, work: &mut u64) -> Result<Option<bool>, Halt> {
+    pub fn test(
+        &mut self,
+        search: Search,
+        solved: &Table,
+        root: &[u64],
+        claim: Claim,
+        work: &mut u64,
+    ) -> Result<Option<bool>, Halt> {
         self.frames.clear();
         self.waiting.clear();
         self.again.clear();
@@ -106,7 +120,8 @@ impl Horizon {
             let again = self.again.pop() == Some(true);
             self.trail.extend(&self.waiting[self.again.len() * width..], search.budget)?;
             self.waiting.truncate(self.again.len() * width);
-            result = self.enter(search, solved, Claim { for_mover: claim.for_mover == again, plies: claim.plies - 1 })?;
+            result =
+                self.enter(search, solved, Claim { for_mover: claim.for_mover == again, plies: claim.plies - 1 })?;
             *work = work.saturating_sub(work_of(&self.children));
             looked_at += 1;
             if looked_at == 64 {
@@ -122,13 +137,20 @@ impl Horizon {
     fn enter(&mut self, search: Search, solved: &Table, claim: Claim) -> Result<Option<bool>> {
         let position = self.trail.last();
         self.children.clear();
-        let mut result = if solved.len() > 0 { decode(solved.get(position), false).map(|verdict| claim.is_met_by(verdict)) } else { None };
+        let mut result = if solved.len() > 0 {
+            decode(solved.get(position), false).map(|verdict| claim.is_met_by(verdict))
+        } else {
+            None
+        };
         if result.is_none() && claim.plies >= REMEMBERED_FROM {
             let known = Known::from_code(self.known[usize::from(claim.for_mover)].get(position));
-            result = if claim.plies >= known.enough { Some(true) } else { (claim.plies < known.least).then_some(false) };
+            result =
+                if claim.plies >= known.enough { Some(true) } else { (claim.plies < known.least).then_some(false) };
         }
         if result.is_none() && claim.plies == 0 {
-            result = Some(search.machine.ending(position, &mut self.children)?.is_some_and(|ending| claim.is_met_at(ending)));
+            result = Some(
+                search.machine.ending(position, &mut self.children)?.is_some_and(|ending| claim.is_met_at(ending)),
+            );
         }
         if result.is_none() {
             result = self.children.canonical_of(search.machine, position)?.map(|ending| claim.is_met_at(ending));

@@ -47,9 +47,12 @@ impl Solver {
 
     pub fn for_each_fact(&self, mut visit: impl FnMut(&[u64], Fact) -> Result<()>) -> Result<()> {
         let scoring = self.machine.is_scoring();
-        self.solved.for_each(|key, code| decode(code, scoring).map_or(Ok(()), |verdict| visit(key, Fact::Value(verdict))))?;
+        self.solved
+            .for_each(|key, code| decode(code, scoring).map_or(Ok(()), |verdict| visit(key, Fact::Value(verdict))))?;
         self.grundy.iter().try_for_each(|table| table.for_each(|key, code| visit(key, Fact::Grundy(code - 1))))?;
-        self.cutoff.iter().try_for_each(|cutoff| cutoff.bounds.for_each(|key, window, _| visit(key, Fact::Worth(window))))
+        self.cutoff
+            .iter()
+            .try_for_each(|cutoff| cutoff.bounds.for_each(|key, window, _| visit(key, Fact::Worth(window))))
     }
 
     pub(super) fn grundy_table(&mut self) -> Result<&mut Table> {
@@ -112,7 +115,8 @@ impl Solver {
         })?;
         if let Some(numbers) = old.grundy {
             self.expect(Fact::Grundy(0), numbers.len())?;
-            numbers.drain(&budget, |old_key, code| moved(old_key, &mut |key| self.learn(key, Fact::Grundy(code - 1))))?;
+            numbers
+                .drain(&budget, |old_key, code| moved(old_key, &mut |key| self.learn(key, Fact::Grundy(code - 1))))?;
         }
         let Some(old) = old.cutoff else { return Ok(()) };
         let bounds = &mut self.cutoff()?.bounds;

@@ -64,7 +64,10 @@ fn on_all_threads<T: Send>(budget: &Budget, work: impl Fn() -> Result<T> + Sync)
     std::thread::scope(|scope| {
         let helpers: Vec<_> = (1..budget.threads()).filter_map(|_| spawn_deep(scope, &work)).collect();
         let own = work();
-        let others: Vec<_> = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect();
+        let others: Vec<_> = helpers
+            .into_iter()
+            .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect();
         std::iter::once(own).chain(others).collect()
     })
 }

@@ -11,7 +11,8 @@ const KINDS: usize = 1 << 12;
 impl MoveKind {
     #[inline]
     pub fn between(before: &[u64], after: &[u64]) -> Self {
-        let mix = |so_far: u64, (a, b): (&u64, &u64)| (so_far.rotate_left(29) ^ a ^ b).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mix =
+            |so_far: u64, (a, b): (&u64, &u64)| (so_far.rotate_left(29) ^ a ^ b).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         Self(spread(before.iter().zip(after).fold(0, mix), KINDS) as u16)
     }
 }

@@ -30,7 +30,9 @@ impl Method {
         match self {
             Method::Descent => text!("depth-first search of every position (no cycle was met)"),
             Method::Retrograde => text!("retrograde analysis (the game has cycles)"),
-            Method::Rescan => text!("retrograde analysis by rescanning (the game has cycles, and its moves don't fit in memory)"),
+            Method::Rescan => {
+                text!("retrograde analysis by rescanning (the game has cycles, and its moves don't fit in memory)")
+            }
             Method::Horizon => text!("depth-limited search (the answer lies within a few plies)"),
             Method::Cutoff => text!("alpha-beta search with cut-offs (only who wins, or the score, is asked)"),
             Method::Grundy => text!("Grundy numbers (they are asked for, or the game is a sum)"),
@@ -186,7 +188,9 @@ impl Solver {
         let mut turns = turns();
         loop {
             let known = self.lookup(&root);
-            if let Some(verdict) = known.map_or_else(|| self.advance(&root, turns.next().unwrap_or(LONGEST_TURN)), |known| Ok(Some(known)))? {
+            if let Some(verdict) = known
+                .map_or_else(|| self.advance(&root, turns.next().unwrap_or(LONGEST_TURN)), |known| Ok(Some(known)))?
+            {
                 return Ok(verdict);
             }
         }
@@ -219,9 +223,7 @@ impl Solver {
         if let Strong::Retrograde(retrograde) = &mut strong {
             let listed = retrograde.list(search, &self.solved, work);
             self.sound_alarm(retrograde.depth, &mut retrograde.frontier().chunks_exact(root.len()));
-            if listed?
-                && let Strong::Retrograde(retrograde) = strong
-            {
+            if listed? && let Strong::Retrograde(retrograde) = strong {
                 let (values, with_edges) = retrograde.analyse(search, &self.solved)?;
                 self.used(if with_edges { Method::Retrograde } else { Method::Rescan });
                 self.merge(values)?;
@@ -264,7 +266,8 @@ impl Solver {
     /// Looks ever deeper for a forced win of either side. No fewer than `plies` will do.
     fn deepen(&mut self, root: &[u64], plies: &mut u32, mut work: u64) -> Result<Option<Verdict>, Halt> {
         while !self.machine.is_scoring() && *plies < MOST_PLIES && work > 0 {
-            for (for_mover, verdict) in [(true, Verdict::Win((*plies).into())), (false, Verdict::Loss((*plies).into()))] {
+            for (for_mover, verdict) in [(true, Verdict::Win((*plies).into())), (false, Verdict::Loss((*plies).into()))]
+            {
                 match self.test_claim(root, Claim { for_mover, plies: *plies }, &mut work) {
                     Ok(Some(false)) => {}
                     Ok(Some(true)) => {
@@ -287,7 +290,8 @@ impl Solver {
     pub fn within(&mut self, position: &[u64], for_mover: bool, plies: u64) -> Result<bool, Halt> {
         const KEPT_BETWEEN_QUESTIONS: usize = 1 << 20;
         let root = self.canonical(position)?;
-        let is_met = |verdict| matches!((verdict, for_mover), (Verdict::Win(n), true) | (Verdict::Loss(n), false) if n <= plies);
+        let is_met =
+            |verdict| matches!((verdict, for_mover), (Verdict::Win(n), true) | (Verdict::Loss(n), false) if n <= plies);
         let Some(plies) = u32::try_from(plies).ok().filter(|&plies| plies < MOST_PLIES) else {
             return Ok(self.verdict(position, Effort::Full)?.is_some_and(is_met));
         };
@@ -379,7 +383,9 @@ impl Solver {
                 Err(halt) if is_out_of_memory(&halt) => return self.last_resort(root, plies, work, halt).map(exact),
                 Err(halt) => return Err(halt),
             }
-            if let Some(verdict) = self.deepen(root, &mut plies, if work == FIRST_TURN { work / 4 } else { work / SIDE_SHARE / 4 })? {
+            if let Some(verdict) =
+                self.deepen(root, &mut plies, if work == FIRST_TURN { work / 4 } else { work / SIDE_SHARE / 4 })?
+            {
                 self.rest();
                 return Ok(exact(verdict));
             }
@@ -390,21 +396,26 @@ impl Solver {
     pub(super) fn cutoff(&mut self) -> Result<&mut Cutoff> {
         Ok(match &mut self.cutoff {
             Some(cutoff) => cutoff,
-            empty => empty.insert(Cutoff::new(Search { machine: &*self.machine, budget: &self.budget }, self.most_bounds)?),
+            empty => {
+                empty.insert(Cutoff::new(Search { machine: &*self.machine, budget: &self.budget }, self.most_bounds)?)
+            }
         })
     }
 
     fn cut_off(&mut self, root: &[u64], goal: i128, work: u64) -> Result<Option<Window>, Halt> {
         self.cutoff()?;
         let Some(mut cutoff) = self.cutoff.take() else { return Ok(None) };
-        let found = cutoff.test(Search { machine: &*self.machine, budget: &self.budget }, &self.solved, root, goal, work);
+        let found =
+            cutoff.test(Search { machine: &*self.machine, budget: &self.budget }, &self.solved, root, goal, work);
         self.sound_alarm(cutoff.trail.len(), &mut cutoff.trail.positions().rev());
         self.cutoff = Some(cutoff);
         if !matches!(found, Ok(None) | Err(Halt::Cycle(_))) {
             self.used(Method::Cutoff);
         }
         let open = Window::open(self.machine.is_scoring());
-        Ok(found?.map(|bound| if i128::from(bound) >= goal { Window { low: bound, ..open } } else { Window { high: bound, ..open } }))
+        Ok(found?.map(|bound| {
+            if i128::from(bound) >= goal { Window { low: bound, ..open } } else { Window { high: bound, ..open } }
+        }))
     }
 
     pub fn grundy(&mut self, position: &[u64]) -> Result<u64, Halt> {

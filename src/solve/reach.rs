@@ -80,7 +80,8 @@ impl Reach {
 
     /// A shortest way from the root to a position.
     pub fn trail_to(&self, search: Search, number: usize) -> Result<Trail> {
-        let back: Vec<usize> = std::iter::successors(Some(number), |&at| (at > 0).then(|| self.parents[at] as usize)).collect();
+        let back: Vec<usize> =
+            std::iter::successors(Some(number), |&at| (at > 0).then(|| self.parents[at] as usize)).collect();
         let mut trail = Trail::new(self.width);
         back.into_iter().rev().try_for_each(|at| trail.extend(self.position(at), search.budget))?;
         Ok(trail)
@@ -93,6 +94,10 @@ impl Reach {
             search.budget.check()?;
             rekey(old, new)?;
         }
-        Ok(Self { parents: self.parents.clone(), expanded: self.expanded, ..Self::of_keys(search, keys, self.by_class)? })
+        Ok(Self {
+            parents: self.parents.clone(),
+            expanded: self.expanded,
+            ..Self::of_keys(search, keys, self.by_class)?
+        })
     }
 }

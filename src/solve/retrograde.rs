@@ -177,7 +177,8 @@ impl Analysis<'_> {
             let next = AtomicUsize::new(0);
             let found = on_all_threads(self.search.budget, || {
                 let (mut key, mut children, mut deepest) = (vec![0; self.search.width()], self.search.children(), None);
-                let chunks = std::iter::repeat_with(|| next.fetch_add(CHUNK, Relaxed)).take_while(|&from| from < self.table.slots());
+                let chunks = std::iter::repeat_with(|| next.fetch_add(CHUNK, Relaxed))
+                    .take_while(|&from| from < self.table.slots());
                 for slot in chunks.flat_map(|from| from..self.table.slots().min(from + CHUNK)) {
                     if self.table.code_at(slot) == DRAW
                         && let Some(verdict) = self.value_at(slot, plies, &mut key, &mut children)?
@@ -207,7 +208,8 @@ impl Analysis<'_> {
         }
         let mut best = None;
         for (index, child) in children.positions().enumerate() {
-            best = best.max(decode(self.table.get(child), false).map(|value| value.before(children.turn(index))).transpose()?);
+            best = best
+                .max(decode(self.table.get(child), false).map(|value| value.before(children.turn(index))).transpose()?);
         }
         Ok(best.filter(|best| best.plies() == Some(plies)))
     }

@@ -39,7 +39,9 @@ impl Table {
     pub fn new(key_bits: usize, code_bits: u32, budget: &Budget) -> Result<Self> {
         let store = match key_bits <= ALWAYS_DIRECT && code_bits <= 16 {
             true => Store::Direct(Direct::new(key_bits, budget)?),
-            false => Store::Hashed(Hashed::new(key_bits, code_bits, (FIRST_SLOTS / words_for(key_bits)).max(16), budget)?),
+            false => {
+                Store::Hashed(Hashed::new(key_bits, code_bits, (FIRST_SLOTS / words_for(key_bits)).max(16), budget)?)
+            }
         };
         Ok(Self { store, key_bits, code_bits, len: 0 })
     }
@@ -110,8 +112,12 @@ impl Table {
         };
         match (&self.store, words_for(self.key_bits)) {
             (Store::Direct(table), _) => keys.iter().for_each(|&key| look(&[key], table.code_at(direct::slot(key)))),
-            (Store::Hashed(table), 1) => keys.iter().for_each(|&key| look(&[key], table.probe(&[key], table.home(&[key])).1)),
-            (Store::Hashed(table), width) => keys.chunks_exact(width).for_each(|key| look(key, table.probe(key, table.home(key)).1)),
+            (Store::Hashed(table), 1) => {
+                keys.iter().for_each(|&key| look(&[key], table.probe(&[key], table.home(&[key])).1))
+            }
+            (Store::Hashed(table), width) => {
+                keys.chunks_exact(width).for_each(|key| look(key, table.probe(key, table.home(key)).1))
+            }
         }
         least.map_or(0, code_of_rank)
     }
@@ -221,12 +227,17 @@ impl Table {
         };
         let growth = if old_slots * entry_bytes < 8 << 20 { old_slots * 3 } else { old_slots / 4 * 3 };
         let mut slots = least_slots.max(if self.room() >= more { old_slots } else { old_slots + growth });
-        let store = match self.suits_direct(code_bits, slots.saturating_mul(entry_bytes)).then(|| Direct::new(self.key_bits, budget)) {
+        let store = match self
+            .suits_direct(code_bits, slots.saturating_mul(entry_bytes))
+            .then(|| Direct::new(self.key_bits, budget))
+        {
             Some(Ok(direct)) => Store::Direct(direct),
             _ => {
                 let extra = |slots: usize| slots.saturating_mul(entry_bytes).saturating_sub(freed);
                 if budget.reserve(extra(slots)).is_err() {
-                    slots = least_slots.max(old_slots + old_slots / 8).max((freed + budget.room() as usize / 8 * 7) / entry_bytes);
+                    slots = least_slots
+                        .max(old_slots + old_slots / 8)
+                        .max((freed + budget.room() as usize / 8 * 7) / entry_bytes);
                     budget.reserve(extra(slots))?;
                 }
                 Store::Hashed(Hashed::new(self.key_bits, code_bits, slots, budget)?)

@@ -285,7 +285,9 @@ pub fn any_statement<'a>(block: &'a Block, test: &mut dyn FnMut(&'a StatementKin
     block.iter().any(|Statement { kind, .. }| {
         test(kind)
             || match kind {
-                StatementKind::If(arms, last) => arms.iter().any(|arm| any_statement(&arm.1, test)) || any_statement(last, test),
+                StatementKind::If(arms, last) => {
+                    arms.iter().any(|arm| any_statement(&arm.1, test)) || any_statement(last, test)
+                }
                 StatementKind::For(_, _, body) | StatementKind::While(_, body) => any_statement(body, test),
                 _ => false,
             }
@@ -296,7 +298,9 @@ impl Declaration {
     /// Calls `found` with each name that the declaration reads.
     pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
         use DeclarationKind::*;
-        let holes = |template: &'a Template| template.iter().filter_map(|piece| if let Piece::Hole(expr) = piece { Some(expr) } else { None });
+        let holes = |template: &'a Template| {
+            template.iter().filter_map(|piece| if let Piece::Hole(expr) = piece { Some(expr) } else { None })
+        };
         let exprs: Vec<&Expr> = match &self.kind {
             Game(_) | Players(_) | Enum(..) => return,
             Param(binding) | Const(binding) | State(binding) => return binding.mentions(found),
@@ -308,7 +312,13 @@ impl Declaration {
             }
             Move(family) => {
                 block_mentions(&family.body, found);
-                family.params.iter().map(|param| &param.1).chain(&family.guard).chain(family.label.iter().flat_map(holes)).collect()
+                family
+                    .params
+                    .iter()
+                    .map(|param| &param.1)
+                    .chain(&family.guard)
+                    .chain(family.label.iter().flat_map(holes))
+                    .collect()
             }
             End(condition, Verdict::Draw) => vec![condition],
             End(condition, Verdict::Wins(player) | Verdict::Loses(player)) => vec![condition, player],
@@ -324,7 +334,9 @@ impl Declaration {
     /// The name of a param, a constant, a state, an enum or a function.
     pub fn name(&self) -> Option<&Name> {
         match &self.kind {
-            DeclarationKind::Param(binding) | DeclarationKind::Const(binding) | DeclarationKind::State(binding) => Some(&binding.name),
+            DeclarationKind::Param(binding) | DeclarationKind::Const(binding) | DeclarationKind::State(binding) => {
+                Some(&binding.name)
+            }
             DeclarationKind::Enum(name, _) | DeclarationKind::Function(Function { name, .. }) => Some(name),
             _ => None,
         }

@@ -24,7 +24,8 @@ impl Builder<'_> {
             Rule::players => {
                 let names: Vec<Name> = [first].into_iter().chain(rest).map(|name| self.name(&name)).collect();
                 Kind::Players(names.try_into().map_err(|_| {
-                    Diagnostic::at(&span, text!("a game has exactly two players")).hint(text!("for example: players X, O"))
+                    Diagnostic::at(&span, text!("a game has exactly two players"))
+                        .hint(text!("for example: players X, O"))
                 })?)
             }
             Rule::param => Kind::Param(self.binding(first, "param")?),
@@ -89,7 +90,8 @@ impl Builder<'_> {
                 format!("state {}: {} = {}", name.text, likely_type(&value), value.span.quote()),
             ),
             (ty, None) => {
-                let written = if ty.is_none() && word == "state" { format!("{}: int", name.text) } else { span.quote() };
+                let written =
+                    if ty.is_none() && word == "state" { format!("{}: int", name.text) } else { span.quote() };
                 let value = ty.as_ref().map_or("1".to_owned(), likely_value);
                 (text!("`{name}` needs a start value", name = name.text), format!("{word} {written} = {value}"))
             }
@@ -130,8 +132,11 @@ impl Builder<'_> {
             match self.partial(pair)? {
                 Partial { name, ty: Some(ty), value: None } => params.push((name, ty)),
                 Partial { name, .. } => {
-                    return Err(Diagnostic::at(&name.span, text!("a function's parameter has a type, and no default value"))
-                        .hint(text!("write `{line}`", line = format!("{}: int", name.text))));
+                    return Err(Diagnostic::at(
+                        &name.span,
+                        text!("a function's parameter has a type, and no default value"),
+                    )
+                    .hint(text!("write `{line}`", line = format!("{}: int", name.text))));
                 }
             }
         }
@@ -189,7 +194,9 @@ impl Builder<'_> {
                 let names = parts(self.need(rest.next())?).map(|name| self.name(&name)).collect();
                 Kind::For(names, self.expression(self.need(rest.next())?)?, self.block(self.need(rest.next())?)?)
             }
-            Rule::while_statement => Kind::While(self.expression(self.need(rest.next())?)?, self.block(self.need(rest.next())?)?),
+            Rule::while_statement => {
+                Kind::While(self.expression(self.need(rest.next())?)?, self.block(self.need(rest.next())?)?)
+            }
             Rule::assignment => self.assignment(pair)?,
             Rule::break_statement => Kind::Break,
             Rule::continue_statement => Kind::Continue,
@@ -214,12 +221,18 @@ impl Builder<'_> {
         let mut values = self.expressions(rest)?;
         if places.len() != values.len() {
             let (left, right) = (places.len(), values.len());
-            let message = text!("there {left|is|are} {left} on the left of this assignment, and {right} on the right", left, right);
+            let message = text!(
+                "there {left|is|are} {left} on the left of this assignment, and {right} on the right",
+                left,
+                right
+            );
             return Err(Diagnostic::at(&span, message).hint(text!("give each a value of its own: `a, b = b, a`")));
         }
         match operator {
             None => Ok(StatementKind::Assign(places, values)),
-            Some(operator) if places.len() == 1 => Ok(StatementKind::Update(places.remove(0), operator, values.remove(0))),
+            Some(operator) if places.len() == 1 => {
+                Ok(StatementKind::Update(places.remove(0), operator, values.remove(0)))
+            }
             Some(_) => Err(Diagnostic::at(&span, text!("only `=` can change several things at once"))),
         }
     }

@@ -173,7 +173,8 @@ impl Builder<'_> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::number => ExprKind::Int(pair.as_str().replace('_', "").parse().map_err(|_| {
-                Diagnostic::at(&span, text!("this number is too large")).hint(text!("an int is at most {most}", most = i64::MAX))
+                Diagnostic::at(&span, text!("this number is too large"))
+                    .hint(text!("an int is at most {most}", most = i64::MAX))
             })?),
             Rule::boolean => ExprKind::Bool(pair.as_str() == "true"),
             Rule::string => ExprKind::Text(unquote(pair.as_str())),

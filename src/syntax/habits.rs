@@ -45,23 +45,32 @@ pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<
             text!("`{found}` is neither a number nor a name", found = source.span(token.range()).quote()),
             text!("a name starts with a letter, and a product needs its `*`: `2 * s`"),
         ),
-        (Kind::Symbol, "/") if after.starts_with('*') => here(text!("this is not how a comment starts"), text!("a comment starts with `#`")),
+        (Kind::Symbol, "/") if after.starts_with('*') => {
+            here(text!("this is not how a comment starts"), text!("a comment starts with `#`"))
+        }
         (Kind::Symbol, "/") => here(
             text!("there is no `/`, because all numbers are whole"),
             text!("`a // b` rounds down, and `ceil_div(a, b)` rounds up"),
         ),
         (Kind::Symbol, "^") => here(text!("there is no `^`"), text!("write `a ** b` for a power, or `xor(a, b)`")),
-        (Kind::Symbol, "->") => here(text!("there is no `->`"), text!("a function's result needs no type, and a move's body goes in `{ }`")),
+        (Kind::Symbol, "->") => {
+            here(text!("there is no `->`"), text!("a function's result needs no type, and a move's body goes in `{ }`"))
+        }
         (Kind::Symbol, "+" | "-") if touching.is_some_and(|first| first.text == found) && ends_here() => Some(
             Diagnostic::at(&source.span(token.start - 1..token.end()), text!("there is no `{found}{found}`", found))
                 .hint(text!("write `{line}`", line = format!("{found}= 1"))),
         ),
         (Kind::Symbol, _) => match respelling(found) {
-            Some(ascii) => here(text!("`{found}` is written differently here", found), text!("write `{line}`", line = ascii)),
+            Some(ascii) => {
+                here(text!("`{found}` is written differently here", found), text!("write `{line}`", line = ascii))
+            }
             None if token.is_binary_operator() || token.is_assignment() || ",:;.?".contains(found) => None,
             None => {
                 let code = format!("U+{:04X}", found.chars().next().map_or(0, u32::from));
-                here(text!("the character `{found}` ({code}) has no meaning here", found, code), text!("a comment starts with `#`"))
+                here(
+                    text!("the character `{found}` ({code}) has no meaning here", found, code),
+                    text!("a comment starts with `#`"),
+                )
             }
         },
         _ => None,
@@ -128,12 +137,17 @@ impl Scene<'_> {
             "print" => text!("a question is `ask win`, and `zug ask FILE` answers it"),
             "if" | "when" => text!("an end is `end when s >= 10: last_mover wins`"),
             "player" => text!("for example: players X, O"),
-            word if matches!(word, "let" | "var" | "int") || second.is_some_and(|next| next.text == "=" || next.text == ":") => {
+            word if matches!(word, "let" | "var" | "int")
+                || second.is_some_and(|next| next.text == "=" || next.text == ":") =>
+            {
                 text!("what moves change is a `state s: int = 1`; what stays fixed is a `param n = 5`")
             }
             word => match closest(word, DECLARATION_WORDS) {
                 Some(meant) => text!("did you mean `{meant}`?", meant),
-                None => text!("a line starts with one of: {words}; a comment starts with `#`", words = DECLARATION_WORDS.join(", ")),
+                None => text!(
+                    "a line starts with one of: {words}; a comment starts with `#`",
+                    words = DECLARATION_WORDS.join(", ")
+                ),
             },
         };
         self.at(&first, text!("a declaration can't start with `{found}`", found), hint)
@@ -150,7 +164,11 @@ impl Scene<'_> {
         let next = self.after.get(1).map_or("", |token| token.text);
         let written = |token, right: &str| {
             let token: &Token = token;
-            self.at(token, text!("`{found}` is written differently here", found = token.text), text!("write `{line}`", line = right))
+            self.at(
+                token,
+                text!("`{found}` is written differently here", found = token.text),
+                text!("write `{line}`", line = right),
+            )
         };
         if let Some(word) = ["elif", "elsif", "elseif"].into_iter().find_map(in_line) {
             return Some(written(word, "else if"));
@@ -158,24 +176,56 @@ impl Scene<'_> {
         if let Some(word) = self.before.iter().rfind(|token| token.text == "for")
             && tokens(&self.chunk.source.text, word.end()..self.chunk.end()).next().is_some_and(|next| next.text == "(")
         {
-            return Some(self.at(word, text!("a `for` takes no parentheses"), text!("write `{line}`", line = "for i in 1..n { … }")));
+            return Some(self.at(
+                word,
+                text!("a `for` takes no parentheses"),
+                text!("write `{line}`", line = "for i in 1..n { … }"),
+            ));
         }
-        if let Some(slashes) = in_line("//").filter(|_| texts.1 == "//" || found.is_some_and(|found| found.kind == Kind::Name)) {
-            return Some(self.at(slashes, text!("`//` divides, and starts no comment"), text!("a comment starts with `#`")));
+        if let Some(slashes) =
+            in_line("//").filter(|_| texts.1 == "//" || found.is_some_and(|found| found.kind == Kind::Name))
+        {
+            return Some(self.at(
+                slashes,
+                text!("`//` divides, and starts no comment"),
+                text!("a comment starts with `#`"),
+            ));
         }
         let inside_index = self.expects(Rule::close_bracket);
         Some(match texts {
-            (_, "=") if next == ">" || next == "<" => self.at(found?, text!("the `=` comes second"), text!("write `{line}`", line = format!("{next}="))),
-            ("=", ">" | "<") => self.at(last?, text!("the `=` comes second"), text!("write `{line}`", line = format!("{}=", texts.1))),
-            ("<", ">") => self.at(last?, text!("`{found}` is written differently here", found = "<>"), text!("write `{line}`", line = "!=")),
-            ("==", "=") => self.at(last?, text!("`{found}` is written differently here", found = "==="), text!("write `{line}`", line = "==")),
+            (_, "=") if next == ">" || next == "<" => {
+                self.at(found?, text!("the `=` comes second"), text!("write `{line}`", line = format!("{next}=")))
+            }
+            ("=", ">" | "<") => {
+                self.at(last?, text!("the `=` comes second"), text!("write `{line}`", line = format!("{}=", texts.1)))
+            }
+            ("<", ">") => self.at(
+                last?,
+                text!("`{found}` is written differently here", found = "<>"),
+                text!("write `{line}`", line = "!="),
+            ),
+            ("==", "=") => self.at(
+                last?,
+                text!("`{found}` is written differently here", found = "==="),
+                text!("write `{line}`", line = "=="),
+            ),
             (_, "=") if self.first == "move" && self.expects(Rule::in_word) => self.move_form(found?),
             (_, "=") if self.first == "expect" && !self.expects(Rule::infix) => return None,
-            (_, "=") if self.expects(Rule::infix) => self.at(found?, text!("`=` stores a value, and compares nothing"), text!("to compare, write `==`")),
-            (_, ":") if inside_index => self.at(found?, text!("a slice is not written with `:`"), text!("write `x[i..j]`, which includes both ends")),
+            (_, "=") if self.expects(Rule::infix) => {
+                self.at(found?, text!("`=` stores a value, and compares nothing"), text!("to compare, write `==`"))
+            }
+            (_, ":") if inside_index => self.at(
+                found?,
+                text!("a slice is not written with `:`"),
+                text!("write `x[i..j]`, which includes both ends"),
+            ),
             (_, ":") if self.first == "move" && self.expects(Rule::in_word) => self.move_form(found?),
-            (_, ":") if self.expects(Rule::open_brace) => self.at(found?, text!("a block goes in braces, with no `:`"), text!("write `{line}`", line = "{ … }")),
-            (_, "?") => self.at(found?, text!("there is no `? :`"), text!("write `{line}`", line = "x if condition else y")),
+            (_, ":") if self.expects(Rule::open_brace) => {
+                self.at(found?, text!("a block goes in braces, with no `:`"), text!("write `{line}`", line = "{ … }"))
+            }
+            (_, "?") => {
+                self.at(found?, text!("there is no `? :`"), text!("write `{line}`", line = "x if condition else y"))
+            }
             (_, "is") => written(found?, "=="),
             (_, "mod") => written(found?, "%"),
             (_, "div") => written(found?, "//"),
@@ -187,22 +237,44 @@ impl Scene<'_> {
             (_, "then" | "do") if self.expects(Rule::open_brace) => written(found?, "{ … }"),
             (_, "if") if self.expects(Rule::when_word) || self.expects(Rule::guard) => written(found?, "when"),
             ("var" | "int", _) if found?.kind == Kind::Name => written(last?, "let"),
-            (".", _) | (_, ".") if [last?, found?, self.after.get(1).unwrap_or(found?)].iter().any(|token| token.kind == Kind::Number) => {
-                self.at(found?, text!("all numbers are whole"), text!("`a * 3 // 2` is one and a half times `a`; a range has two dots: `1..4`"))
+            (".", _) | (_, ".")
+                if [last?, found?, self.after.get(1).unwrap_or(found?)]
+                    .iter()
+                    .any(|token| token.kind == Kind::Number) =>
+            {
+                self.at(
+                    found?,
+                    text!("all numbers are whole"),
+                    text!("`a * 3 // 2` is one and a half times `a`; a range has two dots: `1..4`"),
+                )
             }
-            (_, "{") if self.expects_value() && self.first != "move" => self.at(found?, text!("a value can't start with `{`"), text!("a list goes in square brackets: [1, 2, 3]")),
+            (_, "{") if self.expects_value() && self.first != "move" => self.at(
+                found?,
+                text!("a value can't start with `{`"),
+                text!("a list goes in square brackets: [1, 2, 3]"),
+            ),
             (_, word) if RESERVED.contains(&word) && self.expects_name() => {
                 self.at(found?, text!("`{word}` is reserved, and can't be a name", word), text!("choose another name"))
             }
-            (_, word) if self.expects(Rule::close_brace) && DECLARATION_WORDS.contains(&texts.0) && !word.is_empty() => {
-                self.at(last?, text!("`{word}` can't stand inside a block", word = texts.0), text!("close the block with `}` first; a local is made with `let`"))
+            (_, word)
+                if self.expects(Rule::close_brace) && DECLARATION_WORDS.contains(&texts.0) && !word.is_empty() =>
+            {
+                self.at(
+                    last?,
+                    text!("`{word}` can't stand inside a block", word = texts.0),
+                    text!("close the block with `}` first; a local is made with `let`"),
+                )
             }
             _ => return None,
         })
     }
 
     fn move_form(&self, at: &Token) -> Diagnostic {
-        self.at(at, text!("a move's parameter needs the values that it runs over"), text!("write `{line}`", line = "n in 1..4"))
+        self.at(
+            at,
+            text!("a move's parameter needs the values that it runs over"),
+            text!("write `{line}`", line = "n in 1..4"),
+        )
     }
 
     fn expects_value(&self) -> bool {
@@ -210,7 +282,10 @@ impl Scene<'_> {
     }
 
     fn expects_name(&self) -> bool {
-        !self.expects_value() && [Rule::name, Rule::binding, Rule::move_param, Rule::loop_names].into_iter().any(|rule| self.expects(rule))
+        !self.expects_value()
+            && [Rule::name, Rule::binding, Rule::move_param, Rule::loop_names]
+                .into_iter()
+                .any(|rule| self.expects(rule))
     }
 
     /// The likeliest of the things that could have come next.
@@ -251,7 +326,9 @@ impl Scene<'_> {
                 let span = source.span(found.range());
                 Diagnostic::at(&span, text!("expected {wanted}, but found `{found}`", wanted, found = span.quote()))
             }
-            (None, Some(last)) => Diagnostic::at(&source.span(last.range()), text!("expected {wanted} after this", wanted)),
+            (None, Some(last)) => {
+                Diagnostic::at(&source.span(last.range()), text!("expected {wanted} after this", wanted))
+            }
             (None, None) => Diagnostic::at(self.chunk, text!("expected {wanted} after this", wanted)),
         };
         match example(self.first) {

@@ -7,8 +7,23 @@ use super::{NESTING_LIMIT, habits, too_deep};
 use crate::base::{Diagnostic, Span, text};
 
 pub const DECLARATION_WORDS: [&str; 17] = [
-    "game", "players", "param", "const", "enum", "state", "setup", "fn", "move", "end", "show", "symmetry",
-    "independent", "strategy", "estimate", "ask", "expect",
+    "game",
+    "players",
+    "param",
+    "const",
+    "enum",
+    "state",
+    "setup",
+    "fn",
+    "move",
+    "end",
+    "show",
+    "symmetry",
+    "independent",
+    "strategy",
+    "estimate",
+    "ask",
+    "expect",
 ];
 
 /// One declaration or expression, ready for the grammar.
@@ -49,7 +64,9 @@ fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
             Kind::Close => match open.pop() {
                 Some(opener) if closer(opener) == token.text => {}
                 Some(opener) => return Err(never_closed(within, opener)),
-                None => return Err(Diagnostic::at(&at(), text!("this `{bracket}` closes nothing", bracket = token.text))),
+                None => {
+                    return Err(Diagnostic::at(&at(), text!("this `{bracket}` closes nothing", bracket = token.text)));
+                }
             },
             Kind::Newline => {
                 while rest.next_if(|next| next.kind == Kind::Newline).is_some() {}
@@ -75,7 +92,8 @@ fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
 /// Whether the line break between two tokens ends nothing.
 pub fn goes_on(innermost: Option<&Token>, previous: Option<Token>, next: Option<&Token>) -> bool {
     innermost.is_some_and(|opener| opener.text != "{")
-        || previous.is_some_and(|last| last.is_binary_operator() || last.is_assignment() || matches!(last.text, "," | ":"))
+        || previous
+            .is_some_and(|last| last.is_binary_operator() || last.is_assignment() || matches!(last.text, "," | ":"))
         || next.is_some_and(|next| matches!(next.text, "and" | "or" | "when" | "as" | "else" | "{"))
 }
 
@@ -88,8 +106,11 @@ fn closer(opener: Token) -> &'static str {
 }
 
 fn never_closed(within: &Span, opener: Token) -> Diagnostic {
-    Diagnostic::at(&within.source.span(opener.range()), text!("this `{bracket}` is never closed", bracket = opener.text))
-        .hint(text!("add `{bracket}` where it should end", bracket = closer(opener)))
+    Diagnostic::at(
+        &within.source.span(opener.range()),
+        text!("this `{bracket}` is never closed", bracket = opener.text),
+    )
+    .hint(text!("add `{bracket}` where it should end", bracket = closer(opener)))
 }
 
 /// The part of `within` to skip after a broken declaration at its start: up to the next line
@@ -116,5 +137,6 @@ pub fn is_unfinished(line: &str) -> bool {
 
 /// In a setting, `#` may be part of a picture, and what follows it no comment.
 fn hides_closer(line: &str) -> bool {
-    tokens(line, 0..line.len()).any(|token| token.kind == Kind::Comment && line[..token.start].ends_with(['=', '.', '/']))
+    tokens(line, 0..line.len())
+        .any(|token| token.kind == Kind::Comment && line[..token.start].ends_with(['=', '.', '/']))
 }

@@ -32,7 +32,8 @@ pub fn parse_file(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
     let mut rest = source.whole();
     while let Some(chunk) = first_chunk(&rest, Extent::Declaration) {
         let read_to = chunk.as_ref().map_or(0, |chunk| chunk.span.end());
-        let parsed = chunk.and_then(|chunk| build(&chunk, Rule::whole_declaration, |builder, pair| builder.declaration(pair)));
+        let parsed =
+            chunk.and_then(|chunk| build(&chunk, Rule::whole_declaration, |builder, pair| builder.declaration(pair)));
         let end = match parsed {
             Ok(declaration) => {
                 file.declarations.push(declaration);
@@ -56,7 +57,8 @@ pub fn parse_expression(span: &Span) -> Parsed<Expr> {
 }
 
 pub(super) fn parse_part(span: &Span, rule: Rule) -> Parsed<Expr> {
-    let chunk = first_chunk(span, Extent::Everything).ok_or_else(|| Diagnostic::at(span, text!("a value is missing here")))??;
+    let chunk = first_chunk(span, Extent::Everything)
+        .ok_or_else(|| Diagnostic::at(span, text!("a value is missing here")))??;
     build(&chunk, rule, |builder, pair| builder.expression(pair))
 }
 
@@ -109,8 +111,20 @@ pub fn parts(pair: Pair<'_>) -> std::iter::Peekable<impl Iterator<Item = Pair<'_
     let matters = |part: &Pair| {
         !matches!(
             part.as_rule(),
-            in_word | if_word | else_word | when_word | as_word | of_word | comma | colon | open_paren | close_paren
-                | open_bracket | close_bracket | open_brace | close_brace
+            in_word
+                | if_word
+                | else_word
+                | when_word
+                | as_word
+                | of_word
+                | comma
+                | colon
+                | open_paren
+                | close_paren
+                | open_bracket
+                | close_bracket
+                | open_brace
+                | close_brace
         )
     };
     pair.into_inner().filter(matters).peekable()

@@ -49,7 +49,11 @@ fn split(line: &str) -> Vec<Range<usize>> {
                 end = at;
                 break;
             }
-            _ if depth == 0 && (previous.is_whitespace() || previous == ',') && is_name_char(c) && is_setting(&line[at..]) => {
+            _ if depth == 0
+                && (previous.is_whitespace() || previous == ',')
+                && is_name_char(c)
+                && is_setting(&line[at..]) =>
+            {
                 cuts.push(at);
             }
             _ => {}
@@ -93,7 +97,9 @@ pub(super) fn setting(target: Expr, value: Expr, from_outside: bool) -> Parsed<S
     let mut place = target;
     loop {
         match place.kind {
-            ExprKind::Name(text) => return Ok(Setting { name: Name { text, span: place.span }, indices, value, from_outside }),
+            ExprKind::Name(text) => {
+                return Ok(Setting { name: Name { text, span: place.span }, indices, value, from_outside });
+            }
             ExprKind::Index(base, inner) => {
                 indices.splice(0..0, inner);
                 place = *base;

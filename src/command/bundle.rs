@@ -1,0 +1,56 @@
+//! The games that are built into the binary.
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use crate::base::Source;
+use crate::report::GameEntry;
+use crate::syntax::ast::DeclarationKind;
+use crate::syntax::parse_file;
+
+static GAMES: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");
+
+#[derive(Clone, Copy)]
+pub struct Bundled {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+fn gather(folder: &'static Dir, games: &mut Vec<Bundled>) {
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(inner) => gather(inner, games),
+            DirEntry::File(file) => {
+                let name = file.path().file_name().and_then(|name| name.to_str()?.strip_suffix(".game"));
+                games.extend(name.zip(file.contents_utf8()).map(|(name, text)| Bundled { name, text }));
+            }
+        }
+    }
+}
+
+pub fn bundled() -> Vec<Bundled> {
+    let mut games = Vec::new();
+    gather(&GAMES, &mut games);
+    games.sort_by_key(|game| game.name);
+    games
+}
+
+/// A game by its name, with or without `.game`.
+pub fn find_bundled(name: &str) -> Option<Bundled> {
+    let name = crate::base::tidy(name).to_lowercase();
+    bundled().into_iter().find(|game| game.name == name.strip_suffix(".game").unwrap_or(&name))
+}
+
+impl Bundled {
+    /// With the title and the first sentence of the rules.
+    pub fn entry(self) -> GameEntry {
+        let (file, _) = parse_file(&Source::new(self.name, crate::base::tidy(self.text)));
+        let title = file
+            .declarations
+            .into_iter()
+            .find_map(|it| if let DeclarationKind::Game(title) = it.kind { Some(title) } else { None });
+        let rules =
+            self.text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim).collect::<Vec<_>>().join(" ");
+        let summary = rules.split_inclusive(". ").next().unwrap_or("").trim().to_owned();
+        GameEntry { name: self.name.to_owned(), title: title.unwrap_or_default(), summary }
+    }
+}

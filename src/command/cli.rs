@@ -1,0 +1,161 @@
+//! The commands and their flags. The command line and the REPL both parse with these.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+use crate::base::{Lang, Limits};
+use crate::compile::{Backend, Options};
+use crate::report::Format;
+
+#[derive(Subcommand, Clone, Debug)]
+pub enum Command {
+    /// Who wins and how fast, and what each move is worth
+    #[command(
+        override_usage = "zug solve GAME [SETTING…] [OPTIONS]",
+        after_help = "Examples:\n  zug solve chomp rows=4 cols=5\n  zug solve take-away stones=1..20\n  zug solve tic-tac-toe --after \"a1 b2\" --all"
+    )]
+    Solve {
+        /// A file, `-` or a bundled game; then settings such as n=5 or n=1..40
+        #[arg(value_name = "GAME SETTING")]
+        words: Vec<String>,
+        /// Only who wins (or the exact score), and one move that keeps it
+        #[arg(long, conflicts_with = "all")]
+        quick: bool,
+        /// Solve every reachable position, and add a census
+        #[arg(long)]
+        all: bool,
+    },
+    /// Answer queries; with none, the file's `ask` lines
+    #[command(
+        override_usage = "zug ask GAME [SETTING…] [QUERY…] [OPTIONS]",
+        after_help = "Examples:\n  zug ask exam-one-heap\n  zug ask nim heaps=[3,5,9] grundy winning_moves\n  zug ask take-away stones=0..30 --where loss"
+    )]
+    Ask {
+        /// A file, `-` or a bundled game; then settings and queries
+        #[arg(value_name = "GAME SETTING QUERY", allow_negative_numbers = true)]
+        words: Vec<String>,
+        /// Keep only the rows of a sweep where this holds
+        #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+        filter: Option<String>,
+    },
+    /// The reachable positions where a query holds, nearest first
+    #[command(
+        override_usage = "zug list GAME [SETTING…] QUERY [OPTIONS]",
+        after_help = "Examples:\n  zug list chomp loss\n  zug list tic-tac-toe \"win_in(3)\" --limit 6"
+    )]
+    List {
+        /// A file, `-` or a bundled game; then settings and one query
+        #[arg(value_name = "GAME SETTING QUERY")]
+        words: Vec<String>,
+        /// Stop after this many
+        #[arg(long, value_name = "N")]
+        limit: Option<u64>,
+    },
+    /// Errors and warnings, then the `expect`s, of files or folders
+    #[command(after_help = "Examples:\n  zug check my.game\n  zug check games")]
+    Check {
+        #[arg(value_name = "PATH")]
+        paths: Vec<String>,
+    },
+    /// List the bundled games, or print one's source
+    #[command(after_help = "Examples:\n  zug games\n  zug games nim -o my.game")]
+    Games { name: Option<String> },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum ColorChoice {
+    #[default]
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Shared options")]
+pub struct Flags {
+    /// Start from the position after these moves
+    #[arg(long, global = true, value_name = "MOVES", allow_hyphen_values = true)]
+    pub after: Option<String>,
+    /// Batch: one line of settings for each position; `-` is standard input
+    #[arg(long, global = true, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    #[arg(long, global = true, value_name = "F")]
+    pub format: Option<Format>,
+    /// Write to a file, in the format that its extension names
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Stop after this long, such as 30s or 5m
+    #[arg(long, global = true, value_parser = parse_duration)]
+    pub time: Option<Duration>,
+    /// Use no more than this, such as 2GiB [default: half of what is available]
+    #[arg(long, global = true, value_parser = parse_size)]
+    pub memory: Option<u64>,
+    /// Rounds of loops allowed in one constant, or in the moves of one position [default: 100000000]
+    #[arg(long, global = true, value_name = "N", value_parser = parse_count)]
+    pub steps: Option<u64>,
+    /// [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = parse_count)]
+    pub threads: Option<u64>,
+    /// What runs the rules
+    #[arg(long, global = true)]
+    pub engine: Option<Backend>,
+    /// Ignore the file's `symmetry` lines
+    #[arg(long, global = true)]
+    pub no_symmetry: bool,
+    /// Print the engine, the method, positions, time and memory to standard error
+    #[arg(long, global = true)]
+    pub stats: bool,
+    /// The language of results and messages
+    #[arg(long, global = true, ignore_case = true)]
+    pub lang: Option<Lang>,
+    #[arg(long, global = true, value_name = "WHEN")]
+    pub color: Option<ColorChoice>,
+}
+
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let seconds = |number: &str| number.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let plain = seconds(text).or_else(|| seconds(text.strip_suffix('s')?));
+    plain.or_else(|| humantime::parse_duration(text).ok()).ok_or_else(|| "write it like 30s, 500ms or 5m".to_owned())
+}
+
+fn parse_size(text: &str) -> Result<u64, String> {
+    text.parse::<bytesize::ByteSize>().map(|size| size.0).map_err(|_| "write it like 500MiB or 2GiB".to_owned())
+}
+
+pub fn parse_count(text: &str) -> Result<u64, String> {
+    text.replace('_', "")
+        .parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .ok_or_else(|| "write a whole number above 0".to_owned())
+}
+
+impl Flags {
+    pub fn limits(&self) -> Limits {
+        let threads = self.threads.map(|threads| threads.try_into().unwrap_or(usize::MAX));
+        Limits { time: self.time, memory: self.memory, steps: self.steps, threads }
+    }
+
+    pub fn options(&self) -> Options {
+        Options { backend: self.engine.unwrap_or_default(), no_symmetry: self.no_symmetry }
+    }
+
+    /// These flags, with those that the REPL was started with where these say nothing.
+    pub fn over(self, standing: &Flags) -> Flags {
+        Flags {
+            format: self.format.or(standing.format.filter(|_| self.output.is_none())),
+            time: self.time.or(standing.time),
+            memory: self.memory.or(standing.memory),
+            steps: self.steps.or(standing.steps),
+            threads: self.threads.or(standing.threads),
+            engine: self.engine.or(standing.engine),
+            no_symmetry: self.no_symmetry || standing.no_symmetry,
+            stats: self.stats || standing.stats,
+            lang: self.lang.or(standing.lang),
+            color: self.color.or(standing.color),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The commands, run against the loaded game and position. They know no terminal and no file system.
+
+mod ask;
+mod bundle;
+mod check;
+mod cli;
+mod help;
+mod job;
+mod load;
+mod moves;
+mod repl;
+mod session;
+mod words;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub use cli::{ColorChoice, Command, Flags};
+pub use repl::{Next, complete};
+pub use session::Session;
+
+use crate::base::{Error, Problem, Stop};
+
+/// How a command ended. Where several apply, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Answered,
+    Unknown,
+    Refuted,
+    Invalid,
+    Interrupted,
+}
+
+impl Status {
+    pub fn of(error: &Error) -> Self {
+        match error.problem() {
+            Problem::PipeClosed => Status::Answered,
+            Problem::Stopped(Stop::Interrupted) => Status::Interrupted,
+            Problem::Stopped(_) => Status::Unknown,
+            Problem::Refuted(_) => Status::Refuted,
+            Problem::Invalid(_) | Problem::Narrow => Status::Invalid,
+        }
+    }
+
+    pub fn exit_code(self) -> u8 {
+        [0, 3, 1, 2, 130][self as usize]
+    }
+}
+
+/// Where output goes. A file appears, whole, only when it is committed.
+pub trait Output: Write {
+    fn commit(self: Box<Self>) -> io::Result<()>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stream {
+    Results,
+    Remarks,
+}
+
+/// Files and the terminal, as commands need them.
+pub trait Host {
+    /// Up to `most` bytes of a file; `-` is standard input.
+    fn read(&mut self, path: &Path, most: u64) -> io::Result<Vec<u8>>;
+
+    fn is_file(&self, path: &Path) -> bool;
+
+    /// The files in a folder and those below it, in order; `None` if it is no folder.
+    fn files_in(&self, folder: &Path) -> Option<io::Result<Vec<PathBuf>>>;
+
+    /// A file, or else standard output.
+    fn output(&mut self, path: Option<&Path>) -> io::Result<Box<dyn Output>>;
+
+    /// Writes to standard error.
+    fn remark(&mut self, text: &str);
+
+    /// The columns of the terminal, if the stream goes to one.
+    fn screen(&self, stream: Stream) -> Option<usize>;
+
+    fn wants_color(&self, stream: Stream) -> bool;
+
+    /// Lets the user edit a file, and waits.
+    fn edit(&mut self, path: &Path, line: Option<usize>) -> io::Result<()>;
+}

@@ -1,0 +1,90 @@
+//! What lasts from one command to the next: the game, the position, and all that is solved.
+
+use super::ask::Subject;
+use super::job::Job;
+use super::repl::Loaded;
+use super::words::Words;
+use super::{Command, Flags, Host, Status};
+use crate::base::{Budget, Diagnostic, Error, Result, text};
+use crate::query::{Base, Library};
+
+pub struct Session {
+    pub(super) library: Library,
+    /// The flags that the REPL was started with.
+    pub(super) standing: Flags,
+    pub(super) game: Option<Loaded>,
+    /// The game that `:edit` opens, and the line of its first error if it failed to load.
+    pub(super) last_named: Option<(String, Option<usize>)>,
+}
+
+pub fn no_game() -> Error {
+    Diagnostic::new(text!("no game is given"))
+        .hint(text!("name a file or a bundled game; `zug games` lists those, and in the REPL `:load` opens one"))
+        .into()
+}
+
+impl Session {
+    pub fn new(standing: Flags, budget: &Budget) -> Self {
+        Self { library: Library::new(standing.options(), budget), standing, game: None, last_named: None }
+    }
+
+    /// Whether a game was found, even if it has errors.
+    pub fn has_named_game(&self) -> bool {
+        self.last_named.is_some()
+    }
+
+    /// Runs work as a job of its own, and tells of whatever goes wrong in it.
+    pub(super) fn job(
+        &mut self,
+        flags: Flags,
+        host: &mut dyn Host,
+        work: impl FnOnce(&mut Self, &mut Job) -> Result<()>,
+    ) -> Status {
+        let budget = self.library.budget.clone();
+        budget.restart(flags.limits());
+        self.library.options = flags.options();
+        let mut job = Job { host, flags, budget, status: Status::Answered, has_warned: self.game.is_some() };
+        if let Err(error) = work(self, &mut job) {
+            job.fail(&error);
+        }
+        job.budget.take_notices().iter().for_each(|notice| job.diagnose(notice));
+        let stats = self.library.take_stats();
+        if job.flags.stats {
+            job.print_stats(&stats);
+        }
+        job.status
+    }
+
+    /// Runs a command of the command line, which names its game first.
+    pub fn run(&mut self, command: &Command, host: &mut dyn Host) -> Status {
+        self.job(self.standing.clone(), host, |session, job| session.dispatch(command, job))
+    }
+
+    pub(super) fn dispatch(&mut self, command: &Command, job: &mut Job) -> Result<()> {
+        match command {
+            Command::Solve { words, quick, all } => {
+                self.subject(words, job).and_then(|subject| job.solve(subject, *quick, *all))
+            }
+            Command::Ask { words, filter } => {
+                self.subject(words, job).and_then(|subject| job.ask(subject, filter.as_deref()))
+            }
+            Command::List { words, limit } => self.subject(words, job).and_then(|subject| job.list(subject, *limit)),
+            Command::Check { paths } => {
+                let mut own = Library::new(self.library.options, &job.budget);
+                let library = if self.game.is_some() { &mut own } else { &mut self.library };
+                job.check(paths, self.game.as_ref().map(|game| &game.checker), library)
+            }
+            Command::Games { name } => job.games(name.as_deref()),
+        }
+    }
+
+    /// The loaded game at its position; or else the game that the first word names.
+    fn subject(&mut self, words: &[String], job: &mut Job) -> Result<Subject<'_>> {
+        let (base, words) = match (&self.game, words) {
+            (Some(game), _) => (game.base(), words),
+            (None, [name, rest @ ..]) => (Base { checker: job.load(name)?, state: None }, rest),
+            (None, []) => return Err(no_game()),
+        };
+        Ok(Subject { base, words: Words::read(words)?, library: &mut self.library })
+    }
+}

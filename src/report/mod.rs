@@ -1,0 +1,132 @@
+//! One renderer for each format. They all render the same results, and never search.
+
+mod csv;
+mod diagnostic;
+mod drawing;
+mod json;
+mod phrase;
+mod solution;
+mod survey;
+mod sweep;
+mod table;
+mod text;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+pub use diagnostic::render_diagnostic;
+pub use drawing::{clean, draw};
+pub use phrase::{position_lines, standing};
+pub use table::Table;
+
+use crate::base::{Lang, Stop, Text};
+use crate::check::Typed;
+use crate::program::{Player, Program};
+use crate::query::{Assigned, Solution, Tally, View};
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+/// How output should look.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub lang: Lang,
+    pub color: bool,
+    /// The columns of the terminal, if that is where the output goes.
+    pub screen: Option<usize>,
+}
+
+/// One piece of a command's output.
+pub enum Report {
+    Row(Row),
+    Position(Listed),
+    File(FileReport),
+    Game(GameEntry),
+}
+
+/// The result for one combination of settings.
+pub struct Row {
+    pub program: Arc<Program>,
+    pub settings: Vec<Assigned>,
+    pub body: Body,
+}
+
+pub enum Body {
+    /// One for each question of the heading. Fewer if a limit stopped the rest.
+    Answers(Vec<Typed>, Option<Stop>),
+    /// `--where` is false here.
+    Skipped,
+    Solution(Box<Solution>),
+}
+
+pub struct Listed {
+    pub program: Arc<Program>,
+    pub position: String,
+    pub view: View,
+    pub mover: Player,
+}
+
+pub struct FileReport {
+    pub name: String,
+    pub tally: Tally,
+}
+
+pub struct GameEntry {
+    pub name: String,
+    pub title: String,
+    pub summary: String,
+}
+
+/// What is known of the rows before the first is worked out.
+#[derive(Clone, Default)]
+pub struct Heading {
+    pub settings: Vec<String>,
+    pub questions: Vec<Question>,
+    /// The query of `--where`.
+    pub filter: Option<String>,
+    /// Whether the rows come from the lines of a file.
+    pub is_batch: bool,
+    /// Whether the rows hold solutions, and with a census.
+    pub solves: bool,
+    pub has_census: bool,
+}
+
+#[derive(Clone)]
+pub struct Question {
+    /// The query's label, or else its text.
+    pub key: String,
+    pub is_label: bool,
+}
+
+pub trait Renderer {
+    fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()>;
+
+    fn finish(&mut self, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Format {
+    pub fn renderer(self, heading: Heading, look: Look) -> Box<dyn Renderer> {
+        match self {
+            Format::Text => Box::new(text::TextRenderer::new(heading, look)),
+            Format::Json => Box::new(json::JsonRenderer { heading }),
+            Format::Csv => Box::new(csv::CsvRenderer::new(heading)),
+        }
+    }
+}
+
+impl Look {
+    /// A message in the reader's language, safe to show on a terminal.
+    pub fn say(self, message: &Text) -> String {
+        message.render(self.lang).split('\n').map(clean).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn paint(self, style: anstyle::Style, text: &str) -> String {
+        if self.color && !text.is_empty() { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+}
