@@ -53,11 +53,7 @@ impl Checker {
                 let SymbolKind::Field(_, Typed { value, ty }) = &symbol.kind else { return Ok(()) };
                 draft.names_player |= symbol.uses.player;
                 draft.bits = draft.bits.saturating_add(ty.footprint().bits);
-                program.fields.push(Field {
-                    name: binding.name.text.clone(),
-                    ty: ty.clone(),
-                    span: binding.name.span.clone(),
-                });
+                program.fields.push(Field { name: binding.name.text.clone(), ty: ty.clone() });
                 program.start.fields.push(value.clone());
                 if draft.bits > POSITION_LIMIT {
                     draft.bits = 0;
@@ -111,11 +107,8 @@ impl Checker {
             ExprKind::Range(low, high) => low.constant().zip(high.constant()).is_some_and(|(low, high)| low <= high),
             _ => param.domain.constant().is_some_and(|list| !list.items().is_empty()),
         };
-        let is_always_legal = |family: &&Family| {
-            family.guard.is_none()
-                && family.params.iter().all(has_values)
-                && !any_statement(&family.body, &mut |statement| matches!(statement, Statement::Require(_)))
-        };
+        let is_always_legal =
+            |family: &&Family| family.guard.is_none() && family.params.iter().all(has_values) && !family.has_require;
         match program.families.iter().find(is_always_legal) {
             Some(family) if program.ends.is_empty() => Err(Diagnostic::at(
                 &family.span,
@@ -170,7 +163,8 @@ impl Scope<'_> {
         let label = family.label.as_ref().and_then(|label| errors.keep(self.template(label)));
         errors.finish()?;
         let (name, span) = (family.name.text.clone(), family.name.span.clone());
-        Ok(Family { name, span, params, guard, label, body, slots: self.rooted(()).slots })
+        let has_require = any_statement(&body, &mut |statement| matches!(statement, Statement::Require(_)));
+        Ok(Family { name, span, has_require, params, guard, label, body, slots: self.rooted(()).slots })
     }
 
     fn template(&mut self, template: &ast::Template) -> Result<Template> {

@@ -8,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::run::Run;
 use super::symmetry::Group;
+use super::tier::{Entry, Tier};
 use crate::base::{Budget, Error, Problem, Result};
 use crate::game::{Children, Ending, Machine, words_for};
 use crate::interp::{Interp, Rules};
@@ -41,6 +42,11 @@ pub struct Engine {
     pub(super) group: Group,
     /// The items of the state, if each is a game of its own.
     parts: Option<Run>,
+    expand: Tier,
+    ending: Tier,
+    estimate: Tier,
+    /// One for each symmetry.
+    blocks: Vec<Tier>,
     /// The layout that would have held the positions that didn't fit.
     wanted: Mutex<Layout>,
     /// The last position that failed. Failing may take seconds, and it is tried again to explain it.
@@ -64,6 +70,10 @@ impl Engine {
             group: Group::new(if options.no_symmetry { &[] } else { &program.symmetries }, &layout),
             parts: Run::of_items(&layout, 0).filter(|_| program.splits),
             bits: layout.bits(),
+            expand: Tier::new(Entry::Expand),
+            ending: Tier::new(Entry::Ending),
+            estimate: Tier::new(Entry::Estimate),
+            blocks: (0..program.symmetries.len()).map(|index| Tier::new(Entry::Symmetry(index))).collect(),
             wanted: Mutex::new(layout.clone()),
             failure: Mutex::new(None),
             program: program.clone(),
@@ -83,7 +93,7 @@ impl Engine {
     }
 
     pub fn is_compiled(&self) -> bool {
-        false
+        self.expand.is_compiled() || self.ending.is_compiled()
     }
 
     pub fn pack(&self, state: &State) -> Result<Key> {
@@ -108,19 +118,38 @@ impl Engine {
         Interp::new(&self.program, &self.budget, self.unpack(key))
     }
 
+    /// Interprets what compiled code failed at, or what isn't compiled. That code keeps the position packed all
+    /// through a move, so it may have failed at a value that a field had only for a moment.
+    #[inline(never)]
+    fn replay<T>(&self, tier: &Tier, key: &[u64], work: impl FnOnce(Interp) -> Result<T>) -> Result<T> {
+        if !tier.is_compiled() {
+            return tier.interpret(self, || work(self.interp(key)));
+        }
+        let mut layout = lock(&self.wanted).clone();
+        let result = work(self.interp(key).watching(&mut layout))?;
+        if layout == self.layout {
+            return Ok(result);
+        }
+        *lock(&self.wanted) = layout;
+        Err(Problem::Narrow.into())
+    }
+
     fn interpret(&self, position: &[u64], children: &mut Children) -> Result<Option<Ending>> {
         if let Some((_, error)) = lock(&self.failure).as_ref().filter(|(failed, _)| failed[..] == *position) {
             return Err(error.clone());
         }
         let (mut key, mut narrow): (Key, _) = (position.into(), None);
-        let ending = self.interp(position).expand(&mut |made| {
-            match self.pack_into(made.state, &mut key) {
-                Ok(()) => children.push_turn(&key, made.turn),
-                // The other moves are still made, so that the layout is widened for all at once.
-                Err(error) if error.is_narrow() => narrow = Some(error),
-                Err(error) => return Err(error),
-            }
-            Ok(Continue(()))
+        children.clear();
+        let ending = self.replay(&self.expand, position, |mut interp| {
+            interp.expand(&mut |made| {
+                match self.pack_into(made.state, &mut key) {
+                    Ok(()) => children.push_turn(&key, made.turn),
+                    // The other moves are still made, so that the layout is widened for all at once.
+                    Err(error) if error.is_narrow() => narrow = Some(error),
+                    Err(error) => return Err(error),
+                }
+                Ok(Continue(()))
+            })
         });
         if let Some(error) = ending.as_ref().err().filter(|error| error.is_invalid()) {
             *lock(&self.failure) = Some((position.into(), error.clone()));
@@ -129,8 +158,12 @@ impl Engine {
     }
 
     /// Replaces a position by its image under a `symmetry` block.
-    pub(super) fn apply_block(&self, _symmetry: usize, block: &Rooted<Block>, key: &mut [u64]) -> Result<()> {
-        self.pack_into(&self.interp(key).changed_by(block)?, key)
+    pub(super) fn apply_block(&self, symmetry: usize, block: &Rooted<Block>, key: &mut [u64]) -> Result<()> {
+        let (tier, position) = (&self.blocks[symmetry], Key::from_slice(key));
+        match tier.code(self).and_then(|code| code.image(&position, key, &self.budget)) {
+            Some(()) => Ok(()),
+            None => self.pack_into(&self.replay(tier, &position, |interp| interp.changed_by(block))?, key),
+        }
     }
 
     /// Forgets a failure, since a new job may allow more steps.
@@ -149,11 +182,14 @@ impl Machine for Engine {
     }
 
     fn expand(&self, position: &[u64], children: &mut Children) -> Result<Option<Ending>> {
-        self.interpret(position, children)
+        self.budget.check()?;
+        let compiled = self.expand.code(self).and_then(|code| code.expand(position, children, &self.budget));
+        compiled.map_or_else(|| self.interpret(position, children), Ok)
     }
 
-    fn ending(&self, position: &[u64], _: &mut Children) -> Result<Option<Ending>> {
-        self.rules().ending(&self.unpack(position))
+    fn ending(&self, position: &[u64], scratch: &mut Children) -> Result<Option<Ending>> {
+        let compiled = self.ending.code(self).and_then(|code| code.ending(position, scratch, &self.budget));
+        compiled.map_or_else(|| self.replay(&self.ending, position, |mut interp| interp.finished()), Ok)
     }
 
     fn canonicalize(&self, positions: &mut [u64]) -> Result<()> {
@@ -169,12 +205,11 @@ impl Machine for Engine {
     }
 
     fn estimate(&self, position: &[u64]) -> Result<Option<i64>> {
+        let Some(estimate) = &self.program.estimate else { return Ok(None) };
+        let compiled = self.estimate.code(self).and_then(|code| code.estimate(position, &self.budget));
         // An estimate never changes an exact answer, so an error in it can't either.
-        Ok(self
-            .program
-            .estimate
-            .as_ref()
-            .and_then(|estimate| self.interp(position).value(estimate).ok())
-            .map(|worth| worth.int()))
+        Ok(compiled.or_else(|| {
+            self.estimate.interpret(self, || self.interp(position).value(estimate)).ok().map(|worth| worth.int())
+        }))
     }
 }

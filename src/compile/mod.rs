@@ -1,9 +1,12 @@
 //! A `Program` as a `Machine`, on packed positions.
 
 mod engine;
+#[cfg_attr(not(feature = "jit"), path = "no_native.rs")]
+mod native;
 mod permutation;
 mod run;
 mod symmetry;
+mod tier;
 
 pub use engine::{Backend, Engine, Options};
 pub use symmetry::{ORBIT_LIMIT, orbit_too_large};

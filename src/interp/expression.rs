@@ -254,7 +254,7 @@ impl Interp<'_> {
 }
 
 #[inline]
-fn int_arithmetic(operator: Arithmetic, a: i64, b: i64) -> Result<i64> {
+pub fn int_arithmetic(operator: Arithmetic, a: i64, b: i64) -> Result<i64> {
     let floors = |remainder: i64| remainder != 0 && (remainder < 0) != (b < 0);
     match operator {
         Arithmetic::Add => a.checked_add(b),

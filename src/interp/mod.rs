@@ -6,9 +6,10 @@ mod query;
 mod rules;
 mod statement;
 
-pub use expression::{arithmetic, as_sets};
+#[cfg(feature = "jit")]
+pub use expression::{arithmetic, as_sets, int_arithmetic};
 pub use query::{Oracle, Walk};
-pub use rules::{Expansion, Rules, Successor};
+pub use rules::{Rules, Successor};
 #[cfg(feature = "jit")]
 pub use statement::Change;
 
@@ -49,13 +50,21 @@ impl<'a> Interp<'a> {
         self
     }
 
-    pub fn watching(mut self, layout: Option<&'a mut Layout>) -> Self {
-        self.watched = layout;
+    pub fn watching(mut self, layout: &'a mut Layout) -> Self {
+        self.watched = Some(layout);
         self
     }
 
     pub fn value(&mut self, expr: &Rooted<Expr>) -> Result<Value> {
         self.in_frame(expr.slots, [], |interp| interp.eval(&expr.code))
+    }
+
+    /// The value of part of some code, unless it fails or takes more than `steps`; and the steps that it took.
+    #[cfg(feature = "jit")]
+    pub fn trial(mut self, expr: &Expr, locals: impl Iterator<Item = Value>, steps: u64) -> (Option<Value>, u64) {
+        self.locals.extend(locals);
+        self.meter.left = steps;
+        (self.eval(expr).ok(), steps - self.meter.left)
     }
 
     /// Runs `work` with fresh locals, the first of which are `args`.

@@ -40,7 +40,8 @@ pub struct Expansion {
 struct Listing<'v> {
     before: Vec<Value>,
     found: bool,
-    visit: Visit<'v>,
+    /// Without one, the listing ends at the first legal move, and makes no move that has no `require`.
+    visit: Option<Visit<'v>>,
 }
 
 impl Interp<'_> {
@@ -48,10 +49,19 @@ impl Interp<'_> {
     pub fn expand(&mut self, visit: Visit) -> Result<Option<Ending>> {
         let ending = self.ending();
         let result = match ending {
-            Ok(None) => self.each_move(visit).map(|()| None),
+            Ok(None) => self.each_move(Some(visit)).map(|_| None),
             decided => decided,
         };
         result.map_err(|error| self.in_position(error))
+    }
+
+    /// How the game has ended, if it has.
+    pub fn finished(&mut self) -> Result<Option<Ending>> {
+        let when_stuck = Ending::when_stuck(self.program.scoring);
+        let ending = self
+            .ending()
+            .and_then(|ending| Ok(if ending.is_none() && self.is_stuck()? { Some(when_stuck) } else { ending }));
+        ending.map_err(|error| self.in_position(error))
     }
 
     fn in_position(&self, error: Error) -> Error {
@@ -95,16 +105,13 @@ impl Interp<'_> {
         if let Some(known) = self.stuck {
             return Ok(known);
         }
-        let mut stuck = true;
-        self.each_move(&mut |_| {
-            stuck = false;
-            Ok(Break(()))
-        })?;
+        let stuck = !self.each_move(None)?;
         self.stuck = Some(stuck);
         Ok(stuck)
     }
 
-    fn each_move(&mut self, visit: Visit) -> Result<()> {
+    /// Says whether there was a move.
+    fn each_move(&mut self, visit: Option<Visit>) -> Result<bool> {
         let mut listing = Listing { before: self.state.fields.clone(), found: false, visit };
         for (index, family) in self.program.families.iter().enumerate() {
             self.stuck = Some(!listing.found);
@@ -113,7 +120,7 @@ impl Interp<'_> {
                 break;
             }
         }
-        Ok(())
+        Ok(listing.found)
     }
 
     fn choose_args(&mut self, index: usize, family: &Family, chosen: usize, listing: &mut Listing) -> Result<Onward> {
@@ -132,6 +139,7 @@ impl Interp<'_> {
         self.turn = Turn::default();
         let flow = match family.guard.as_ref().map_or(Ok(true), |guard| self.holds(guard)) {
             Ok(false) => return Ok(Continue(())),
+            Ok(true) if listing.visit.is_none() && !family.has_require => Ok(Flow::Next),
             Ok(true) => self.run(&family.body),
             Err(error) => Err(error),
         };
@@ -142,7 +150,8 @@ impl Interp<'_> {
                 let mover = self.state.mover;
                 self.state.mover = if self.turn.again { mover } else { mover.other() };
                 listing.found = true;
-                let onward = (listing.visit)(Made { family: index, args, state: &self.state, turn: self.turn });
+                let made = Made { family: index, args, state: &self.state, turn: self.turn };
+                let onward = listing.visit.as_mut().map_or(Ok(Break(())), |visit| visit(made));
                 self.state.mover = mover;
                 onward
             }
@@ -192,12 +201,7 @@ impl<'a> Rules<'a> {
 
     /// How the game has ended, if it has. Looks no further than the first legal move.
     pub fn ending(self, state: &State) -> Result<Option<Ending>> {
-        let mut stuck = true;
-        let ending = self.at(state).expand(&mut |_| {
-            stuck = false;
-            Ok(Break(()))
-        })?;
-        Ok(ending.or(stuck.then(|| Ending::when_stuck(self.program.scoring))))
+        self.at(state).finished()
     }
 
     pub fn play(self, state: &State, sought: &Move) -> Result<Successor> {

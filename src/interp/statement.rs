@@ -27,6 +27,14 @@ pub enum Change {
 }
 
 impl Change {
+    /// What it costs in a list of `count` items.
+    pub fn steps(&self, count: usize) -> u64 {
+        match self {
+            Change::Insert(at, value) => (count - at) as u64 / 8 + value.weight() / 2,
+            _ => count as u64 / 8,
+        }
+    }
+
     /// Changes a list or a set of the given type. An index must be in range.
     pub fn apply(self, target: &mut Value, ty: &Type) -> Result<()> {
         let Some(items) = target.items_mut() else { return Ok(()) };
@@ -162,10 +170,7 @@ impl Interp<'_> {
             Edit::Add(value) => Change::Add(self.eval(value)?),
             Edit::Remove(value) => Change::Remove(self.eval(value)?),
         };
-        self.meter.spend(match &change {
-            Change::Insert(at, value) => (count - at) as u64 / 8 + value.weight() / 2,
-            _ => count as u64 / 8,
-        })?;
+        self.meter.spend(change.steps(count))?;
         let ty = self.program.storage(place);
         change.apply(self.reach_mut(place, &path), ty)?;
         self.watch(place)

@@ -112,6 +112,14 @@ impl Shape {
         }
     }
 
+    /// The shape that just holds one value.
+    #[cfg(feature = "jit")]
+    pub fn fitted(ty: &Type, value: &Value) -> Self {
+        let mut shape = Self::narrowest(ty);
+        shape.cover(value);
+        shape
+    }
+
     pub fn bits(&self) -> usize {
         match self {
             Shape::Int(int) => int.bits as usize,

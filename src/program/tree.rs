@@ -36,7 +36,6 @@ pub struct Program {
 pub struct Field {
     pub name: String,
     pub ty: Type,
-    pub span: Span,
 }
 
 /// Code with the number of slots that its locals need.
@@ -55,6 +54,7 @@ pub struct Family {
     pub guard: Option<Expr>,
     pub label: Option<Template>,
     pub body: Block,
+    pub has_require: bool,
     pub slots: usize,
 }
 

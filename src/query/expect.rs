@@ -138,7 +138,7 @@ impl Checking<'_> {
 
 /// Marks the part of a false condition that is to blame, with the values that it compares.
 fn why_false(analysis: &mut Analysis, condition: &Expr, slots: usize, state: &State) -> Result<Diagnostic> {
-    let mut value = |analysis: &mut Analysis, part: &Expr| analysis.ask(&Rooted { code: part.clone(), slots }, state);
+    let value = |analysis: &mut Analysis, part: &Expr| analysis.ask(&Rooted { code: part.clone(), slots }, state);
     let mut error = Diagnostic::at(&condition.span, text!("this `expect` is false"));
     match &condition.kind {
         ExprKind::And(operands) => {

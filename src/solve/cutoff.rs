@@ -252,7 +252,10 @@ impl Cutoff {
         if self.effort.len() <= depth && depth < TRACKED_DEPTH {
             self.effort.resize(depth + 1, 16 * LOOK_AHEAD_FROM);
         }
-        let looks_ahead = self.effort.get(depth).is_some_and(|&mean| mean >= 16 * LOOK_AHEAD_FROM);
+        let looks_ahead = self
+            .effort
+            .get(depth)
+            .is_some_and(|&mean| mean >= 16 * LOOK_AHEAD_FROM.max(2 * (self.candidates.len() - floor) as u64));
         for index in floor..self.candidates.len() {
             let Candidate { at, turn, kind, .. } = self.candidates[index];
             let estimate = machine.estimate(&self.keys[at..][..search.width()])?.unwrap_or(0);

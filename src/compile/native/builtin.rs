@@ -1,0 +1,76 @@
+//! The built-ins that are worth code of their own. Every other one is called through its row in the table.
+
+use super::grid::MOST_CELLS;
+use super::int::Int;
+use super::{Lowered, Lowering, Val};
+use crate::program::builtins::{Action, Builtin};
+use crate::program::tree::{Arithmetic, Expr};
+use crate::program::{Bounds, Type};
+
+impl Lowering<'_> {
+    pub fn builtin(&mut self, row: &'static Builtin, exprs: &[Expr], ty: &Type) -> Lowered<Val> {
+        let args = exprs.iter().map(|arg| self.expr(arg)).collect::<Lowered<Vec<_>>>()?;
+        let own = match &exprs[0].ty {
+            grid @ Type::Grid(size, _) if size.area() <= MOST_CELLS => self.on_board(row, &args, grid)?,
+            first => self.on_values(row.name(), &args, first)?,
+        };
+        let typed: Vec<(&Val, &Type)> = args.iter().zip(exprs.iter().map(|arg| &arg.ty)).collect();
+        own.map_or_else(|| self.by_interpreter(&typed, ty, |args, meter| row.run(args, meter).ok()), Ok)
+    }
+
+    fn on_values(&mut self, name: &str, args: &[Val], first: &Type) -> Lowered<Option<Val>> {
+        let zero = Int::known(0);
+        Ok(Some(match (name, args) {
+            ("other", &[Val::Int(player)]) => Val::Int(self.minus(Int::known(3), player)),
+            ("abs", &[Val::Int(n)]) => {
+                let negated = self.operate(Arithmetic::Subtract, zero, n);
+                Val::Int(self.greatest(n, negated).within(Bounds { low: 0, high: i64::MAX }))
+            }
+            ("ceil_div", &[Val::Int(a), Val::Int(b)]) if b.low > 0 => {
+                let negated = self.operate(Arithmetic::Subtract, zero, a);
+                let floor = self.operate(Arithmetic::Divide, negated, b);
+                Val::Int(self.operate(Arithmetic::Subtract, zero, floor))
+            }
+            ("reversed", [list]) => {
+                return Ok(self
+                    .spread(list, first.item().unwrap_or(&Type::Unknown))?
+                    .map(|items| Val::list(items.into_iter().rev().collect())));
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn on_board(&mut self, row: &Builtin, args: &[Val], ty: &Type) -> Lowered<Option<Val>> {
+        let board = self.board(&args[0], ty)?;
+        let size = board.size;
+        Ok(Some(match (row.name(), &args[1..], &row.action) {
+            (_, [], &Action::Turn(transform)) if size.area() <= 64 => self.turned(&board, transform)?,
+            ("count", [value], _) => {
+                let plane = self.plane(&board, value.int());
+                Val::Int(self.population(&plane, size))
+            }
+            ("cells", [value], _) => {
+                let plane = self.plane(&board, value.int());
+                self.cells_of(plane, size)
+            }
+            ("line", [value, length], _) if let Some(length) = length.int().constant() => {
+                let plane = self.plane(&board, value.int());
+                Val::Int(self.has_line(&plane, size, length))
+            }
+            ("group", [start, Val::Known(directions)], _) => {
+                let held = self.content(&board, start.cell());
+                let (within, seeds) =
+                    (self.plane(&board, held), self.plane_from(&Val::list(vec![start.clone()]), size)?);
+                let reached = self.flood(&seeds, &within, size, directions.items())?;
+                self.cells_of(reached, size)
+            }
+            ("connects", [value, from, to, Val::Known(directions)], _) => {
+                let (within, seeds, goals) =
+                    (self.plane(&board, value.int()), self.plane_from(from, size)?, self.plane_from(to, size)?);
+                let reached = self.flood(&seeds, &within, size, directions.items())?;
+                Val::Int(self.meets(&reached, &goals))
+            }
+            _ => return Ok(None),
+        }))
+    }
+}

@@ -1,0 +1,29 @@
+//! Stands in for the compiler in a build without the `jit` feature: nothing is ever compiled.
+
+use crate::base::Budget;
+use crate::game::{Children, Ending};
+use crate::program::{Layout, Program};
+
+pub enum Function {}
+
+impl Function {
+    pub fn compile(_: &Program, _: &Layout, _: &Budget, _: super::tier::Entry) -> Option<Self> {
+        None
+    }
+
+    pub fn expand(&self, _: &[u64], _: &mut Children, _: &Budget) -> Option<Option<Ending>> {
+        match *self {}
+    }
+
+    pub fn ending(&self, _: &[u64], _: &mut Children, _: &Budget) -> Option<Option<Ending>> {
+        match *self {}
+    }
+
+    pub fn estimate(&self, _: &[u64], _: &Budget) -> Option<i64> {
+        match *self {}
+    }
+
+    pub fn image(&self, _: &[u64], _: &mut [u64], _: &Budget) -> Option<()> {
+        match *self {}
+    }
+}
