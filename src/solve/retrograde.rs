@@ -1,6 +1,9 @@
 //! Retrograde analysis, for games with cycles: list the positions, then work back from the ends.
 //! What is never decided is a draw.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;

@@ -1,0 +1,12 @@
+//! The solver against a naive one, on seeded random graphs.
+
+pub(super) mod graph;
+mod methods;
+pub(super) mod naive;
+mod tables;
+
+use crate::base::{Budget, Limits};
+
+pub(super) fn budget(threads: usize) -> Budget {
+    Budget::new(Limits { threads: Some(threads), ..Limits::default() })
+}
