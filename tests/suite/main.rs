@@ -1,0 +1,10 @@
+//! Tests of the `zug` binary, as a user runs it. They are one crate so that they link once.
+
+mod cases;
+mod commands;
+mod games;
+mod layers;
+mod support;
+#[cfg(unix)]
+mod terminal;
+mod transcripts;
