@@ -180,3 +180,19 @@ impl<M: Machine> Machine for Guarded<M> {
         positions.chunks(words_for(self.bits())).try_for_each(|position| self.admit(position))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Game;
+    use crate::program::builtins::BUILTINS;
+
+    #[test]
+    fn every_example_of_a_builtin_is_true() {
+        let mut game = Game::load(include_str!("../games/tic-tac-toe.game")).unwrap();
+        game.set("board=\"XX./O.O/X..\"").unwrap();
+        for example in BUILTINS.iter().map(|row| row.example).filter(|example| !example.is_empty()) {
+            let answer = game.ask(example).unwrap_or_else(|error| panic!("{example}: {error}"));
+            assert_eq!(answer.as_bool(), Some(true), "{example}");
+        }
+    }
+}

@@ -8,6 +8,8 @@ mod help;
 mod job;
 mod load;
 mod moves;
+#[cfg(test)]
+mod reference;
 mod repl;
 mod session;
 mod words;
