@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use super::{Interp, Onward};
-use crate::base::Result;
+use crate::base::{Error, Result, text};
 use crate::program::builtins::overflow;
 use crate::program::tree::{Binder, Clause, Expr, ExprKind, Rooted};
 use crate::program::{LIST_LIMIT, Meter, Type, Value, convert};
@@ -42,9 +42,17 @@ impl<'a> Interp<'a> {
                 self.visit_all(domain, choices(domains.items()), visit)
             }
             _ => {
-                let list = self.eval(domain)?;
+                let list = self.list(domain)?;
                 self.visit_all(domain, list.items().iter().cloned(), visit)
             }
+        }
+    }
+
+    /// A query's list may be `none`, which must not pass for an empty one.
+    fn list(&mut self, domain: &Expr) -> Result<Value> {
+        match self.eval(domain)? {
+            Value::None => Err(needs_value().or_at(&domain.span)),
+            list => Ok(list),
         }
     }
 
@@ -84,7 +92,7 @@ impl<'a> Interp<'a> {
                 })
             }
             Some((Clause::For(binder, domain), rest)) => self.each(domain, &mut |interp, value| {
-                interp.bind(binder, value)?;
+                interp.bind(binder, value).map_err(|error| error.or_at(&domain.span))?;
                 interp.comprehend(item, rest, visit)
             }),
         }
@@ -94,6 +102,7 @@ impl<'a> Interp<'a> {
     pub(super) fn bind(&mut self, binder: &Binder, value: Value) -> Result<()> {
         match binder {
             Binder::Local(slot) => self.locals[self.frame + slot] = value,
+            _ if holds_none(&value) => return Err(needs_value()),
             Binder::Apart(col, row) => {
                 self.locals[self.frame + col] = Value::Int(value.cell().col);
                 self.locals[self.frame + row] = Value::Int(value.cell().row);
@@ -147,7 +156,7 @@ impl<'a> Interp<'a> {
                     Ok(Continue(()))
                 })?;
             }
-            _ => count = self.eval(domain)?.items().len(),
+            _ => count = self.list(domain)?.items().len(),
         }
         Ok(count.into())
     }
@@ -177,7 +186,7 @@ impl<'a> Interp<'a> {
                 Ok(if count >= end { Break(()) } else { Continue(()) })
             })?;
         } else {
-            let list = self.eval(base)?;
+            let list = self.list(base)?;
             count = list.items().len() as i128;
             if skip >= 0 && end <= count {
                 self.meter.make_list((end - skip) as u128)?;
@@ -188,6 +197,17 @@ impl<'a> Interp<'a> {
             return Err(self.no_such_item(base, &Type::INT, if skip < 0 { from } else { to }, count as usize));
         }
         Ok(items)
+    }
+}
+
+pub(super) fn needs_value() -> Error {
+    text!("this is `none`, and a value is needed here").into()
+}
+
+fn holds_none(value: &Value) -> bool {
+    match value {
+        Value::List(items) => items.iter().any(holds_none),
+        _ => value.is_none(),
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use super::Interp;
+use super::domain::needs_value;
 use super::statement::Flow;
 use crate::base::{Diagnostic, Error, Result, text};
 use crate::program::builtins::{Fold, division_by_zero, overflow};
@@ -41,7 +42,7 @@ impl Interp<'_> {
     pub(super) fn int(&mut self, expr: &Expr) -> Result<i64> {
         match self.eval(expr)? {
             Value::Int(n) => Ok(n),
-            _ => Err(Error::at(&expr.span, text!("this is `none`, and a value is needed here"))),
+            _ => Err(needs_value().or_at(&expr.span)),
         }
     }
 
