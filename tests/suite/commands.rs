@@ -202,3 +202,32 @@ fn files_may_be_saved_in_any_way() {
         assert_eq!(sandbox.run("solve 'моя игра.game.txt' --format json").exits(0).object()["plies"], 3);
     }
 }
+
+#[test]
+fn games_without_an_answer_are_refused() {
+    let ring = "state s: int = 0\nmove turn when s < 5 { s = (s + 1) % 3; gain 1 }\n";
+    zug_with_input("solve -", ring).exits(2).remarks("cycle");
+    let sum =
+        "state h: list[2] of int = [1]\nmove turn(i in 1..len(h)) when h[i] > 0 { h[i] = 3 - h[i] }\nindependent h";
+    zug_with_input("ask - win", sum).exits(2).remarks("itself");
+    zug("ask tic-tac-toe grundy").exits(2).remarks("impartial");
+    zug_with_input("solve -", "").exits(2).remarks("move");
+}
+
+#[test]
+fn an_error_in_the_rules_shows_the_way_there() {
+    let game = "state s: 1..9 = 1\nmove double when s < 20 { s *= 2 }\n";
+    zug_with_input("solve -", game).exits(2).remarks("16").remarks("s=8").remarks("double");
+}
+
+#[test]
+fn nesting_and_steps_have_limits() {
+    let check = |query: String| zug_with_input("check -", &format!("{COUNTDOWN}expect {query}\n"));
+    check(format!("{}true{}", "(".repeat(150), ")".repeat(150))).exits(0);
+    check(format!("{}true{}", "(".repeat(5000), ")".repeat(5000))).exits(2).remarks("200");
+    check(format!("{}true", "not ".repeat(5000))).exits(2).remarks("200");
+    check(format!("{}0 == 5000", "1 + ".repeat(5000))).exits(0);
+    check("reversed(1..10 ** 12)[1] > 0".into()).exits(2).remarks("limit");
+    let endless = "state s: int = 1\nmove spin when s > 0 { while s > 0 { s = 1 } }\n";
+    zug_with_input("solve - --steps 10000", endless).exits(2).remarks("--steps");
+}
