@@ -222,6 +222,9 @@ impl Scope<'_> {
                 let hint = text!("write `{line}`", line = format!("1..{}", expr.span.quote()));
                 Err(mismatch(&expr, text!("a range or a list")).hint(hint).into())
             }
+            Type::Cell(_) => Err(mismatch(&expr, text!("a range or a list"))
+                .hint(text!("a list goes in square brackets: [1, 2, 3]"))
+                .into()),
             ty if ty.item().is_none() => Err(mismatch(&expr, text!("a range or a list")).into()),
             _ => Ok(expr),
         }

@@ -160,6 +160,17 @@ impl<'a> Scope<'a> {
             _ if Cell::named(name).is_some() && !is_called => {
                 text!("a name such as `b2` is a cell only in a game with a grid or a bounded cell")
             }
+            _ if in_query && Cell::named(name).is_none() && !book.moves.is_empty() && before.ends_with("after(") => {
+                text!("the moves are {names}", names = crate::base::listing(book.move_names()))
+            }
+            _ if !is_called
+                && name.starts_with(char::is_uppercase)
+                && book.players.values[0] == "first"
+                && !in_query =>
+            {
+                text!("if it is a player, name both: `{line}`", line = format!("players {name}, …"))
+            }
+            _ if self.bare_words => text!("a setting takes a value, such as a number or a list in square brackets"),
             _ if is_called => text!("declare it first: `{line}`", line = format!("fn {name}(x: int) = …")),
             _ if in_query => text!("`:help` in the REPL lists the words that a query can use"),
             _ => text!("declare it first: `{line}`", line = format!("state {name}: int = 1")),

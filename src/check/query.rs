@@ -110,7 +110,14 @@ impl Scope<'_> {
 
     fn leading_move(&mut self, ast: &ast::Expr) -> Result<Expr> {
         let made = self.wanting(ast, Some(&Type::Move))?;
-        if made.ty == Type::Move { Ok(made) } else { Err(mismatch(&made, text!("a move")).into()) }
+        if made.ty == Type::Move {
+            Ok(made)
+        } else {
+            let names = listing(self.checker.book.move_names());
+            Err(mismatch(&made, text!("a move"))
+                .hint(text!("a move is written with its name, one of {names}", names))
+                .into())
+        }
     }
 
     /// A query that is read in other positions.

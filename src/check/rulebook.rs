@@ -82,6 +82,12 @@ impl Rulebook {
         self.names.keys().chain(self.moves.keys()).chain(self.strategies.keys()).map(String::as_str)
     }
 
+    pub(super) fn move_names(&self) -> impl Iterator<Item = &str> {
+        self.declarations().filter_map(|it| {
+            if let DeclarationKind::Move(family) = &it.kind { Some(family.name.text.as_str()) } else { None }
+        })
+    }
+
     pub(super) fn index_of(&self, name: &str) -> Option<usize> {
         if let Some(&Meaning::Declaration(index)) = self.names.get(name) { Some(index) } else { None }
     }

@@ -37,7 +37,7 @@ impl Job<'_> {
         let names = loaded
             .map_or_else(|| self.games_at(paths), |checker| Ok(vec![checker.book.file.span.source.name.clone()]))?;
         if names.is_empty() {
-            return Err(super::session::no_game());
+            return Err(text!("name the files or folders to check").into());
         }
         let mut sink = self.sink(format, Heading::default())?;
         let result = names.into_iter().try_for_each(|name| {

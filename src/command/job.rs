@@ -84,13 +84,20 @@ impl Job<'_> {
         let extension = self.flags.output.as_ref().and_then(|path| path.extension()?.to_str());
         let named = extension
             .and_then(|extension| Format::from_str(&extension.to_lowercase().replace("jsonl", "json"), true).ok());
+        let is_foreign = |extension: &&str| {
+            ["pdf", "png", "jpg", "doc", "docx", "xls", "xlsx"].contains(&extension.to_lowercase().as_str())
+        };
         let format = self.flags.format.or(named).unwrap_or(Format::Text);
+        let foreign = extension.filter(is_foreign).filter(|_| self.flags.format.is_none());
         let name = |format: &Format| format!("{format:?}").to_lowercase();
-        match allowed.contains(&format) {
+        match allowed.contains(&format) && foreign.is_none() {
             true => Ok(format),
-            false => Err(Diagnostic::new(text!("this can't be written as {format}", format = name(&format)))
-                .hint(text!("the formats here are {formats}", formats = listing(allowed.iter().map(name))))
-                .into()),
+            false => Err(Diagnostic::new(text!(
+                "this can't be written as {format}",
+                format = foreign.map_or(name(&format), str::to_owned)
+            ))
+            .hint(text!("the formats here are {formats}", formats = listing(allowed.iter().map(name))))
+            .into()),
         }
     }
 

@@ -116,6 +116,10 @@ impl Loaded {
     }
 }
 
+fn is_literal(line: &str) -> bool {
+    line.parse::<i64>().is_ok() || crate::program::Cell::named(line).is_some()
+}
+
 fn command_named(typed: &str) -> Result<&'static str> {
     let names = || COMMANDS.iter().map(ReplCommand::name);
     let hint = match names().filter(|name| name.starts_with(typed)).collect::<Vec<_>>()[..] {
@@ -318,7 +322,13 @@ impl Session {
         let parsed = parse_expression(&span).map_err(Error::from);
         let names_move = parsed.as_ref().is_ok_and(|ast| game.checker.typed_move(ast).is_some());
         match parsed.and_then(|ast| game.checker.query(&ast)) {
-            Ok(query) if names_move && query.code.ty == Type::Move => Err(analysis.rules().illegal(&game.state, line)),
+            // A bare number or cell is a move that isn't legal: nobody asks what 7 is.
+            Ok(query)
+                if names_move && query.code.ty == Type::Move
+                    || is_literal(line) && game.checker.book.declaration(line).is_none() =>
+            {
+                Err(analysis.rules().illegal(&game.state, line))
+            }
             Ok(_) => job.ask(
                 Subject {
                     base: game.base(),
@@ -337,7 +347,7 @@ impl Session {
                 }
                 Err(illegal)
                     if names_move
-                        || parse_expression(&span).is_err() && split(line).iter().all(|word| word.len() < 4) =>
+                        || parse_expression(&span).is_err() && split(line).iter().all(|word| is_literal(word)) =>
                 {
                     Err(illegal)
                 }

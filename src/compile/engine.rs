@@ -134,6 +134,7 @@ impl Engine {
         Err(Problem::Narrow.into())
     }
 
+    #[inline(never)]
     fn interpret(&self, position: &[u64], children: &mut Children) -> Result<Option<Ending>> {
         if let Some((_, error)) = lock(&self.failure).as_ref().filter(|(failed, _)| failed[..] == *position) {
             return Err(error.clone());

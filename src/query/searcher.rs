@@ -65,7 +65,8 @@ fn solver_for(engine: &Arc<Engine>) -> Result<Solver> {
     let mut solver = Solver::new(engine.clone(), &engine.budget)?;
     let engine = engine.clone();
     solver.alarm = Some(Box::new(move |newest| {
-        if engine.budget.progress().elapsed < PATIENCE {
+        // Without an `end` to jump past, a deep game is most likely just long.
+        if engine.budget.progress().elapsed < PATIENCE || engine.program.ends.is_empty() {
             return;
         }
         let mut positions: Vec<String> =

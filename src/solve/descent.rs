@@ -2,7 +2,8 @@
 //! cycles, and says so when it meets one.
 //!
 //! Threads share only the table. Each takes the children in an order of its own, so they seldom
-//! work on the same position, and it does no harm when they do.
+//! work on the same position, and it does no harm when they do. In a large table each thread also
+//! takes turns between several workers, so that one works while another waits for the memory.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,7 +12,7 @@ use super::code::{decode, encode};
 use super::table::Table;
 use super::{Halt, Search, Trail};
 use crate::base::{Result, spawn_deep};
-use crate::game::{Children, Turn, Verdict};
+use crate::game::{Children, Ending, Turn, Verdict};
 
 /// A position whose children are not all solved yet.
 struct Frame {
@@ -32,6 +33,9 @@ struct Worker {
     /// Their turns. Shorter than the children where the rest are plain.
     turns: Vec<Turn>,
     children: Children,
+    /// The move to the position whose children are being fetched, and its ending.
+    fetching: Option<(Turn, Option<Ending>)>,
+    expanded: u64,
     added: usize,
     work: u64,
 }
@@ -60,14 +64,25 @@ pub struct Descent {
     added: usize,
     /// Set after an error, so that the one reported is the one that a single thread meets.
     alone: bool,
+    /// With many moves, the fetches of one position already overlap.
+    has_few_moves: bool,
 }
 
 /// Threads pay only in a search that has already solved this many positions.
 const WORTH_THREADS: usize = 30_000;
 
+const LANES: usize = 4;
+const FEW_MOVES_WORK: u64 = 40;
+
 impl Descent {
     pub fn new(search: Search, root: &[u64]) -> Self {
-        Self { root: root.to_vec(), workers: vec![Worker::new(search, root, 0)], added: 0, alone: false }
+        Self {
+            root: root.to_vec(),
+            workers: vec![Worker::new(search, root, 0)],
+            added: 0,
+            alone: false,
+            has_few_moves: false,
+        }
     }
 
     /// The positions from the root to the one in hand.
@@ -80,7 +95,8 @@ impl Descent {
         let mut needed_code = 1;
         while work > 0 {
             let threads = if self.added >= WORTH_THREADS && !self.alone { search.budget.threads() } else { 1 };
-            while self.workers.len() < threads {
+            let lanes = if table.misses_cache() && self.has_few_moves && !self.alone { LANES } else { 1 };
+            while self.workers.len() < threads * lanes {
                 self.workers.push(Worker::new(search, &self.root, self.workers.len()));
             }
             let count = self.workers.len();
@@ -91,11 +107,15 @@ impl Descent {
                 table.room() / count
             };
             let pause = AtomicBool::new(false);
-            let results = self.run(Round { search, table, room, work, shared: count > 1, pause: &pause });
+            let results = self.run(Round { search, table, room, work, shared: threads > 1, pause: &pause }, threads);
+            let (all_work, expanded) =
+                self.workers.iter().fold((0, 0), |(work, expanded), it| (work + it.work, expanded + it.expanded));
+            self.has_few_moves = all_work < expanded * FEW_MOVES_WORK;
+            work = work.saturating_sub(all_work / threads as u64);
             for worker in &mut self.workers {
                 table.count(worker.added);
                 self.added += std::mem::take(&mut worker.added);
-                work = work.saturating_sub(std::mem::take(&mut worker.work) / count as u64);
+                (worker.work, worker.expanded) = (0, 0);
             }
             for result in results {
                 match result {
@@ -112,18 +132,39 @@ impl Descent {
         Ok(None)
     }
 
-    fn run(&mut self, round: Round) -> Vec<Result<Pause, Halt>> {
-        let work = move |worker: &mut Worker| {
-            let result = worker.run(round).map_err(|halt| halt.along(&worker.trail));
+    fn run(&mut self, round: Round, threads: usize) -> Vec<Result<Pause, Halt>> {
+        let work = move |lanes: &mut [Worker]| {
+            let result = take_turns(lanes, round);
             round.pause.store(true, Relaxed);
             result
         };
         std::thread::scope(|scope| {
-            let mut workers = self.workers.iter_mut();
-            let first = workers.next();
-            let helpers: Vec<_> = workers.filter_map(|worker| spawn_deep(scope, move || work(worker))).collect();
+            let lanes = self.workers.len().div_ceil(threads);
+            let mut shares = self.workers.chunks_mut(lanes);
+            let first = shares.next();
+            let helpers: Vec<_> = shares.filter_map(|lanes| spawn_deep(scope, move || work(lanes))).collect();
             first.map(work).into_iter().chain(helpers.into_iter().filter_map(|helper| helper.join().ok())).collect()
         })
+    }
+}
+
+fn take_turns(lanes: &mut [Worker], round: Round) -> Result<Pause, Halt> {
+    const BETWEEN_REPORTS: u64 = 64;
+    let scoring = round.search.machine.is_scoring();
+    loop {
+        for turn in 0..BETWEEN_REPORTS {
+            for lane in 0..lanes.len() {
+                let worker = &mut lanes[lane];
+                if let Some(pause) = worker.step(round, scoring).map_err(|halt| halt.along(&worker.trail))? {
+                    _ = round.search.budget.spend(turn * lanes.len() as u64);
+                    return Ok(pause);
+                }
+            }
+        }
+        round.search.budget.spend(BETWEEN_REPORTS * lanes.len() as u64)?;
+        if round.pause.load(Relaxed) || lanes.iter().map(|worker| worker.work).sum::<u64>() >= round.work {
+            return Ok(Pause::Asked);
+        }
     }
 }
 
@@ -131,13 +172,28 @@ impl Worker {
     fn new(search: Search, root: &[u64], number: usize) -> Self {
         let (width, children) = (root.len(), search.children());
         let (frames, trail, turns) = (Vec::new(), Trail::new(width), Vec::new());
-        Self { number, width, frames, trail, waiting: root.to_vec(), turns, children, added: 0, work: 0 }
+        Self {
+            number,
+            width,
+            frames,
+            trail,
+            waiting: root.to_vec(),
+            turns,
+            children,
+            fetching: None,
+            expanded: 0,
+            added: 0,
+            work: 0,
+        }
     }
 
-    fn run(&mut self, round: Round) -> Result<Pause, Halt> {
-        let (scoring, table) = (round.search.machine.is_scoring(), round.table);
-        let mut unreported = 0;
-        let mut reported_work = 0;
+    /// Goes on until it has expanded one more position, or must pause.
+    #[inline]
+    fn step(&mut self, round: Round, scoring: bool) -> Result<Option<Pause>, Halt> {
+        let table = round.table;
+        if let Some((turn, ending)) = self.fetching.take() {
+            self.open_frame(round, turn, ending, scoring)?;
+        }
         loop {
             let floor = self.frames.last().map_or(0, |frame| frame.floor);
             let (verdict, turn) = if self.waiting.len() > floor * self.width {
@@ -153,26 +209,20 @@ impl Worker {
                 }
                 self.waiting.truncate(start);
                 let Some(verdict) = known else {
-                    self.expand(round, turn, scoring)?;
-                    unreported += 1;
-                    if self.work - reported_work > 1 << 14 || self.work >= round.work {
-                        reported_work = self.work;
-                        round.search.budget.spend(std::mem::take(&mut unreported))?;
-                        if self.work >= round.work || round.pause.load(Relaxed) {
-                            return Ok(Pause::Asked);
-                        }
-                    }
-                    continue;
+                    self.fetching = Some((turn, self.children.canonical_of(round.search.machine, self.trail.last())?));
+                    table.prefetch(self.children.words());
+                    self.work += super::work_of(&self.children);
+                    self.expanded += 1;
+                    return Ok(None);
                 };
                 (verdict, turn)
             } else {
                 let Some(&Frame { best: Some(verdict), turn, .. }) = self.frames.last() else {
-                    return Ok(Pause::Asked);
+                    return Ok(Some(Pause::Asked));
                 };
                 let code = encode(verdict);
                 if self.added == round.room || !table.can_hold(code) {
-                    round.search.budget.spend(unreported)?;
-                    return Ok(Pause::NoRoom { code });
+                    return Ok(Some(Pause::NoRoom { code }));
                 }
                 self.added += usize::from(table.insert(self.trail.last(), code, round.shared));
                 self.frames.pop();
@@ -180,8 +230,7 @@ impl Worker {
                 (verdict, turn)
             };
             let Some(parent) = self.frames.last_mut() else {
-                _ = round.search.budget.spend(unreported);
-                return Ok(Pause::Solved(verdict));
+                return Ok(Some(Pause::Solved(verdict)));
             };
             parent.best = parent.best.max(Some(verdict.before(turn)?));
         }
@@ -189,15 +238,13 @@ impl Worker {
 
     /// Gives the last position of the trail a frame, with the best of its solved children.
     #[inline]
-    fn expand(&mut self, round: Round, turn: Turn, scoring: bool) -> Result<()> {
+    fn open_frame(&mut self, round: Round, turn: Turn, ending: Option<Ending>, scoring: bool) -> Result<()> {
         let (Round { search, table, .. }, start) = (round, self.waiting.len());
-        let ending = self.children.canonical_of(search.machine, self.trail.last())?;
         let mut best = ending.map(|ending| Verdict::of_ending(ending, scoring));
         let keys = self.children.words();
-        self.work += super::work_of(&self.children);
         search.budget.grow(&mut self.waiting, keys.len())?;
         search.budget.grow(&mut self.frames, 1)?;
-        table.prefetch(keys);
+
         if ending.is_none() && self.children.is_plain() && !scoring {
             best = decode(table.least(keys, &mut self.waiting), false)
                 .map(|child| child.before(Turn::default()))

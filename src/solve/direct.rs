@@ -15,17 +15,17 @@ pub struct Direct {
 pub const GREATEST_CODE: u64 = u16::MAX as u64;
 
 /// Positions that differ in one field lie a power of two apart, and would evict each other from
-/// the cache. So a gap is left after each 2 KiB, and a further one after each 512 KiB.
+/// the cache. So the keys are stretched by about 3%: by this, over 2 to the 16th.
+const STRETCH: u64 = 67_591;
+
 #[inline]
 pub fn slot(key: u64) -> usize {
-    (key + (key >> 10) * 32 + (key >> 18) * 32) as usize
+    (key.wrapping_mul(STRETCH) >> 16) as usize
 }
 
 #[inline]
 pub fn key(slot: usize) -> u64 {
-    const SHORT: usize = 1024 + 32;
-    const LONG: usize = 256 * SHORT + 32;
-    (slot / LONG << 18 | (slot % LONG / SHORT) << 10 | slot % LONG % SHORT) as u64
+    ((slot as u64) << 16).div_ceil(STRETCH)
 }
 
 #[inline]

@@ -18,6 +18,9 @@ pub struct Hashed {
 /// The tag of an entry whose leading words are being written.
 const BUSY: u64 = u64::MAX;
 
+/// Probing starts at a multiple of this, so the first few slots are in one line of the cache.
+const BUCKET: usize = 4;
+
 impl Hashed {
     pub fn stride(key_bits: usize, code_bits: u32) -> usize {
         let key_words = crate::game::words_for(key_bits);
@@ -25,7 +28,7 @@ impl Hashed {
     }
 
     pub fn new(key_bits: usize, code_bits: u32, slots: usize, budget: &Budget) -> Result<Self> {
-        let stride = Self::stride(key_bits, code_bits);
+        let (stride, slots) = (Self::stride(key_bits, code_bits), slots.next_multiple_of(BUCKET));
         let tail_bits = key_bits.saturating_sub(64 * (stride - 1)) as u32;
         Ok(Self { words: Region::full(slots.saturating_mul(stride), budget)?, slots, stride, tail_bits })
     }
@@ -45,7 +48,7 @@ impl Hashed {
 
     #[inline]
     pub fn home(&self, key: &[u64]) -> usize {
-        spread(hash(key), self.slots)
+        spread(hash(key), self.slots / BUCKET) * BUCKET
     }
 
     #[inline]
@@ -80,6 +83,29 @@ impl Hashed {
                 }
                 _ => slot = if slot + 1 == self.slots { 0 } else { slot + 1 },
             }
+        }
+    }
+
+    /// Gives the code of each key of one word, or 0. Most keys are in their first bucket, and which slot
+    /// of it is a toss-up, so a bucket is searched without a branch.
+    #[inline(always)]
+    pub fn get_words(&self, keys: &[u64], mut visit: impl FnMut(u64, u64)) {
+        if self.stride != 1 {
+            return keys.iter().for_each(|&key| visit(key, self.probe(&[key], self.home(&[key])).1));
+        }
+        let (buckets, shift, mask) = (self.words.as_chunks::<BUCKET>().0, self.tail_bits, self.tail(u64::MAX));
+        for &key in keys {
+            let mut at = spread(hash(&[key]), buckets.len());
+            let found = loop {
+                let tags = buckets[at].each_ref().map(|tag| tag.load(Relaxed));
+                let found =
+                    tags.iter().rfold(0, |found, &tag| std::hint::select_unpredictable(tag & mask == key, tag, found));
+                if (found != 0) | (tags[BUCKET - 1] == 0) {
+                    break found;
+                }
+                at = if at + 1 == buckets.len() { 0 } else { at + 1 };
+            };
+            visit(key, found >> shift);
         }
     }
 

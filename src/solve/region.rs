@@ -88,8 +88,8 @@ pub fn prefetch<T>(items: &[T], index: usize) {
 pub fn hash(key: &[u64]) -> u64 {
     const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
     key.iter().fold(0, |so_far, &word| {
-        let product = u128::from(so_far ^ word) * u128::from(ODD);
-        (product as u64 ^ (product >> 64) as u64).wrapping_mul(ODD)
+        let product = (so_far ^ word).wrapping_mul(ODD);
+        (product ^ (product >> 32)).wrapping_mul(ODD)
     })
 }
 

@@ -59,6 +59,10 @@ impl Retrograde {
             if self.current.is_empty() {
                 std::mem::swap(&mut self.current, &mut self.next);
                 self.depth += 1;
+                if self.table.is_direct() {
+                    // Neighbours in the table have neighbouring children.
+                    self.current.sort_unstable();
+                }
             }
             let Some(start) = self.current.len().checked_sub(width) else { return Ok(true) };
             children.clear();
@@ -148,17 +152,20 @@ impl Analysis<'_> {
                 verdict.plies().into_iter().for_each(|plies| levels.entry(plies).or_default().push(slot));
             }
             targets.clear();
-            targets.extend(children.positions().map(|child| table.locate(child).0));
+            targets.extend(children.positions().map(|child| table.slot_of(child)));
             edges.add(slot, &targets, |index| children.turn(index).again);
         }
-        while let Some((plies, level)) = levels.pop_first() {
+        while let Some((plies, mut level)) = levels.pop_first() {
+            level.sort_unstable();
             let mut above = levels.remove(&(plies + 1)).unwrap_or_default();
             for child in level {
                 budget.check()?;
                 let Some(value) = decode(table.code_at(child), false) else { continue };
+                let (if_passed, if_again) =
+                    (value.before(Turn::default())?, value.before(Turn { gain: 0, again: true })?);
                 for index in edges.leading_to(child) {
                     let Edge { parent, again } = edges.get(index);
-                    let through = value.before(Turn { gain: 0, again })?;
+                    let through = if again { if_again } else { if_passed };
                     if edges.decides(parent, matches!(through, Verdict::Win(_))) {
                         if let Err(deep) = self.decide(parent, through) {
                             return Ok(Some(deep));

@@ -29,9 +29,9 @@ const FIRST_SLOTS: usize = 256;
 const ALWAYS_DIRECT: usize = 14;
 pub const MOST_DIRECT_BITS: usize = 32;
 
-/// Linear probing slows down sharply when fuller than this.
+/// Linear probing slows down as a table fills. A large table is let fill further, to save memory.
 fn capacity(slots: usize) -> usize {
-    slots / 4 * 3
+    if slots < 1 << 24 { slots / 2 } else { slots / 3 * 2 }
 }
 
 impl Table {
@@ -76,8 +76,19 @@ impl Table {
         self.locate(key).1
     }
 
+    /// The slot of a key that is there.
+    #[inline(always)]
+    pub fn slot_of(&self, key: &[u64]) -> usize {
+        if self.is_direct() { direct::slot(key[0]) } else { self.locate(key).0 }
+    }
+
+    /// Whether a look-up mostly waits for the memory.
+    pub fn misses_cache(&self) -> bool {
+        matches!(&self.store, Store::Hashed(table) if table.bytes() > 8 << 20)
+    }
+
     /// The key's slot, which holds until the table next grows, and its code.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, key: &[u64]) -> (usize, u64) {
         match &self.store {
             Store::Direct(table) => (direct::slot(key[0]), table.code_at(direct::slot(key[0]))),
@@ -97,7 +108,7 @@ impl Table {
 
     /// Looks up keys that lie end to end. Adds those that are missing to `missing`, and gives
     /// the code of least rank among the others, or 0.
-    #[inline]
+    #[inline(never)]
     pub fn least(&self, keys: &[u64], missing: &mut Vec<u64>) -> u64 {
         if let Store::Direct(table) = &self.store {
             let least = table.least(keys);
@@ -105,26 +116,25 @@ impl Table {
                 return least;
             }
         }
-        let mut least = None;
+        let mut least = u64::MAX;
+        let before = missing.len();
         let mut look = |key: &[u64], code: u64| match code {
             0 => key.iter().for_each(|&word| missing.push(word)),
-            _ => least = Some(rank(code).min(least.unwrap_or(u64::MAX))),
+            _ => least = least.min(rank(code)),
         };
         match (&self.store, words_for(self.key_bits)) {
             (Store::Direct(table), _) => keys.iter().for_each(|&key| look(&[key], table.code_at(direct::slot(key)))),
-            (Store::Hashed(table), 1) => {
-                keys.iter().for_each(|&key| look(&[key], table.probe(&[key], table.home(&[key])).1))
-            }
+            (Store::Hashed(table), 1) => table.get_words(keys, |key, code| look(&[key], code)),
             (Store::Hashed(table), width) => {
                 keys.chunks_exact(width).for_each(|key| look(key, table.probe(key, table.home(key)).1))
             }
         }
-        least.map_or(0, code_of_rank)
+        if missing.len() - before == keys.len() { 0 } else { code_of_rank(least) }
     }
 
     /// Adds a key that isn't there, or is there with this code. The caller must
     /// [`count`](Self::count) it if this gives true.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&self, key: &[u64], code: u64, shared: bool) -> bool {
         match &self.store {
             Store::Direct(table) => table.insert(key[0], code),
@@ -219,13 +229,13 @@ impl Table {
             code_bits = code_bits.max(self.greatest_held(table).saturating_add(1).ilog2() + 1);
         }
         let entry_bytes = 8 * Hashed::stride(self.key_bits, code_bits);
-        let least_slots = (needed / 3 + 1).saturating_mul(4);
+        let least_slots = (needed / 2 + 2).saturating_mul(if needed < 1 << 24 { 4 } else { 3 });
         let (old_slots, freed) = match &self.store {
             Store::Hashed(table) if Region::<AtomicU64>::CAN_RELEASE => (table.slots, table.bytes()),
             Store::Hashed(table) => (table.slots, 0),
             Store::Direct(_) => (0, 0),
         };
-        let growth = if old_slots * entry_bytes < 8 << 20 { old_slots * 3 } else { old_slots / 4 * 3 };
+        let growth = if old_slots * entry_bytes < 4 << 20 { old_slots * 3 } else { old_slots / 5 * 3 };
         let mut slots = least_slots.max(if self.room() >= more { old_slots } else { old_slots + growth });
         let store = match self
             .suits_direct(code_bits, slots.saturating_mul(entry_bytes))

@@ -132,11 +132,8 @@ impl Builder<'_> {
             match self.partial(pair)? {
                 Partial { name, ty: Some(ty), value: None } => params.push((name, ty)),
                 Partial { name, .. } => {
-                    return Err(Diagnostic::at(
-                        &name.span,
-                        text!("a function's parameter has a type, and no default value"),
-                    )
-                    .hint(text!("write `{line}`", line = format!("{}: int", name.text))));
+                    return Err(Diagnostic::at(&name.span, text!("a function's parameter is a name with its type"))
+                        .hint(text!("write `{line}`", line = format!("{}: int", name.text))));
                 }
             }
         }

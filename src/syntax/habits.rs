@@ -223,6 +223,27 @@ impl Scene<'_> {
             (_, ":") if self.expects(Rule::open_brace) => {
                 self.at(found?, text!("a block goes in braces, with no `:`"), text!("write `{line}`", line = "{ … }"))
             }
+            (",", _) if self.first == "move" && self.expects_name() && found?.kind == Kind::Number => self.at(
+                last?,
+                text!("a parameter runs over one range or list"),
+                text!("a list goes in square brackets: [1, 2, 3]"),
+            ),
+            (_, ",") if self.first.is_empty() && self.expects(Rule::EOI) => {
+                self.at(found?, text!("one value is expected here"), text!("a list goes in square brackets: [1, 2, 3]"))
+            }
+            ("list" | "array" | "grid", "of") => self.at(
+                last?,
+                text!("this type needs its size"),
+                text!(
+                    "write `{line}`",
+                    line = format!("{}[{}] of …", texts.0, if texts.0 == "grid" { "3, 3" } else { "8" })
+                ),
+            ),
+            ("wins" | "loses" | "win" | "lose", "")
+                if self.first == "end" && self.before.iter().nth_back(1).is_some_and(|token| token.text == ":") =>
+            {
+                self.at(last?, text!("the player is missing"), text!("write `{line}`", line = "last_mover wins"))
+            }
             (_, "?") => {
                 self.at(found?, text!("there is no `? :`"), text!("write `{line}`", line = "x if condition else y"))
             }
@@ -248,7 +269,7 @@ impl Scene<'_> {
                     text!("`a * 3 // 2` is one and a half times `a`; a range has two dots: `1..4`"),
                 )
             }
-            (_, "{") if self.expects_value() && self.first != "move" => self.at(
+            (_, "{") if self.expects_value() && (self.first != "move" || texts.0 == "in") => self.at(
                 found?,
                 text!("a value can't start with `{`"),
                 text!("a list goes in square brackets: [1, 2, 3]"),

@@ -200,6 +200,9 @@ impl<'a> Lowering<'a> {
                 .iter()
                 .try_fold(first, |so_far, item| self.int(item).map(|item| self.fold_step(fold, so_far, item)));
         }
+        if let Some(result) = self.fold_by_mask(fold, domain)? {
+            return Ok(result);
+        }
         let Some(decisive) = fold.decided_by() else { return self.fold_with(fold, domain, Val::int) };
         let (decided, is_any) = (Label::default(), decisive == 1);
         match &domain.kind {

@@ -9,7 +9,9 @@ use super::flow::Label;
 use super::int::Int;
 use super::packed::View;
 use super::{CellVal, Lowered, Lowering, Val};
+use crate::program::builtins::Fold;
 use crate::program::grid::{LINES, Transform};
+use crate::program::tree::{Comparison, Expr, ExprKind};
 use crate::program::{Bounds, Cell, EMPTY, Members, OUTSIDE, Shape, Size, Type, Value};
 
 /// A set of cells: a bit for each, in grid order.
@@ -217,6 +219,48 @@ impl<'a> Lowering<'a> {
     pub fn meets(&mut self, a: &Plane, b: &Plane) -> Int {
         let both = self.combine(a, b, Self::and);
         self.is_occupied(&both)
+    }
+
+    /// `count`, `any` or `all` of `board[c] == v`, where the cells and the value are known now: a plane under a mask.
+    pub fn fold_by_mask(&mut self, fold: Fold, domain: &Expr) -> Lowered<Option<Int>> {
+        let ExprKind::Comprehension(test, clauses) = &domain.kind else { return Ok(None) };
+        let ExprKind::Compare(content, rest) = &test.kind else { return Ok(None) };
+        let (ExprKind::Index(grid, cell), [(operator @ (Comparison::Equal | Comparison::NotEqual), value)]) =
+            (&content.kind, &rest[..])
+        else {
+            return Ok(None);
+        };
+        let (Type::Grid(size, _), ExprKind::Field(_)) = (&grid.ty, &grid.kind) else { return Ok(None) };
+        let mut for_each = |item: &Expr| {
+            let list =
+                Expr { kind: ExprKind::Comprehension(Box::new(item.clone()), clauses.clone()), ..domain.clone() };
+            self.known_value(&list)?.constant().filter(|_| size.area() <= MOST_CELLS)
+        };
+        let Some((cells, values)) = for_each(cell).zip(for_each(value)) else { return Ok(None) };
+        let (cells, Some(value)) = (cells.items(), values.items().first()) else { return Ok(None) };
+        let (mask, outside) = (
+            plane_of(*size, cells.iter().map(Value::cell)),
+            cells.iter().filter(|cell| size.index(cell.cell()).is_none()).count(),
+        );
+        let inside: usize = mask.iter().map(|word| word.low.count_ones() as usize).sum();
+        if inside + outside < cells.len() || values.items().iter().any(|other| other != value) {
+            return Ok(None);
+        }
+        let board = self.expr(grid).and_then(|held| self.board(&held, &grid.ty))?;
+        let (plane, is_equal) = (self.plane(&board, Int::known(value.int())), *operator == Comparison::Equal);
+        let mut passing = self.combine(&plane, &mask, Self::and);
+        if is_equal == (fold == Fold::All) {
+            passing = self.combine(&passing, &mask, Self::xor);
+        }
+        // For `all`, these are the cells that fail.
+        let beyond = if ((value.int() == OUTSIDE) == is_equal) != (fold == Fold::All) { outside } else { 0 };
+        let count = self.population(&passing, *size).within(Bounds { low: 0, high: inside as i64 });
+        let count = self.plus(count, Int::of(beyond));
+        Ok(Some(match fold {
+            Fold::Any => self.is_nonzero(count),
+            Fold::All => self.equals(count, Int::known(0)),
+            _ => count,
+        }))
     }
 
     /// The cells of a list that are on the board.
