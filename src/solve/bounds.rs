@@ -22,10 +22,6 @@ impl Window {
     pub fn exactly(worth: i64) -> Self {
         Self { low: worth, high: worth }
     }
-
-    pub fn exact(self) -> Option<i64> {
-        (self.low == self.high).then_some(self.low)
-    }
 }
 
 /// An entry is the key, with a note in the top bits of its last word; in a scoring game two

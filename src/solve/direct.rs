@@ -80,8 +80,8 @@ impl Direct {
         code(rest.iter().fold(least, |least, &key| least.min(read(key))))
     }
 
-    /// The first slot from `from` on that holds something.
-    pub fn next_held(&self, from: usize) -> Option<usize> {
-        Some(from + self.cells.get(from..)?.iter().position(|cell| cell.load(Relaxed) != 0)?)
+    #[inline]
+    pub fn is_held(&self, slot: usize) -> bool {
+        self.cells[slot].load(Relaxed) != 0
     }
 }

@@ -30,14 +30,22 @@ pub struct Census {
 impl Solver {
     /// Counts what is solved: after `solve_all` on a new solver, all that can be reached.
     pub fn census(&self) -> Census {
-        let (mut census, scoring) = (Census { cycles: self.cyclic, ..Census::default() }, self.machine.is_scoring());
-        for verdict in self.solved.held(0).filter_map(|slot| decode(self.solved.code_at(slot), scoring)) {
-            census.classes += 1;
-            census.won += u64::from(verdict.outcome() == Outcome::Win);
-            census.lost += u64::from(verdict.outcome() == Outcome::Loss);
-            census.drawn += u64::from(verdict.outcome() == Outcome::Draw);
+        const COUNTED_BY_CODE: usize = 1 << 12;
+        let (mut census, mut counts) = (Census { cycles: self.cyclic, ..Census::default() }, vec![0; COUNTED_BY_CODE]);
+        let mut add = |code: u64, count: u64| {
+            let Some(verdict) = decode(code, self.machine.is_scoring()).filter(|_| count > 0) else { return };
+            census.classes += count;
+            *match verdict.outcome() {
+                Outcome::Win => &mut census.won,
+                Outcome::Loss => &mut census.lost,
+                Outcome::Draw => &mut census.drawn,
+            } += count;
             census.longest = census.longest.max(verdict.plies());
+        };
+        for code in self.solved.held().map(|slot| self.solved.code_at(slot)) {
+            counts.get_mut(code as usize).map_or_else(|| add(code, 1), |count| *count += 1);
         }
+        (0..).zip(counts).for_each(|(code, count)| add(code, count));
         census
     }
 

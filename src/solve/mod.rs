@@ -22,7 +22,7 @@ mod tests;
 mod trail;
 
 pub use bounds::Window;
-pub use horizon::Claim;
+
 pub use knowledge::{Census, Fact};
 pub use perft::perft;
 pub use plan::{Effort, Method, Solver};

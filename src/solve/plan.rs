@@ -124,7 +124,8 @@ impl Solver {
     }
 
     /// The value of a position, if it has been solved.
-    pub fn known(&self, position: &[u64]) -> Result<Option<Verdict>> {
+    #[cfg(test)]
+pub fn known(&self, position: &[u64]) -> Result<Option<Verdict>> {
         Ok(self.lookup(&self.canonical(position)?))
     }
 

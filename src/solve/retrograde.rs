@@ -97,7 +97,7 @@ impl Retrograde {
             let analysis = Analysis { search, table: &self.table, solved };
             let edges = Edges::new(&self.table, self.edges, self.any_again, search.budget).ok();
             let with_edges = edges.is_some();
-            self.table.held(0).for_each(|slot| self.table.set_at(slot, DRAW));
+            self.table.held().for_each(|slot| self.table.set_at(slot, DRAW));
             let outcome = match edges {
                 Some(edges) => analysis.along_edges(edges)?,
                 None => analysis.by_rescanning()?,
@@ -110,8 +110,8 @@ impl Retrograde {
 
     fn count_parents(&self, search: Search, solved: &Table) -> Result<()> {
         let (table, mut key, mut children) = (&self.table, vec![0; search.width()], search.children());
-        table.held(0).for_each(|slot| table.set_at(slot, 1));
-        table.held(0).try_for_each(|slot| {
+        table.held().for_each(|slot| table.set_at(slot, 1));
+        table.held().try_for_each(|slot| {
             Analysis { search, table, solved }.open(slot, &mut key, &mut children)?;
             children.positions().map(|child| table.locate(child)).for_each(|(slot, code)| table.set_at(slot, code + 1));
             Ok(())
@@ -144,7 +144,7 @@ impl Analysis<'_> {
         let (table, budget) = (self.table, self.search.budget);
         let (mut key, mut children, mut levels) = (vec![0; self.search.width()], self.search.children(), Levels::new());
         let mut targets = Vec::new();
-        for slot in table.held(0) {
+        for slot in table.held() {
             if let Some(verdict) = self.open(slot, &mut key, &mut children)? {
                 if let Err(deep) = self.decide(slot, verdict) {
                     return Ok(Some(deep));

@@ -31,7 +31,7 @@ pub const MOST_DIRECT_BITS: usize = 32;
 
 /// Linear probing slows down as a table fills. A large table is let fill further, to save memory.
 fn capacity(slots: usize) -> usize {
-    if slots < 1 << 24 { slots / 2 } else { slots / 3 * 2 }
+    if slots < 1 << 24 { slots / 2 } else { slots / 10 * 7 }
 }
 
 impl Table {
@@ -191,22 +191,29 @@ impl Table {
         }
     }
 
-    #[inline]
-    fn next_held(&self, from: usize) -> Option<usize> {
-        match &self.store {
-            Store::Direct(table) => table.next_held(from),
-            Store::Hashed(table) => (from..table.slots).find(|&slot| table.code_at(slot) != 0),
-        }
+    /// The slots that hold a key.
+    pub fn held(&self) -> impl Iterator<Item = usize> {
+        (0..self.slots()).step_by(64).flat_map(|from| self.held_from(from))
     }
 
-    /// The slots from `from` on that hold a key.
-    pub fn held(&self, from: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.next_held(from), |slot| self.next_held(slot + 1))
+    /// Those among 64 slots. Which they are is a toss-up, so they are found without a branch.
+    #[inline]
+    fn held_from(&self, from: usize) -> impl Iterator<Item = usize> + use<> {
+        let slots = from..self.slots().min(from + 64);
+        let mut mask = match &self.store {
+            Store::Direct(table) => slots.rfold(0u64, |mask, slot| mask << 1 | u64::from(table.is_held(slot))),
+            Store::Hashed(table) => slots.rfold(0u64, |mask, slot| mask << 1 | u64::from(table.code_at(slot) != 0)),
+        };
+        std::iter::from_fn(move || {
+            let next = (mask != 0).then(|| from + mask.trailing_zeros() as usize);
+            mask &= mask.wrapping_sub(1);
+            next
+        })
     }
 
     pub fn for_each(&self, mut visit: impl FnMut(&[u64], u64) -> Result<()>) -> Result<()> {
         let mut key = vec![0; words_for(self.key_bits)];
-        self.held(0).try_for_each(|slot| {
+        self.held().try_for_each(|slot| {
             self.key_at(slot, &mut key);
             visit(&key, self.code_at(slot))
         })
@@ -235,7 +242,7 @@ impl Table {
             Store::Hashed(table) => (table.slots, 0),
             Store::Direct(_) => (0, 0),
         };
-        let growth = if old_slots * entry_bytes < 4 << 20 { old_slots * 3 } else { old_slots / 5 * 3 };
+        let growth = if old_slots * entry_bytes < 4 << 20 { old_slots * 3 } else if old_slots < 1 << 24 { old_slots / 5 * 3 } else { old_slots / 4 * 3 };
         let mut slots = least_slots.max(if self.room() >= more { old_slots } else { old_slots + growth });
         let store = match self
             .suits_direct(code_bits, slots.saturating_mul(entry_bytes))
@@ -280,15 +287,15 @@ impl Table {
     /// Visits every entry, and gives the memory back on the way.
     pub fn drain(mut self, budget: &Budget, mut visit: impl FnMut(&[u64], u64) -> Result<()>) -> Result<()> {
         const STRIDE: usize = 1 << 18;
-        let (mut key, mut next, mut released) = (vec![0; words_for(self.key_bits)], 0, 0);
-        while let Some(slot) = self.next_held(next) {
-            self.key_at(slot, &mut key);
-            visit(&key, self.code_at(slot))?;
-            next = slot + 1;
-            if slot >= released + STRIDE {
-                released = slot;
+        let mut key = vec![0; words_for(self.key_bits)];
+        for from in (0..self.slots()).step_by(64) {
+            for slot in self.held_from(from) {
+                self.key_at(slot, &mut key);
+                visit(&key, self.code_at(slot))?;
+            }
+            if from % STRIDE == STRIDE - 64 {
                 if let Store::Hashed(table) = &mut self.store {
-                    table.release_below(slot);
+                    table.release_below(from);
                 }
                 budget.check()?;
             }

@@ -9,7 +9,7 @@ mod parser;
 mod setting;
 pub mod token;
 
-pub use lines::{DECLARATION_WORDS, is_unfinished};
+pub use lines::is_unfinished;
 pub use parser::{parse_expression, parse_file};
 pub use setting::{could_be_picture, is_setting, parse_settings};
 

@@ -21,7 +21,9 @@ pub struct Runtime<'a> {
 }
 
 /// Gives `None` to fail.
-pub struct Helper(Box<dyn Fn(&mut Runtime, [i64; 2]) -> Option<i64> + Send + Sync>);
+pub struct Helper(Box<Run>);
+
+type Run = dyn Fn(&mut Runtime, [i64; 2]) -> Option<i64> + Send + Sync;
 
 /// How a value gets to a helper: in its two arguments, or in a slot.
 #[derive(Clone, Copy)]
@@ -77,7 +79,7 @@ impl Lowering<'_> {
         bounds: Bounds,
         run: impl Fn(&mut Runtime, [i64; 2]) -> Option<i64> + Send + Sync + 'static,
     ) -> Int {
-        let helper = Box::new(Helper(Box::new(run)));
+        let helper = std::sync::Arc::new(Helper(Box::new(run)));
         let (target, address) =
             (self.reg(Int::of(run_helper as *const () as usize)), self.reg(Int::of(&raw const *helper as usize)));
         self.kept.helpers.push(helper);

@@ -19,6 +19,7 @@ mod rules;
 mod statement;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use cranelift_codegen::ir::{Block, Value as Reg};
 use cranelift_frontend::{FunctionBuilder, Variable};
@@ -83,7 +84,7 @@ struct Frame {
 /// What the compiled code points to, and so must outlive it.
 #[derive(Default)]
 struct Kept {
-    helpers: Vec<Box<Helper>>,
+    helpers: Vec<Arc<Helper>>,
     tables: Vec<Box<[u64]>>,
     slots: usize,
 }

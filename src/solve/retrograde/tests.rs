@@ -11,7 +11,7 @@ fn assert_rescans(name: &str, graph: &Graph, threads: usize) {
     assert!(retrograde.list(search, solved, u64::MAX).unwrap());
     let table = &mut retrograde.table;
     loop {
-        table.held(0).for_each(|slot| table.set_at(slot, DRAW));
+        table.held().for_each(|slot| table.set_at(slot, DRAW));
         let Some(TooDeep(code)) = Analysis { search, table, solved }.by_rescanning().unwrap() else { break };
         table.make_room(0, code * 2, budget).unwrap();
     }
