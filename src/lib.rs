@@ -13,6 +13,7 @@ mod compile;
 mod game;
 mod interp;
 mod program;
+mod proof;
 mod query;
 mod report;
 mod solve;

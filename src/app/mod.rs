@@ -48,7 +48,13 @@ fn run(Cli { command, words, flags }: &Cli) -> Status {
         .color
         .filter(|&choice| choice != ColorChoice::Auto)
         .map_or(system.wants_color(Stream::Remarks), |choice| choice == ColorChoice::Always);
-    let look = Look { lang: flags.lang.unwrap_or_default(), color, screen: system.screen(Stream::Remarks) };
+    let look = Look {
+        lang: flags.lang.unwrap_or_default(),
+        color,
+        screen: system.screen(Stream::Remarks),
+        is_file: false,
+        for_excel: false,
+    };
     progress::show(&budget, look);
     let mut session = Session::new(flags.clone(), &budget);
     let status = match command {

@@ -7,7 +7,7 @@ mod memory;
 mod source;
 mod text;
 
-pub use budget::{Budget, Limits,  spawn_deep};
+pub use budget::{Budget, Limits, spawn_deep};
 pub use decode::{FILE_LIMIT, decode, tidy};
 pub use error::{Diagnostic, Error, Problem, Result, Stop, Warning};
 pub use memory::resident_bytes;

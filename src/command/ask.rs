@@ -10,6 +10,7 @@ use crate::check::{Checker, Target, Typed};
 use crate::interp::Walk;
 use crate::program::State;
 use crate::program::tree::{Expr, Rooted};
+use crate::proof::whole_graph;
 use crate::query::{Analysis, Base, Depth, Library, Start, Sweep, View, for_each_answer, setting_name};
 use crate::report::{Body, Format, Heading, Listed, Question, Report, Row};
 use crate::syntax::ast::{self, DeclarationKind, Setting};
@@ -94,8 +95,12 @@ impl Subject<'_> {
 impl Job<'_> {
     pub fn solve(&mut self, subject: Subject, quick: bool, all: bool) -> Result<()> {
         subject.expect_no_query()?;
-        let (format, is_batch) = (self.format(&ROW_FORMATS)?, self.flags.from.is_some());
+        let (format, is_batch) =
+            (self.format(&[&ROW_FORMATS[..], &[Format::Svg, Format::Dot]].concat())?, self.flags.from.is_some());
         let answer = |analysis: &mut Analysis, state: &State, start: &Start| {
+            if format == Format::Dot {
+                return Ok(Body::Graph(Box::new(whole_graph(analysis, state)?)));
+            }
             let is_alone =
                 format == Format::Text && !is_batch && start.settings.iter().all(|setting| !setting.is_swept);
             let depth = match () {
@@ -146,9 +151,12 @@ impl Job<'_> {
         let parsed = filter.map(|filter| parse_expression(&typed("--where", filter))).transpose()?;
         let queries = Queries { filter: parsed, asked, checked: Mutex::new(None) };
         let heading = Heading { questions, filter: filter.map(str::to_owned), ..Heading::default() };
-        self.rows(subject, self.format(&ROW_FORMATS)?, heading, &|analysis, state, start| {
-            queries.answer(analysis, state, start)
-        })
+        self.rows(
+            subject,
+            self.format(&[&ROW_FORMATS[..], &[Format::Svg]].concat())?,
+            heading,
+            &|analysis, state, start| queries.answer(analysis, state, start),
+        )
     }
 
     /// Writes a row for each start that the settings and `--from` give.
@@ -223,6 +231,9 @@ impl Job<'_> {
                 }
                 Err(error) => return Err(error),
             };
+            if matches!(&body, Body::Trial(trial) if trial.result.is_err()) {
+                self.status = self.status.max(super::Status::Refuted);
+            }
             let stop = if let Body::Answers(_, stop) = body { stop } else { None };
             sink.add(&Report::Row(Row { program: start.checker.program()?.clone(), settings: start.settings, body }))?;
             match stop {

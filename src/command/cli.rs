@@ -53,6 +53,25 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         limit: Option<u64>,
     },
+    /// The winner's strategy as a tree; with a name, verifies or refutes that strategy
+    #[command(
+        override_usage = "zug prove GAME [SETTING…] [STRATEGY] [OPTIONS]",
+        after_help = "Examples:\n  zug prove two-heaps\n  zug prove chomp --targets\n  zug prove tic-tac-toe --for O -o strategy.html\n  zug prove take-away stones=1..30 round_off"
+    )]
+    Prove {
+        /// A file, `-` or a bundled game; then settings, and the name of a `strategy`
+        #[arg(value_name = "GAME SETTING STRATEGY")]
+        words: Vec<String>,
+        /// Only the positions that the winner moves to
+        #[arg(long)]
+        targets: bool,
+        /// Whose strategy, in a draw or a scoring game
+        #[arg(long = "for", value_name = "NAME")]
+        player: Option<String>,
+        /// Cut the tree after this many plies
+        #[arg(long, value_name = "N")]
+        depth: Option<usize>,
+    },
     /// Errors and warnings, then the `expect`s, of files or folders
     #[command(after_help = "Examples:\n  zug check my.game\n  zug check games")]
     Check {
@@ -83,6 +102,9 @@ pub struct Flags {
     pub from: Option<PathBuf>,
     #[arg(long, global = true, value_name = "F")]
     pub format: Option<Format>,
+    /// CSV as a Russian Excel wants it: with a byte-order mark and semicolons
+    #[arg(long, global = true)]
+    pub excel: bool,
     /// Write to a file, in the format that its extension names
     #[arg(short, long, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -107,7 +129,7 @@ pub struct Flags {
     /// Print the engine, the method, positions, time and memory to standard error
     #[arg(long, global = true)]
     pub stats: bool,
-    /// The language of results and messages
+    /// The language of results and messages [env: ZUG_LANG]
     #[arg(long, global = true, ignore_case = true)]
     pub lang: Option<Lang>,
     #[arg(long, global = true, value_name = "WHEN")]
@@ -151,6 +173,7 @@ impl Flags {
             steps: self.steps.or(standing.steps),
             threads: self.threads.or(standing.threads),
             engine: self.engine.or(standing.engine),
+            excel: self.excel || standing.excel,
             no_symmetry: self.no_symmetry || standing.no_symmetry,
             stats: self.stats || standing.stats,
             lang: self.lang.or(standing.lang),

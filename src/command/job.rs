@@ -49,6 +49,7 @@ pub fn write_error(name: &str, error: &io::Error) -> Error {
 impl Sink {
     pub fn add(&mut self, report: &Report) -> Result<()> {
         const PAUSE: Duration = Duration::from_millis(2);
+        self.renderer.admit(report)?;
         let mut result = self.renderer.add(report, &mut self.out);
         if self.flushed.elapsed() > PAUSE {
             result = result.and_then(|()| self.out.flush());
@@ -76,18 +77,25 @@ impl Job<'_> {
             ColorChoice::Auto => !to_file && self.host.wants_color(stream),
             choice => choice == ColorChoice::Always,
         };
-        Look { lang: self.flags.lang.unwrap_or_default(), color, screen: self.host.screen(stream).filter(|_| !to_file) }
+        Look {
+            lang: self.flags.lang.unwrap_or_default(),
+            color,
+            screen: self.host.screen(stream).filter(|_| !to_file),
+            is_file: to_file,
+            for_excel: self.flags.excel,
+        }
     }
 
     /// The format that was asked for, if it is one of those that make sense.
     pub fn format(&self, allowed: &[Format]) -> Result<Format> {
         let extension = self.flags.output.as_ref().and_then(|path| path.extension()?.to_str());
-        let named = extension
-            .and_then(|extension| Format::from_str(&extension.to_lowercase().replace("jsonl", "json"), true).ok());
+        let named = extension.and_then(|extension| {
+            Format::from_str(&extension.to_lowercase().replace("jsonl", "json").replace("gv", "dot"), true).ok()
+        });
         let is_foreign = |extension: &&str| {
             ["pdf", "png", "jpg", "doc", "docx", "xls", "xlsx"].contains(&extension.to_lowercase().as_str())
         };
-        let format = self.flags.format.or(named).unwrap_or(Format::Text);
+        let format = self.flags.format.or(named).unwrap_or(if self.flags.excel { Format::Csv } else { Format::Text });
         let foreign = extension.filter(is_foreign).filter(|_| self.flags.format.is_none());
         let name = |format: &Format| format!("{format:?}").to_lowercase();
         match allowed.contains(&format) && foreign.is_none() {

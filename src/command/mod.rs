@@ -8,6 +8,7 @@ mod help;
 mod job;
 mod load;
 mod moves;
+mod prove;
 #[cfg(test)]
 mod reference;
 mod repl;

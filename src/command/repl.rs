@@ -39,6 +39,7 @@ pub static COMMANDS: &[ReplCommand] = &[
     row(":solve [SETTING…]", "who wins from here, and what each move is worth"),
     row(":ask [SETTING…] [QUERY…]", "answer queries, or the file's `ask` lines"),
     row(":list QUERY", "the reachable positions where the query holds"),
+    row(":prove [STRATEGY]", "the winner's strategy, or the test of one that the file declares"),
     row(":check [PATH…]", "run the `expect`s"),
     row(":games [NAME]", "list the bundled games, or print one"),
     row(":load GAME [SETTING…]", "open a file or a bundled game"),

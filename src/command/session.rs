@@ -69,6 +69,9 @@ impl Session {
                 self.subject(words, job).and_then(|subject| job.ask(subject, filter.as_deref()))
             }
             Command::List { words, limit } => self.subject(words, job).and_then(|subject| job.list(subject, *limit)),
+            Command::Prove { words, targets, player, depth } => {
+                self.subject(words, job).and_then(|subject| job.prove(subject, player.as_deref(), *depth, *targets))
+            }
             Command::Check { paths } => {
                 let mut own = Library::new(self.library.options, &job.budget);
                 let library = if self.game.is_some() { &mut own } else { &mut self.library };

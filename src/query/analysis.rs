@@ -12,7 +12,7 @@ use crate::compile::{Engine, Options};
 use crate::game::{Outcome, Verdict};
 use crate::interp::{Interp, Rules, Successor};
 use crate::program::tree::{Expr, Rooted};
-use crate::program::{Program, State, Value};
+use crate::program::{Player, Program, State, Value};
 use crate::solve::{Census, Effort, Halt, Method, Solver, perft};
 
 pub struct Analysis {
@@ -135,7 +135,7 @@ impl Analysis {
     /// Tries the symmetries from the first start, and from ever fewer of those after it.
     fn doubt_symmetry(&mut self, state: &State) -> Result<()> {
         if !self.program.symmetries.is_empty() && !self.options.no_symmetry {
-            if (self.spot_checks + 1).is_power_of_two() && self.spot_checks.count_ones() % 3 == 0 {
+            if (self.spot_checks + 1).is_power_of_two() && self.spot_checks.count_ones().is_multiple_of(3) {
                 spot_check(&self.engine(state)?, state)?;
             }
             self.spot_checks += 1;
@@ -155,6 +155,15 @@ impl Analysis {
     /// The exact value, with its plies.
     pub fn verdict(&mut self, state: &State) -> Result<Verdict> {
         Ok(self.solve(state, |solver, key| solver.verdict(key, Effort::Full))?.unwrap_or(Verdict::Draw))
+    }
+
+    /// The winner, if a glance shows who that is.
+    pub fn evident_winner(&mut self, state: &State) -> Option<Player> {
+        let outcome = match self.program.independent {
+            Some(_) => self.outcome(state).ok()?,
+            None => self.solve(state, |solver, key| solver.verdict(key, Effort::Glance)).ok()??.outcome(),
+        };
+        super::oracle::winner(state.mover, outcome)
     }
 
     pub fn census(&mut self, state: &State) -> Result<Census> {

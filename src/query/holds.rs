@@ -22,6 +22,16 @@ pub enum Breach {
 }
 
 impl Breach {
+    pub fn name(self) -> &'static str {
+        match self {
+            Breach::NoMove => "no move",
+            Breach::Lost => "lost",
+            Breach::Drawn => "drawn",
+            Breach::Endless => "endless",
+            Breach::Score(_) => "score",
+        }
+    }
+
     pub fn explain(self, player: &str) -> Text {
         match self {
             Breach::NoMove => text!("{player} has no move that follows the strategy", player),

@@ -16,7 +16,7 @@ mod walker;
 pub use analysis::{Analysis, Library, Stats};
 pub use batch::for_each_answer;
 pub use expect::{Tally, check_file};
-pub use holds::{Breach, Counterexample};
+pub use holds::{Breach, Counterexample, refute};
 pub use solution::{Depth, Judgement, MoveReport, Solution};
 pub use sweep::{Assigned, Base, Start, Sweep, setting_name};
 pub use view::{Board, View};

@@ -11,10 +11,13 @@ use crate::program::Type;
 pub struct CsvRenderer {
     heading: Heading,
     has_header: bool,
+    /// Whether a byte-order mark is still to be written. Without one Excel reads the local code page.
+    needs_mark: bool,
     writer: csv_core::Writer,
 }
 
 const SOLUTION_KEYS: [&str; 6] = ["position", "mover", "value", "winner", "plies", "score"];
+const TRIAL_KEYS: [&str; 3] = ["strategy", "holds", "for"];
 const CENSUS_KEYS: [&str; 6] = ["classes", "won", "lost", "drawn", "longest", "cycles"];
 
 /// A spreadsheet would run a text that starts like a formula, so that gets an apostrophe.
@@ -40,13 +43,22 @@ fn typed_field(typed: &Typed, written: String) -> String {
 }
 
 impl CsvRenderer {
-    pub fn new(heading: Heading) -> Self {
-        Self { heading, has_header: false, writer: csv_core::Writer::new() }
+    pub fn new(heading: Heading, for_excel: bool) -> Self {
+        let mut builder = csv_core::WriterBuilder::new();
+        if for_excel {
+            builder.delimiter(b';').terminator(csv_core::Terminator::CRLF);
+        }
+        Self { heading, has_header: false, needs_mark: for_excel, writer: builder.build() }
     }
 
     fn solution_keys(&self) -> impl Iterator<Item = &'static str> {
-        let Heading { solves, has_census, .. } = self.heading;
-        SOLUTION_KEYS.into_iter().filter(move |_| solves).chain(CENSUS_KEYS.into_iter().filter(move |_| has_census))
+        let Heading { solves, has_census, tries_strategy, .. } = self.heading;
+        let of_trial = TRIAL_KEYS.into_iter().filter(move |_| tries_strategy);
+        SOLUTION_KEYS
+            .into_iter()
+            .filter(move |_| solves)
+            .chain(CENSUS_KEYS.into_iter().filter(move |_| has_census))
+            .chain(of_trial)
     }
 
     fn row_header(&self) -> Vec<String> {
@@ -70,13 +82,16 @@ impl CsvRenderer {
             fields.extend((0..self.heading.questions.len()).map(answer));
         }
         let field = |key| match object.get(key).or(object["census"].get(key)) {
-            None if key == "value" => "unknown".to_owned(),
+            None if key == "value" || key == "holds" => "unknown".to_owned(),
             value => value.map(json_field).unwrap_or_default(),
         };
         fields.into_iter().chain(self.solution_keys().map(field)).collect()
     }
 
     fn record(&mut self, fields: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
+        if std::mem::take(&mut self.needs_mark) {
+            write!(out, "\u{FEFF}")?;
+        }
         // At worst each byte is doubled, and each field gets two quotes and a delimiter.
         let (mut line, mut end) = (vec![0; fields.iter().map(|field| 2 * field.len() + 3).sum::<usize>() + 4], 0);
         for (index, field) in fields.iter().enumerate() {

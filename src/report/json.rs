@@ -6,7 +6,9 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{Body, FileReport, Heading, Renderer, Report, Row};
 use crate::base::{Diagnostic, Text};
+use crate::game::Outcome;
 use crate::program::{Program, Style, Type, Value};
+use crate::proof::{Node, Proof, Trial};
 use crate::query::{Depth, Judgement, MoveReport, Solution};
 
 pub struct JsonRenderer {
@@ -61,6 +63,38 @@ pub fn solution(object: &mut Json, program: &Program, solution: &Solution) {
     }
 }
 
+fn proof(object: &mut Json, program: &Program, proof: &Proof) {
+    let node = |node: &Node| {
+        let moves: Vec<Json> = node.moves.iter().map(|edge| json!({"move": edge.name, "to": edge.to})).collect();
+        let mut object = json!({"position": program.describe(&node.state), "mover": program.player_name(node.state.mover), "moves": moves});
+        if node.is_cut() {
+            object["cut"] = true.into();
+        }
+        object
+    };
+    object["for"] = program.player_name(proof.player).into();
+    object["value"] = Outcome::of_sign(proof.worth()).name().into();
+    object["score"] = program.scoring.then(|| proof.worth()).into();
+    object["plies"] = proof.longest.into();
+    object["nodes"] = proof.graph.nodes.iter().map(node).collect();
+    if proof.by_targets {
+        object["targets"] = proof.targets().map(|node| program.describe(&node.state)).collect();
+    }
+}
+
+fn trial(object: &mut Json, program: &Program, Trial { name, result, .. }: &Trial) {
+    let failure = result.as_ref().err();
+    object["strategy"] = name.as_str().into();
+    object["holds"] = result.is_ok().into();
+    object["for"] = result.as_ref().ok().map(|&player| program.player_name(player)).into();
+    object["counterexample"] =
+        failure.map(|failure| failure.moves.iter().map(|step| step.name.as_str()).collect::<Json>()).into();
+    if let Some(failure) = failure {
+        object["against"] = program.player_name(failure.player).into();
+        object["reason"] = failure.breach.name().into();
+    }
+}
+
 fn diagnostic(diagnostic: &Diagnostic) -> Json {
     let mut object = json!({
         "severity": if diagnostic.warning.is_some() { "warning" } else { "error" },
@@ -96,7 +130,9 @@ fn row(heading: &Heading, Row { program, settings, body }: &Row) -> Option<Json>
     let mut object = json!({});
     object["settings"] = settings.into();
     match body {
-        Body::Skipped => {}
+        Body::Skipped | Body::Graph(_) => {}
+        Body::Proof(found) => proof(&mut object, program, found),
+        Body::Trial(tried) => trial(&mut object, program, tried),
         Body::Answers(_, Some(stop)) => object["unknown"] = stop.reason().english().into(),
         Body::Answers(answers, None) => {
             let keyed = heading

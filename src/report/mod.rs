@@ -2,11 +2,17 @@
 
 mod csv;
 mod diagnostic;
+mod dot;
 mod drawing;
+mod html;
 mod json;
+mod outline;
+mod pattern;
 mod phrase;
+mod proof;
 mod solution;
 mod survey;
+mod svg;
 mod sweep;
 mod table;
 mod text;
@@ -22,6 +28,7 @@ pub use table::Table;
 use crate::base::{Lang, Stop, Text};
 use crate::check::Typed;
 use crate::program::{Player, Program};
+use crate::proof::{Graph, Proof, Trial};
 use crate::query::{Assigned, Solution, Tally, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -29,6 +36,9 @@ pub enum Format {
     Text,
     Json,
     Csv,
+    Dot,
+    Svg,
+    Html,
 }
 
 /// How output should look.
@@ -38,6 +48,9 @@ pub struct Look {
     pub color: bool,
     /// The columns of the terminal, if that is where the output goes.
     pub screen: Option<usize>,
+    pub is_file: bool,
+    /// Whether CSV is to be as a Russian Excel wants it.
+    pub for_excel: bool,
 }
 
 /// One piece of a command's output.
@@ -61,6 +74,10 @@ pub enum Body {
     /// `--where` is false here.
     Skipped,
     Solution(Box<Solution>),
+    /// Every position of a small game.
+    Graph(Box<Graph>),
+    Proof(Box<Proof>),
+    Trial(Box<Trial>),
 }
 
 pub struct Listed {
@@ -93,6 +110,14 @@ pub struct Heading {
     /// Whether the rows hold solutions, and with a census.
     pub solves: bool,
     pub has_census: bool,
+    pub tries_strategy: bool,
+}
+
+impl Heading {
+    /// The query that a picture or a pattern is about.
+    fn subject(&self) -> &str {
+        self.questions.first().map(|question| &question.key).or(self.filter.as_ref()).map_or("", String::as_str)
+    }
 }
 
 #[derive(Clone)]
@@ -103,6 +128,11 @@ pub struct Question {
 }
 
 pub trait Renderer {
+    /// Sees each report first, and may say why this format can't show it.
+    fn admit(&mut self, _report: &Report) -> Result<(), Text> {
+        Ok(())
+    }
+
     fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()>;
 
     fn finish(&mut self, _out: &mut dyn Write) -> io::Result<()> {
@@ -115,7 +145,10 @@ impl Format {
         match self {
             Format::Text => Box::new(text::TextRenderer::new(heading, look)),
             Format::Json => Box::new(json::JsonRenderer { heading }),
-            Format::Csv => Box::new(csv::CsvRenderer::new(heading)),
+            Format::Csv => Box::new(csv::CsvRenderer::new(heading, look.for_excel)),
+            Format::Dot => Box::new(dot::DotRenderer { look }),
+            Format::Svg => Box::new(svg::SvgRenderer { heading, look, title: String::new(), survey: None }),
+            Format::Html => Box::new(html::HtmlRenderer { look, has_begun: false }),
         }
     }
 }

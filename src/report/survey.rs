@@ -45,6 +45,7 @@ impl Mark {
                 _ => return None,
             },
             Body::Solution(solution) => Self::of_value(solution.value),
+            Body::Trial(_) | Body::Proof(_) | Body::Graph(_) => return None,
         })
     }
 
@@ -77,6 +78,50 @@ impl Survey {
 
     pub fn values_on(&self, axis: usize) -> BTreeSet<i64> {
         self.points.iter().map(|point| point.0[axis]).collect()
+    }
+
+    /// Without the plies.
+    pub fn coarse(&self, mark: Mark) -> Mark {
+        mark.outcome().filter(|_| !self.is_scoring).map_or(mark, |outcome| Mark::Value(outcome, None))
+    }
+
+    /// An answer that is an int, or a score.
+    pub fn number(&self, mark: Mark) -> Option<i64> {
+        match self.coarse(mark) {
+            Mark::Number(n) | Mark::Value(_, Some(n)) => Some(n),
+            _ => None,
+        }
+    }
+
+    /// How high a result stands in a plot.
+    pub fn level(&self, mark: Mark) -> Option<i64> {
+        let truth = if let Mark::Truth(truth) = mark { Some(truth.into()) } else { None };
+        self.number(mark).or(truth).or(mark.outcome().map(Outcome::sign))
+    }
+
+    /// The plot of a sweep of one setting whose answers are numbers, in a screen's width.
+    pub fn plot(&self, screen: usize) -> Option<Vec<String>> {
+        const HEIGHT: i128 = 12;
+        const FEWEST: usize = 10;
+        let numbers: Vec<(usize, i128)> =
+            self.points.iter().enumerate().filter_map(|(at, point)| Some((at, self.number(point.1)?.into()))).collect();
+        let (low, high) = (numbers.iter().map(|point| point.1).min()?, numbers.iter().map(|point| point.1).max()?);
+        let (step, margin) = ((high - low) / HEIGHT + 1, low.to_string().len().max(high.to_string().len()));
+        let (across, ends) = (
+            screen.saturating_sub(margin + 3).min(self.points.len()),
+            [self.points.first()?.0[0], self.points.last()?.0[0]],
+        );
+        (self.axes.len() == 1 && across >= FEWEST && low < high).then_some(())?;
+        let mut rows = vec![vec![' '; across]; ((high - low) / step + 1) as usize];
+        numbers.iter().for_each(|&(at, n)| rows[((n - low) / step) as usize][at * across / self.points.len()] = '*');
+        let line = |(level, row): (usize, &Vec<char>)| {
+            format!("{:>margin$} │{}", low + step * level as i128, String::from_iter(row).trim_end())
+        };
+        let axis = [
+            format!("{:margin$} └{}", "", "─".repeat(across)),
+            format!("{:margin$}  {}={}..{}", "", clean(&self.axes[0]), ends[0], ends[1]),
+        ];
+        Some(rows.iter().enumerate().rev().map(line).chain(axis).collect())
     }
 
     /// `brief` leaves out the plies.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::drawing::outcome_style;
+use super::pattern::pattern;
 use super::solution::symmetry_note;
 use super::survey::Survey;
 use super::{Body, Heading, Look, Row, Table, clean, phrase};
@@ -46,7 +47,7 @@ impl SweepText {
     pub fn new(heading: Heading, first: &Row, look: Look) -> Self {
         let swept = first.settings.iter().filter(|setting| setting.is_swept).map(|setting| setting.name.to_string());
         let columns: Vec<String> = if heading.is_batch { heading.settings.clone() } else { swept.collect() };
-        let only_filters = heading.questions.is_empty() && !heading.solves;
+        let only_filters = heading.questions.is_empty() && heading.filter.is_some();
         let survey = Survey::new(first).filter(|_| !heading.is_batch && (only_filters || heading.filter.is_none()));
         let shape = match columns.len() {
             1 if only_filters => Shape::Values,
@@ -55,7 +56,7 @@ impl SweepText {
         };
         let solved = [text!("result")]
             .into_iter()
-            .filter(|_| heading.solves)
+            .filter(|_| heading.solves || heading.tries_strategy)
             .chain(heading.has_census.then(|| text!("positions")));
         let words =
             columns.iter().chain(heading.questions.iter().map(|question| &question.key)).map(|word| clean(word));
@@ -103,12 +104,14 @@ impl SweepText {
             .filter(|only| self.columns.len() == 1 && matches!(only.value.ty, Type::Int(_)));
         match (
             self.shape,
-            only_int.filter(|_| self.heading.solves && !self.heading.is_batch).map(|only| only.value.value.int()),
+            only_int
+                .filter(|_| (self.heading.solves || self.heading.tries_strategy) && !self.heading.is_batch)
+                .map(|only| only.value.value.int()),
         ) {
             (Shape::Values, _) => {
                 let lead =
                     if self.kept == 1 && results.is_empty() { clean(&self.columns[0]) + ":" } else { ",".to_owned() };
-                results.is_empty().then(|| write!(out, "{lead} {}", cells[0])).unwrap_or(Ok(()))
+                if results.is_empty() { write!(out, "{lead} {}", cells[0]) } else { Ok(()) }
             }
             (_, Some(n)) => match &mut self.run {
                 Some(run) if run.cells == results && run.last.checked_add(1) == Some(n) => Ok(run.last = n),
@@ -130,7 +133,11 @@ impl SweepText {
         let look = self.look;
         self.kept += u64::from(matches!(row.body, Body::Answers(_, None) | Body::Solution(_)));
         Some(match &row.body {
-            Body::Skipped => return None,
+            Body::Skipped | Body::Proof(_) | Body::Graph(_) => return None,
+            Body::Trial(trial) => {
+                self.kept += u64::from(trial.result.is_ok());
+                vec![look.say(&super::proof::trial_result(&row.program, trial))]
+            }
             Body::Answers(answers, stop) => {
                 let known = answers.iter().map(|answer| phrase::answer(&row.program, answer));
                 known.chain(stop.map(|_| look.say(&text!("unknown")))).collect()
@@ -156,16 +163,9 @@ impl SweepText {
     pub fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.end_run(out)?;
         let (look, rows, kept) = (self.look, self.rows, self.kept);
-        let subject = self
-            .heading
-            .questions
-            .first()
-            .map(|question| &question.key)
-            .or(self.heading.filter.as_ref())
-            .cloned()
-            .unwrap_or_default();
+        let subject = self.heading.subject();
         let count = look.say(&text!("({kept} of {rows})", kept, rows));
-        let map = self.survey.as_ref().and_then(|survey| survey.map(&subject, look));
+        let map = self.survey.as_ref().and_then(|survey| survey.map(subject, look));
         match self.shape {
             Shape::Values if kept == 0 => {
                 writeln!(out, "{}: {}   {count}", clean(&self.columns[0]), look.say(&text!("no value")))?
@@ -178,8 +178,14 @@ impl SweepText {
             }
         }
         map.iter().flatten().try_for_each(|line| writeln!(out, "{line}"))?;
+        let plot = self.survey.as_ref().zip(look.screen).and_then(|(survey, screen)| survey.plot(screen));
+        plot.iter().flatten().try_for_each(|line| writeln!(out, "{line}"))?;
         let finished = self.finished;
         let notes = [
+            self.survey.as_ref().and_then(|survey| pattern(survey, self.heading.filter.is_none().then_some(subject))),
+            self.heading
+                .tries_strategy
+                .then(|| text!("The strategy holds from {kept} of {rows} {rows|start|starts}.", kept, rows)),
             (finished > 0).then(|| {
                 text!(
                     "{finished} of the {rows} {rows|start|starts} {finished|was|were} already finished.",

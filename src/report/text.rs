@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 
 use super::drawing::side_by_side;
+use super::proof::{write_proof, write_trial};
 use super::solution::write_solution;
 use super::sweep::SweepText;
 use super::{Body, FileReport, Heading, Listed, Look, Renderer, Report, Row, Table, clean, draw, phrase};
@@ -29,6 +30,9 @@ impl TextRenderer {
         let unknown = || look.say(&text!("unknown"));
         match &row.body {
             Body::Solution(solution) => write_solution(&row.program, solution, look, out),
+            Body::Proof(proof) => write_proof(&row.program, proof, look, out),
+            Body::Trial(trial) => write_trial(&row.program, trial, look, out),
+            Body::Graph(_) => Ok(()),
             Body::Skipped => writeln!(out, "{}", look.say(&text!("({kept} of {rows})", kept = 0, rows = 1))),
             Body::Answers(_, Some(_)) if questions.is_empty() => writeln!(out, "{}", unknown()),
             Body::Answers(..) if questions.is_empty() => {
@@ -104,6 +108,11 @@ impl TextRenderer {
 impl Renderer for TextRenderer {
     fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
         match report {
+            Report::Row(row @ Row { body: Body::Proof(_), .. })
+                if self.heading.is_batch || row.settings.iter().any(|setting| setting.is_swept) =>
+            {
+                self.single(row, out).and_then(|()| writeln!(out))
+            }
             Report::Row(row) if self.heading.is_batch || row.settings.iter().any(|setting| setting.is_swept) => {
                 self.sweep.get_or_insert_with(|| SweepText::new(self.heading.clone(), row, self.look)).add(row, out)
             }

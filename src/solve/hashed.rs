@@ -116,15 +116,16 @@ impl Hashed {
         let lead = self.stride - 1;
         let tag = code << self.tail_bits | key.get(lead).copied().unwrap_or(0);
         let mut slot = self.home(key);
-if let (0, false, Some(bucket)) = (lead, shared, self.words.get(slot..slot + BUCKET)) {
-let tags: [u64; BUCKET] = std::array::from_fn(|slot| bucket[slot].load(Relaxed));
-let is_there = tags.iter().fold(false, |is_there, &held| is_there | (self.tail(held ^ tag) == 0) & (held != 0));
-if let (false, Some(free)) = (is_there, bucket.get(tags.iter().filter(|&&held| held != 0).count())) {
-free.store(tag, Relaxed);
-return true;
-}
-}
-loop {
+        if let (0, false, Some(bucket)) = (lead, shared, self.words.get(slot..slot + BUCKET)) {
+            let tags: [u64; BUCKET] = std::array::from_fn(|slot| bucket[slot].load(Relaxed));
+            let is_there =
+                tags.iter().fold(false, |is_there, &held| is_there | (self.tail(held ^ tag) == 0) & (held != 0));
+            if let (false, Some(free)) = (is_there, bucket.get(tags.iter().filter(|&&held| held != 0).count())) {
+                free.store(tag, Relaxed);
+                return true;
+            }
+        }
+        loop {
             let found;
             (slot, found) = self.probe(key, slot);
             if found != 0 {

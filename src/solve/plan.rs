@@ -125,7 +125,7 @@ impl Solver {
 
     /// The value of a position, if it has been solved.
     #[cfg(test)]
-pub fn known(&self, position: &[u64]) -> Result<Option<Verdict>> {
+    pub fn known(&self, position: &[u64]) -> Result<Option<Verdict>> {
         Ok(self.lookup(&self.canonical(position)?))
     }
 

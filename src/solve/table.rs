@@ -242,7 +242,13 @@ impl Table {
             Store::Hashed(table) => (table.slots, 0),
             Store::Direct(_) => (0, 0),
         };
-        let growth = if old_slots * entry_bytes < 4 << 20 { old_slots * 3 } else if old_slots < 1 << 24 { old_slots / 5 * 3 } else { old_slots / 4 * 3 };
+        let growth = if old_slots * entry_bytes < 4 << 20 {
+            old_slots * 3
+        } else if old_slots < 1 << 24 {
+            old_slots / 5 * 3
+        } else {
+            old_slots / 4 * 3
+        };
         let mut slots = least_slots.max(if self.room() >= more { old_slots } else { old_slots + growth });
         let store = match self
             .suits_direct(code_bits, slots.saturating_mul(entry_bytes))

@@ -161,8 +161,8 @@ impl Lowering<'_> {
                 let (passed, args) = self.pass(value, ty)?;
                 self.perform(args, move |runtime, args| Some(runtime[slot] = passed.value(runtime, args)));
             }
-            Val::Packed(view) if let shape @ Shape::Grid { .. } = view.shape.clone() => {
-                let words = self.new_slot();
+            Val::Packed(view) if matches!(view.shape, Shape::Grid { .. }) => {
+                let (words, shape) = (self.new_slot(), view.shape.clone());
                 self.begin_list(words);
                 self.pieces(shape.bits(), &mut |this, offset, width| {
                     let word = this.read_view(view, offset, width);
