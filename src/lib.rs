@@ -12,6 +12,7 @@ mod command;
 mod compile;
 mod game;
 mod interp;
+mod play;
 mod program;
 mod proof;
 mod query;

@@ -66,6 +66,15 @@ pub fn converse(session: &mut Session, words: &[String], system: &mut System) ->
     }
 }
 
+/// One line in the middle of a command.
+pub fn read_one(prompt: &str) -> std::io::Result<Option<String>> {
+    match rustyline::DefaultEditor::new().and_then(|mut editor| editor.readline(prompt)) {
+        Err(ReadlineError::Eof) => Ok(None),
+        Err(ReadlineError::Interrupted) => Err(std::io::ErrorKind::Interrupted.into()),
+        line => line.map(Some).map_err(std::io::Error::other),
+    }
+}
+
 fn read_lines(session: &mut Session, system: &mut System) -> rustyline::Result<()> {
     let config =
         Config::builder().completion_type(CompletionType::List).max_history_size(2000)?.auto_add_history(true).build();

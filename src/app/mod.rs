@@ -1,6 +1,7 @@
 //! The program itself: arguments, the terminal, files and exit codes.
 
 mod editor;
+mod process;
 mod progress;
 mod system;
 
@@ -57,11 +58,14 @@ fn run(Cli { command, words, flags }: &Cli) -> Status {
     };
     progress::show(&budget, look);
     let mut session = Session::new(flags.clone(), &budget);
-    let status = match command {
+    let mut status = match command {
         Some(command) => progress::during(|| session.run(command, &mut system)),
         None if std::io::stdin().is_terminal() => editor::converse(&mut session, words, &mut system),
         None => run_script(&mut session, words, &mut system, look),
     };
+    if command.is_none() {
+        status = status.max(session.close(&mut system));
+    }
     // Giving the tables back page by page takes longer than leaving them to the system.
     std::mem::forget(session);
     status
@@ -81,11 +85,11 @@ fn run_script(session: &mut Session, words: &[String], system: &mut System, look
         }
     };
     script.warning.iter().for_each(|warning| system.remark(&render_diagnostic(warning, look)));
-    let mut lines = script.text.lines().zip(1..);
-    while let Some((first, number)) = lines.next() {
-        let mut line = first.to_owned();
-        while let Some((more, _)) = is_unfinished(&line).then(|| lines.next()).flatten() {
-            line.extend(["\n", more]);
+    let count = system.script.insert(script.text.lines().map(str::to_owned).collect()).len();
+    while let Ok(Some(mut line)) = system.read_line("") {
+        let number = count - system.script.as_ref().map_or(0, |rest| rest.len());
+        while let Some(Ok(Some(more))) = is_unfinished(&line).then(|| system.read_line("")) {
+            line.extend(["\n", &more]);
         }
         match progress::during(|| session.line(&line, system)) {
             Next::Continue(status) => worst = status,

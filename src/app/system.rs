@@ -1,7 +1,8 @@
 //! The real files and terminal.
 
+use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,13 +11,16 @@ use tempfile::NamedTempFile;
 
 use super::progress;
 use crate::base::Budget;
-use crate::command::{Host, Output, Status, Stream};
+use crate::command::{Host, Output, Process, Status, Stream, command_words};
 
 /// A blocked read never looks at the budget, so Ctrl-C must end the process itself.
 static IS_READING: AtomicBool = AtomicBool::new(false);
 static PIPE_CLOSED: AtomicBool = AtomicBool::new(false);
 
-pub struct System;
+pub struct System {
+    /// The rest of a piped script, from which a game in it reads its moves too.
+    pub script: Option<VecDeque<String>>,
+}
 
 impl System {
     pub fn new(budget: &Budget) -> Self {
@@ -27,7 +31,7 @@ impl System {
                 std::process::exit(Status::Interrupted.exit_code().into());
             }
         });
-        Self
+        Self { script: None }
     }
 
     pub fn is_pipe_closed(&self) -> bool {
@@ -127,20 +131,20 @@ fn gather_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
-/// A command line as words. On Windows a backslash is part of a path, and escapes nothing.
-pub fn command_words(line: &str) -> Option<Vec<String>> {
-    shlex::split(&if cfg!(windows) { line.replace('\\', "\\\\") } else { line.to_owned() })
+fn waiting<T>(read: impl FnOnce() -> T) -> T {
+    IS_READING.store(true, Relaxed);
+    let result = progress::paused(read);
+    IS_READING.store(false, Relaxed);
+    result
 }
 
 impl Host for System {
     fn read(&mut self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        IS_READING.store(true, Relaxed);
-        let result = progress::paused(|| match path == "-" {
+        let result = waiting(|| match path == "-" {
             true => io::stdin().take(most).read_to_end(&mut bytes),
             false => File::open(path)?.take(most).read_to_end(&mut bytes),
         });
-        IS_READING.store(false, Relaxed);
         result.map(|_| bytes)
     }
 
@@ -179,10 +183,24 @@ impl Host for System {
         choice != anstream::ColorChoice::Never
     }
 
+    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        if let Some(script) = &mut self.script {
+            return Ok(script.pop_front());
+        }
+        if io::stdin().is_terminal() {
+            return progress::paused(|| super::editor::read_one(prompt));
+        }
+        let mut line = Vec::new();
+        let count = waiting(|| io::stdin().lock().take(1 << 20).read_until(b'\n', &mut line))?;
+        Ok((count > 0).then(|| String::from_utf8_lossy(&line).into_owned()))
+    }
+
+    fn spawn(&mut self, words: &[String]) -> io::Result<Box<dyn Process>> {
+        Ok(Box::new(super::process::Program::start(words)?))
+    }
+
     fn edit(&mut self, path: &Path, line: Option<usize>) -> io::Result<()> {
-        let named = ["EDITOR", "VISUAL"]
-            .into_iter()
-            .find_map(|name| command_words(&std::env::var(name).ok()?).filter(|words| !words.is_empty()));
+        let named = ["EDITOR", "VISUAL"].into_iter().find_map(|name| command_words(&std::env::var(name).ok()?));
         let words = named.unwrap_or_else(|| vec![if cfg!(windows) { "notepad" } else { "vi" }.to_owned()]);
         let mut editor = std::process::Command::new(&words[0]);
         editor.args(&words[1..]);

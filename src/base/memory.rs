@@ -28,9 +28,9 @@ pub fn default_limit() -> u64 {
 /// What `ulimit` leaves once the stacks and heaps of a few threads have taken their addresses.
 #[cfg(unix)]
 fn address_space() -> Option<u64> {
-    use rlimit::Resource;
-    let soft = |resource: Resource| resource.get_soft().ok().filter(|&bytes| bytes != rlimit::INFINITY);
-    let allowed = [Resource::AS, Resource::DATA].into_iter().filter_map(soft).min()?;
+    use rustix::process::{Resource, getrlimit};
+    let soft = |resource: Resource| getrlimit(resource).current;
+    let allowed = [Resource::As, Resource::Data].into_iter().filter_map(soft).min()?;
     Some(allowed.saturating_sub(512 << 20).max(allowed / 4))
 }
 

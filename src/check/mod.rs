@@ -2,6 +2,7 @@
 
 mod call;
 mod expression;
+mod fingerprint;
 mod independent;
 mod lints;
 mod name;

@@ -93,11 +93,12 @@ impl Subject<'_> {
 }
 
 impl Job<'_> {
-    pub fn solve(&mut self, subject: Subject, quick: bool, all: bool) -> Result<()> {
+    pub fn solve(&mut self, subject: Subject, quick: bool, all: bool, opening: Option<usize>) -> Result<()> {
         subject.expect_no_query()?;
         let (format, is_batch) =
             (self.format(&[&ROW_FORMATS[..], &[Format::Svg, Format::Dot]].concat())?, self.flags.from.is_some());
         let answer = |analysis: &mut Analysis, state: &State, start: &Start| {
+            opening.into_iter().try_for_each(|plies| analysis.prove_opening(state, plies))?;
             if format == Format::Dot {
                 return Ok(Body::Graph(Box::new(whole_graph(analysis, state)?)));
             }
@@ -110,7 +111,8 @@ impl Job<'_> {
             };
             Ok(Body::Solution(Box::new(analysis.solution(state, depth, all, is_alone)?)))
         };
-        self.rows(subject, format, Heading { solves: true, has_census: all, ..Heading::default() }, &answer)?;
+        self.rows(subject, format, Heading { solves: true, has_census: all, ..Heading::default() }, &answer)
+            .unwrap_or_else(|error| self.fail(&error));
         if self.status == super::Status::Unknown && !quick {
             self.remark(&text!("`--quick` asks only who wins, which takes far fewer positions"));
         }
@@ -214,6 +216,9 @@ impl Job<'_> {
                 && checker.setting_source(setting).is_ok_and(|source| source.sweeps)
         };
         let (sweep, in_parallel) = (Sweep::new(&subject.base, settings, &budget)?, settings.iter().any(sweeps_param));
+        if in_parallel && self.flags.save.is_some() {
+            return Err(text!("a table is for one choice of params, so --save doesn't go with a sweep over one").into());
+        }
         let answer = |analysis: &mut Analysis, start: &Start| {
             let state = after(analysis, &start.state, moves.as_deref())?;
             answer(analysis, &state, start)
@@ -234,7 +239,11 @@ impl Job<'_> {
             if matches!(&body, Body::Trial(trial) if trial.result.is_err()) {
                 self.status = self.status.max(super::Status::Refuted);
             }
-            let stop = if let Body::Answers(_, stop) = body { stop } else { None };
+            let stop = match &body {
+                Body::Answers(_, stop) => *stop,
+                Body::Solution(solution) => solution.limit(),
+                _ => None,
+            };
             sink.add(&Report::Row(Row { program: start.checker.program()?.clone(), settings: start.settings, body }))?;
             match stop {
                 // Another start may fit in memory, but the time is up for all.

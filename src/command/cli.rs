@@ -26,6 +26,9 @@ pub enum Command {
         /// Solve every reachable position, and add a census
         #[arg(long)]
         all: bool,
+        /// Prove who wins in every position within this many plies, for --save to make an opening book of
+        #[arg(long, value_name = "N")]
+        opening: Option<usize>,
     },
     /// Answer queries; with none, the file's `ask` lines
     #[command(
@@ -72,6 +75,42 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         depth: Option<usize>,
     },
+    /// Play a game against zug
+    #[command(
+        override_usage = "zug play GAME [SETTING…] [OPTIONS]",
+        after_help = "Examples:\n  zug play tic-tac-toe --as O\n  zug play connect-four --against search --move-time 2s"
+    )]
+    Play {
+        /// A file or a bundled game; then settings
+        #[arg(value_name = "GAME SETTING")]
+        words: Vec<String>,
+        /// perfect, search, random, human, strategy:NAME or exec:COMMAND [default: perfect if the game is solved in seconds, else search]
+        #[arg(long, value_name = "PLAYER")]
+        against: Option<String>,
+        /// Your side [default: the one to move]
+        #[arg(long = "as", value_name = "NAME")]
+        side: Option<String>,
+        #[command(flatten)]
+        clock: Clock,
+    },
+    /// A round robin between players
+    #[command(
+        override_usage = "zug match GAME [SETTING…] PLAYER PLAYER… [OPTIONS]",
+        after_help = "Examples:\n  zug match tic-tac-toe random random --games 1000\n  zug match nim perfect strategy:bouton \"exec:python3 bot.py\" --log games.txt"
+    )]
+    Match {
+        /// A file or a bundled game; then settings, and players: perfect, search, random, human, strategy:NAME or exec:COMMAND
+        #[arg(value_name = "GAME SETTING PLAYER")]
+        words: Vec<String>,
+        /// The games for each pair; sides are swapped after each
+        #[arg(long, value_name = "N", default_value = "10", value_parser = parse_count)]
+        games: u64,
+        /// Write each game's moves on a line, as --after takes them
+        #[arg(long, value_name = "FILE")]
+        log: Option<PathBuf>,
+        #[command(flatten)]
+        clock: Clock,
+    },
     /// Errors and warnings, then the `expect`s, of files or folders
     #[command(after_help = "Examples:\n  zug check my.game\n  zug check games")]
     Check {
@@ -81,6 +120,20 @@ pub enum Command {
     /// List the bundled games, or print one's source
     #[command(after_help = "Examples:\n  zug games\n  zug games nim -o my.game")]
     Games { name: Option<String> },
+}
+
+/// How games are played.
+#[derive(Args, Clone, Copy, Debug)]
+pub struct Clock {
+    /// The time for a move of `search`, or of an outside program
+    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_duration)]
+    pub move_time: Duration,
+    /// A game that lasts this long is drawn
+    #[arg(long, value_name = "N", default_value = "10000")]
+    pub max_plies: usize,
+    /// Makes random choices repeat
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
@@ -120,6 +173,12 @@ pub struct Flags {
     /// [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = parse_count)]
     pub threads: Option<u64>,
+    /// Use a saved table; may be given several times
+    #[arg(long, global = true, value_name = "FILE")]
+    pub table: Vec<PathBuf>,
+    /// Save what was proved, even if a limit or Ctrl-C stops the work
+    #[arg(long, global = true, value_name = "FILE")]
+    pub save: Option<PathBuf>,
     /// What runs the rules
     #[arg(long, global = true)]
     pub engine: Option<Backend>,

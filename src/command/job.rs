@@ -18,6 +18,7 @@ pub struct Job<'a> {
     pub status: Status,
     /// Whether the warnings of the game have been shown.
     pub has_warned: bool,
+    pub met_false_symmetry: bool,
 }
 
 /// Reports on their way to the output.
@@ -134,6 +135,18 @@ impl Job<'_> {
         self.print([self.look(Stream::Results).say(message)])
     }
 
+    /// Writes to a person in the middle of a game, wherever the results go.
+    pub fn tell(&mut self, lines: impl IntoIterator<Item = String>) -> Result<()> {
+        let file = self.flags.output.take();
+        let result = self.print(lines);
+        self.flags.output = file;
+        result
+    }
+
+    pub fn announce(&mut self, message: &Text) -> Result<()> {
+        self.tell([self.look(Stream::Results).say(message)])
+    }
+
     pub fn remark(&mut self, message: &Text) {
         self.host.remark(&(self.look(Stream::Remarks).say(message) + "\n"));
     }
@@ -151,6 +164,7 @@ impl Job<'_> {
     /// Tells of an error, and lets it count for the exit code.
     pub fn fail(&mut self, error: &Error) {
         self.status = self.status.max(Status::of(error));
+        self.met_false_symmetry |= Status::of(error) == Status::Refuted;
         self.budget.take_notices().iter().for_each(|notice| self.diagnose(notice));
         let Some(stop) = error.stop() else {
             return error.diagnostics().iter().for_each(|diagnostic| self.diagnose(diagnostic));

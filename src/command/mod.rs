@@ -8,21 +8,25 @@ mod help;
 mod job;
 mod load;
 mod moves;
+mod play;
+mod players;
 mod prove;
 #[cfg(test)]
 mod reference;
 mod repl;
 mod session;
+mod tables;
 mod words;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub use cli::{ColorChoice, Command, Flags};
+pub use players::command_words;
 pub use repl::{Next, complete};
 pub use session::Session;
 
-use crate::base::{Error, Problem, Stop};
+use crate::base::{Budget, Error, Problem, Result, Stop};
 
 /// How a command ended. Where several apply, the greatest counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +66,21 @@ pub enum Stream {
     Remarks,
 }
 
+/// Why an outside program gave no answer.
+pub enum Silence {
+    Late,
+    Flood,
+    /// With the last line of its standard error.
+    Gone(String),
+}
+
+/// An outside program. It is killed when this is dropped.
+pub trait Process {
+    /// Writes it a line, and waits for one back.
+    fn exchange(&mut self, line: String, time: std::time::Duration, budget: &Budget)
+    -> Result<Result<String, Silence>>;
+}
+
 /// Files and the terminal, as commands need them.
 pub trait Host {
     /// Up to `most` bytes of a file; `-` is standard input.
@@ -82,6 +101,11 @@ pub trait Host {
     fn screen(&self, stream: Stream) -> Option<usize>;
 
     fn wants_color(&self, stream: Stream) -> bool;
+
+    /// A line from the user, or `None` at the end of the input. Ctrl-C is an error of the kind `Interrupted`.
+    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>>;
+
+    fn spawn(&mut self, words: &[String]) -> io::Result<Box<dyn Process>>;
 
     /// Lets the user edit a file, and waits.
     fn edit(&mut self, path: &Path, line: Option<usize>) -> io::Result<()>;

@@ -94,8 +94,11 @@ impl<'a> Menu<'a> {
 
 /// Plays the moves of a line, one after another.
 pub fn play_all(analysis: &mut Analysis, start: &State, line: &str) -> Result<Vec<Successor>> {
-    let words: Vec<String> =
-        split(&crate::base::tidy(line)).into_iter().map(|word| word.trim_end_matches([',', ';']).to_owned()).collect();
+    let words: Vec<String> = split(&crate::base::tidy(line))
+        .into_iter()
+        .take_while(|word| word != "#")
+        .map(|word| word.trim_end_matches([',', ';']).to_owned())
+        .collect();
     let (mut played, mut rest) = (Vec::<Successor>::new(), &words[..]);
     while !rest.is_empty() {
         let (next, count) = Menu::new(analysis, played.last().map_or(start, |last| &last.state))?.find_first(rest)?;

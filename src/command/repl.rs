@@ -40,6 +40,8 @@ pub static COMMANDS: &[ReplCommand] = &[
     row(":ask [SETTING…] [QUERY…]", "answer queries, or the file's `ask` lines"),
     row(":list QUERY", "the reachable positions where the query holds"),
     row(":prove [STRATEGY]", "the winner's strategy, or the test of one that the file declares"),
+    row(":play", "play a game from here against zug"),
+    row(":match PLAYER PLAYER…", "a round robin from here"),
     row(":check [PATH…]", "run the `expect`s"),
     row(":games [NAME]", "list the bundled games, or print one"),
     row(":load GAME [SETTING…]", "open a file or a bundled game"),
@@ -125,6 +127,7 @@ fn command_named(typed: &str) -> Result<&'static str> {
     let names = || COMMANDS.iter().map(ReplCommand::name);
     let hint = match names().filter(|name| name.starts_with(typed)).collect::<Vec<_>>()[..] {
         [only] => return Ok(only),
+        _ if typed == "m" => return Ok("moves"),
         _ if typed == "exit" => return Ok("quit"),
         _ if typed == "?" => return Ok("help"),
         [] => closest(typed, names())
@@ -137,7 +140,7 @@ fn command_named(typed: &str) -> Result<&'static str> {
 impl Session {
     /// Opens the game that the REPL was started with.
     pub fn open(&mut self, words: &[String], host: &mut dyn Host, is_interactive: bool) -> Status {
-        self.job(self.standing.clone(), host, |session, job| {
+        self.job(Flags { save: None, ..self.standing.clone() }, host, |session, job| {
             if is_interactive {
                 job.say(&text!(
                     "zug {version}. Type `:help` for help, and `:quit` to leave.",

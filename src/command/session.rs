@@ -43,8 +43,15 @@ impl Session {
         let budget = self.library.budget.clone();
         budget.restart(flags.limits());
         self.library.options = flags.options();
-        let mut job = Job { host, flags, budget, status: Status::Answered, has_warned: self.game.is_some() };
-        if let Err(error) = work(self, &mut job) {
+        let mut job = Job {
+            host,
+            flags,
+            budget,
+            status: Status::Answered,
+            has_warned: self.game.is_some(),
+            met_false_symmetry: false,
+        };
+        if let Err(error) = self.with_tables(&mut job, work) {
             job.fail(&error);
         }
         job.budget.take_notices().iter().for_each(|notice| job.diagnose(notice));
@@ -55,6 +62,21 @@ impl Session {
         job.status
     }
 
+    /// Ends the REPL, and saves what it proved if it was started with `--save`.
+    pub fn close(&mut self, host: &mut dyn Host) -> Status {
+        self.job(
+            Flags {
+                save: self.standing.save.clone(),
+                lang: self.standing.lang,
+                engine: self.standing.engine,
+                no_symmetry: self.standing.no_symmetry,
+                ..Flags::default()
+            },
+            host,
+            |_, _| Ok(()),
+        )
+    }
+
     /// Runs a command of the command line, which names its game first.
     pub fn run(&mut self, command: &Command, host: &mut dyn Host) -> Status {
         self.job(self.standing.clone(), host, |session, job| session.dispatch(command, job))
@@ -62,8 +84,8 @@ impl Session {
 
     pub(super) fn dispatch(&mut self, command: &Command, job: &mut Job) -> Result<()> {
         match command {
-            Command::Solve { words, quick, all } => {
-                self.subject(words, job).and_then(|subject| job.solve(subject, *quick, *all))
+            Command::Solve { words, quick, all, opening } => {
+                self.subject(words, job).and_then(|subject| job.solve(subject, *quick, *all, *opening))
             }
             Command::Ask { words, filter } => {
                 self.subject(words, job).and_then(|subject| job.ask(subject, filter.as_deref()))
@@ -71,6 +93,12 @@ impl Session {
             Command::List { words, limit } => self.subject(words, job).and_then(|subject| job.list(subject, *limit)),
             Command::Prove { words, targets, player, depth } => {
                 self.subject(words, job).and_then(|subject| job.prove(subject, player.as_deref(), *depth, *targets))
+            }
+            Command::Play { words, against, side, clock } => self
+                .subject(words, job)
+                .and_then(|subject| job.play(subject, against.as_deref(), side.as_deref(), *clock)),
+            Command::Match { words, games, log, clock } => {
+                self.subject(words, job).and_then(|subject| job.hold_match(subject, *games, log.as_deref(), *clock))
             }
             Command::Check { paths } => {
                 let mut own = Library::new(self.library.options, &job.budget);

@@ -65,7 +65,7 @@ impl Engine {
         Ok(Arc::new(Self::with_layout(program, layout, options, budget)))
     }
 
-    fn with_layout(program: &Arc<Program>, layout: Layout, options: Options, budget: &Budget) -> Self {
+    pub fn with_layout(program: &Arc<Program>, layout: Layout, options: Options, budget: &Budget) -> Self {
         Self {
             group: Group::new(if options.no_symmetry { &[] } else { &program.symmetries }, &layout),
             parts: Run::of_items(&layout, 0).filter(|_| program.splits),

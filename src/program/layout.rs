@@ -156,6 +156,26 @@ impl Shape {
         }
     }
 
+    /// Passes each number of the shape through `change`, in order. `None` if they then make no sense.
+    fn renumber(&mut self, change: &mut dyn FnMut(i64) -> Option<i64>) -> Option<()> {
+        let mut renumber = |int: &mut IntShape| {
+            let (low, bits) = (change(int.low)?, u32::try_from(change(int.bits.into())?).ok()?);
+            let is_sane = (low, bits) == (int.low, int.bits) || int.limit.contains(low) && bits <= int.limit.bits();
+            is_sane.then(|| (int.low, int.bits) = (low, bits))
+        };
+        match self {
+            Shape::Int(int) => renumber(int),
+            Shape::Cell(col, row) => renumber(col).and_then(|()| renumber(row)),
+            Shape::Items { item, room, length } => {
+                renumber(length)?;
+                *room = usize::try_from(change(*room as i64)?).ok()?;
+                let is_sane = *room <= super::LIST_LIMIT && (length.fits(*room as i64) || *room == 0 && length.low < 0);
+                item.renumber(change).filter(|()| is_sane)
+            }
+            Shape::Set(_) | Shape::Grid { .. } => Some(()),
+        }
+    }
+
     /// Writes the value into zeroed bits from `at`. False if it doesn't fit.
     pub fn pack(&self, value: &Value, words: &mut [u64], at: usize) -> bool {
         match self {
@@ -295,6 +315,27 @@ impl Layout {
             group.iter().for_each(|&member| self.fields[member].cover(value));
         }
         if self.bits() > POSITION_LIMIT { Err(position_too_large().into()) } else { Ok(()) }
+    }
+
+    /// The numbers that, with the program, make up this layout.
+    pub fn numbers(&self) -> Vec<i64> {
+        let mut numbers = Vec::new();
+        for shape in &mut self.fields.clone() {
+            shape.renumber(&mut |n| {
+                numbers.push(n);
+                Some(n)
+            });
+        }
+        numbers
+    }
+
+    /// `None` unless the numbers are those of a layout for this program.
+    pub fn from_numbers(program: &Program, next: &mut dyn FnMut() -> Option<i64>) -> Option<Self> {
+        let mut layout = Self::narrowest(program);
+        layout.fields.iter_mut().try_for_each(|shape| shape.renumber(&mut |_| next()))?;
+        let is_even =
+            layout.alike.iter().all(|group| group.iter().all(|&field| layout.fields[field] == layout.fields[group[0]]));
+        (is_even && layout.bits() <= POSITION_LIMIT).then_some(layout)
     }
 
     /// Fills `words` with the position. False if it doesn't fit.

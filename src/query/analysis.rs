@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Walker;
 use super::searcher::Searcher;
 use super::symmetry::spot_check;
 use super::walker::{search, widening};
+use super::{SavedTable, Walker};
 use crate::base::{Budget, Result, Text};
 use crate::check::Checker;
 use crate::compile::{Engine, Options};
@@ -19,10 +19,14 @@ pub struct Analysis {
     pub checker: Arc<Checker>,
     pub program: Arc<Program>,
     pub budget: Budget,
-    options: Options,
-    whole: Option<Searcher>,
+    pub(super) options: Options,
+    pub(super) whole: Option<Searcher>,
     /// For the items of an `independent` state, one at a time.
-    items: Option<Searcher>,
+    pub(super) items: Option<Searcher>,
+    /// The saved tables that have been taken in.
+    tables: Vec<Arc<SavedTable>>,
+    /// Whether one of them rests on a symmetry.
+    pub(super) trusts_symmetry: bool,
     /// How many starts have had their symmetries tried.
     spot_checks: usize,
     /// Why the last `always` or `holds` was false.
@@ -36,14 +40,13 @@ pub struct Stats {
     pub methods: Vec<Method>,
     pub direct_table: bool,
     pub bits: usize,
-    pub rests_on_symmetry: bool,
 }
 
 impl Stats {
     pub fn add(&mut self, other: &Stats) {
         self.compiled |= other.compiled;
         self.direct_table |= other.direct_table;
-        self.rests_on_symmetry |= other.rests_on_symmetry;
+
         self.bits = self.bits.max(other.bits);
         self.methods.extend(&other.methods);
         self.methods.sort_unstable();
@@ -55,13 +58,15 @@ impl Stats {
 pub struct Library {
     pub options: Options,
     pub budget: Budget,
-    current: Option<Analysis>,
+    /// For every analysis of the job in hand to take in.
+    pub tables: Vec<Arc<SavedTable>>,
+    pub current: Option<Analysis>,
     pub(super) retired: Stats,
 }
 
 impl Library {
     pub fn new(options: Options, budget: &Budget) -> Self {
-        Self { options, budget: budget.clone(), current: None, retired: Stats::default() }
+        Self { options, budget: budget.clone(), tables: Vec::new(), current: None, retired: Stats::default() }
     }
 
     pub fn analysis(&mut self, checker: &Arc<Checker>) -> Result<&mut Analysis> {
@@ -71,7 +76,7 @@ impl Library {
         if let Some(mut old) = self.current.take_if(|kept| !is_same(&kept.checker) || kept.options != self.options) {
             self.retired.add(&old.take_stats());
         }
-        Ok(match &mut self.current {
+        let analysis = match &mut self.current {
             Some(kept) => kept,
             empty => empty.insert(Analysis {
                 checker: checker.clone(),
@@ -82,8 +87,17 @@ impl Library {
                 items: None,
                 spot_checks: 0,
                 counterexample: None,
+                tables: Vec::new(),
+                trusts_symmetry: false,
             }),
-        })
+        };
+        for table in &self.tables {
+            if !analysis.has_taken_in(std::slice::from_ref(table)) {
+                analysis.take_in(table)?;
+                analysis.tables.push(table.clone());
+            }
+        }
+        Ok(analysis)
     }
 
     /// How the answers since the last call were found.
@@ -101,12 +115,13 @@ impl Analysis {
 
     fn take_stats(&mut self) -> Stats {
         let mut stats = Stats::default();
-        for Searcher { engine, solver, was_compiled } in self.whole.iter_mut().chain(&mut self.items) {
+        self.tables.clear();
+        for Searcher { engine, solver, was_compiled, .. } in self.whole.iter_mut().chain(&mut self.items) {
             let methods = std::mem::take(&mut solver.methods);
             engine.forget_failure();
             stats.add(&Stats {
                 compiled: *was_compiled || engine.is_compiled(),
-                rests_on_symmetry: engine.has_symmetry() && self.spot_checks > 0,
+
                 direct_table: solver.is_direct(),
                 bits: engine.layout.bits(),
                 methods,
@@ -166,9 +181,63 @@ impl Analysis {
         super::oracle::winner(state.mover, outcome)
     }
 
+    /// Solves every position in a table of their own. A census that was cut short, or saved, goes on where it was.
     pub fn census(&mut self, state: &State) -> Result<Census> {
-        self.searcher(state)?.forget()?;
-        self.solve(state, |solver, key| solver.solve_all(key).map(|_| solver.census()))
+        let searcher = self.searcher(state)?;
+        let starts_afresh = !searcher.is_origin(state);
+        if starts_afresh {
+            searcher.forget()?;
+        }
+        let census = self.solve(state, |solver, key| solver.solve_all(key).map(|_| solver.census()));
+        let searcher = self.searcher(state)?;
+        searcher.origin = (!searcher.solver.has_holes()).then(|| (state.clone(), searcher.solver.solved()));
+        // The saved tables were dropped with the rest, and count as taken in only when they are back.
+        for table in if starts_afresh { std::mem::take(&mut self.tables) } else { Vec::new() } {
+            if census.is_ok() {
+                self.take_in(&table)?;
+                self.tables.push(table);
+            }
+        }
+        census
+    }
+
+    pub fn has_taken_in(&self, tables: &[Arc<SavedTable>]) -> bool {
+        tables.iter().all(|table| self.tables.iter().any(|taken| Arc::ptr_eq(taken, table)))
+    }
+
+    pub fn rests_on_symmetry(&self) -> bool {
+        self.trusts_symmetry || self.whole.as_ref().is_some_and(|searcher| searcher.engine.has_symmetry())
+    }
+
+    /// Whether a glance is enough for the exact value.
+    pub fn is_easy(&mut self, state: &State) -> bool {
+        self.solve(state, |solver, key| solver.verdict(key, Effort::Glance)).is_ok_and(|verdict| verdict.is_some())
+    }
+
+    /// Whether perfect play from here is worked out in this time.
+    pub fn solves_within(&mut self, state: &State, time: std::time::Duration) -> Result<bool> {
+        let solved = self.budget.clone().within(time, || match self.program.independent {
+            Some(_) => self.grundy(state).map(drop),
+            None => self.best_move(state).map(drop),
+        });
+        solved
+            .map(|()| true)
+            .or_else(|error| if error.is_limit() { self.budget.check().map(|()| false) } else { Err(error) })
+    }
+
+    /// A good move by the clock, as its number among the legal ones.
+    pub fn suggest(
+        &mut self,
+        state: &State,
+        deadline: std::time::Instant,
+        random: &mut fastrand::Rng,
+    ) -> Result<usize> {
+        self.solve(state, |solver, key| solver.suggest(key, deadline, random))
+    }
+
+    /// The first move that keeps a win.
+    pub fn winning_move(&mut self, state: &State) -> Result<Option<Successor>> {
+        self.keeper(self.moves(state)?, super::Judgement::Only(Outcome::Win))
     }
 
     /// Whether the score is at least `goal`; without scores a win is 1, a draw 0 and a loss -1.

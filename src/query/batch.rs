@@ -39,8 +39,10 @@ pub fn for_each_answer<T: Send>(
     let (options, budget) = (library.options, library.budget.for_one_thread());
     let (jobs, queue) = channel::<Job<T>>();
     let queue = Mutex::new(queue);
+    let tables = library.tables.clone();
     let work = || {
         let mut own = Library::new(options, &budget);
+        own.tables = tables.clone();
         while let Ok(Job { starts, results }) = { queue.lock().unwrap_or_else(PoisonError::into_inner).recv() } {
             _ = starts.into_iter().try_for_each(|start| {
                 let result = budget.check().and_then(|()| answer(own.analysis(&start.checker)?, &start));

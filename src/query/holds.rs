@@ -72,13 +72,24 @@ struct Graph {
     points: FxHashMap<usize, i128>,
 }
 
+struct Peeled {
+    /// Above zero for the positions on or after a cycle.
+    entering: Vec<usize>,
+    /// For the others, the fewest points that they can be reached with.
+    least: Vec<i128>,
+}
+
 /// The numbers of the moves of a play.
 type Play = Vec<usize>;
 
 pub fn refute(rules: Rules, strategy: &Strategy, player: Player, start: &State) -> Result<Option<Counterexample>> {
     let mut graph = Graph::default();
     let failure = match graph.explore(rules, strategy, player, start)? {
-        Some(breach) => Some((graph.play_to(graph.edges.len()), breach)),
+        Some(breach) => Some(
+            graph
+                .early_repetition(rules)?
+                .map_or_else(|| (graph.play_to(graph.edges.len()), breach), |play| (play, Breach::Endless)),
+        ),
         None => graph.judge_whole(rules)?,
     };
     let Some((play, breach)) = failure else { return Ok(None) };
@@ -96,6 +107,13 @@ impl Graph {
         self.arrivals.push(None);
         while let Some(state) = waiting.pop_front() {
             rules.budget.spend(1)?;
+            // The positions may never run out, so cycles are looked for on the way.
+            if self.edges.len() >= 1 << 10
+                && self.edges.len().is_power_of_two()
+                && self.early_repetition(rules)?.is_some()
+            {
+                return Ok(Some(Breach::Endless));
+            }
             let (from, expansion, sign) =
                 (self.edges.len(), rules.expand(&state)?, if state.mover == player { 1 } else { -1 });
             let mut edges = Vec::new();
@@ -138,20 +156,32 @@ impl Graph {
         play
     }
 
-    /// Looks for the breaches that no one position shows: a cycle, or too few points.
-    fn judge_whole(&self, rules: Rules) -> Result<Option<(Play, Breach)>> {
-        let mut entering = vec![0usize; self.edges.len()];
-        self.edges.iter().flatten().for_each(|edge| entering[edge.to] += 1);
-        let mut least = vec![i128::MAX; self.edges.len()];
-        least[0] = 0;
-        let mut ready: Vec<usize> = (entering[0] == 0).then_some(0).into_iter().collect();
+    /// Takes off each position that nothing leads to, again and again.
+    fn peel(&self) -> Peeled {
+        let explored = |edge: &&Edge| edge.to < self.edges.len();
+        let (mut entering, mut least) = (vec![0usize; self.edges.len()], vec![i128::MAX; self.edges.len()]);
+        self.edges.iter().flatten().filter(explored).for_each(|edge| entering[edge.to] += 1);
+        least.iter_mut().take(1).for_each(|start| *start = 0);
+        let mut ready: Vec<usize> = (entering.first() == Some(&0)).then_some(0).into_iter().collect();
         while let Some(position) = ready.pop() {
-            for edge in &self.edges[position] {
+            for edge in self.edges[position].iter().filter(explored) {
                 least[edge.to] = least[edge.to].min(least[position] + edge.gain);
                 entering[edge.to] -= 1;
                 ready.extend((entering[edge.to] == 0).then_some(edge.to));
             }
         }
+        Peeled { entering, least }
+    }
+
+    /// A repetition that comes sooner than anything can in the positions not yet explored.
+    fn early_repetition(&self, rules: Rules) -> Result<Option<Play>> {
+        let depth = self.play_to(self.edges.len()).len();
+        Ok(self.shortest_repetition(rules, &self.peel().entering)?.filter(|play| play.len() < depth))
+    }
+
+    /// Looks for the breaches that no one position shows: a cycle, or too few points.
+    fn judge_whole(&self, rules: Rules) -> Result<Option<(Play, Breach)>> {
+        let Peeled { entering, least } = self.peel();
         if entering.iter().any(|&count| count > 0) {
             return Ok(self.shortest_repetition(rules, &entering)?.map(|play| (play, Breach::Endless)));
         }
@@ -159,7 +189,6 @@ impl Graph {
         if falls_short { self.shortest_shortfall(rules) } else { Ok(None) }
     }
 
-    /// `entering` is above zero for the positions on or after a cycle.
     fn shortest_repetition(&self, rules: Rules, entering: &[usize]) -> Result<Option<Play>> {
         let mut best: Option<Play> = None;
         for position in (0..self.edges.len()).filter(|&position| entering[position] > 0) {
@@ -178,7 +207,10 @@ impl Graph {
     fn way_back(&self, position: usize, room: usize) -> Option<Play> {
         let (mut arrivals, mut layer) = (FxHashMap::<usize, Edge>::default(), vec![position]);
         for _ in 0..room.min(self.edges.len()) {
-            let edges = layer.iter().flat_map(|&from| &self.edges[from]).filter(|edge| edge.to >= position);
+            let edges = layer
+                .iter()
+                .flat_map(|&from| &self.edges[from])
+                .filter(|edge| (position..self.edges.len()).contains(&edge.to));
             layer = edges
                 .filter(|edge| !arrivals.contains_key(&edge.to) && arrivals.insert(edge.to, **edge).is_none())
                 .map(|edge| edge.to)

@@ -14,11 +14,13 @@ pub struct Searcher {
     pub solver: Solver,
     /// Whether an engine before this one was compiled.
     pub was_compiled: bool,
+    /// Where the last census started, and how many values the solver had after it.
+    pub origin: Option<(State, usize)>,
 }
 
 impl Searcher {
     pub fn new(engine: Arc<Engine>) -> Result<Self> {
-        Ok(Self { solver: solver_for(&engine)?, engine, was_compiled: false })
+        Ok(Self { solver: solver_for(&engine)?, engine, was_compiled: false, origin: None })
     }
 
     /// Runs `work` on the packed form of a position, again after each widening.
@@ -44,18 +46,22 @@ impl Searcher {
         let methods = std::mem::take(&mut self.solver.methods);
         self.solver = solver_for(&self.engine)?;
         self.solver.methods = methods;
+        self.origin = None;
         Ok(())
     }
 
     pub fn widen(&mut self) -> Result<()> {
-        let wider = self.engine.widened();
+        let (wider, origin) = (self.engine.widened(), self.origin().cloned());
         let old_solver = std::mem::replace(&mut self.solver, solver_for(&wider)?);
         let old = std::mem::replace(&mut self.engine, wider.clone());
         self.was_compiled |= old.is_compiled();
         match self.solver.inherit(old_solver, &mut |key, new| wider.pack_into(&old.unpack(key), new)) {
-            // A symmetric image didn't fit. What wasn't moved over is solved again.
-            Err(error) if error.is_narrow() => self.widen(),
-            result => result,
+            // A symmetric image didn't fit. A table with holes would spoil a census, so all is solved again.
+            Err(error) if error.is_narrow() => self.widen().and_then(|()| self.forget()),
+            result => {
+                self.origin = origin.filter(|_| result.is_ok()).map(|state| (state, self.solver.solved()));
+                result
+            }
         }
     }
 }

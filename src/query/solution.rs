@@ -53,6 +53,17 @@ pub struct Solution {
     pub rests_on_symmetry: bool,
 }
 
+impl Solution {
+    /// The limit that left the value, or its plies, unknown.
+    pub fn limit(&self) -> Option<Stop> {
+        let stop = |value: Judgement| if let Judgement::Unknown(stop) = value { Some(stop) } else { None };
+        let of_moves = || {
+            self.moves.iter().find_map(|report| stop(report.value)).filter(|_| matches!(self.value, Judgement::Only(_)))
+        };
+        stop(self.value).or_else(of_moves)
+    }
+}
+
 impl Judgement {
     pub fn outcome(self) -> Option<Outcome> {
         match self {
@@ -78,40 +89,62 @@ impl Judgement {
 impl Analysis {
     /// `with_census` solves every position. `with_replies` finds the best answer to each move.
     pub fn solution(&mut self, state: &State, depth: Depth, with_census: bool, with_replies: bool) -> Result<Solution> {
-        let census = with_census.then(|| self.census(state)).transpose()?;
         let by_items = self.program.independent.is_some() && !with_census;
-        let value = match depth == Depth::Quick || by_items {
-            true => self.worth(state, true).map(|worth| self.judge_worth(worth))?,
-            false => Judgement::Exact(self.verdict(state)?),
+        let moves = match depth {
+            Depth::Value => Vec::new(),
+            _ if by_items => self.moves_for_value(state)?,
+            _ => self.moves(state)?,
         };
+        // What the rules have to say comes first, since a limit that stops the search stops them too.
         let mut solution = Solution {
             position: self.program.describe(state),
             view: View::of(self.rules(), state)?,
             mover: state.mover,
-            is_over: !by_items && self.rules().ending(state)?.is_some(),
+            is_over: self.rules().ending(state)?.is_some(),
             depth,
-            value,
-            moves: Vec::new(),
-            census,
-            rests_on_symmetry: !by_items && self.engine(state)?.has_symmetry(),
+            value: Judgement::Only(Outcome::Draw),
+            moves: moves
+                .iter()
+                .filter(|_| depth == Depth::Moves)
+                .map(|next| self.report(state, next))
+                .collect::<Result<_>>()?,
+            census: None,
+            rests_on_symmetry: false,
         };
-        if depth == Depth::Value {
-            return Ok(solution);
-        }
-        let moves = if by_items { self.moves_for_value(state)? } else { self.moves(state)? };
-        solution.is_over = moves.is_empty();
-        if depth == Depth::Quick {
-            let keeper = self.keeper(moves, value)?;
-            solution.moves.extend(keeper.map(|next| self.report(state, &next, value)).transpose()?);
-            return Ok(solution);
-        }
-        // The reports are made first, since a limit that stops the search stops the rules too.
-        solution.moves = moves.iter().map(|next| self.report(state, next, value)).collect::<Result<_>>()?;
-        for (report, value) in solution.moves.iter_mut().zip(self.judge_moves(&moves, by_items)?) {
+        let census = with_census.then(|| self.census(state)).transpose();
+        let value = census.and_then(|census| {
+            solution.census = census;
+            if depth == Depth::Quick || by_items {
+                self.worth(state, true).map(|worth| self.judge_worth(worth))
+            } else {
+                self.verdict(state).map(Judgement::Exact)
+            }
+        });
+        solution.rests_on_symmetry = !by_items && self.rests_on_symmetry();
+        let values = match value {
+            Err(error) if depth == Depth::Moves && !by_items && error.is_limit() => {
+                let unknown = Judgement::Unknown(error.stop().ok_or(error)?);
+                let values: Vec<Judgement> =
+                    moves.iter().map(|next| self.judge_solved(next).unwrap_or(unknown)).collect();
+                let is_won = !self.program.scoring
+                    && !with_census
+                    && values.iter().any(|value| value.outcome() == Some(Outcome::Win));
+                solution.value = if is_won { Judgement::Only(Outcome::Win) } else { unknown };
+                values
+            }
+            value => {
+                solution.value = value?;
+                if depth == Depth::Quick {
+                    let keeper = self.keeper(moves, solution.value)?;
+                    solution.moves.extend(keeper.map(|next| self.report(state, &next)).transpose()?);
+                    return Ok(solution);
+                }
+                self.judge_moves(&moves, by_items)?
+            }
+        };
+        for ((report, next), value) in solution.moves.iter_mut().zip(&moves).zip(values) {
             report.value = value;
-        }
-        for (report, next) in solution.moves.iter_mut().zip(&moves) {
-            if with_replies && matches!(report.value, Judgement::Exact(_)) {
+            if with_replies && matches!(value, Judgement::Exact(_)) {
                 let reply = self.best_move(&next.state).ok().flatten();
                 report.reply = reply.and_then(|reply| self.rules().label(&next.state, &reply.made).ok());
             }
@@ -119,7 +152,14 @@ impl Analysis {
         Ok(solution)
     }
 
-    fn judge_worth(&self, worth: i64) -> Judgement {
+    /// The value of a move, if it has been solved already.
+    fn judge_solved(&self, next: &Successor) -> Option<Judgement> {
+        let searcher = self.whole.as_ref()?;
+        let after = searcher.solver.known(&searcher.engine.pack(&next.state).ok()?).ok()??;
+        after.before(next.turn).ok().map(Judgement::Exact)
+    }
+
+    pub fn judge_worth(&self, worth: i64) -> Judgement {
         if self.program.scoring {
             Judgement::Exact(Verdict::Score(worth))
         } else {
@@ -158,7 +198,7 @@ impl Analysis {
         Ok(value.transpose()?.is_some_and(|value| i128::from(value.worth()) >= goal))
     }
 
-    fn report(&self, before: &State, next: &Successor, value: Judgement) -> Result<MoveReport> {
+    fn report(&self, before: &State, next: &Successor) -> Result<MoveReport> {
         let rules = self.rules();
         Ok(MoveReport {
             name: rules.name(&next.made),
@@ -166,7 +206,7 @@ impl Analysis {
             to: self.program.describe(&next.state),
             view: View::of(rules, &next.state)?,
             turn: next.turn,
-            value,
+            value: Judgement::Only(Outcome::Draw),
             reply: None,
         })
     }

@@ -106,6 +106,13 @@ impl CsvRenderer {
 impl Renderer for CsvRenderer {
     fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let Some(object) = json::object(&self.heading, report) else { return Ok(()) };
+        if let Some(players) = object["players"].as_array() {
+            let keys = ["name", "won", "drawn", "lost", "forfeits"];
+            self.record(keys.map(str::to_owned).into(), out)?;
+            return players
+                .iter()
+                .try_for_each(|player| self.record(keys.map(|key| json_field(&player[key])).into(), out));
+        }
         let entries = || object.as_object().into_iter().flatten();
         if !std::mem::replace(&mut self.has_header, true) {
             let header = if let Report::Row(_) = report {

@@ -7,7 +7,8 @@ use serde_json::{Map, Value as Json, json};
 use super::{Body, FileReport, Heading, Renderer, Report, Row};
 use crate::base::{Diagnostic, Text};
 use crate::game::Outcome;
-use crate::program::{Program, Style, Type, Value};
+use crate::play::{Score, Standings};
+use crate::program::{Player, Program, State, Style, Type, Value};
 use crate::proof::{Node, Proof, Trial};
 use crate::query::{Depth, Judgement, MoveReport, Solution};
 
@@ -95,6 +96,38 @@ fn trial(object: &mut Json, program: &Program, Trial { name, result, .. }: &Tria
     }
 }
 
+fn score(Score { won, drawn, lost }: Score) -> Json {
+    json!({"won": won, "drawn": drawn, "lost": lost})
+}
+
+fn standings(program: &Program, standings: &Standings) -> Json {
+    let by_side = |of: &dyn Fn(Player) -> Score| {
+        Player::BOTH
+            .map(|side| (program.player_name(side).to_owned(), score(of(side))))
+            .into_iter()
+            .collect::<Map<_, _>>()
+    };
+    let player = |(own, name): (usize, &String)| {
+        let (Score { won, drawn, lost }, against) =
+            (standings.total(own), standings.cross[own].iter().copied().map(score).collect::<Json>());
+        let sides = by_side(&|side| standings.by_side[own][side.index()]);
+        json!({"name": name, "won": won, "drawn": drawn, "lost": lost, "forfeits": standings.forfeits[own], "against": against, "sides": sides})
+    };
+    json!({"players": standings.names.iter().enumerate().map(player).collect::<Json>(), "sides": by_side(&|side| standings.of_side(side)), "seed": standings.seed})
+}
+
+/// What an outside program reads on its turn.
+pub fn turn_line(program: &Program, state: &State, moves: &[String]) -> String {
+    let fields: Map<_, _> = program
+        .fields
+        .iter()
+        .zip(&state.fields)
+        .map(|(field, held)| (field.name.clone(), value(program, held, &field.ty)))
+        .collect();
+    let turn = json!({"mover": program.player_name(state.mover), "state": fields, "position": program.describe(state), "moves": moves});
+    line(&turn)
+}
+
 fn diagnostic(diagnostic: &Diagnostic) -> Json {
     let mut object = json!({
         "severity": if diagnostic.warning.is_some() { "warning" } else { "error" },
@@ -142,6 +175,9 @@ fn row(heading: &Heading, Row { program, settings, body }: &Row) -> Option<Json>
                 .map(|(question, it)| (question.key.clone(), value(program, &it.value, &it.ty)));
             object["answers"] = keyed.collect::<Map<_, _>>().into();
         }
+        Body::Solution(solved) if let Judgement::Unknown(stop) = solved.value => {
+            object["unknown"] = stop.reason().english().into()
+        }
         Body::Solution(solved) => solution(&mut object, program, solved),
     }
     Some(object)
@@ -152,6 +188,7 @@ pub fn object(heading: &Heading, report: &Report) -> Option<Json> {
     Some(match report {
         Report::Row(each) => return row(heading, each),
         Report::Position(listed) => json!({"position": listed.position}),
+        Report::Match(program, result) => standings(program, result),
         Report::File(checked) => file(checked),
         Report::Game(game) => json!({"name": game.name, "title": game.title, "summary": game.summary}),
     })

@@ -11,6 +11,7 @@ mod pattern;
 mod phrase;
 mod proof;
 mod solution;
+mod standings;
 mod survey;
 mod svg;
 mod sweep;
@@ -22,11 +23,14 @@ use std::sync::Arc;
 
 pub use diagnostic::render_diagnostic;
 pub use drawing::{clean, draw};
+pub use json::turn_line;
 pub use phrase::{position_lines, standing};
+pub use standings::mistake;
 pub use table::Table;
 
 use crate::base::{Lang, Stop, Text};
 use crate::check::Typed;
+use crate::play::Standings;
 use crate::program::{Player, Program};
 use crate::proof::{Graph, Proof, Trial};
 use crate::query::{Assigned, Solution, Tally, View};
@@ -59,6 +63,7 @@ pub enum Report {
     Position(Listed),
     File(FileReport),
     Game(GameEntry),
+    Match(Arc<Program>, Box<Standings>),
 }
 
 /// The result for one combination of settings.

@@ -14,7 +14,7 @@ struct Period {
 /// The period that explains the longest tail, if the evidence for it isn't thin.
 fn eventual_period<T: PartialEq>(values: &[T]) -> Option<Period> {
     const FEWEST_VALUES: usize = 12;
-    const FEWEST_ROUNDS: usize = 3;
+    const FEWEST_ROUNDS: usize = 4;
     let count = values.len();
     let back = |distance: usize| &values[count - 1 - distance];
     // The Z-algorithm, from the end: `matched[p]` values equal those `p` before them.
@@ -112,7 +112,7 @@ mod tests {
     fn a_planted_period_is_found_and_thin_evidence_gives_none() {
         let planted: Vec<usize> = (0..60).map(|n| if n == 8 { 99 } else { n % 7 }).collect();
         assert_eq!(eventual_period(&planted), Some(Period { length: 7, from: 9 }));
-        assert_eq!(eventual_period(&planted[..24]), None, "not three rounds");
+        assert_eq!(eventual_period(&planted[..24]), None, "not four rounds");
         for count in 12..600u32 {
             assert_eq!(eventual_period(&(1..=count).map(|n| n.is_power_of_two()).collect::<Vec<_>>()), None, "{count}");
         }

@@ -48,6 +48,9 @@ pub fn result(program: &Program, value: Judgement, mover: Player) -> Text {
 
 /// A value as a sentence.
 pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
+    if value.outcome().is_none() {
+        return text!("unknown");
+    }
     let Some(player) = value.winner(mover).map(|winner| program.player_name(winner)) else {
         return if program.scoring {
             text!("A draw: the score is 0 with best play.")
@@ -85,17 +88,17 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
 
 /// The points so far in a scoring game, and who has won if the game is over.
 pub fn standing(program: &Program, mover: Player, mut points: [i128; 2], ending: Option<Ending>) -> Vec<Text> {
+    let finish = ending.map(|ending| crate::play::Finish::by_rules(ending, program.scoring, mover, points));
     let last = ending.map(|ending| Verdict::of_ending(ending, program.scoring));
     if let Some(Verdict::Score(score)) = last {
         points[if score > 0 { mover } else { mover.other() }.index()] += i128::from(score.unsigned_abs());
     }
     let ([first, second], [a, b]) = (Player::BOTH.map(|player| program.player_name(player)), points);
     let tally = program.scoring.then(|| text!("Points: {first} {a}, {second} {b}.", first, a, second, b));
-    let lead = (points[mover.index()] - points[mover.other().index()]).signum() as i64;
-    let outcome = last.map(|last| if program.scoring { Outcome::of_sign(lead) } else { last.outcome() });
-    let result = outcome.map(|outcome| match Judgement::Only(outcome).winner(mover) {
-        Some(winner) => text!("{player} has won.", player = program.player_name(winner)),
-        None => text!("It is a draw."),
+    let result = finish.map(|finish| {
+        finish
+            .winner
+            .map_or(text!("It is a draw."), |winner| text!("{player} has won.", player = program.player_name(winner)))
     });
     tally.into_iter().chain(result).collect()
 }

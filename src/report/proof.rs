@@ -54,9 +54,14 @@ fn write_targets(program: &Program, proof: &Proof, look: Look, out: &mut dyn Wri
 fn write_table(program: &Program, proof: &Proof, look: Look, out: &mut dyn Write) -> io::Result<bool> {
     let cell = |entry: &Entry| {
         // Where the position is a few numbers, they show the move well enough.
-        let needs_move = program.uses_again || program.scoring || !entry.node.view.boards.is_empty();
-        let made = entry.move_words(program).filter(|_| needs_move).map_or(String::new(), |words| words + " ");
-        let glue = if entry.ending == Ending::Repeat { ", " } else { " " };
+        let is_labelled = entry.via.is_some_and(|(edge, _)| edge.label != edge.name);
+        let needs_move = is_labelled || program.uses_again || program.scoring || !entry.node.view.boards.is_empty();
+        let made = entry.move_words(program).filter(|_| needs_move).map_or(String::new(), |words| words + " → ");
+        let glue = if entry.ending == Ending::Repeat || program.scoring && entry.ending == Ending::Finished {
+            ", "
+        } else {
+            " "
+        };
         let remark = entry.remark(program, proof).map_or(String::new(), |remark| glue.to_owned() + &look.say(&remark));
         clean(&format!("{made}{}{remark}", entry.node.view.line))
     };
@@ -130,7 +135,9 @@ pub fn write_trial(program: &Program, trial: &Trial, look: Look, out: &mut dyn W
             clean(&step.view.line),
         ]);
     }
-    table.write(out)?;
+    if !failure.moves.is_empty() || trial.start.boards.is_empty() {
+        table.write(out)?;
+    }
     let last = failure.moves.last().map_or(&trial.start, |step| &step.view);
     draw(last, look).iter().filter(|_| !last.boards.is_empty()).try_for_each(|line| writeln!(out, "{line}"))?;
     writeln!(out, "\n{}", look.say(&text!("Here {breach}.", breach = failure.breach.explain(player))))

@@ -100,7 +100,10 @@ impl TextRenderer {
             }),
         ];
         let facts = self.look.say(&Text::Joined(facts.into_iter().flatten().collect(), "; "));
-        let word = self.look.paint(color.on_default(), &format!("{:6}", self.look.say(&word)));
+        let word = self.look.paint(
+            color.on_default(),
+            &super::drawing::pad(&self.look.say(&word), self.look.say(&text!("FAILED")).chars().count()),
+        );
         writeln!(out, "{word} {}{}{facts}", clean(name), if facts.is_empty() { "" } else { ": " })
     }
 }
@@ -118,6 +121,7 @@ impl Renderer for TextRenderer {
             }
             Report::Row(row) => self.single(row, out),
             Report::Position(listed) => self.position(listed, out),
+            Report::Match(program, standings) => super::standings::write_standings(program, standings, self.look, out),
             Report::File(file) => self.file(file, out),
             Report::Game(game) => Ok(self.table.add(vec![clean(&game.name), clean(&game.summary)])),
         }

@@ -53,14 +53,37 @@ impl Solver {
         self.solved.is_direct()
     }
 
-    pub fn for_each_fact(&self, mut visit: impl FnMut(&[u64], Fact) -> Result<()>) -> Result<()> {
+    /// Whether a value may be known while those after it were lost.
+    pub fn has_holes(&self) -> bool {
+        self.solved.has_holes
+    }
+
+    /// How many exact values are known.
+    pub fn solved(&self) -> usize {
+        self.solved.len()
+    }
+
+    /// The values, then the bounds, then the Grundy numbers.
+    pub fn for_each_fact(&self, mut visit: impl FnMut(&[u64], Fact)) {
         let scoring = self.machine.is_scoring();
-        self.solved
-            .for_each(|key, code| decode(code, scoring).map_or(Ok(()), |verdict| visit(key, Fact::Value(verdict))))?;
-        self.grundy.iter().try_for_each(|table| table.for_each(|key, code| visit(key, Fact::Grundy(code - 1))))?;
-        self.cutoff
+        let mut tell = |key: &[u64], fact: Option<Fact>| {
+            fact.into_iter().for_each(|fact| visit(key, fact));
+            Ok(())
+        };
+        _ = self.solved.for_each(|key, code| tell(key, decode(code, scoring).map(Fact::Value)));
+        _ = self
+            .cutoff
             .iter()
-            .try_for_each(|cutoff| cutoff.bounds.for_each(|key, window, _| visit(key, Fact::Worth(window))))
+            .try_for_each(|cutoff| cutoff.bounds.for_each(|key, window, _| tell(key, Some(Fact::Worth(window)))));
+        _ = self
+            .grundy
+            .iter()
+            .try_for_each(|table| table.for_each(|key, code| tell(key, Some(Fact::Grundy(code - 1)))));
+    }
+
+    /// Makes the proved worth of a position the last thing to be forgotten.
+    pub fn keep(&mut self, position: &[u64], worth: i64) -> Result<()> {
+        self.learn(&self.canonical(position)?, Fact::Worth(Window::exactly(worth)))
     }
 
     pub(super) fn grundy_table(&mut self) -> Result<&mut Table> {
@@ -113,7 +136,8 @@ impl Solver {
         };
         // A sample first shows whether the new keys suit a direct table.
         let count = old.solved.len();
-        let mut taken = 0;
+        let (mut taken, had_holes) = (0, old.solved.has_holes);
+        self.solved.has_holes = true;
         old.solved.drain(&budget, |old_key, code| {
             taken += 1;
             if taken == 1 << 12 {
@@ -121,6 +145,7 @@ impl Solver {
             }
             moved(old_key, &mut |key| self.solved.set(key, code, &budget))
         })?;
+        self.solved.has_holes = had_holes;
         if let Some(numbers) = old.grundy {
             self.expect(Fact::Grundy(0), numbers.len())?;
             numbers

@@ -10,6 +10,7 @@ mod grundy;
 mod hashed;
 mod horizon;
 mod knowledge;
+mod lookahead;
 mod ordering;
 mod perft;
 mod plan;

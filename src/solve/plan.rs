@@ -16,6 +16,7 @@ use crate::game::{Machine, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Method {
+    Saved,
     Descent,
     Retrograde,
     Rescan,
@@ -28,6 +29,7 @@ impl Method {
     /// Its name, and why it is chosen.
     pub fn explain(self) -> Text {
         match self {
+            Method::Saved => text!("a saved table"),
             Method::Descent => text!("depth-first search of every position (no cycle was met)"),
             Method::Retrograde => text!("retrograde analysis (the game has cycles)"),
             Method::Rescan => {
@@ -66,7 +68,7 @@ pub struct Solver {
     horizon: Option<Horizon>,
     /// With its root.
     strong: Option<(Vec<u64>, Strong)>,
-    pub(super) cyclic: bool,
+    pub cyclic: bool,
     /// Whether the last value came from a depth-limited search, as the next then may.
     shallow: bool,
     pub methods: Vec<Method>,
@@ -108,13 +110,13 @@ impl Solver {
         })
     }
 
-    fn used(&mut self, method: Method) {
+    pub fn used(&mut self, method: Method) {
         if !self.methods.contains(&method) {
             self.methods.push(method);
         }
     }
 
-    fn canonical(&self, position: &[u64]) -> Result<smallvec::SmallVec<[u64; 4]>> {
+    pub(super) fn canonical(&self, position: &[u64]) -> Result<smallvec::SmallVec<[u64; 4]>> {
         let mut key = smallvec::SmallVec::from_slice(position);
         self.machine.canonicalize(&mut key).map(|()| key)
     }
@@ -124,9 +126,24 @@ impl Solver {
     }
 
     /// The value of a position, if it has been solved.
-    #[cfg(test)]
     pub fn known(&self, position: &[u64]) -> Result<Option<Verdict>> {
         Ok(self.lookup(&self.canonical(position)?))
+    }
+
+    /// The value of a position as far as it is proved, with any number of plies where those aren't known.
+    pub(super) fn recall(&self, position: &[u64]) -> Result<Option<Verdict>> {
+        const SOME_PLIES: u64 = 1 << 20;
+        if self.solved.len() == 0 && self.cutoff.is_none() {
+            return Ok(None);
+        }
+        let key = self.canonical(position)?;
+        Ok(self.lookup(&key).or_else(|| match self.window_of(&key) {
+            Window { low, high } if low < high => None,
+            Window { low, .. } if self.machine.is_scoring() => Some(Verdict::Score(low)),
+            Window { low, .. } => {
+                Some([Verdict::Loss(SOME_PLIES), Verdict::Draw, Verdict::Win(SOME_PLIES)][(low + 1) as usize])
+            }
+        }))
     }
 
     /// What is known of a position's worth.
@@ -247,8 +264,8 @@ impl Solver {
             std::mem::swap(&mut values, &mut self.solved);
         }
         let (solved, budget) = (&mut self.solved, &self.budget);
-        solved.make_room(values.len().min(solved.len() / 2), 1, budget)?;
-        values.drain(budget, |key, code| solved.set(key, code, budget))
+        solved.make_room(values.len().min(solved.len() / 2), 1, budget).inspect_err(|_| solved.has_holes = true)?;
+        values.drain(budget, |key, code| solved.set(key, code, budget)).inspect_err(|_| solved.has_holes = true)
     }
 
     fn test_claim(&mut self, root: &[u64], claim: Claim, work: &mut u64) -> Result<Option<bool>, Halt> {

@@ -18,6 +18,8 @@ pub struct Table {
     code_bits: u32,
     /// May count twice what two threads added at once.
     len: usize,
+    /// Whether keys were lost because the table was stopped while it grew.
+    pub has_holes: bool,
 }
 
 enum Store {
@@ -43,7 +45,7 @@ impl Table {
                 Store::Hashed(Hashed::new(key_bits, code_bits, (FIRST_SLOTS / words_for(key_bits)).max(16), budget)?)
             }
         };
-        Ok(Self { store, key_bits, code_bits, len: 0 })
+        Ok(Self { store, key_bits, code_bits, len: 0, has_holes: false })
     }
 
     pub fn len(&self) -> usize {
@@ -266,11 +268,15 @@ impl Table {
                 Store::Hashed(Hashed::new(self.key_bits, code_bits, slots, budget)?)
             }
         };
-        let old = std::mem::replace(self, Self { store, key_bits: self.key_bits, code_bits, len: 0 });
+        let old = std::mem::replace(
+            self,
+            Self { store, key_bits: self.key_bits, code_bits, len: 0, has_holes: self.has_holes },
+        );
         old.drain(budget, |key, code| {
             self.len += usize::from(self.insert(key, code, false));
             Ok(())
         })
+        .inspect_err(|_| self.has_holes = true)
     }
 
     /// Only asked where it could change the storage, since it reads the whole table.

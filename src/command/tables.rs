@@ -1,0 +1,46 @@
+//! `--table` and `--save`, which go with any command.
+
+use std::sync::Arc;
+
+use super::Session;
+use super::job::{Job, cause, write_error};
+use crate::base::{Result, text};
+use crate::query::SavedTable;
+
+impl Session {
+    pub(super) fn with_tables(
+        &mut self,
+        job: &mut Job,
+        work: impl FnOnce(&mut Self, &mut Job) -> Result<()>,
+    ) -> Result<()> {
+        let tables = job.flags.table.clone().into_iter().map(|path| {
+            let name = path.display().to_string();
+            let bytes = job
+                .host
+                .read(&path, job.budget.room())
+                .map_err(|error| text!("can't read {name}: {cause}", name, cause = cause(&error)))?;
+            job.budget.reserve(bytes.len() / 16)?;
+            SavedTable::read(name, bytes).map(Arc::new)
+        });
+        self.library.tables = tables.collect::<Result<_>>()?;
+        // The file is opened first, so that hours of work don't end in finding that it can't be written.
+        let (path, name) = (job.flags.save.clone(), job.flags.save.clone().unwrap_or_default().display().to_string());
+        let out =
+            path.map(|path| job.host.output(Some(&path))).transpose().map_err(|error| write_error(&name, &error))?;
+        let result = work(self, job);
+        let is_sound = !matches!(job.status, super::Status::Invalid)
+            && !job.met_false_symmetry
+            && result
+                .as_ref()
+                .err()
+                .is_none_or(|error| error.stop().is_some() || super::Status::of(error) == super::Status::Answered);
+        // If the work was stopped while it read the tables, a new file would hold less than the old.
+        let analysis =
+            self.library.current.as_ref().filter(|analysis| is_sound && analysis.has_taken_in(&self.library.tables));
+        let saved = out.zip(analysis).map_or(Ok(()), |(mut out, analysis)| {
+            analysis.save(&mut out)?.and_then(|()| out.commit()).map_err(|error| write_error(&name, &error))
+        });
+        self.library.tables.clear();
+        saved.and(result)
+    }
+}

@@ -1,0 +1,11 @@
+//! Players, single games and round robins.
+
+mod player;
+mod record;
+mod review;
+mod tournament;
+
+pub use player::{Builtin, Choice, Contestant};
+pub use record::{Finish, Record};
+pub use review::{Mistake, review};
+pub use tournament::{Played, Score, Standings, round_robin};

@@ -1,0 +1,78 @@
+//! One game as it is played: its moves, its points, and the rules that end a game which wouldn't.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Result, Text, text};
+use crate::game::{Ending, Outcome, Verdict};
+use crate::interp::{Rules, Successor};
+use crate::program::{Player, State};
+use crate::query::Judgement;
+
+pub struct Record {
+    pub start: State,
+    pub moves: Vec<Successor>,
+    /// Gained so far, by each player.
+    pub points: [i128; 2],
+    visits: FxHashMap<State, u32>,
+    most_plies: usize,
+}
+
+pub struct Finish {
+    pub winner: Option<Player>,
+    /// Why it ended, if the game's own rules didn't end it.
+    pub reason: Option<Text>,
+}
+
+impl Finish {
+    /// The result where the rules end the game, with the points gained on the way.
+    pub fn by_rules(ending: Ending, scoring: bool, mover: Player, points: [i128; 2]) -> Self {
+        let lead = points[mover.index()] - points[mover.other().index()]
+            + i128::from(Verdict::of_ending(ending, scoring).worth());
+        Self { winner: Judgement::Only(Outcome::of_sign(lead.signum() as i64)).winner(mover), reason: None }
+    }
+}
+
+impl Record {
+    pub fn new(start: &State, most_plies: usize) -> Self {
+        Self {
+            start: start.clone(),
+            moves: Vec::new(),
+            points: [0; 2],
+            visits: FxHashMap::from_iter([(start.clone(), 1)]),
+            most_plies,
+        }
+    }
+
+    /// The position after some plies.
+    pub fn after(&self, plies: usize) -> &State {
+        plies.checked_sub(1).map_or(&self.start, |last| &self.moves[last].state)
+    }
+
+    pub fn state(&self) -> &State {
+        self.after(self.moves.len())
+    }
+
+    pub fn play(&mut self, next: Successor) {
+        self.points[self.state().mover.index()] += i128::from(next.turn.gain);
+        *self.visits.entry(next.state.clone()).or_default() += 1;
+        self.moves.push(next);
+    }
+
+    /// Goes back to the position after some plies.
+    pub fn rewind(&mut self, plies: usize) {
+        let kept: Vec<Successor> = self.moves.drain(..plies).collect();
+        *self = Self::new(&self.start, self.most_plies);
+        kept.into_iter().for_each(|next| self.play(next));
+    }
+
+    pub fn finish(&self, rules: Rules) -> Result<Option<Finish>> {
+        rules.budget.check()?;
+        let (state, drawn) = (self.state(), |reason| Some(Finish { winner: None, reason: Some(reason) }));
+        Ok(match rules.ending(state)? {
+            Some(ending) => Some(Finish::by_rules(ending, rules.program.scoring, state.mover, self.points)),
+            None if self.visits[state] >= 3 => drawn(text!("the position came up for the third time")),
+            None if self.moves.len() >= self.most_plies => drawn(text!("--max-plies was reached")),
+            None => None,
+        })
+    }
+}

@@ -1,0 +1,224 @@
+//! The file format of saved tables. `docs/tables.md` describes it.
+
+use std::io::{self, Write};
+
+use crate::base::{Diagnostic, Error, Result, text};
+use crate::game::{Verdict, words_for};
+use crate::program::{Layout, Program};
+use crate::solve::{Fact, Window};
+
+const MAGIC: &[u8; 8] = b"zugtable";
+const VERSION: u32 = 1;
+
+/// What a table is for.
+pub struct Header {
+    pub fingerprint: [u8; 32],
+    /// The title and the params, for people.
+    pub description: String,
+    pub rests_on_symmetry: bool,
+}
+
+/// A file whose checksum is right.
+pub struct SavedTable {
+    pub name: String,
+    pub header: Header,
+    bytes: Vec<u8>,
+    /// Where the sections start.
+    body: usize,
+}
+
+/// What comes before the facts of a section.
+pub struct Section {
+    pub layout: Layout,
+    pub has_cycles: bool,
+    /// The position from which all its values, and no others, were being solved.
+    pub origin: Option<Vec<u64>>,
+    /// How many values, bounds and Grundy numbers follow.
+    pub counts: [usize; 3],
+}
+
+pub struct Writer<'a> {
+    out: &'a mut dyn Write,
+    buffer: Vec<u8>,
+    checksum: crc32fast::Hasher,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(out: &'a mut dyn Write, header: &Header) -> Self {
+        let buffer = [&MAGIC[..], &VERSION.to_le_bytes(), &header.fingerprint].concat();
+        let mut writer = Self { out, buffer, checksum: crc32fast::Hasher::new() };
+        writer.number(header.rests_on_symmetry.into());
+        writer.number(header.description.len() as u64);
+        writer.buffer.extend(header.description.bytes());
+        writer
+    }
+
+    fn number(&mut self, mut n: u64) {
+        while n >= 0x80 {
+            self.buffer.push(n as u8 | 0x80);
+            n >>= 7;
+        }
+        self.buffer.push(n as u8);
+    }
+
+    fn signed(&mut self, n: i64) {
+        self.number((n << 1 ^ n >> 63) as u64);
+    }
+
+    fn key(&mut self, key: &[u64], bits: usize) {
+        let end = self.buffer.len() + bits.div_ceil(8);
+        key.iter().for_each(|word| self.buffer.extend_from_slice(&word.to_le_bytes()));
+        self.buffer.truncate(end);
+    }
+
+    pub fn section(&mut self, section: Option<&Section>) {
+        self.number(section.is_some().into());
+        let Some(Section { layout, has_cycles, origin, counts }) = section else { return };
+        layout.numbers().into_iter().for_each(|n| self.signed(n));
+        self.number(u64::from(*has_cycles) | u64::from(origin.is_some()) << 1);
+        origin.iter().for_each(|key| self.key(key, layout.bits()));
+        counts.iter().for_each(|&count| self.number(count as u64));
+    }
+
+    pub fn fact(&mut self, key: &[u64], bits: usize, fact: Fact) -> io::Result<()> {
+        self.key(key, bits);
+        match fact {
+            Fact::Value(Verdict::Score(points)) => self.signed(points),
+            Fact::Value(Verdict::Draw) => self.number(0),
+            Fact::Value(Verdict::Loss(plies)) => self.number(2 * plies + 1),
+            Fact::Value(Verdict::Win(plies)) => self.number(2 * plies + 2),
+            Fact::Worth(Window { low, high }) => [low, high].into_iter().for_each(|bound| self.signed(bound)),
+            Fact::Grundy(number) => self.number(number),
+        }
+        if self.buffer.len() < 1 << 16 { Ok(()) } else { self.drain() }
+    }
+
+    fn drain(&mut self) -> io::Result<()> {
+        self.checksum.update(&self.buffer);
+        self.out.write_all(&self.buffer).map(|()| self.buffer.clear())
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.drain()?;
+        self.out.write_all(&self.checksum.finalize().to_le_bytes())
+    }
+}
+
+/// Each method gives `None` if the bytes make no sense.
+pub struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, count: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..count)
+    }
+
+    fn number(&mut self) -> Option<u64> {
+        let mut n = 0;
+        for shift in (0..64).step_by(7) {
+            let byte = *self.0.split_off_first()?;
+            n |= u64::from(byte & 0x7F) << shift;
+            if byte < 0x80 {
+                return Some(n);
+            }
+        }
+        None
+    }
+
+    fn signed(&mut self) -> Option<i64> {
+        self.number().map(|n| (n >> 1) as i64 ^ -((n & 1) as i64))
+    }
+
+    pub fn key(&mut self, key: &mut [u64], bits: usize) -> Option<()> {
+        let bytes = self.take(bits.div_ceil(8))?;
+        key.fill(0);
+        bytes.iter().enumerate().for_each(|(at, &byte)| key[at / 8] |= u64::from(byte) << (at % 8 * 8));
+        (bits.is_multiple_of(8) || bytes.last()? >> (bits % 8) == 0).then_some(())
+    }
+
+    pub fn has_section(&mut self) -> Option<bool> {
+        self.number().filter(|&flag| flag < 2).map(|flag| flag == 1)
+    }
+
+    pub fn section(&mut self, program: &Program) -> Option<Section> {
+        let layout = Layout::from_numbers(program, &mut || self.signed())?;
+        let (flags, mut origin) = (self.number()?, vec![0; words_for(layout.bits())]);
+        if flags & 2 != 0 {
+            self.key(&mut origin, layout.bits())?;
+        }
+        let mut count = || usize::try_from(self.number()?).ok().filter(|&count| count <= self.0.len());
+        Some(Section {
+            layout,
+            has_cycles: flags & 1 != 0,
+            origin: (flags & 2 != 0).then_some(origin),
+            counts: [count()?, count()?, count()?],
+        })
+    }
+
+    /// A fact of the kind that has this place in a section's counts.
+    pub fn fact(&mut self, kind: usize, scoring: bool) -> Option<Fact> {
+        const LARGEST: u64 = 1 << 48;
+        let open = Window::open(scoring);
+        Some(match kind {
+            0 if scoring => Fact::Value(Verdict::Score(self.signed().filter(|&points| points > open.low)?)),
+            0 => Fact::Value(match self.number().filter(|&code| code < LARGEST)? {
+                0 => Verdict::Draw,
+                code if code % 2 == 1 => Verdict::Loss(code / 2),
+                code => Verdict::Win(code / 2 - 1),
+            }),
+            1 => Fact::Worth(
+                Some(Window { low: self.signed()?, high: self.signed()? })
+                    .filter(|it| open.low <= it.low && it.low <= it.high && it.high <= open.high)?,
+            ),
+            _ => Fact::Grundy(self.number().filter(|&number| number < LARGEST)?),
+        })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+pub fn damaged(name: &str) -> Error {
+    Diagnostic::new(text!("the table {name} is cut short or damaged", name))
+        .hint(text!("make it again with --save"))
+        .into()
+}
+
+impl SavedTable {
+    pub fn read(name: String, mut bytes: Vec<u8>) -> Result<Self> {
+        if !bytes.starts_with(&MAGIC[..bytes.len().clamp(1, MAGIC.len())]) {
+            return Err(text!("{name} is no saved table", name).into());
+        }
+        let version =
+            bytes.get(MAGIC.len()..).and_then(|rest| rest.first_chunk()).map(|&bytes| u32::from_le_bytes(bytes));
+        if let Some(version) = version.filter(|&version| version > VERSION) {
+            let message = text!(
+                "the table {name} has format version {version}, and this zug reads up to {newest}",
+                name,
+                version,
+                newest = VERSION
+            );
+            return Err(Diagnostic::new(message).hint(text!("use a newer zug, or make it again with --save")).into());
+        }
+        let is_whole =
+            bytes.split_last_chunk().is_some_and(|(rest, &sum)| crc32fast::hash(rest) == u32::from_le_bytes(sum));
+        bytes.truncate(bytes.len().saturating_sub(4));
+        let mut reader =
+            Reader(bytes.get(MAGIC.len() + 4..).filter(|_| is_whole && version == Some(VERSION)).unwrap_or_default());
+        let mut header = || {
+            let (fingerprint, rests_on_symmetry, length) =
+                (reader.take(32)?.try_into().ok()?, reader.number()? != 0, reader.number()?);
+            Some(Header {
+                fingerprint,
+                rests_on_symmetry,
+                description: String::from_utf8_lossy(reader.take(length.try_into().ok()?)?).into_owned(),
+            })
+        };
+        let header = header().ok_or_else(|| damaged(&name))?;
+        Ok(Self { body: bytes.len() - reader.0.len(), name, header, bytes })
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader(&self.bytes[self.body..])
+    }
+}
