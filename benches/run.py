@@ -1,0 +1,201 @@
+#!/usr/bin/env python3
+"""Runs zug beside programs written for one game each, checks that they agree, and prints Markdown tables."""
+
+import argparse
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SOURCES = ROOT / "benches" / "baselines"
+BUILT = ROOT / "target" / "baselines"
+
+
+@dataclass
+class Race:
+    """zug against a baseline. The limit and the aim are multiples of the baseline's CPU time."""
+
+    name: str
+    zug: str
+    baseline: str
+    limit: str = ""
+    aim: str = ""
+    bytes_limit: str = ""
+
+
+@dataclass
+class Pair:
+    """zug against itself. `measure` is a field of Run, and the ratio is the first's over the second's."""
+
+    name: str
+    measure: str
+    first: str
+    second: str
+    target: str = ""
+    # Both must print the same.
+    agree: bool = False
+
+
+def rows(quick):
+    def size(full, small):
+        return small if quick else full
+
+    cols, lines, slots = size((5, 5, 26), (4, 4, 18))
+    heaps, stones = size((6, 15), (4, 7))
+    long, square, board, target = size((300, 12, 14, 2000), (30, 6, 5, 200))
+    pits, seeds, kalah_slots = size((4, 4, 24), (3, 3, 16))
+    drops, steps, slow = size((11, 7, 5), (7, 4, 3))
+    starts, values, pile = size((10_000_000, 10_000, 10_000_000), (100_000, 200, 100_000))
+    connect = f"solve connect-four cols={cols} rows={lines} --all"
+    rook = f"solve rook-ending n={board} --all"
+    sweep = f"ask chomp rows=3 cols=1..{size(150, 30)} plies"
+    one_heap = "ask exam-one-heap s=-{}..66 --where 'loss_in(2)'"
+    many_rules = "ask take-away most=1..{} win --engine jit"
+    return [
+        Race("connect-four", connect, f"connect4 {cols} {lines} {slots}", "1.5", "0.8", "20"),
+        Race("nim", f"solve nim 'heaps={[stones] * heaps}' --all", f"nim {heaps} {stones}", "2.5", "1", "4"),
+        Race("chomp-long", f"solve chomp rows=3 cols={long} --all", f"chomp 3 {long}", "2", "1.2", "20"),
+        Race("chomp-square", f"solve chomp rows={square} cols={square} --all", f"chomp {square} {square}", "7", "4", "32"),
+        Race("rook", rook, f"rook {board}", "10", "4", "90"),
+        Race("rook-300MiB", f"{rook} --memory 300MiB", f"rook {board}"),
+        Race("perft-connect-four", f"ask connect-four 'perft({drops})'", f"perft_connect4 {drops}", "3", "2"),
+        Race("perft-breakthrough", f"ask breakthrough 'perft({steps})'", f"perft_breakthrough {steps}", "3", "2"),
+        Race("two-heaps", f"solve two-heaps target={target} --all", f"two_heaps.py {target}", "0.033", "0.01", "20"),
+        Race("kalah", f"solve kalah pits={pits} seeds={seeds} --all", f"kalah {pits} {seeds} {kalah_slots}", "3"),
+        Race("interpreter", f"solve connect-four cols={slow} rows=4 --all --engine interpreter", f"connect4.py {slow} 4"),
+        Pair("cores-solve", "wall", connect, f"{connect} --threads 2", "≥ 1.5", agree=True),
+        Pair("cores-sweep", "wall", sweep, f"{sweep} --threads 2", "≥ 1.5", agree=True),
+        Pair("latency", "wall", "solve two-heaps", "solve two-heaps --engine interpreter", "first < 0.02 s", agree=True),
+        Pair("starts-time", "cpu", one_heap.format(starts), one_heap.format(starts // 10), "≤ 15", agree=True),
+        Pair("starts-memory", "memory", one_heap.format(starts), one_heap.format(starts // 10), "about 1", agree=True),
+        Pair("params-memory", "memory", many_rules.format(values), many_rules.format(values // 10), "about 1"),
+        Pair("ten-times", "cpu", *(f"solve take-away stones={n} --all" for n in (pile, pile // 10)), "≤ 15"),
+    ]
+
+
+@dataclass
+class Run:
+    output: str
+    cpu: float
+    wall: float
+    # The peak resident set, in MiB.
+    memory: float
+
+
+class Failure(Exception):
+    pass
+
+
+def run(command):
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        began = time.perf_counter()
+        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, cwd=ROOT)
+        _, status, usage = os.wait4(child.pid, 0)
+        wall = time.perf_counter() - began
+        child.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        if child.returncode:
+            raise Failure(f"`{shlex.join(map(str, command))}` exited with {child.returncode}\n{err.read()}")
+        return Run(out.read(), usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
+
+
+def run_zug(zug, arguments):
+    threads = [] if "--threads" in arguments else ["--threads", "1"]
+    return run([zug, *shlex.split(arguments), "--format", "json", *threads])
+
+
+def run_baseline(line):
+    program, *arguments = line.split()
+    if program.endswith(".py"):
+        return run([sys.executable, SOURCES / program, *arguments])
+    BUILT.mkdir(parents=True, exist_ok=True)
+    run(["cc", "-O3", "-march=native", "-o", BUILT / program, SOURCES / f"{program}.c"])
+    return run([BUILT / program, *arguments])
+
+
+def answer_of(output):
+    """zug's answer as a baseline prints it, and the number of positions if they were solved."""
+    result = json.loads(output)
+    if "census" not in result:
+        return " ".join(map(str, result["answers"].values())), None
+    classes = result["census"]["classes"]
+    if result["score"] is not None:
+        return f"{result['score']} {classes}", classes
+    return f"{result['value']} {'none' if result['plies'] is None else result['plies']} {classes}", classes
+
+
+def race(zug, row):
+    theirs, ours = run_baseline(row.baseline), run_zug(zug, row.zug)
+    answer, positions = answer_of(ours.output)
+    if answer != theirs.output.strip():
+        raise Failure(f"zug says `{answer}`, and the baseline `{theirs.output.strip()}`")
+    each = f"{ours.memory * 2**20 / positions:.1f}" if positions else ""
+    times = [f"{ours.cpu:.2f}", f"{theirs.cpu:.2f}", ratio(ours.cpu, theirs.cpu), row.limit, row.aim]
+    return [row.name, f"`{row.baseline}`", *times, ratio(ours.memory, theirs.memory), each, row.bytes_limit]
+
+
+def pair(zug, row):
+    first, second = run_zug(zug, row.first), run_zug(zug, row.second)
+    if row.agree and first.output != second.output:
+        raise Failure(f"`{row.first}` and `{row.second}` print different answers")
+    a, b = getattr(first, row.measure), getattr(second, row.measure)
+    unit = {"cpu": "CPU s", "wall": "wall s", "memory": "MiB"}[row.measure]
+    return [row.name, f"`{row.first}`", f"`{row.second}`", unit, f"{a:.3f}", f"{b:.3f}", ratio(a, b), row.target]
+
+
+def ratio(a, b):
+    return f"{a / b:.3g}" if b else ""
+
+
+# For each kind of row: what measures it, the columns of text, and those of figures.
+TABLES = [
+    (Race, race, ["work", "baseline"], ["zug s", "baseline s", "ratio", "at most", "aim", "memory ratio", "bytes a position", "at most"]),
+    (Pair, pair, ["work", "first", "second", "measure"], ["first", "second", "ratio", "target"]),
+]
+
+
+def print_row(cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="small sizes, which check the answers and measure little")
+    parser.add_argument("--zug", type=Path, metavar="PATH", help="the binary to measure; by default a release build")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="run only the rows whose names start so")
+    options = parser.parse_args()
+    every = rows(options.quick)
+    for name in options.names:
+        if not any(row.name.startswith(name) for row in every):
+            parser.error(f"no row is named {name}; there are {', '.join(row.name for row in every)}")
+    chosen = [row for row in every if row.name.startswith(tuple(options.names) or "")]
+    if not options.zug and subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=ROOT).returncode:
+        return 1
+    zug = (options.zug or ROOT / "target" / "release" / "zug").resolve()
+
+    failed = False
+    for kind, measure, texts, figures in TABLES:
+        table = [row for row in chosen if isinstance(row, kind)]
+        if not table:
+            continue
+        print_row(texts + figures)
+        print_row(["---"] * len(texts) + ["--:"] * len(figures))
+        for row in table:
+            try:
+                print_row(measure(zug, row))
+            except (Failure, OSError) as failure:
+                print(f"{row.name}: {failure}", file=sys.stderr)
+                failed = True
+        print()
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
