@@ -2,6 +2,7 @@
 
 use super::grid::MOST_CELLS;
 use super::int::Int;
+use super::steps::weight;
 use super::{Lowered, Lowering, Val};
 use crate::program::builtins::{Action, Builtin};
 use crate::program::tree::{Arithmetic, Expr};
@@ -14,6 +15,10 @@ impl Lowering<'_> {
             grid @ Type::Grid(size, _) if size.area() <= MOST_CELLS => self.on_board(row, &args, grid)?,
             first => self.on_values(row.name(), &args, first)?,
         };
+        if own.is_some() {
+            let flood = args.last().filter(|_| matches!(row.name(), "group" | "connects")).map_or(0, weight);
+            self.charge(args.iter().map(weight).fold(weight(&args[0]).saturating_mul(flood), u64::saturating_add));
+        }
         let typed: Vec<(&Val, &Type)> = args.iter().zip(exprs.iter().map(|arg| &arg.ty)).collect();
         own.map_or_else(|| self.by_interpreter(&typed, ty, |args, meter| row.run(args, meter).ok()), Ok)
     }

@@ -9,6 +9,7 @@ use super::bits::REGISTERS;
 use super::flow::{Label, Merge};
 use super::int::Int;
 use super::packed::View;
+use super::steps::weight;
 use super::{CellVal, Local, Lowered, Lowering, TooLarge, Val};
 use crate::interp::{Interp, arithmetic, as_sets};
 use crate::program::tree::{Arithmetic, Comparison, Expr, ExprKind, Function, Statement};
@@ -130,9 +131,11 @@ impl Lowering<'_> {
                 Val::Int(self.content(&board, cell))
             }
             ExprKind::Index(base, index) => self.index(base, index, ty)?,
-            ExprKind::Slice(base, from, to) => self.slice(base, from, to)?,
+            ExprKind::Slice(base, from, to) => self.slice(base, from, to).inspect(|list| self.charge(weight(list)))?,
             ExprKind::Len(domain) => Val::Int(self.count(domain)?),
-            ExprKind::Convert(inner, how) => self.convert(inner, how, ty)?,
+            ExprKind::Convert(inner, how) => {
+                self.convert(inner, how, ty).inspect(|value| self.charge(weight(value)))?
+            }
             ExprKind::AsSets(inner, depths) => {
                 let (value, depths) = (self.expr(inner)?, depths.clone());
                 let is_sorted = |members: &Members| depths == [true] && members.values.is_sorted();
@@ -202,7 +205,10 @@ impl Lowering<'_> {
                 })
             }
             _ => match self.spread(&left, item)?.zip(self.spread(&right, item)?) {
-                Some((front, back)) => Val::list([front, back].concat()),
+                Some((front, back)) => {
+                    self.charge(weight(&left) + 2 * weight(&right));
+                    Val::list([front, back].concat())
+                }
                 None => self.by_interpreter(&[(&left, ty), (&right, ty)], ty, move |args, meter| {
                     arithmetic(operator, args[0].clone(), args[1].clone(), meter).ok()
                 })?,
@@ -232,6 +238,7 @@ impl Lowering<'_> {
             return self.board(&grid, &base.ty).map(|board| self.holds(&board, cell, value.int()));
         }
         let left = self.expr(first)?;
+        self.charge(weight(&left).max(weight(&right)) / 8);
         self.are_equal(&left, &right, &first.ty.join(&second.ty).unwrap_or(Type::Unknown))
     }
 

@@ -17,6 +17,7 @@ mod int;
 mod packed;
 mod rules;
 mod statement;
+mod steps;
 
 use std::rc::Rc;
 

@@ -7,6 +7,7 @@ use super::boxed::{Runtime, Slot};
 use super::flow::Label;
 use super::int::Int;
 use super::packed::View;
+use super::steps::shape_weight;
 use super::{Frame, Local, Lowered, Lowering, TooLarge, Val};
 use crate::interp::Change;
 use crate::program::tree::{Arithmetic, Binder, Edit, Expr, ExprKind, Statement, any_statement};
@@ -270,6 +271,7 @@ impl<'a> Lowering<'a> {
 
     fn edit_field(&mut self, place: &Expr, edit: &Edit) -> Lowered<()> {
         let (at, shape) = self.locate(place)?;
+        self.charge(if matches!(edit, Edit::Append(_)) { 0 } else { shape_weight(shape) / 8 });
         match (shape, edit) {
             (Shape::Set(members), Edit::Add(member)) => {
                 let place = self.expr(member).and_then(|member| self.place_of(members, &member))?;
@@ -328,6 +330,7 @@ impl<'a> Lowering<'a> {
                 move_item(this, from, to)
             })?;
         }
+        self.charge(shape_weight(item) / 2);
         let new_at = self.item_at(at, place, item);
         self.store_int(length_at, *length, longer);
         self.store(new_at, item, &new, &value.ty)
