@@ -42,8 +42,8 @@ pub struct Engine {
     pub(super) group: Group,
     /// The items of the state, if each is a game of its own.
     parts: Option<Run>,
-    expand: Tier,
-    ending: Tier,
+    pub(super) expand: Tier,
+    pub(super) ending: Tier,
     estimate: Tier,
     /// One for each symmetry.
     blocks: Vec<Tier>,

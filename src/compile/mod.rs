@@ -6,6 +6,8 @@ mod native;
 mod permutation;
 mod run;
 mod symmetry;
+#[cfg(all(test, feature = "jit"))]
+mod tests;
 mod tier;
 
 pub use engine::{Backend, Engine, Options};

@@ -1,0 +1,146 @@
+//! The JIT against the interpreter.
+//!
+//! `ZUG_SEEDS=1000..5000 cargo test --lib random_programs` tries other random programs.
+
+mod compare;
+mod random;
+
+use std::ops::Range;
+use std::path::Path;
+
+use compare::{Plays, Tally, check, compare, wording};
+use random::Sample;
+
+use super::native::Function;
+use super::tier::Entry;
+use super::{Engine, Options};
+use crate::base::{Budget, Limits, spawn_deep};
+use crate::program::tree::SymmetryKind;
+
+/// Few enough that endless loops end soon.
+const STEPS: u64 = 2_000_000;
+
+/// Runs a test with the stack that the program has.
+fn with_budget(steps: u64, test: impl FnOnce(&Budget) + Send) {
+    let budget = Budget::new(Limits { steps: Some(steps), ..Limits::default() });
+    std::thread::scope(|scope| spawn_deep(scope, || test(&budget)).unwrap().join().unwrap());
+}
+
+/// The name and text of each game file in a folder.
+fn files_in(folder: &str) -> Vec<(String, String)> {
+    let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap();
+    let paths =
+        entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "game"));
+    let files: Vec<_> =
+        paths.map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap())).collect();
+    assert!(!files.is_empty());
+    files
+}
+
+#[test]
+fn bundled_games_agree_and_never_fall_back() {
+    with_budget(STEPS, |budget| {
+        for (name, text) in files_in("games") {
+            let program = check(&text, budget).unwrap();
+            let plays = Plays { starts: &vec![program.start.clone(); 6], plies: 50, begin_narrow: true };
+            let tally = compare(&program, &plays, budget).unwrap_or_else(|difference| panic!("{name}: {difference}"));
+            assert!(tally.native > 0 && tally.replayed == 0, "{name}: {tally:?}");
+
+            let layout = &Engine::new(&program, &program.start, Options::default(), budget).unwrap().layout;
+            let blocks = program.symmetries.iter().enumerate();
+            let blocks = blocks.filter(|(_, symmetry)| matches!(symmetry.kind, SymmetryKind::Block(_)));
+            let estimate = program.estimate.as_ref().map(|_| Entry::Estimate);
+            for entry in blocks.map(|(index, _)| Entry::Symmetry(index)).chain(estimate) {
+                assert!(Function::compile(&program, layout, budget, entry).is_some(), "{name}");
+            }
+        }
+    });
+}
+
+#[test]
+fn language_cases_agree() {
+    with_budget(STEPS, |budget| {
+        let mut total = Tally::default();
+        for (name, text) in files_in("tests/cases") {
+            for game in text.split("\n# ---\n") {
+                let Ok(program) = check(game, budget) else { continue };
+                let plays = Plays { starts: &vec![program.start.clone(); 2], plies: 8, begin_narrow: false };
+                total += compare(&program, &plays, budget).unwrap_or_else(|it| panic!("{name}:\n{game}\n{it}"));
+            }
+        }
+        assert!(total.errors > 0 && total.native > 20 * total.replayed, "{total:?}");
+    });
+}
+
+#[test]
+fn work_on_whole_boards_and_lists_counts_as_steps() {
+    let fields = "state g: grid[20, 20] = empty\nstate bag: set of 1..400 = 1..400\nstate n: 0..99 = 0\n";
+    let statements = [
+        "n = count(g, filled)",
+        "n = len(cells(g, filled))",
+        "if line(g, filled, 3) { n = 1 }",
+        "n = len(group(g, (1, 1), around)) % 2",
+        "if connects(g, filled, [(1, 1)], [(2, 2)], around) { n = 1 }",
+        "if bag == bag { n = 1 }",
+        "bag.remove(i)",
+    ];
+    with_budget(1000, |budget| {
+        for statement in statements {
+            let text = format!("{fields}move go when n == 0 {{ for i in 1..40 {{ {statement} }} }}");
+            let program = check(&text, budget).unwrap();
+            let plays = Plays { starts: std::slice::from_ref(&program.start), plies: 1, begin_narrow: false };
+            assert_eq!(compare(&program, &plays, budget).map(|tally| tally.errors), Ok(1), "{statement}");
+        }
+    });
+}
+
+fn seeds() -> Range<u64> {
+    let Ok(range) = std::env::var("ZUG_SEEDS") else { return 0..400 };
+    let (from, to) = range.split_once("..").expect("ZUG_SEEDS is FROM..TO");
+    from.parse().unwrap()..to.parse().unwrap()
+}
+
+/// Drops lines and whole blocks for as long as the rules still fail.
+fn shrink(rules: &str, fails: impl Fn(&str) -> bool) -> String {
+    let (mut lines, mut first): (Vec<_>, _) = (rules.lines().collect(), 0);
+    while first < lines.len() {
+        let mut depth = 0;
+        let length = lines[first..].iter().position(|line| {
+            depth += line.matches('{').count() as i64 - line.matches('}').count() as i64;
+            depth <= 0
+        });
+        let fewer = [&lines[..first], &lines[first + length.unwrap_or(0) + 1..]].concat();
+        if fails(&fewer.join("\n")) { lines = fewer } else { first += 1 }
+    }
+    lines.join("\n")
+}
+
+#[test]
+fn random_programs_agree() {
+    with_budget(STEPS, |budget| {
+        let (mut total, mut refused, mut failed) = (Tally::default(), Vec::new(), Vec::new());
+        for seed in seeds() {
+            let Sample { declarations, rules } = Sample::new(seed);
+            let start = |text| check(&format!("{text}move up when n < 0 {{ n += 1 }}"), budget).unwrap().start.clone();
+            let starts: Vec<_> = declarations.iter().map(start).collect();
+            let plays = Plays { starts: &starts, plies: 4, begin_narrow: seed % 8 == 0 };
+            let run = |rules: &str| {
+                check(&format!("{}{rules}", declarations[0]), budget).map(|program| compare(&program, &plays, budget))
+            };
+            match run(&rules) {
+                Ok(Ok(tally)) => total += tally,
+                // The checker works out constants, and so may meet an overflow or a bound.
+                Err(error) => refused.push(wording(&error)),
+                Ok(Err(_)) => {
+                    let rules = shrink(&rules, |rules| matches!(run(rules), Ok(Err(_))));
+                    println!("seed {seed}:\n{}{rules}\n{}\n", declarations[0], run(&rules).unwrap().unwrap_err());
+                    failed.push(seed);
+                }
+            }
+        }
+        println!("{total:?}, {} programs refused", refused.len());
+        assert!(failed.is_empty(), "the engines differ on seeds {failed:?}");
+        assert!(refused.len() * 4 <= seeds().count(), "{}", refused.join("\n"));
+        assert!(total.errors > 0 && total.native > total.errors.max(20 * total.replayed), "{total:?}");
+    });
+}
