@@ -4,6 +4,7 @@ mod cases;
 mod commands;
 mod games;
 mod layers;
+mod proofs;
 mod support;
 #[cfg(unix)]
 mod terminal;
