@@ -5,6 +5,7 @@ mod catalogue;
 mod commands;
 mod games;
 mod layers;
+mod proofs;
 mod support;
 #[cfg(unix)]
 mod terminal;
