@@ -40,6 +40,7 @@ struct Job {
 
 struct Shared {
     stopped: AtomicBool,
+    is_saving: AtomicBool,
     steps: AtomicU64,
     positions: AtomicU64,
     peak_memory: AtomicU64,
@@ -69,6 +70,7 @@ impl Budget {
         let budget = Self(
             Arc::new(Shared {
                 stopped: AtomicBool::new(false),
+                is_saving: AtomicBool::new(false),
                 steps: AtomicU64::new(limits.steps.unwrap_or(DEFAULT_STEPS)),
                 positions: AtomicU64::new(0),
                 peak_memory: AtomicU64::new(0),
@@ -105,6 +107,22 @@ impl Budget {
     #[inline]
     pub fn check(&self) -> Result<()> {
         if self.0.stopped.load(Relaxed) { self.confirm_stop() } else { Ok(()) }
+    }
+
+    /// Says whether what the job proves will be saved.
+    pub fn set_saving(&self, is_saving: bool) {
+        self.0.is_saving.store(is_saving, Relaxed);
+    }
+
+    /// For work that can be stopped only by losing what is proved. That is done for the clock or Ctrl-C, unless it is to be saved.
+    pub fn check_unless_saving(&self) -> Result<()> {
+        self.check().or_else(|error| {
+            if self.0.is_saving.load(Relaxed) || matches!(error.stop(), Some(Stop::Memory(_))) {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        })
     }
 
     /// Memory may have been given back since the flag was raised, so it is measured again.

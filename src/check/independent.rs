@@ -36,7 +36,7 @@ impl Checker {
         self.is_false_constant(&end.condition, end.slots)
     }
 
-    fn is_false_constant(&self, condition: &Expr, slots: usize) -> bool {
+    pub(super) fn is_false_constant(&self, condition: &Expr, slots: usize) -> bool {
         match &condition.kind {
             ExprKind::And(operands) => operands.iter().any(|operand| self.is_false_constant(operand, slots)),
             _ => self.constant_truth(condition, slots) == Some(false),

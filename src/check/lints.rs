@@ -4,10 +4,15 @@ use std::collections::HashSet;
 
 use super::Checker;
 use crate::base::{Diagnostic, Warning, text};
-use crate::program::tree::{EndResult, ExprKind};
+use crate::program::tree::{EndResult, ExprKind, Family};
 use crate::syntax::ast::DeclarationKind as Kind;
 
 impl Checker {
+    /// Whether a part of a move's `when` is a false constant.
+    pub fn is_switched_off(&self, family: &Family) -> bool {
+        family.guard.as_ref().is_some_and(|guard| self.is_false_constant(guard, family.slots))
+    }
+
     /// None for a file with errors.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let Ok(program) = self.program() else { return Vec::new() };

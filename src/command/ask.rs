@@ -195,13 +195,15 @@ impl Job<'_> {
                     // An error that no line is to blame for would be the same on every line.
                     let text = Some(error.to_string());
                     if std::mem::replace(&mut last_failure, text.clone()) == text {
-                        return Ok(self.remark(&text!("the same on line {line}", line = source.whole().line())));
+                        self.remark(&text!("the same on line {line}", line = source.whole().line()));
+                        return Ok(());
                     }
-                    Ok(self.fail(&error.note(text!(
+                    self.fail(&error.note(text!(
                         "on line {line} of {name}",
                         line = source.whole().line(),
                         name = source.name
-                    ))))
+                    )));
+                    Ok(())
                 }
                 result => result,
             }
@@ -247,7 +249,10 @@ impl Job<'_> {
             sink.add(&Report::Row(Row { program: start.checker.program()?.clone(), settings: start.settings, body }))?;
             match stop {
                 // Another start may fit in memory, but the time is up for all.
-                Some(stop @ Stop::Memory(_)) => Ok(self.fail(&stop.into())),
+                Some(stop @ Stop::Memory(_)) => {
+                    self.fail(&stop.into());
+                    Ok(())
+                }
                 stop => stop.map_or(Ok(()), |stop| Err(stop.into())),
             }
         })?;

@@ -88,11 +88,15 @@ impl Job<'_> {
             Standings::new(names.clone(), games, clock.seed.unwrap_or_else(|| fastrand::u64(..1_000_000))),
             RefCell::new(self),
         );
+        let is_shared = |entrant: usize| names.iter().filter(|name| **name == names[entrant]).count() > 1;
+        let numbered = |entrant: usize| {
+            names[entrant].clone() + &if is_shared(entrant) { format!(" ({})", entrant + 1) } else { String::new() }
+        };
         let mut hear = |played: &Played| {
             if let Finish { winner: Some(winner), reason: Some(reason) } = &played.finish {
                 job.borrow_mut().remark(&text!(
                     "{name} forfeits a game: {reason}",
-                    name = names[played.entrants[winner.other().index()]],
+                    name = numbered(played.entrants[winner.other().index()]),
                     reason = *reason
                 ));
             }

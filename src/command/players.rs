@@ -142,7 +142,11 @@ impl Job<'_> {
                 (_, "hint" | "подсказка") => return Ok(Wish::Hint),
                 (_, "undo" | "назад") => return Ok(Wish::Undo),
                 (_, "quit" | "exit" | "q" | "выход") => return Ok(Wish::Quit),
-                (_, "moves" | "help" | "?") => {
+                (_, "help" | "?" | "помощь") => {
+                    self.announce(&text!("Type a move, or `moves`, `hint`, `undo` or `quit`."))?;
+                    continue;
+                }
+                (_, "moves" | "ходы") => {
                     let names = crate::base::listing(
                         analysis.moves(state)?.iter().map(|next| analysis.rules().name(&next.made)),
                     );

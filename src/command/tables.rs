@@ -27,6 +27,7 @@ impl Session {
         let (path, name) = (job.flags.save.clone(), job.flags.save.clone().unwrap_or_default().display().to_string());
         let out =
             path.map(|path| job.host.output(Some(&path))).transpose().map_err(|error| write_error(&name, &error))?;
+        job.budget.set_saving(out.is_some());
         let result = work(self, job);
         let is_sound = !matches!(job.status, super::Status::Invalid)
             && !job.met_false_symmetry

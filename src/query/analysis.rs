@@ -190,7 +190,7 @@ impl Analysis {
         }
         let census = self.solve(state, |solver, key| solver.solve_all(key).map(|_| solver.census()));
         let searcher = self.searcher(state)?;
-        searcher.origin = (!searcher.solver.has_holes()).then(|| (state.clone(), searcher.solver.solved()));
+        searcher.origin = Some((state.clone(), searcher.solver.solved()));
         // The saved tables were dropped with the rest, and count as taken in only when they are back.
         for table in if starts_afresh { std::mem::take(&mut self.tables) } else { Vec::new() } {
             if census.is_ok() {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::coverage::Coverage;
 use super::symmetry::test_reachable;
 use super::{Analysis, Base, Library, Start, Sweep};
 use crate::base::{Diagnostic, Error, Problem, Result, Span, text};
@@ -31,6 +32,7 @@ struct Checking<'a> {
     base: Base,
     library: &'a mut Library,
     tally: Tally,
+    coverage: Coverage,
     /// The starts from which the symmetries have been tested.
     tested: Vec<(Arc<Checker>, State)>,
 }
@@ -42,6 +44,7 @@ pub fn check_file(checker: &Arc<Checker>, library: &mut Library) -> Tally {
         library,
         tally: Tally { warnings: checker.warnings(), ..Tally::default() },
         tested: Vec::new(),
+        coverage: Coverage::default(),
     };
     if let Err(error) = checking.rules() {
         checking.tally.problems.push(error);
@@ -63,6 +66,12 @@ pub fn check_file(checker: &Arc<Checker>, library: &mut Library) -> Tally {
         let result = checking.symmetries(checker, &program.start);
         checking.tally.problems.extend(result.err());
     }
+    if let (true, Ok(program)) = (checking.tally.problems.is_empty(), checker.program()) {
+        checking
+            .tally
+            .warnings
+            .extend(checking.coverage.warnings(program, |family| checker.is_switched_off(&program.families[family])));
+    }
     checking.tally
 }
 
@@ -75,7 +84,7 @@ impl Checking<'_> {
         if analysis.program.independent.is_none() {
             analysis.walker(&start, false)?.find(TRIED)?;
         }
-        Ok(())
+        self.coverage.explore(analysis, &start)
     }
 
     fn expect(&mut self, settings: &[Setting], query: &ast::Expr, span: &Span) -> Result<()> {
@@ -108,6 +117,7 @@ impl Checking<'_> {
     fn judge(&mut self, start: &Start, query: &Rooted<Expr>) -> Result<()> {
         self.symmetries(&start.checker, &start.state)?;
         let analysis = self.library.analysis(&start.checker)?;
+        self.coverage.explore(analysis, &start.state)?;
         analysis.counterexample = None;
         if analysis.ask(query, &start.state)?.is_true() {
             return Ok(());

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod batch;
+mod coverage;
 mod expect;
 mod explain;
 mod holds;

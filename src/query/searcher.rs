@@ -55,14 +55,14 @@ impl Searcher {
         let old_solver = std::mem::replace(&mut self.solver, solver_for(&wider)?);
         let old = std::mem::replace(&mut self.engine, wider.clone());
         self.was_compiled |= old.is_compiled();
-        match self.solver.inherit(old_solver, &mut |key, new| wider.pack_into(&old.unpack(key), new)) {
-            // A symmetric image didn't fit. A table with holes would spoil a census, so all is solved again.
-            Err(error) if error.is_narrow() => self.widen().and_then(|()| self.forget()),
-            result => {
-                self.origin = origin.filter(|_| result.is_ok()).map(|state| (state, self.solver.solved()));
-                result
-            }
-        }
+        let inherited = self.solver.inherit(old_solver, &mut |key, new| wider.pack_into(&old.unpack(key), new));
+        self.origin = origin.map(|state| (state, self.solver.solved()));
+        // A table that holds only a part would spoil a census, so then all is solved again.
+        inherited.or_else(|error| {
+            self.forget()?;
+            // A symmetric image didn't fit.
+            if error.is_narrow() { self.widen() } else { Err(error) }
+        })
     }
 }
 

@@ -160,7 +160,8 @@ impl Searcher {
                 loop {
                     key.resize(words_for(self.engine.bits()), 0);
                     let packed = if is_same_layout {
-                        Ok(key.copy_from_slice(&saved))
+                        key.copy_from_slice(&saved);
+                        Ok(())
                     } else {
                         self.engine.pack_into(&section.layout.unpack(&saved), &mut key)
                     };

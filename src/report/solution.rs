@@ -30,11 +30,11 @@ pub fn write_solution(program: &Program, solution: &Solution, look: Look, out: &
         .iter()
         .find_map(|report| if let Judgement::Unknown(stop) = report.value { Some(stop) } else { None });
     let notes = [
-        limit.map(|stop| {
+        limit.filter(|_| solution.limit().is_none()).map(|stop| {
             text!("Some moves are unknown: {reason}. `--quick` asks only who wins.", reason = stop.reason())
         }),
         solution.census.map(census),
-        solution.rests_on_symmetry.then(symmetry_note),
+        (solution.rests_on_symmetry && solution.value.outcome().is_some()).then(symmetry_note),
     ];
     if notes.iter().any(Option::is_some) {
         writeln!(out)?;

@@ -114,13 +114,17 @@ impl SweepText {
                 if results.is_empty() { write!(out, "{lead} {}", cells[0]) } else { Ok(()) }
             }
             (_, Some(n)) => match &mut self.run {
-                Some(run) if run.cells == results && run.last.checked_add(1) == Some(n) => Ok(run.last = n),
+                Some(run) if run.cells == results && run.last.checked_add(1) == Some(n) => {
+                    run.last = n;
+                    Ok(())
+                }
                 _ => self.end_run(out).map(|()| self.run = Some(Run { first: n, last: n, cells: results })),
             },
             (shape, None) => {
                 cells.extend(results);
                 if shape == Shape::Map {
-                    Ok(self.table.add(cells))
+                    self.table.add(cells);
+                    Ok(())
                 } else {
                     self.table.stream(cells, self.look.screen.is_some(), out)
                 }

@@ -123,7 +123,10 @@ impl Renderer for TextRenderer {
             Report::Position(listed) => self.position(listed, out),
             Report::Match(program, standings) => super::standings::write_standings(program, standings, self.look, out),
             Report::File(file) => self.file(file, out),
-            Report::Game(game) => Ok(self.table.add(vec![clean(&game.name), clean(&game.summary)])),
+            Report::Game(game) => {
+                self.table.add(vec![clean(&game.name), clean(&game.summary)]);
+                Ok(())
+            }
         }
     }
 

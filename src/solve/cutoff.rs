@@ -3,7 +3,7 @@
 
 use super::bounds::{Bounds, Window};
 use super::code::decode;
-use super::ordering::{History, MoveKind};
+use super::ordering::{History, MoveKind, Scout};
 use super::table::Table;
 use super::{Halt, Search, Trail, work_of};
 use crate::base::Result;
@@ -25,6 +25,7 @@ struct Frame {
     best: i64,
     floor: usize,
     key_floor: usize,
+    tried_floor: usize,
     nodes_before: u64,
     /// The move being searched.
     trying: Option<Candidate>,
@@ -38,17 +39,24 @@ pub struct Cutoff {
     candidates: Vec<Candidate>,
     keys: Vec<u64>,
     kinds: Vec<MoveKind>,
+    /// The moves that each frame has searched.
+    tried: Vec<MoveKind>,
     children: Children,
-    replies: Children,
+    scout: Scout,
     scratch: Children,
-    /// For each depth, a running mean of the nodes that a position there takes.
+    /// For each depth, a running mean of the nodes that a position there takes, times 16.
     effort: Vec<u64>,
+    /// The count of nodes at which the search starts again from the root.
+    next_restart: u64,
     nodes: u64,
     work: u64,
 }
 
-/// Where positions take more nodes than this, it pays to look at the replies before choosing a move.
-const LOOK_AHEAD_FROM: u64 = 12;
+/// The effort is known for this many plies from the root.
+const TRACKED_DEPTH: usize = 256;
+/// Random plays get a small share of the nodes that hang on a move, and too few of them tell nothing.
+const NODES_FOR_A_PLAY: u64 = 40;
+const PLAYS: std::ops::RangeInclusive<u64> = 40..=4000;
 
 impl Turn {
     /// The bounds on a move, from those on the position after it.
@@ -84,10 +92,12 @@ impl Cutoff {
             candidates: Vec::new(),
             keys: Vec::new(),
             kinds: Vec::new(),
+            tried: Vec::new(),
             children: search.children(),
-            replies: search.children(),
+            scout: Scout::new(search),
             scratch: search.children(),
-            effort: Vec::new(),
+            effort: vec![0; TRACKED_DEPTH],
+            next_restart: 0,
             nodes: 0,
             work: 0,
         })
@@ -105,6 +115,16 @@ impl Cutoff {
     ) -> Result<Option<i64>, Halt> {
         let goes_on =
             self.frames.first().is_some_and(|frame| frame.goal == goal) && self.trail.positions().next() == Some(root);
+        // The first moves were chosen before anyone knew how much hangs on them. So each time that the search has
+        // grown fourfold, they are chosen again with more care. What is proved stays.
+        let restarts = goes_on && self.nodes >= self.next_restart;
+        for (frame, mean) in self.frames.iter().zip(&mut self.effort).filter(|_| restarts) {
+            *mean = (*mean).max(16 * 4 * (self.nodes - frame.nodes_before));
+        }
+        if restarts || !goes_on {
+            self.next_restart = 4 * self.nodes;
+        }
+        let goes_on = goes_on && !restarts;
         self.work = 0;
         let result =
             self.run(search, solved, (!goes_on).then_some((root, goal)), work).map_err(|halt| halt.along(&self.trail));
@@ -117,6 +137,7 @@ impl Cutoff {
     /// Drops the line in hand, and keeps what was proved.
     pub fn abandon(&mut self) {
         (self.frames, self.candidates, self.keys) = (Vec::new(), Vec::new(), Vec::new());
+        self.tried.clear();
         self.trail = Trail::new(self.children.width());
     }
 
@@ -133,11 +154,17 @@ impl Cutoff {
             self.trail.push(root, search.budget)?;
             result = self.enter(search, solved, goal)?;
         }
-        while let Some(frame) = self.frames.last_mut() {
+        while let (depth, Some(frame)) = (self.frames.len().saturating_sub(1), self.frames.last_mut()) {
             if let (Some(bound), Some(tried)) = (result.take(), frame.trying.take()) {
                 let worth = tried.turn.back_up(bound)?;
                 frame.best = frame.best.max(worth);
-                self.history.record(tried.kind, i128::from(worth) >= frame.goal, self.nodes - frame.nodes_before);
+                // Where every move fails their order doesn't matter, so only a success teaches something.
+                self.tried.push(tried.kind);
+                if i128::from(worth) >= frame.goal {
+                    let (nodes, usual) =
+                        (self.nodes - frame.nodes_before, self.effort.get(depth).map_or(0, |mean| mean / 16));
+                    self.history.record(&self.tried[frame.tried_floor..], nodes, usual);
+                }
             }
             if i128::from(frame.best) >= frame.goal || self.candidates.len() == frame.floor {
                 result = Some(self.leave(search));
@@ -161,16 +188,22 @@ impl Cutoff {
 
     /// Records the result of the top frame, and removes it.
     fn leave(&mut self, search: Search) -> i64 {
-        let Some(Frame { goal, best, floor, key_floor, nodes_before, .. }) = self.frames.pop() else { return 0 };
+        let Some(Frame { goal, best, floor, key_floor, tried_floor, nodes_before, .. }) = self.frames.pop() else {
+            return 0;
+        };
         let (open, nodes) = (Window::open(search.machine.is_scoring()), self.nodes - nodes_before);
         let window =
             if i128::from(best) >= goal { Window { low: best, ..open } } else { Window { high: best, ..open } };
-        self.bounds.narrow(self.trail.last(), window, nodes, search.budget);
+        // What took a node or two is found again quicker than it is fetched.
+        if nodes > 2 || self.frames.len() < 2 {
+            self.bounds.narrow(self.trail.last(), window, nodes, search.budget);
+        }
         if let Some(mean) = self.effort.get_mut(self.frames.len()) {
             *mean = (*mean * 15 + nodes * 16) / 16;
         }
         self.candidates.truncate(floor);
         self.keys.truncate(key_floor);
+        self.tried.truncate(tried_floor);
         self.trail.pop();
         best
     }
@@ -196,7 +229,7 @@ impl Cutoff {
         self.kinds.clear();
         self.kinds.extend(self.children.positions().map(|child| MoveKind::between(position, child)));
         search.machine.canonicalize(self.children.words_mut())?;
-        self.children.positions().for_each(|child| self.bounds.prefetch(child));
+
         search.budget.grow(&mut self.keys, self.children.words().len())?;
         search.budget.grow(&mut self.frames, 1)?;
         let (floor, key_floor, nodes_before) = (self.candidates.len(), self.keys.len(), self.nodes);
@@ -204,9 +237,17 @@ impl Cutoff {
         self.work += 4 * work_of(&self.children);
         let best = self.sift(search, solved, goal)?;
         if i128::from(best) < goal {
-            self.rank(search, floor, goal)?;
+            self.rank(search, floor)?;
         }
-        self.frames.push(Frame { goal, best, floor, key_floor, nodes_before, trying: None });
+        self.frames.push(Frame {
+            goal,
+            best,
+            floor,
+            key_floor,
+            tried_floor: self.tried.len(),
+            nodes_before,
+            trying: None,
+        });
         Ok(None)
     }
 
@@ -223,6 +264,9 @@ impl Cutoff {
                 return Ok(best);
             }
         }
+        self.candidates[floor..]
+            .iter()
+            .for_each(|candidate| self.bounds.prefetch(self.children.position(candidate.at)));
         let mut kept = floor;
         for index in floor..self.candidates.len() {
             let candidate = self.candidates[index];
@@ -242,40 +286,33 @@ impl Cutoff {
         Ok(best)
     }
 
-    /// Puts the new candidates in order.
-    fn rank(&mut self, search: Search, floor: usize, goal: i128) -> Result<()> {
-        const TRACKED_DEPTH: usize = 1024;
-        let (machine, depth) = (search.machine, self.frames.len());
-        if self.candidates.len() < floor + 2 {
+    /// Puts the new candidates in order. The more nodes a position at this depth takes, the more care that is worth.
+    fn rank(&mut self, search: Search, floor: usize) -> Result<()> {
+        let (machine, width, count) = (search.machine, search.width(), (self.candidates.len() - floor) as u64);
+        if count < 2 {
             return Ok(());
         }
-        if self.effort.len() <= depth && depth < TRACKED_DEPTH {
-            self.effort.resize(depth + 1, 16 * LOOK_AHEAD_FROM);
-        }
-        let looks_ahead = self
-            .effort
-            .get(depth)
-            .is_some_and(|&mean| mean >= 16 * LOOK_AHEAD_FROM.max(2 * (self.candidates.len() - floor) as u64));
+        let nodes = self.effort.get(self.frames.len()).map_or(0, |mean| mean / 16);
         for index in floor..self.candidates.len() {
             let Candidate { at, turn, kind, .. } = self.candidates[index];
-            let estimate = machine.estimate(&self.keys[at..][..search.width()])?.unwrap_or(0);
+            let child = &self.keys[at..][..width];
+            let estimate = machine.estimate(child)?.unwrap_or(0);
             let worth = turn.gain.saturating_add(if turn.again { estimate } else { estimate.saturating_neg() });
-            let mut promise = self.history.promise(kind) + worth.clamp(-1 << 30, 1 << 30) * History::POINT;
-            if turn.again {
-                promise += 2 * History::POINT;
-            } else if looks_ahead {
-                promise -= self.good_replies(search, at, turn.goal_after(goal))? * History::REPLY;
+            let points = worth.clamp(-1 << 30, 1 << 30) + 2 * i64::from(turn.again);
+            let mut promise = self.history.promise(kind) + points * History::POINT;
+            if !turn.again && nodes >= 2 * count {
+                // A move that leaves few replies is quick to prove.
+                let replies = self.scout.replies(search, child)? as u128;
+                promise -= i64::from((replies + 1).saturating_pow(8).ilog2()) * History::REPLY;
+            }
+            let plays = nodes / count / NODES_FOR_A_PLAY;
+            if plays >= *PLAYS.start() && !machine.is_scoring() {
+                promise += (self.scout.success(search, child, turn, plays.min(*PLAYS.end()))? * History::PLAYS) as i64;
             }
             self.candidates[index].promise = promise;
         }
+        self.work += std::mem::take(&mut self.scout.work);
         self.candidates[floor..].sort_unstable_by_key(|candidate| (candidate.promise, std::cmp::Reverse(candidate.at)));
         Ok(())
-    }
-
-    /// The logarithm, in eighths, of the number of replies: a move that leaves few is quick to prove.
-    fn good_replies(&mut self, search: Search, at: usize, _goal: i128) -> Result<i64> {
-        self.replies.of(search.machine, &self.keys[at..][..search.width()])?;
-        self.work += work_of(&self.replies);
-        Ok((self.replies.len() as u128 + 1).saturating_pow(8).ilog2().into())
     }
 }

@@ -53,11 +53,6 @@ impl Solver {
         self.solved.is_direct()
     }
 
-    /// Whether a value may be known while those after it were lost.
-    pub fn has_holes(&self) -> bool {
-        self.solved.has_holes
-    }
-
     /// How many exact values are known.
     pub fn solved(&self) -> usize {
         self.solved.len()
@@ -136,8 +131,7 @@ impl Solver {
         };
         // A sample first shows whether the new keys suit a direct table.
         let count = old.solved.len();
-        let (mut taken, had_holes) = (0, old.solved.has_holes);
-        self.solved.has_holes = true;
+        let mut taken = 0;
         old.solved.drain(&budget, |old_key, code| {
             taken += 1;
             if taken == 1 << 12 {
@@ -145,7 +139,7 @@ impl Solver {
             }
             moved(old_key, &mut |key| self.solved.set(key, code, &budget))
         })?;
-        self.solved.has_holes = had_holes;
+
         if let Some(numbers) = old.grundy {
             self.expect(Fact::Grundy(0), numbers.len())?;
             numbers
@@ -156,7 +150,10 @@ impl Solver {
         bounds.expect(old.bounds.len(), &budget);
         old.bounds.for_each(|old_key, window, nodes| {
             budget.check()?;
-            moved(old_key, &mut |key| Ok(bounds.narrow(key, window, nodes, &budget)))
+            moved(old_key, &mut |key| {
+                bounds.narrow(key, window, nodes, &budget);
+                Ok(())
+            })
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::ordering::playout;
 use super::{Halt, Search, Solver};
 use crate::base::Result;
 use crate::game::{Children, Turn, Verdict};
@@ -13,7 +14,6 @@ struct Guess(f64);
 /// A proved win is worth this, less its plies. No estimate comes near it.
 const WON: f64 = 1e15;
 const DEEPEST: usize = 60;
-const LONGEST_PLAYOUT: usize = 1000;
 
 struct Lookahead<'a> {
     solver: &'a Solver,
@@ -160,28 +160,11 @@ impl Lookahead<'_> {
         for total in (2u32..u32::MAX).take_while(|_| Instant::now() < deadline) {
             let doubt = f64::from(total).ln() / 2.0;
             let tried = best_by(&|arm| wins[arm] / plays[arm] + (doubt / plays[arm]).sqrt());
-            let points = match self.playout(children.position(moves[tried]), &mut scratch, random) {
-                // Random play goes where no sensible player would, and an error there stops nothing.
-                Err(error) if error.is_invalid() => 0.0,
-                guess => guess?.before(children.turn(moves[tried])).0,
-            };
+            let after = playout(self.search, children.position(moves[tried]), &mut scratch, random, &mut 0)?;
+            let points = Guess(after).before(children.turn(moves[tried])).0;
             plays[tried] += 1.0;
             wins[tried] += (points.clamp(-1.0, 1.0) + 1.0) / 2.0;
         }
         Ok(moves.get(best_by(&|arm| plays[arm] + wins[arm] / plays[arm])).copied().unwrap_or(0))
-    }
-
-    fn playout(&mut self, start: &[u64], children: &mut Children, random: &mut fastrand::Rng) -> Result<Guess> {
-        let (machine, mut position, mut points, mut sign) = (self.search.machine, start.to_vec(), 0.0, 1.0);
-        for _ in 0..LONGEST_PLAYOUT {
-            if let Some(ending) = children.of(machine, &position)? {
-                return Ok(Guess(points + sign * Verdict::of_ending(ending, machine.is_scoring()).worth() as f64));
-            }
-            let index = random.usize(..children.len());
-            position.copy_from_slice(children.position(index));
-            points += sign * children.turn(index).gain as f64;
-            sign = if children.turn(index).again { sign } else { -sign };
-        }
-        Ok(Guess(points))
     }
 }

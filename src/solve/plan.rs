@@ -264,8 +264,10 @@ impl Solver {
             std::mem::swap(&mut values, &mut self.solved);
         }
         let (solved, budget) = (&mut self.solved, &self.budget);
-        solved.make_room(values.len().min(solved.len() / 2), 1, budget).inspect_err(|_| solved.has_holes = true)?;
-        values.drain(budget, |key, code| solved.set(key, code, budget)).inspect_err(|_| solved.has_holes = true)
+        let merged = solved
+            .make_room(values.len(), 1, budget)
+            .and_then(|()| values.drain(budget, |key, code| solved.set(key, code, budget)));
+        merged.or_else(|error| solved.clear(budget).and(Err(error)))
     }
 
     fn test_claim(&mut self, root: &[u64], claim: Claim, work: &mut u64) -> Result<Option<bool>, Halt> {
@@ -310,6 +312,9 @@ impl Solver {
         let root = self.canonical(position)?;
         let is_met =
             |verdict| matches!((verdict, for_mover), (Verdict::Win(n), true) | (Verdict::Loss(n), false) if n <= plies);
+        if let Some(known) = self.lookup(&root) {
+            return Ok(is_met(known));
+        }
         let Some(plies) = u32::try_from(plies).ok().filter(|&plies| plies < MOST_PLIES) else {
             return Ok(self.verdict(position, Effort::Full)?.is_some_and(is_met));
         };

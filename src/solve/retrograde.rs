@@ -137,7 +137,12 @@ impl Analysis<'_> {
     #[inline]
     fn decide(&self, slot: usize, verdict: Verdict) -> Result<(), TooDeep> {
         let code = encode(verdict);
-        if self.table.can_hold(code) { Ok(self.table.set_at(slot, code)) } else { Err(TooDeep(code)) }
+        if self.table.can_hold(code) {
+            self.table.set_at(slot, code);
+            Ok(())
+        } else {
+            Err(TooDeep(code))
+        }
     }
 
     fn along_edges(&self, mut edges: Edges) -> Result<Option<TooDeep>> {

@@ -18,8 +18,6 @@ pub struct Table {
     code_bits: u32,
     /// May count twice what two threads added at once.
     len: usize,
-    /// Whether keys were lost because the table was stopped while it grew.
-    pub has_holes: bool,
 }
 
 enum Store {
@@ -45,7 +43,7 @@ impl Table {
                 Store::Hashed(Hashed::new(key_bits, code_bits, (FIRST_SLOTS / words_for(key_bits)).max(16), budget)?)
             }
         };
-        Ok(Self { store, key_bits, code_bits, len: 0, has_holes: false })
+        Ok(Self { store, key_bits, code_bits, len: 0 })
     }
 
     pub fn len(&self) -> usize {
@@ -221,8 +219,7 @@ impl Table {
         })
     }
 
-    /// Makes room for `more` keys, and for codes up to `code`. If this fails, the table is whole,
-    /// or at worst has forgotten some keys.
+    /// Makes room for `more` keys, and for codes up to `code`. If this fails, the table is whole or empty.
     pub fn make_room(&mut self, more: usize, code: u64, budget: &Budget) -> Result<()> {
         let needed = self.len.saturating_add(more);
         if self.room() >= more && self.can_hold(code) {
@@ -268,15 +265,18 @@ impl Table {
                 Store::Hashed(Hashed::new(self.key_bits, code_bits, slots, budget)?)
             }
         };
-        let old = std::mem::replace(
-            self,
-            Self { store, key_bits: self.key_bits, code_bits, len: 0, has_holes: self.has_holes },
-        );
+        let old = std::mem::replace(self, Self { store, key_bits: self.key_bits, code_bits, len: 0 });
         old.drain(budget, |key, code| {
             self.len += usize::from(self.insert(key, code, false));
             Ok(())
         })
-        .inspect_err(|_| self.has_holes = true)
+        .or_else(|error| self.clear(budget).and(Err(error)))
+    }
+
+    /// For a table that was stopped while it took in another. It would hold the keys of only some hashes,
+    /// which crowd together, and values without those that they follow from.
+    pub fn clear(&mut self, budget: &Budget) -> Result<()> {
+        Self::new(self.key_bits, self.code_bits, budget).map(|empty| *self = empty)
     }
 
     /// Only asked where it could change the storage, since it reads the whole table.
@@ -299,6 +299,8 @@ impl Table {
     /// Visits every entry, and gives the memory back on the way.
     pub fn drain(mut self, budget: &Budget, mut visit: impl FnMut(&[u64], u64) -> Result<()>) -> Result<()> {
         const STRIDE: usize = 1 << 18;
+        /// So many slots are done in well under a second, and it would be a pity to lose them.
+        const FINISHED_ANYWAY: usize = 1 << 25;
         let mut key = vec![0; words_for(self.key_bits)];
         for from in (0..self.slots()).step_by(64) {
             for slot in self.held_from(from) {
@@ -309,7 +311,9 @@ impl Table {
                 if let Store::Hashed(table) = &mut self.store {
                     table.release_below(from);
                 }
-                budget.check()?;
+                if self.slots() - from > FINISHED_ANYWAY {
+                    budget.check_unless_saving()?;
+                }
             }
         }
         Ok(())

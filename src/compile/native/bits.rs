@@ -110,7 +110,8 @@ impl Lowering<'_> {
         self.count_up(Int::known(0), last, &mut |this, word| {
             let (value, to) =
                 (from.map_or(Int::known(0), |from| this.word(from, word, 0)), this.word_address(address, word));
-            Ok(this.save(to, 0, value))
+            this.save(to, 0, value);
+            Ok(())
         })
     }
 
@@ -282,7 +283,8 @@ impl Lowering<'_> {
                 this.read(bits, at, width)
             });
             let to = this.plus(to, offset);
-            Ok(this.write(to, width, value))
+            this.write(to, width, value);
+            Ok(())
         })
     }
 }

@@ -152,14 +152,20 @@ impl Lowering<'_> {
 
     pub fn box_into(&mut self, slot: Slot, value: &Val, ty: &Type) -> Lowered<()> {
         match value {
-            Val::Known(known) if matches!(known, Value::List(items) if items.is_empty()) => self.begin_list(slot),
+            Val::Known(Value::List(items)) if items.is_empty() => self.begin_list(slot),
             Val::Known(known) => {
                 let known = known.clone();
-                self.perform([], move |runtime, _| Some(runtime[slot] = known.clone()));
+                self.perform([], move |runtime, _| {
+                    runtime[slot] = known.clone();
+                    Some(())
+                });
             }
             Val::Int(_) | Val::Cell(_) | Val::Boxed(_) => {
                 let (passed, args) = self.pass(value, ty)?;
-                self.perform(args, move |runtime, args| Some(runtime[slot] = passed.value(runtime, args)));
+                self.perform(args, move |runtime, args| {
+                    runtime[slot] = passed.value(runtime, args);
+                    Some(())
+                });
             }
             Val::Packed(view) if matches!(view.shape, Shape::Grid { .. }) => {
                 let (words, shape) = (self.new_slot(), view.shape.clone());
@@ -170,7 +176,8 @@ impl Lowering<'_> {
                 })?;
                 self.perform([], move |runtime, _| {
                     let words: Vec<u64> = runtime[words].items().iter().map(|word| word.int() as u64).collect();
-                    Some(runtime[slot] = shape.unpack(&words, 0))
+                    runtime[slot] = shape.unpack(&words, 0);
+                    Some(())
                 });
             }
             Val::Items(_) | Val::Packed(_) => {
@@ -178,7 +185,10 @@ impl Lowering<'_> {
                 let (list, item) = (self.new_slot(), ty.item().unwrap_or(&Type::Unknown));
                 self.begin_list(list);
                 self.each_of(value, item, &mut |this, each| this.push(list, &each, item))?;
-                self.perform([], move |runtime, _| Some(runtime.slots.swap(slot.0, list.0)));
+                self.perform([], move |runtime, _| {
+                    runtime.slots.swap(slot.0, list.0);
+                    Some(())
+                });
             }
         }
         Ok(())

@@ -90,9 +90,11 @@ impl<'a> Lowering<'a> {
                 };
                 body(this, member)?;
                 this.set(rest, others);
-                Ok(this.goto_if(others, false, &done))
+                this.goto_if(others, false, &done);
+                Ok(())
             })?;
-            Ok(this.place(&done))
+            this.place(&done);
+            Ok(())
         })
     }
 
@@ -143,7 +145,8 @@ impl<'a> Lowering<'a> {
                 let skipped = Label::default();
                 self.branch(condition, false, &skipped)?;
                 self.comprehend(item, rest, body)?;
-                Ok(self.place(&skipped))
+                self.place(&skipped);
+                Ok(())
             }
             Some((Clause::For(binder, domain), rest)) => self
                 .each(domain, &mut |this, value| this.bound(binder, value, |this| this.comprehend(item, rest, body))),
@@ -217,9 +220,15 @@ impl<'a> Lowering<'a> {
                     [&clauses[..], &[Clause::If(test)]].concat(),
                     Expr { kind: ExprKind::Const(true.into()), ..(**item).clone() },
                 );
-                self.comprehend(&unit, &clauses, &mut |this, _| Ok(this.goto(&decided)))?;
+                self.comprehend(&unit, &clauses, &mut |this, _| {
+                    this.goto(&decided);
+                    Ok(())
+                })?;
             }
-            _ => self.each(domain, &mut |this, item| Ok(this.goto_if(item.int(), is_any, &decided)))?,
+            _ => self.each(domain, &mut |this, item| {
+                this.goto_if(item.int(), is_any, &decided);
+                Ok(())
+            })?,
         }
         self.or_else(&Merge::default(), Int::known(1 - decisive), &decided, decisive)
     }
@@ -255,7 +264,8 @@ impl<'a> Lowering<'a> {
                 this.fold_step(fold, so_far, item)
             };
             this.set(result, next);
-            Ok(this.set(seen, Int::known(1)))
+            this.set(seen, Int::known(1));
+            Ok(())
         })?;
         if fold.start().is_none() {
             let seen = self.get(seen, super::int::TRUTH);
@@ -315,7 +325,10 @@ impl<'a> Lowering<'a> {
                     this.minus(before, Int::known(1)),
                 );
                 this.set(left, after);
-                this.when(is_it, |this| Ok(this.deliver(&result, item)))
+                this.when(is_it, |this| {
+                    this.deliver(&result, item);
+                    Ok(())
+                })
             })?;
             return self.merged(&result, ty);
         };

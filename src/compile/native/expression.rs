@@ -382,7 +382,8 @@ impl Lowering<'_> {
             let bits = this.contents(&store);
             let old = this.read(&bits, place, 1);
             let change = this.xor(old, Int::known(1));
-            Ok(this.flip(&mut store, place, 1, change))
+            this.flip(&mut store, place, 1, change);
+            Ok(())
         })?;
         Ok(Val::Packed(Rc::new(View { bits: self.contents(&store), at: Int::known(0), shape })))
     }

@@ -210,7 +210,8 @@ impl<'a> Lowering<'a> {
             variables.iter().zip(&new).for_each(|(&variable, &word)| this.set(variable, word));
             let gained = this.combine(&new, &old, Self::xor);
             let has_grown = this.is_occupied(&gained);
-            Ok(this.goto_if(has_grown, false, &done))
+            this.goto_if(has_grown, false, &done);
+            Ok(())
         })?;
         self.place(&done);
         Ok(reached(self))

@@ -100,7 +100,8 @@ impl Lowering<'_> {
             let word = this.call([offset], Bounds::ANY, move |runtime, [offset, _]| {
                 runtime[words].items().get(offset as usize / 64).map(Value::int)
             });
-            Ok(this.flip(&mut store, offset, width, word))
+            this.flip(&mut store, offset, width, word);
+            Ok(())
         })?;
         Ok(Rc::new(View { bits: self.contents(&store), at: Int::known(0), shape: shape.clone() }))
     }
@@ -120,7 +121,8 @@ impl Lowering<'_> {
                         let (word, so_far) = (this.read_view(view, offset, width), this.get(count, bounds));
                         let more = this.count_ones(word);
                         let total = this.plus(so_far, more);
-                        Ok(this.set(count, total))
+                        this.set(count, total);
+                        Ok(())
                     })?;
                     self.get(count, bounds)
                 }
@@ -263,7 +265,8 @@ impl Lowering<'_> {
                 );
                 let difference = this.xor(x, y);
                 let all = this.or(so_far, difference);
-                Ok(this.set(differences, all))
+                this.set(differences, all);
+                Ok(())
             })?;
             let differences = self.get(differences, Bounds::ANY);
             return Ok(self.equals(differences, Int::known(0)));

@@ -75,7 +75,8 @@ impl<'a> Lowering<'a> {
                 let SymmetryKind::Block(block) = &self.program.symmetries[index].kind else { return Err(TooLarge) };
                 self.on_copy(&output, |this| {
                     this.in_frame(block.slots, &block.code, |this| this.block(&block.code))?;
-                    Ok(this.emit(&output))
+                    this.emit(&output);
+                    Ok(())
                 })?;
                 self.exit(Exit::Done, Int::known(0));
             }
@@ -102,7 +103,8 @@ impl<'a> Lowering<'a> {
             bytes = self.not(self.stuck);
         }
         rest.iter().try_for_each(|end| self.end(end))?;
-        Ok(self.exit(Exit::Done, bytes))
+        self.exit(Exit::Done, bytes);
+        Ok(())
     }
 
     fn end(&mut self, end: &End) -> Lowered<()> {
@@ -111,7 +113,8 @@ impl<'a> Lowering<'a> {
             this.branch(&end.condition, false, &goes_on)?;
             let (EndResult::Wins(player) | EndResult::Loses(player) | EndResult::Scores(player, _)) = &end.result
             else {
-                return Ok(this.exit(Exit::Drawn, Int::known(0)));
+                this.exit(Exit::Drawn, Int::known(0));
+                return Ok(());
             };
             let player = this.int(player)?;
             let is_mover = this.equals(player, Int::known(this.mover as i64));
@@ -122,9 +125,11 @@ impl<'a> Lowering<'a> {
             };
             let negated = this.operate(crate::program::tree::Arithmetic::Subtract, Int::known(0), worth);
             let worth = this.select(is_mover, worth, negated);
-            Ok(this.exit(exit, worth))
+            this.exit(exit, worth);
+            Ok(())
         })?;
-        Ok(self.place(&goes_on))
+        self.place(&goes_on);
+        Ok(())
     }
 
     fn choose(&mut self, family: &Family, chosen: usize, output: &Output) -> Lowered<()> {
@@ -161,12 +166,16 @@ impl<'a> Lowering<'a> {
                 let bits = this.contents(&ticks);
                 let is_ticked = this.read(&bits, tick, 1);
                 this.goto_if(is_ticked, true, &repeated);
-                Ok(this.flip(&mut ticks, tick, 1, Int::known(1)))
+                this.flip(&mut ticks, tick, 1, Int::known(1));
+                Ok(())
             })?;
             this.when(is_large, |this| {
                 let begun = this.get(has_others, TRUTH);
                 let is_first = this.not(begun);
-                this.when(is_first, |this| Ok(this.begin_list(others)))?;
+                this.when(is_first, |this| {
+                    this.begin_list(others);
+                    Ok(())
+                })?;
                 this.set(has_others, Int::known(1));
                 let (passed, args) = this.pass(&arg, &param.ty)?;
                 let is_new = this.call(args, TRUTH, move |runtime, args| {
@@ -175,12 +184,14 @@ impl<'a> Lowering<'a> {
                     let seen = runtime[others].items_mut()?;
                     Some(seen.binary_search(&value).map_err(|at| seen.insert(at, value)).is_err().into())
                 });
-                Ok(this.goto_if(is_new, false, &repeated))
+                this.goto_if(is_new, false, &repeated);
+                Ok(())
             })?;
             if this.is_live {
                 body(this, arg)?;
             }
-            Ok(this.place(&repeated))
+            this.place(&repeated);
+            Ok(())
         })
     }
 
@@ -201,7 +212,8 @@ impl<'a> Lowering<'a> {
                 Ok(())
             })?,
         }
-        Ok(self.place(&self.illegal.clone()))
+        self.place(&self.illegal.clone());
+        Ok(())
     }
 
     /// Runs code that changes a copy of the position. A long one is made where the next child goes.

@@ -126,7 +126,8 @@ impl<'a> Lowering<'a> {
                 this.repeat(u128::MAX, &mut |this| {
                     this.branch(condition, false, &done).and_then(|()| this.round(body, &done))
                 })?;
-                Ok(this.place(&done))
+                this.place(&done);
+                Ok(())
             })?,
             Statement::Break | Statement::Continue => {
                 let labels = self.frame.loops.last().ok_or(TooLarge)?.clone();
@@ -165,7 +166,8 @@ impl<'a> Lowering<'a> {
         self.frame.loops.push([done.clone(), next.clone()]);
         self.block(body)?;
         self.frame.loops.pop();
-        Ok(self.place(&next))
+        self.place(&next);
+        Ok(())
     }
 
     fn for_loop(&mut self, binder: &Binder, domain: &Expr, body: &[Statement]) -> Lowered<()> {
@@ -178,7 +180,8 @@ impl<'a> Lowering<'a> {
             let list = self.detached(list, &domain.ty)?;
             self.each_of(&list, domain.ty.item().unwrap_or(&Type::Unknown), &mut round)?;
         }
-        Ok(self.place(&done))
+        self.place(&done);
+        Ok(())
     }
 
     /// Where a place lies in the position, and its shape.
@@ -276,13 +279,15 @@ impl<'a> Lowering<'a> {
             (Shape::Set(members), Edit::Add(member)) => {
                 let place = self.expr(member).and_then(|member| self.place_of(members, &member))?;
                 let at = self.plus(at, place);
-                Ok(self.write_bit(at, Int::known(1)))
+                self.write_bit(at, Int::known(1));
+                Ok(())
             }
             (Shape::Set(members), Edit::Remove(member)) => {
                 let (is_member, place) = self.expr(member).and_then(|member| self.place_among(members, &member))?;
                 self.when(is_member, |this| {
                     let at = this.plus(at, place.within(Bounds { low: 0, high: members.values.len() as i64 - 1 }));
-                    Ok(this.write_bit(at, Int::known(0)))
+                    this.write_bit(at, Int::known(0));
+                    Ok(())
                 })
             }
             _ => self.edit_list(at, shape, self.program.storage(place), edit),
@@ -313,7 +318,8 @@ impl<'a> Lowering<'a> {
                 })?;
                 let last_at = self.item_at(at, last, item);
                 self.copy(last_at, if *room == 0 { 0 } else { item.bits() }, None)?;
-                return Ok(self.store_int(length_at, *length, last));
+                self.store_int(length_at, *length, last);
+                return Ok(());
             }
             Edit::Add(_) | Edit::Remove(_) => return Err(TooLarge),
         };
