@@ -2,6 +2,7 @@
 """Runs zug beside programs written for one game each, checks that they agree, and prints Markdown tables."""
 
 import argparse
+import functools
 import json
 import os
 import shlex
@@ -42,6 +43,40 @@ class Pair:
     agree: bool = False
 
 
+@dataclass
+class Quick:
+    """`solve --quick` against a known answer. The limit and the aim are multiples of the yardstick's CPU time."""
+
+    name: str
+    game: str
+    # The first player's score, or else their `win`, `loss` or `draw`.
+    answer: str
+    yardstick: str
+    limit: str
+    aim: str
+
+
+@dataclass
+class Claim:
+    """A query that must be true. The limit is in seconds of wall time."""
+
+    name: str
+    game: str
+    query: str
+    limit: str
+
+
+@dataclass
+class Match:
+    """`search` against `random`. The target is in games won."""
+
+    name: str
+    game: str
+    games: int
+    move_time: str
+    target: str
+
+
 def rows(quick):
     def size(full, small):
         return small if quick else full
@@ -57,8 +92,14 @@ def rows(quick):
     sweep = f"ask chomp rows=3 cols=1..{size(150, 30)} plies"
     one_heap = "ask exam-one-heap s=-{}..66 --where 'loss_in(2)'"
     many_rules = "ask take-away most=1..{} win --engine jit"
+    yardstick = f"connect4 {cols} {lines} {slots}"
+    four = "connect-four cols={} rows={}".format
+    dominoes = "domineering cols={0} rows={0}".format(size(6, 4))
+    sowing, lead = size(("kalah pits=5 seeds=3", "6"), ("kalah pits=3 seeds=3", "2"))
+    one_bite = "all(len(winning_moves) == 1 for length in [[n, n, n] for n in 2..cols])"
+    bout = size((100, "50ms", "≥ 95"), (4, "10ms", ""))
     return [
-        Race("connect-four", connect, f"connect4 {cols} {lines} {slots}", "1.5", "0.8", "20"),
+        Race("connect-four", connect, yardstick, "1.5", "0.8", "20"),
         Race("nim", f"solve nim 'heaps={[stones] * heaps}' --all", f"nim {heaps} {stones}", "2.5", "1", "4"),
         Race("chomp-long", f"solve chomp rows=3 cols={long} --all", f"chomp 3 {long}", "2", "1.2", "20"),
         Race("chomp-square", f"solve chomp rows={square} cols={square} --all", f"chomp {square} {square}", "7", "4", "32"),
@@ -76,6 +117,14 @@ def rows(quick):
         Pair("starts-memory", "memory", one_heap.format(starts), one_heap.format(starts // 10), "about 1", agree=True),
         Pair("params-memory", "memory", many_rules.format(values), many_rules.format(values // 10), "about 1"),
         Pair("ten-times", "cpu", *(f"solve take-away stones={n} --all" for n in (pile, pile // 10)), "≤ 15"),
+        Quick("quick-connect-four-small", four(*size((5, 5), (4, 4))), "draw", yardstick, "0.1", "0.05"),
+        Quick("quick-connect-four-medium", four(*size((6, 5), (5, 4))), "draw", yardstick, "1.5", "0.4"),
+        Quick("quick-connect-four-large", four(*size((6, 6), (6, 4))), "loss", yardstick, "40", "6"),
+        Quick("quick-domineering", dominoes, "win", yardstick, "0.5", "0.1"),
+        Quick("quick-kalah", sowing, lead, yardstick, "1", "0.2"),
+        Claim("one-bite", f"chomp rows=3 cols={size(500, 40)}", one_bite, "60"),
+        Match("match-connect-four", "connect-four", *bout),
+        Match("match-breakthrough", "breakthrough", *bout),
     ]
 
 
@@ -111,7 +160,9 @@ def run_zug(zug, arguments):
     return run([zug, *shlex.split(arguments), "--format", "json", *threads])
 
 
+@functools.cache
 def run_baseline(line):
+    """Runs once, however many rows use it."""
     program, *arguments = line.split()
     if program.endswith(".py"):
         return run([sys.executable, SOURCES / program, *arguments])
@@ -150,6 +201,29 @@ def pair(zug, row):
     return [row.name, f"`{row.first}`", f"`{row.second}`", unit, f"{a:.3f}", f"{b:.3f}", ratio(a, b), row.target]
 
 
+def quick_solve(zug, row):
+    theirs, ours = run_baseline(row.yardstick), run_zug(zug, f"solve {row.game} --quick --memory 2GiB")
+    result = json.loads(ours.output)
+    answer = result["value"] if result["score"] is None else str(result["score"])
+    if answer != row.answer:
+        raise Failure(f"zug says `{answer}`, and the answer is `{row.answer}`")
+    times = [f"{ours.cpu:.2f}", f"{theirs.cpu:.2f}", ratio(ours.cpu, theirs.cpu), row.limit, row.aim]
+    return [row.name, f"`{row.game}`", answer, *times, f"{ours.memory:.0f}"]
+
+
+def claim(zug, row):
+    ours = run_zug(zug, f"ask {row.game} {shlex.quote(row.query)} --memory 2GiB")
+    if list(json.loads(ours.output)["answers"].values()) != [True]:
+        raise Failure(f"zug says that `{row.query}` is false")
+    return [row.name, f"`{row.game}`", f"`{row.query}`", f"{ours.wall:.2f}", row.limit, f"{ours.memory:.0f}"]
+
+
+def match(zug, row):
+    ours = run_zug(zug, f"match {row.game} search random --games {row.games} --move-time {row.move_time} --seed 1")
+    search = json.loads(ours.output)["players"][0]
+    return [row.name, f"`{row.game}`", row.move_time, *(str(search[key]) for key in ("won", "drawn", "lost")), row.target]
+
+
 def ratio(a, b):
     return f"{a / b:.3g}" if b else ""
 
@@ -158,6 +232,9 @@ def ratio(a, b):
 TABLES = [
     (Race, race, ["work", "baseline"], ["zug s", "baseline s", "ratio", "at most", "aim", "memory ratio", "bytes a position", "at most"]),
     (Pair, pair, ["work", "first", "second", "measure"], ["first", "second", "ratio", "target"]),
+    (Quick, quick_solve, ["work", "game", "answer"], ["zug s", "yardstick s", "ratio", "at most", "aim", "MiB"]),
+    (Claim, claim, ["work", "game", "query"], ["wall s", "at most", "MiB"]),
+    (Match, match, ["work", "game", "a move"], ["won", "drawn", "lost", "target"]),
 ]
 
 
