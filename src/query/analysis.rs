@@ -241,17 +241,17 @@ impl Analysis {
     }
 
     /// Whether the score is at least `goal`; without scores a win is 1, a draw 0 and a loss -1.
-    pub fn reaches(&mut self, state: &State, goal: i128, only_cutoffs: bool) -> Result<bool> {
+    pub fn reaches(&mut self, state: &State, goal: i128, cutoffs_first: bool) -> Result<bool> {
         match self.program.independent {
-            Some(_) => Ok(i128::from(self.worth(state, only_cutoffs)?) >= goal),
-            None => self.solve(state, |solver, key| solver.reaches(key, goal, only_cutoffs)),
+            Some(_) => Ok(i128::from(self.worth(state, cutoffs_first)?) >= goal),
+            None => self.solve(state, |solver, key| solver.reaches(key, goal, cutoffs_first)),
         }
     }
 
-    pub fn worth(&mut self, state: &State, only_cutoffs: bool) -> Result<i64> {
+    pub fn worth(&mut self, state: &State, cutoffs_first: bool) -> Result<i64> {
         match self.program.independent {
             Some(_) => Ok(if self.grundy(state)? == 0 { -1 } else { 1 }),
-            None => self.solve(state, |solver, key| solver.worth(key, only_cutoffs)),
+            None => self.solve(state, |solver, key| solver.worth(key, cutoffs_first)),
         }
     }
 
@@ -266,8 +266,8 @@ impl Analysis {
     }
 
     /// Whether a move is worth at least `goal` to its maker.
-    pub fn move_reaches(&mut self, next: &Successor, goal: i128, only_cutoffs: bool) -> Result<bool> {
-        Ok(self.reaches(&next.state, next.turn.goal_after(goal), only_cutoffs)? == next.turn.again)
+    pub fn move_reaches(&mut self, next: &Successor, goal: i128, cutoffs_first: bool) -> Result<bool> {
+        Ok(self.reaches(&next.state, next.turn.goal_after(goal), cutoffs_first)? == next.turn.again)
     }
 
     /// Whether a move keeps this value, plies included. No move can do better than it.

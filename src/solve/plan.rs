@@ -352,13 +352,13 @@ impl Solver {
         }
     }
 
-    /// Whether the worth of a position is at least `goal`. `only_cutoffs` rules out solving it whole, unless it has cycles.
-    pub fn reaches(&mut self, position: &[u64], goal: i128, only_cutoffs: bool) -> Result<bool, Halt> {
-        Ok(i128::from(self.bound(&self.canonical(position)?, goal, only_cutoffs)?.low) >= goal)
+    /// Whether the worth of a position is at least `goal`. `cutoffs_first` gives the cut-off search a head start.
+    pub fn reaches(&mut self, position: &[u64], goal: i128, cutoffs_first: bool) -> Result<bool, Halt> {
+        Ok(i128::from(self.bound(&self.canonical(position)?, goal, cutoffs_first)?.low) >= goal)
     }
 
     /// The score, or 1, 0 and -1 for a win, a draw and a loss.
-    pub fn worth(&mut self, position: &[u64], only_cutoffs: bool) -> Result<i64, Halt> {
+    pub fn worth(&mut self, position: &[u64], cutoffs_first: bool) -> Result<i64, Halt> {
         let root = self.canonical(position)?;
         let (mut window, mut stride) = (self.window_of(&root), 1);
         while window.low < window.high {
@@ -370,7 +370,7 @@ impl Solver {
                 (false, true) => (low + stride).min(high),
                 (false, false) => (low + high + 2) >> 1,
             };
-            let found = self.bound(&root, goal, only_cutoffs)?;
+            let found = self.bound(&root, goal, cutoffs_first)?;
             window = Window { low: window.low.max(found.low), high: window.high.min(found.high) };
             stride += stride / 2 + 1;
         }
@@ -378,23 +378,27 @@ impl Solver {
     }
 
     /// Bounds that settle whether the worth reaches the goal.
-    fn bound(&mut self, root: &[u64], goal: i128, only_cutoffs: bool) -> Result<Window, Halt> {
+    fn bound(&mut self, root: &[u64], goal: i128, cutoffs_first: bool) -> Result<Window, Halt> {
         let known = self.window_of(root);
         if known.settles(goal).is_some() {
             return Ok(known);
         }
         let exact = |verdict: Verdict| Window::exactly(verdict.worth());
-        let (mut try_whole, mut plies) = (!only_cutoffs, 0);
+        let (mut fits_in_memory, mut plies) = (true, 0);
         for work in turns() {
             // A small game is solved whole in the first turn. After that it pays only with a direct table,
             // where a move costs a tenth of what it does in a cut-off search.
-            try_whole &= work == FIRST_TURN || self.machine.bits() <= MOST_DIRECT_BITS;
+            let try_whole = match self.machine.bits() <= MOST_DIRECT_BITS {
+                true => fits_in_memory && (!cutoffs_first || work > 8 * FIRST_TURN),
+                false => fits_in_memory && !cutoffs_first && work == FIRST_TURN,
+            };
             let mut cutoff_work = work;
             match try_whole.then(|| self.advance(root, work)) {
                 Some(Ok(Some(verdict))) => return Ok(exact(verdict)),
-                Some(Ok(None)) => cutoff_work /= 16,
+                Some(Ok(None)) => cutoff_work /= if self.solved.is_direct() { SIDE_SHARE } else { 16 },
                 Some(Err(halt)) if !is_out_of_memory(&halt) => return Err(halt),
-                _ => try_whole = false,
+                Some(Err(_)) => fits_in_memory = false,
+                None => {}
             }
             match self.cut_off(root, goal, cutoff_work) {
                 Ok(None) => {}

@@ -99,14 +99,14 @@ fn wins_within_a_horizon() {
 fn worth_with_and_without_cutoffs() {
     for (name, graph) in Graph::samples() {
         let truth = naive::verdicts(&graph);
-        for only_cutoffs in [false, true] {
+        for cutoffs_first in [false, true] {
             let (mut solver, mut rng) = (solver(&graph, 1), Rng::with_seed(3));
             for node in shuffled(&graph).into_iter().take(40) {
                 let (key, worth) = (graph.key(node), naive::worth(truth[node]));
                 let goal = worth + rng.i64(-1..=2);
-                let reached = solver.reaches(&key, goal.into(), only_cutoffs).unwrap();
+                let reached = solver.reaches(&key, goal.into(), cutoffs_first).unwrap();
                 assert_eq!(reached, worth >= goal, "{name}, node {node}, goal {goal}");
-                assert_eq!(solver.worth(&key, only_cutoffs).unwrap(), worth, "{name}, node {node}");
+                assert_eq!(solver.worth(&key, cutoffs_first).unwrap(), worth, "{name}, node {node}");
             }
             assert_eq!(verdict(&mut solver, &graph.key(0)), truth[0], "{name}");
         }
