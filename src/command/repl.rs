@@ -248,7 +248,7 @@ impl Session {
         let whole = [words.join(" ")];
         let (words, name, rest) =
             if job.find_file(&whole[0]).is_some() { (&whole[..], &whole[0], &[][..]) } else { (words, name, rest) };
-        job.has_warned = false;
+        (job.has_warned, self.has_noted_symmetry) = (false, false);
         let checker = job.load(name)?;
         let loaded = self.start(Base { checker, state: None }, Words::read(rest)?, job);
         let first_error =

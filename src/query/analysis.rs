@@ -40,6 +40,7 @@ pub struct Stats {
     pub methods: Vec<Method>,
     pub direct_table: bool,
     pub bits: usize,
+pub rests_on_symmetry: bool,
 }
 
 impl Stats {
@@ -47,7 +48,8 @@ impl Stats {
         self.compiled |= other.compiled;
         self.direct_table |= other.direct_table;
 
-        self.bits = self.bits.max(other.bits);
+        self.rests_on_symmetry |= other.rests_on_symmetry;
+self.bits = self.bits.max(other.bits);
         self.methods.extend(&other.methods);
         self.methods.sort_unstable();
         self.methods.dedup();
@@ -122,7 +124,8 @@ impl Analysis {
             stats.add(&Stats {
                 compiled: *was_compiled || engine.is_compiled(),
 
-                direct_table: solver.is_direct(),
+                rests_on_symmetry: !methods.is_empty() && (engine.has_symmetry() || self.trusts_symmetry),
+direct_table: solver.is_direct(),
                 bits: engine.layout.bits(),
                 methods,
             });

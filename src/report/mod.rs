@@ -25,6 +25,7 @@ pub use diagnostic::render_diagnostic;
 pub use drawing::{clean, draw};
 pub use json::turn_line;
 pub use phrase::{position_lines, standing};
+pub use solution::symmetry_note;
 pub use standings::mistake;
 pub use table::Table;
 
