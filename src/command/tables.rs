@@ -14,11 +14,15 @@ impl Session {
         work: impl FnOnce(&mut Self, &mut Job) -> Result<()>,
     ) -> Result<()> {
         let tables = job.flags.table.clone().into_iter().map(|path| {
-            let name = path.display().to_string();
+            let (name, room) = (path.display().to_string(), job.budget.room());
             let bytes = job
                 .host
-                .read(&path, job.budget.room())
+                .read(&path, room)
                 .map_err(|error| text!("can't read {name}: {cause}", name, cause = cause(&error)))?;
+            // The read stopped at the limit, which is no fault of the file.
+            if bytes.len() as u64 >= room {
+                return Err(job.budget.out_of_memory());
+            }
             job.budget.reserve(bytes.len() / 16)?;
             SavedTable::read(name, bytes).map(Arc::new)
         });
