@@ -20,11 +20,13 @@ pub struct Program {
 }
 
 /// The lines of a stream; one that is too long comes in pieces without a line break.
-fn lines(stream: impl Read) -> impl Iterator<Item = Vec<u8>> {
+/// With each comes whether more had already been written after it.
+fn lines(stream: impl Read) -> impl Iterator<Item = (Vec<u8>, bool)> {
     let mut reader = BufReader::new(stream);
     std::iter::from_fn(move || {
         let mut line = Vec::new();
-        reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).ok().filter(|&count| count > 0).map(|_| line)
+        reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).ok().filter(|&count| count > 0)?;
+        Some((line, !reader.buffer().is_empty()))
     })
 }
 
@@ -54,12 +56,17 @@ impl Program {
         let text = |line: &[u8]| String::from_utf8_lossy(line).into_owned();
         in_background(move || _ = asked.iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes())))?;
         in_background(move || {
-            let mut answers = lines(stdout)
-                .map(|line| if line.len() as u64 == LONGEST_LINE { Err(Silence::Flood) } else { Ok(text(&line)) });
+            let mut answers = lines(stdout).map(|(line, has_more)| {
+                if has_more || line.len() as u64 == LONGEST_LINE { Err(Silence::Flood) } else { Ok(text(&line)) }
+            });
             _ = answers.try_for_each(|line| answer.send(line));
         })?;
         in_background(move || {
-            let last = lines(stderr).filter(|line| !line.trim_ascii().is_empty()).last().unwrap_or_default();
+            let last = lines(stderr)
+                .map(|(line, _)| line)
+                .filter(|line| !line.trim_ascii().is_empty())
+                .last()
+                .unwrap_or_default();
             _ = say.send(text(last.trim_ascii()).chars().take(200).collect());
         })?;
         Ok(program)
