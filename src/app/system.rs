@@ -6,11 +6,13 @@ use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use super::progress;
-use crate::base::Budget;
+use crate::base::{Budget, Stop};
 use crate::command::{Host, Output, Process, Status, Stream, command_words};
 
 /// A blocked read never looks at the budget, so Ctrl-C must end the process itself.
@@ -20,18 +22,19 @@ static PIPE_CLOSED: AtomicBool = AtomicBool::new(false);
 pub struct System {
     /// The rest of a piped script, from which a game in it reads its moves too.
     pub script: Option<VecDeque<String>>,
+    budget: Budget,
 }
 
 impl System {
     pub fn new(budget: &Budget) -> Self {
-        let budget = budget.clone();
+        let watched = budget.clone();
         _ = ctrlc::set_handler(move || {
-            budget.interrupt();
+            watched.interrupt();
             if IS_READING.load(Relaxed) {
                 std::process::exit(Status::Interrupted.exit_code().into());
             }
         });
-        Self { script: None }
+        Self { script: None, budget: budget.clone() }
     }
 
     pub fn is_pipe_closed(&self) -> bool {
@@ -190,9 +193,24 @@ impl Host for System {
         if io::stdin().is_terminal() {
             return progress::paused(|| super::editor::read_one(prompt));
         }
-        let mut line = Vec::new();
-        let count = waiting(|| io::stdin().lock().take(1 << 20).read_until(b'\n', &mut line))?;
-        Ok((count > 0).then(|| String::from_utf8_lossy(&line).into_owned()))
+        // A thread does the waiting, so that after Ctrl-C the game can still end its programs and save its table.
+        let (send, lines) = channel();
+        std::thread::Builder::new().stack_size(256 << 10).spawn(move || {
+            let mut line = Vec::new();
+            let count = io::stdin().lock().take(1 << 20).read_until(b'\n', &mut line);
+            _ = send.send(count.map(|count| (count > 0).then(|| String::from_utf8_lossy(&line).into_owned())));
+        })?;
+        progress::paused(|| {
+            loop {
+                match lines.recv_timeout(Duration::from_millis(50)) {
+                    Err(RecvTimeoutError::Timeout) => {}
+                    line => return line.map_err(io::Error::other)?,
+                }
+                if self.budget.check().is_err_and(|error| error.stop() == Some(Stop::Interrupted)) {
+                    return Err(io::ErrorKind::Interrupted.into());
+                }
+            }
+        })
     }
 
     fn spawn(&mut self, words: &[String]) -> io::Result<Box<dyn Process>> {
