@@ -1,12 +1,17 @@
 //! Tests of the `zug` binary, as a user runs it. They are one crate so that they link once.
 
+#[cfg(unix)]
+mod bots;
 mod cases;
 mod catalogue;
 mod commands;
 mod games;
 mod layers;
+mod playing;
 mod proofs;
+mod quick;
 mod support;
+mod tables;
 #[cfg(unix)]
 mod terminal;
 mod transcripts;
