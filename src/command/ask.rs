@@ -158,10 +158,10 @@ impl Job<'_> {
             self.format(&[&ROW_FORMATS[..], &[Format::Svg]].concat())?,
             heading,
             &|analysis, state, start| queries.answer(analysis, state, start),
-)?;
-self.has_answered = true;
-Ok(())
-}
+        )?;
+        self.has_answered = true;
+        Ok(())
+    }
 
     /// Writes a row for each start that the settings and `--from` give.
     pub fn rows(&mut self, mut subject: Subject, format: Format, mut heading: Heading, answer: Answer) -> Result<()> {

@@ -19,8 +19,8 @@ pub struct Job<'a> {
     /// Whether the warnings of the game have been shown.
     pub has_warned: bool,
     pub met_false_symmetry: bool,
-/// Whether queries were answered.
-pub has_answered: bool,
+    /// Whether queries were answered.
+    pub has_answered: bool,
 }
 
 /// Reports on their way to the output.

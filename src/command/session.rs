@@ -15,7 +15,7 @@ pub struct Session {
     pub(super) game: Option<Loaded>,
     /// The game that `:edit` opens, and the line of its first error if it failed to load.
     pub(super) last_named: Option<(String, Option<usize>)>,
-pub(super) has_noted_symmetry: bool,
+    pub(super) has_noted_symmetry: bool,
 }
 
 pub fn no_game() -> Error {
@@ -26,7 +26,13 @@ pub fn no_game() -> Error {
 
 impl Session {
     pub fn new(standing: Flags, budget: &Budget) -> Self {
-        Self { library: Library::new(standing.options(), budget), standing, game: None, last_named: None, has_noted_symmetry: false }
+        Self {
+            library: Library::new(standing.options(), budget),
+            standing,
+            game: None,
+            last_named: None,
+            has_noted_symmetry: false,
+        }
     }
 
     /// Whether a game was found, even if it has errors.
@@ -50,17 +56,23 @@ impl Session {
             budget,
             status: Status::Answered,
             has_warned: self.game.is_some(),
-            met_false_symmetry: false, has_answered: false };
+            met_false_symmetry: false,
+            has_answered: false,
+        };
         if let Err(error) = self.with_tables(&mut job, work) {
             job.fail(&error);
         }
         job.budget.take_notices().iter().for_each(|notice| job.diagnose(notice));
         let stats = self.library.take_stats();
         // The answers of `ask` are bare, so this goes beside them, once, where a person reads.
-if job.has_answered && stats.rests_on_symmetry && job.host.screen(Stream::Remarks).is_some() && !std::mem::replace(&mut self.has_noted_symmetry, true) {
-job.remark(&crate::report::symmetry_note());
-}
-if job.flags.stats {
+        if job.has_answered
+            && stats.rests_on_symmetry
+            && job.host.screen(Stream::Remarks).is_some()
+            && !std::mem::replace(&mut self.has_noted_symmetry, true)
+        {
+            job.remark(&crate::report::symmetry_note());
+        }
+        if job.flags.stats {
             job.print_stats(&stats);
         }
         job.status

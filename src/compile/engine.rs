@@ -106,7 +106,11 @@ impl Engine {
         if self.layout.pack(state, key) {
             return Ok(());
         }
-        lock(&self.wanted).cover(&state.fields)?;
+        // A position that is too large must leave no trace in the layout.
+        let mut wanted = lock(&self.wanted);
+        let mut wider = wanted.clone();
+        wider.cover(&state.fields)?;
+        *wanted = wider;
         Err(Problem::Narrow.into())
     }
 

@@ -70,7 +70,10 @@ pub fn prove(analysis: &mut Analysis, start: &State, request: Request) -> Result
                     "the strategy fails its check against the rules in the position {position}",
                     position
                 ));
-                return Err(Problem::Refuted(error.hint(text!("a `symmetry` may be false: try --no-symmetry"))).into());
+                return Err(Problem::Refuted(
+                    error.hint(text!("a `symmetry` or a saved table may be wrong: try --no-symmetry, and no --table")),
+                )
+                .into());
             }
         }
     }

@@ -40,7 +40,7 @@ pub struct Stats {
     pub methods: Vec<Method>,
     pub direct_table: bool,
     pub bits: usize,
-pub rests_on_symmetry: bool,
+    pub rests_on_symmetry: bool,
 }
 
 impl Stats {
@@ -49,7 +49,7 @@ impl Stats {
         self.direct_table |= other.direct_table;
 
         self.rests_on_symmetry |= other.rests_on_symmetry;
-self.bits = self.bits.max(other.bits);
+        self.bits = self.bits.max(other.bits);
         self.methods.extend(&other.methods);
         self.methods.sort_unstable();
         self.methods.dedup();
@@ -125,7 +125,7 @@ impl Analysis {
                 compiled: *was_compiled || engine.is_compiled(),
 
                 rests_on_symmetry: !methods.is_empty() && (engine.has_symmetry() || self.trusts_symmetry),
-direct_table: solver.is_direct(),
+                direct_table: solver.is_direct(),
                 bits: engine.layout.bits(),
                 methods,
             });

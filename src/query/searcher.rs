@@ -14,13 +14,14 @@ pub struct Searcher {
     pub solver: Solver,
     /// Whether an engine before this one was compiled.
     pub was_compiled: bool,
+    has_foreseen: bool,
     /// Where the last census started, and how many values the solver had after it.
     pub origin: Option<(State, usize)>,
 }
 
 impl Searcher {
     pub fn new(engine: Arc<Engine>) -> Result<Self> {
-        Ok(Self { solver: solver_for(&engine)?, engine, was_compiled: false, origin: None })
+        Ok(Self { solver: solver_for(&engine)?, engine, was_compiled: false, has_foreseen: false, origin: None })
     }
 
     /// Runs `work` on the packed form of a position, again after each widening.
@@ -32,12 +33,35 @@ impl Searcher {
         loop {
             match self.engine.pack(state).map_err(Halt::from).and_then(|key| work(&mut self.solver, &key)) {
                 Ok(result) => return Ok(result),
-                Err(Halt::Failed(error, _)) if error.is_narrow() => self.widen()?,
+                Err(Halt::Failed(error, _)) if error.is_narrow() => {
+                    self.foresee(state);
+                    self.widen()?;
+                }
                 Err(halt) => {
                     self.solver.rest();
                     return Err(explain(&self.engine, state, halt));
                 }
             }
+        }
+    }
+
+    /// Widening gets dearer as the table grows. So, once, random plays look for the values that are still to come.
+    fn foresee(&mut self, root: &State) {
+        const WORTH_IT_FROM: usize = 2000;
+        const MOVES: usize = 4000;
+        const LONGEST_PLAY: usize = 200;
+        if self.solver.solved() < WORTH_IT_FROM || std::mem::replace(&mut self.has_foreseen, true) {
+            return;
+        }
+        let (mut state, mut plies, mut left, mut random) = (root.clone(), 0, MOVES, fastrand::Rng::with_seed(1));
+        while let (1.., Ok(mut next)) = (left, self.engine.rules().expand(&state)) {
+            left = left.saturating_sub(next.moves.len() + 1);
+            (state, plies) = match next.moves.len() {
+                count if count == 0 || plies == LONGEST_PLAY => (root.clone(), 0),
+                count => (next.moves.swap_remove(random.usize(..count)).state, plies + 1),
+            };
+            // The engine remembers what didn't fit.
+            _ = self.engine.pack(&state);
         }
     }
 

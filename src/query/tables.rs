@@ -172,7 +172,7 @@ impl Searcher {
                     is_same_layout = false;
                     self.solver.expect(like, count - taken)?;
                 }
-                self.solver.learn(&key, fact)?;
+                self.solver.learn(&key, fact, count - taken - 1)?;
             }
         }
         Ok(())

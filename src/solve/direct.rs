@@ -10,7 +10,11 @@ use crate::base::{Budget, Result};
 /// Each cell holds the top of its code's [`rank`], so the best child is the least cell.
 pub struct Direct {
     cells: Region<AtomicU16>,
+    /// For each block of cells, whether any is held. A scan skips the others, and so leaves their pages untouched.
+    used: Region<AtomicU16>,
 }
+
+const BLOCK: usize = 256;
 
 pub const GREATEST_CODE: u64 = u16::MAX as u64;
 
@@ -41,7 +45,8 @@ fn code(cell: u16) -> u64 {
 
 impl Direct {
     pub fn new(key_bits: usize, budget: &Budget) -> Result<Self> {
-        Ok(Self { cells: Region::sparse(slot((1 << key_bits) - 1) + 1, budget)? })
+        let slots = slot((1 << key_bits) - 1) + 1;
+        Ok(Self { cells: Region::sparse(slots, budget)?, used: Region::sparse(slots.div_ceil(BLOCK), budget)? })
     }
 
     pub fn slots(&self) -> usize {
@@ -62,7 +67,10 @@ impl Direct {
     #[inline]
     pub fn insert(&self, key: u64, code: u64) -> bool {
         let held = &self.cells[slot(key)];
-        let is_new = held.load(Relaxed) == 0;
+        let (is_new, used) = (held.load(Relaxed) == 0, &self.used[slot(key) / BLOCK]);
+        if used.load(Relaxed) == 0 {
+            used.store(1, Relaxed);
+        }
         held.store(cell(code), Relaxed);
         is_new
     }
@@ -78,6 +86,11 @@ impl Direct {
             .map(|four| four.map(read))
             .fold(u16::MAX, |least, [a, b, c, d]| least.min(a.min(b).min(c.min(d))));
         code(rest.iter().fold(least, |least, &key| least.min(read(key))))
+    }
+
+    #[inline]
+    pub fn is_block_used(&self, slot: usize) -> bool {
+        self.used[slot / BLOCK].load(Relaxed) != 0
     }
 
     #[inline]

@@ -58,7 +58,7 @@ impl Solver {
         self.solved.len()
     }
 
-    /// The values, then the bounds, then the Grundy numbers.
+    /// The values, then the bounds with the dearest last, then the Grundy numbers.
     pub fn for_each_fact(&self, mut visit: impl FnMut(&[u64], Fact)) {
         let scoring = self.machine.is_scoring();
         let mut tell = |key: &[u64], fact: Option<Fact>| {
@@ -66,10 +66,15 @@ impl Solver {
             Ok(())
         };
         _ = self.solved.for_each(|key, code| tell(key, decode(code, scoring).map(Fact::Value)));
-        _ = self
+        for (cutoff, dearness) in self
             .cutoff
             .iter()
-            .try_for_each(|cutoff| cutoff.bounds.for_each(|key, window, _| tell(key, Some(Fact::Worth(window)))));
+            .flat_map(|cutoff| [0..1 << 20, 1 << 20..1 << 34, 1 << 34..u64::MAX].map(|nodes| (cutoff, nodes)))
+        {
+            _ = cutoff
+                .bounds
+                .for_each(|key, window, nodes| tell(key, dearness.contains(&nodes).then_some(Fact::Worth(window))));
+        }
         _ = self
             .grundy
             .iter()
@@ -78,7 +83,7 @@ impl Solver {
 
     /// Makes the proved worth of a position the last thing to be forgotten.
     pub fn keep(&mut self, position: &[u64], worth: i64) -> Result<()> {
-        self.learn(&self.canonical(position)?, Fact::Worth(Window::exactly(worth)))
+        self.learn(&self.canonical(position)?, Fact::Worth(Window::exactly(worth)), 0)
     }
 
     pub(super) fn grundy_table(&mut self) -> Result<&mut Table> {
@@ -100,10 +105,10 @@ impl Solver {
         }
     }
 
-    /// Takes a fact about a position in its canonical form on trust.
-    pub fn learn(&mut self, key: &[u64], fact: Fact) -> Result<()> {
-        /// A fact that was worth keeping is the last to be forgotten.
-        const NODES: u64 = 1 << 20;
+    /// Takes a fact about a position in its canonical form on trust. `later` more of its kind are to come.
+    pub fn learn(&mut self, key: &[u64], fact: Fact, later: usize) -> Result<()> {
+        // Bounds that come later are dearer, and are the last to be forgotten.
+        let nodes = (1 << 44) / (later as u64 + 1);
         match fact {
             Fact::Value(verdict) => self.solved.set(key, encode(verdict), &self.budget),
             Fact::Grundy(number) => {
@@ -112,7 +117,7 @@ impl Solver {
             }
             Fact::Worth(window) => {
                 let budget = self.budget.clone();
-                self.cutoff().map(|cutoff| cutoff.bounds.narrow(key, window, NODES, &budget))
+                self.cutoff().map(|cutoff| cutoff.bounds.narrow(key, window, nodes, &budget))
             }
         }
     }
@@ -142,8 +147,9 @@ impl Solver {
 
         if let Some(numbers) = old.grundy {
             self.expect(Fact::Grundy(0), numbers.len())?;
-            numbers
-                .drain(&budget, |old_key, code| moved(old_key, &mut |key| self.learn(key, Fact::Grundy(code - 1))))?;
+            numbers.drain(&budget, |old_key, code| {
+                moved(old_key, &mut |key| self.learn(key, Fact::Grundy(code - 1), 0))
+            })?;
         }
         let Some(old) = old.cutoff else { return Ok(()) };
         let bounds = &mut self.cutoff()?.bounds;

@@ -201,6 +201,7 @@ impl Table {
     fn held_from(&self, from: usize) -> impl Iterator<Item = usize> + use<> {
         let slots = from..self.slots().min(from + 64);
         let mut mask = match &self.store {
+            Store::Direct(table) if !table.is_block_used(from) => 0,
             Store::Direct(table) => slots.rfold(0u64, |mask, slot| mask << 1 | u64::from(table.is_held(slot))),
             Store::Hashed(table) => slots.rfold(0u64, |mask, slot| mask << 1 | u64::from(table.code_at(slot) != 0)),
         };
