@@ -14,7 +14,7 @@ pub enum Entry {
     Expand,
     Ending,
     Estimate,
-    Symmetry(usize),
+    Symmetry(#[cfg_attr(not(feature = "jit"), expect(dead_code))] usize),
 }
 
 pub struct Tier {

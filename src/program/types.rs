@@ -202,6 +202,7 @@ impl Type {
     }
 
     /// Whether its values are single numbers when the rules run.
+    #[cfg(feature = "jit")]
     pub fn is_scalar(&self) -> bool {
         matches!(self, Type::Int(_) | Type::Bool | Type::Letter | Type::Symbol(..))
     }
