@@ -8,7 +8,7 @@ use crate::check::{Checker, Params, Rulebook};
 use crate::compile::Options;
 use crate::game::{Machine, Verdict, words_for};
 use crate::program::{State, Style, Type, Value};
-use crate::query::{Base, Library, Sweep};
+use crate::query::{Base, Cache, Sweep};
 use crate::solve::{Effort, Halt, Solver};
 use crate::syntax::{parse_expression, parse_settings};
 
@@ -29,7 +29,7 @@ use crate::syntax::{parse_expression, parse_settings};
 pub struct Game {
     checker: Arc<Checker>,
     state: State,
-    library: Library,
+    cache: Cache,
     limits: Limits,
 }
 
@@ -50,7 +50,7 @@ impl Game {
         Ok(Self {
             state: checker.program()?.start.clone(),
             checker,
-            library: Library::new(Options::default(), &budget),
+            cache: Cache::new(Options::default(), &budget),
             limits,
         })
     }
@@ -62,10 +62,10 @@ impl Game {
 
     /// Applies settings such as `rows=4 mover=second`. Setting a param goes back to the start.
     pub fn set(&mut self, settings: &str) -> Result<()> {
-        self.library.budget.restart(self.limits);
+        self.cache.budget.restart(self.limits);
         let settings = parse_settings(&Source::new("setting", tidy(settings)).whole())?;
         let base = Base { checker: self.checker.clone(), state: Some(self.state.clone()) };
-        let start = Sweep::new(&base, &settings, &self.library.budget)?.single()?;
+        let start = Sweep::new(&base, &settings, &self.cache.budget)?.single()?;
         let start = start.ok_or_else(|| text!("this takes one position, and not a sweep or a batch"))?;
         (self.checker, self.state) = (start.checker, start.state);
         Ok(())
@@ -73,15 +73,15 @@ impl Game {
 
     /// The exact value of the position for the player to move.
     pub fn solve(&mut self) -> Result<Verdict> {
-        self.library.budget.restart(self.limits);
-        self.library.analysis(&self.checker)?.verdict(&self.state)
+        self.cache.budget.restart(self.limits);
+        self.cache.analysis(&self.checker)?.verdict(&self.state)
     }
 
     /// Answers a query about the position.
     pub fn ask(&mut self, query: &str) -> Result<Answer> {
-        self.library.budget.restart(self.limits);
+        self.cache.budget.restart(self.limits);
         let query = self.checker.query(&parse_expression(&Source::new("query", tidy(query)).whole())?)?;
-        let (value, ty) = (self.library.analysis(&self.checker)?.ask(&query, &self.state)?, query.code.ty);
+        let (value, ty) = (self.cache.analysis(&self.checker)?.ask(&query, &self.state)?, query.code.ty);
         Ok(Answer { text: self.checker.program()?.printer().write(&value, &ty, Style::Plain), value, ty })
     }
 }

@@ -11,7 +11,7 @@ use crate::interp::Walk;
 use crate::program::State;
 use crate::program::tree::{Expr, Rooted};
 use crate::proof::whole_graph;
-use crate::query::{Analysis, Base, Depth, Library, Start, Sweep, View, for_each_answer, setting_name};
+use crate::query::{Analysis, Base, Cache, Depth, Start, Sweep, View, for_each_answer, setting_name};
 use crate::report::{Body, Format, Heading, Listed, Question, Report, Row};
 use crate::syntax::ast::{self, DeclarationKind, Setting};
 use crate::syntax::{parse_expression, parse_settings};
@@ -20,7 +20,7 @@ use crate::syntax::{parse_expression, parse_settings};
 pub struct Subject<'a> {
     pub base: Base,
     pub words: Words,
-    pub library: &'a mut Library,
+    pub cache: &'a mut Cache,
 }
 
 type Answer<'a> = &'a (dyn Fn(&mut Analysis, &State, &Start) -> Result<Body> + Sync);
@@ -87,7 +87,7 @@ impl Subject<'_> {
                 .hint(text!("sweeps go with `ask` and `solve`"))
         })?;
         job.warn_once(&start.checker);
-        start.state = after(self.library.analysis(&start.checker)?, &start.state, job.flags.after.as_deref())?;
+        start.state = after(self.cache.analysis(&start.checker)?, &start.state, job.flags.after.as_deref())?;
         Ok(start)
     }
 }
@@ -228,7 +228,7 @@ impl Job<'_> {
             answer(analysis, &state, start)
         };
         let mut is_empty = true;
-        for_each_answer(sweep, subject.library, in_parallel, &answer, &mut |start, result| {
+        for_each_answer(sweep, subject.cache, in_parallel, &answer, &mut |start, result| {
             if std::mem::take(&mut is_empty) {
                 self.warn_once(&start.checker);
             }
@@ -269,7 +269,7 @@ impl Job<'_> {
             return Err(Error::from(text!("`list` takes one query")).hint(text!("for example: zug list chomp loss")));
         };
         let (query, start) = (parse_expression(query)?, subject.single(self)?);
-        let (query, analysis) = (start.checker.filter(&query)?, subject.library.analysis(&start.checker)?);
+        let (query, analysis) = (start.checker.filter(&query)?, subject.cache.analysis(&start.checker)?);
         let (mut sink, mut left) =
             (self.sink(self.format(&ROW_FORMATS)?, Heading::default())?, limit.unwrap_or(u64::MAX));
         let mut walk = || {

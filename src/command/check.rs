@@ -8,7 +8,7 @@ use super::job::{Job, cause};
 use super::load::{is_game_file, unknown_game};
 use crate::base::{Result, text};
 use crate::check::Checker;
-use crate::query::{Library, Tally, check_file};
+use crate::query::{Cache, Tally, check_file};
 use crate::report::{FileReport, Format, Heading, Report};
 
 impl Job<'_> {
@@ -31,7 +31,7 @@ impl Job<'_> {
     }
 
     /// Checks the files, or with none the loaded game.
-    pub fn check(&mut self, paths: &[String], loaded: Option<&Arc<Checker>>, library: &mut Library) -> Result<()> {
+    pub fn check(&mut self, paths: &[String], loaded: Option<&Arc<Checker>>, cache: &mut Cache) -> Result<()> {
         let format = self.format(&[Format::Text, Format::Json])?;
         let loaded = loaded.filter(|_| paths.is_empty());
         let names = loaded
@@ -48,7 +48,7 @@ impl Job<'_> {
                 .map_or_else(|| self.read_game(&name), |checker| Ok((checker.book.file.span.source.clone(), None)));
             let tally = match read {
                 Ok((source, warning)) => {
-                    let mut tally = check_file(&self.checker(&source), library);
+                    let mut tally = check_file(&self.checker(&source), cache);
                     tally.warnings.splice(0..0, warning);
                     tally
                 }

@@ -40,7 +40,7 @@ impl Job<'_> {
     ) -> Result<()> {
         subject.expect_no_query()?;
         let start = self.format(&[Format::Text]).and_then(|_| subject.single(self))?;
-        let analysis = subject.library.analysis(&start.checker)?;
+        let analysis = subject.cache.analysis(&start.checker)?;
         let side = side.map_or(Ok(start.state.mover), |name| player_named(&analysis.program, name))?;
         let named = against.map(|name| Entrant::named(name, analysis, clock.move_time)).transpose()?;
         let is_solved = match &named {
@@ -76,7 +76,7 @@ impl Job<'_> {
                 .hint(text!("write `{line}`", line = "zug match tic-tac-toe perfect random")));
         }
         let (format, start) = (self.format(&[Format::Text, Format::Json, Format::Csv])?, subject.single(self)?);
-        let analysis = subject.library.analysis(&start.checker)?;
+        let analysis = subject.cache.analysis(&start.checker)?;
         let entrants =
             names.iter().map(|name| Entrant::named(name, analysis, clock.move_time)).collect::<Result<Vec<_>>>()?;
         let log_error =

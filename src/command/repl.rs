@@ -260,10 +260,10 @@ impl Session {
     }
 
     fn start(&mut self, base: Base, words: Words, job: &mut Job) -> Result<Start> {
-        let mut subject = Subject { base, words, library: &mut self.library };
+        let mut subject = Subject { base, words, cache: &mut self.cache };
         subject.expect_no_query()?;
         let start = subject.single(job)?;
-        let analysis = self.library.analysis(&start.checker)?;
+        let analysis = self.cache.analysis(&start.checker)?;
         View::of(analysis.rules(), &start.state).and(analysis.rules().ending(&start.state)).map(|_| start)
     }
 
@@ -299,7 +299,7 @@ impl Session {
     /// Plays a move or applies settings. False if the line is neither.
     fn change(&mut self, line: &str, job: &mut Job) -> Result<bool> {
         let game = self.game.as_mut().ok_or_else(no_game)?;
-        let menu = Menu::new(self.library.analysis(&game.checker)?, &game.state);
+        let menu = Menu::new(self.cache.analysis(&game.checker)?, &game.state);
         // Rules that fail here must not keep a setting or a query from being read.
         if let Some(next) = menu.map_or(Ok(None), |mut menu| menu.find(line))? {
             return game.play(next).map(|()| true);
@@ -322,7 +322,7 @@ impl Session {
             return self.echo(job);
         }
         let game = self.game.as_mut().ok_or_else(no_game)?;
-        let (span, analysis) = (typed("query", without_comment.unwrap_or(line)), self.library.analysis(&game.checker)?);
+        let (span, analysis) = (typed("query", without_comment.unwrap_or(line)), self.cache.analysis(&game.checker)?);
         let parsed = parse_expression(&span).map_err(Error::from);
         let names_move = parsed.as_ref().is_ok_and(|ast| game.checker.typed_move(ast).is_some());
         match parsed.and_then(|ast| game.checker.query(&ast)) {
@@ -337,7 +337,7 @@ impl Session {
                 Subject {
                     base: game.base(),
                     words: Words { settings: Vec::new(), others: vec![span] },
-                    library: &mut self.library,
+                    cache: &mut self.cache,
                 },
                 None,
             ),
@@ -367,7 +367,7 @@ impl Session {
 
     fn show(&mut self, job: &mut Job) -> Result<()> {
         let game = self.game.as_ref().ok_or_else(no_game)?;
-        let (rules, look) = (self.library.analysis(&game.checker)?.rules(), job.look(Stream::Results));
+        let (rules, look) = (self.cache.analysis(&game.checker)?.rules(), job.look(Stream::Results));
         let ending = rules.ending(&game.state)?;
         let mut lines = position_lines(
             rules.program,
@@ -385,7 +385,7 @@ impl Session {
 
     fn list_moves(&mut self, job: &mut Job) -> Result<()> {
         let game = self.game.as_ref().ok_or_else(no_game)?;
-        let (rules, mut table, mut out) = (self.library.analysis(&game.checker)?.rules(), Table::new(), Vec::new());
+        let (rules, mut table, mut out) = (self.cache.analysis(&game.checker)?.rules(), Table::new(), Vec::new());
         for next in rules.expand(&game.state)?.moves {
             let (name, label) = (rules.name(&next.made), rules.label(&game.state, &next.made)?);
             let called = if label == name { name } else { format!("{name} ({label})") };
@@ -401,7 +401,7 @@ impl Session {
 
     fn play_best(&mut self, job: &mut Job) -> Result<()> {
         let game = self.game.as_mut().ok_or_else(no_game)?;
-        let analysis = self.library.analysis(&game.checker)?;
+        let analysis = self.cache.analysis(&game.checker)?;
         let next = analysis.best_move(&game.state)?.ok_or_else(|| text!("the game is over"))?;
         let (player, name) =
             (analysis.program.player_name(game.state.mover), analysis.rules().label(&game.state, &next.made)?);
@@ -414,9 +414,9 @@ impl Session {
         let known = WORDS.iter().map(|row| row.name()).chain(BUILTINS.iter().map(|row| row.name()));
         let mut words: Vec<String> = known.map(str::to_owned).collect();
         if let Some(game) = &self.game {
-            self.library.budget.restart(self.standing.limits());
-            let moves = self.library.budget.clone().within(std::time::Duration::from_millis(100), || {
-                self.library.analysis(&game.checker)?.moves(&game.state)
+            self.cache.budget.restart(self.standing.limits());
+            let moves = self.cache.budget.clone().within(std::time::Duration::from_millis(100), || {
+                self.cache.analysis(&game.checker)?.moves(&game.state)
             });
             let names = moves
                 .into_iter()

@@ -6,10 +6,10 @@ use super::repl::Loaded;
 use super::words::Words;
 use super::{Command, Flags, Host, Status, Stream};
 use crate::base::{Budget, Diagnostic, Error, Result, text};
-use crate::query::{Base, Library};
+use crate::query::{Base, Cache};
 
 pub struct Session {
-    pub(super) library: Library,
+    pub(super) cache: Cache,
     /// The flags that the REPL was started with.
     pub(super) standing: Flags,
     pub(super) game: Option<Loaded>,
@@ -27,7 +27,7 @@ pub fn no_game() -> Error {
 impl Session {
     pub fn new(standing: Flags, budget: &Budget) -> Self {
         Self {
-            library: Library::new(standing.options(), budget),
+            cache: Cache::new(standing.options(), budget),
             standing,
             game: None,
             last_named: None,
@@ -47,9 +47,9 @@ impl Session {
         host: &mut dyn Host,
         work: impl FnOnce(&mut Self, &mut Job) -> Result<()>,
     ) -> Status {
-        let budget = self.library.budget.clone();
+        let budget = self.cache.budget.clone();
         budget.restart(flags.limits());
-        self.library.options = flags.options();
+        self.cache.options = flags.options();
         let mut job = Job {
             host,
             flags,
@@ -63,7 +63,7 @@ impl Session {
             job.fail(&error);
         }
         job.budget.take_notices().iter().for_each(|notice| job.diagnose(notice));
-        let stats = self.library.take_stats();
+        let stats = self.cache.take_stats();
         // The answers of `ask` are bare, so this goes beside them, once, where a person reads.
         if job.has_answered
             && stats.rests_on_symmetry
@@ -117,9 +117,9 @@ impl Session {
                 self.subject(words, job).and_then(|subject| job.hold_match(subject, *games, log.as_deref(), *clock))
             }
             Command::Check { paths } => {
-                let mut own = Library::new(self.library.options, &job.budget);
-                let library = if self.game.is_some() { &mut own } else { &mut self.library };
-                job.check(paths, self.game.as_ref().map(|game| &game.checker), library)
+                let mut own = Cache::new(self.cache.options, &job.budget);
+                let cache = if self.game.is_some() { &mut own } else { &mut self.cache };
+                job.check(paths, self.game.as_ref().map(|game| &game.checker), cache)
             }
             Command::Games { name } => job.games(name.as_deref()),
         }
@@ -132,6 +132,6 @@ impl Session {
             (None, [name, rest @ ..]) => (Base { checker: job.load(name)?, state: None }, rest),
             (None, []) => return Err(no_game()),
         };
-        Ok(Subject { base, words: Words::read(words)?, library: &mut self.library })
+        Ok(Subject { base, words: Words::read(words)?, cache: &mut self.cache })
     }
 }

@@ -26,7 +26,7 @@ impl Session {
             job.budget.reserve(bytes.len() / 16)?;
             SavedTable::read(name, bytes).map(Arc::new)
         });
-        self.library.tables = tables.collect::<Result<_>>()?;
+        self.cache.tables = tables.collect::<Result<_>>()?;
         // The file is opened first, so that hours of work don't end in finding that it can't be written.
         let (path, name) = (job.flags.save.clone(), job.flags.save.clone().unwrap_or_default().display().to_string());
         let out =
@@ -41,11 +41,11 @@ impl Session {
                 .is_none_or(|error| error.stop().is_some() || super::Status::of(error) == super::Status::Answered);
         // If the work was stopped while it read the tables, a new file would hold less than the old.
         let analysis =
-            self.library.current.as_ref().filter(|analysis| is_sound && analysis.has_taken_in(&self.library.tables));
+            self.cache.current.as_ref().filter(|analysis| is_sound && analysis.has_taken_in(&self.cache.tables));
         let saved = out.zip(analysis).map_or(Ok(()), |(mut out, analysis)| {
             analysis.save(&mut out)?.and_then(|()| out.commit()).map_err(|error| write_error(&name, &error))
         });
-        self.library.tables.clear();
+        self.cache.tables.clear();
         saved.and(result)
     }
 }

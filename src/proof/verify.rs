@@ -76,15 +76,15 @@ mod tests {
     use crate::base::{Budget, Limits, Source};
     use crate::check::{Checker, Params, Rulebook};
     use crate::proof::{Request, prove};
-    use crate::query::Library;
+    use crate::query::Cache;
 
     /// What the checker says of the strategy for take-away from 9 stones, after it has been tampered with.
     fn verdict_on(tamper: impl FnOnce(&mut Proof)) -> Result<Option<usize>, Flaw> {
         let budget = Budget::new(Limits::default());
         let book = Rulebook::read(&Source::new("test", "state s: int = 9\nmove take(n in 1..min(3, s)) { s -= n }"));
-        let (checker, mut library) =
-            (Checker::new(book, Params::default(), &budget), Library::new(Default::default(), &budget));
-        let analysis = library.analysis(&checker).unwrap();
+        let (checker, mut cache) =
+            (Checker::new(book, Params::default(), &budget), Cache::new(Default::default(), &budget));
+        let analysis = cache.analysis(&checker).unwrap();
         let start = analysis.program.start.clone();
         let mut proof = prove(analysis, &start, Request { player: None, depth: None, by_targets: false }).unwrap();
         tamper(&mut proof);

@@ -57,7 +57,7 @@ impl Stats {
 }
 
 /// Keeps an analysis for as long as the rules and the params stay the same.
-pub struct Library {
+pub struct Cache {
     pub options: Options,
     pub budget: Budget,
     /// For every analysis of the job in hand to take in.
@@ -66,7 +66,7 @@ pub struct Library {
     pub(super) retired: Stats,
 }
 
-impl Library {
+impl Cache {
     pub fn new(options: Options, budget: &Budget) -> Self {
         Self { options, budget: budget.clone(), tables: Vec::new(), current: None, retired: Stats::default() }
     }

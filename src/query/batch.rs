@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Analysis, Library, Start, Sweep};
+use super::{Analysis, Cache, Start, Sweep};
 use crate::base::{Result, spawn_deep};
 
 /// A thread takes up to this many starts of one game at a time.
@@ -21,27 +21,27 @@ struct Job<T> {
     results: Sender<(Start, Result<T>)>,
 }
 
-/// Gives each start and its answer to `emit`. With `in_parallel`, the library keeps nothing of what is solved.
+/// Gives each start and its answer to `emit`. With `in_parallel`, the cache keeps nothing of what is solved.
 pub fn for_each_answer<T: Send>(
     sweep: Sweep,
-    library: &mut Library,
+    cache: &mut Cache,
     in_parallel: bool,
     answer: Answer<T>,
     emit: Emit<T>,
 ) -> Result<()> {
-    let threads = library.budget.threads();
+    let threads = cache.budget.threads();
     if !in_parallel || threads == 1 {
         return sweep.run(&mut |start| {
-            let result = library.analysis(&start.checker).and_then(|analysis| answer(analysis, &start));
+            let result = cache.analysis(&start.checker).and_then(|analysis| answer(analysis, &start));
             emit(start, result)
         });
     }
-    let (options, budget) = (library.options, library.budget.for_one_thread());
+    let (options, budget) = (cache.options, cache.budget.for_one_thread());
     let (jobs, queue) = channel::<Job<T>>();
     let queue = Mutex::new(queue);
-    let tables = library.tables.clone();
+    let tables = cache.tables.clone();
     let work = || {
-        let mut own = Library::new(options, &budget);
+        let mut own = Cache::new(options, &budget);
         own.tables = tables.clone();
         while let Ok(Job { starts, results }) = { queue.lock().unwrap_or_else(PoisonError::into_inner).recv() } {
             _ = starts.into_iter().try_for_each(|start| {
@@ -59,9 +59,8 @@ pub fn for_each_answer<T: Send>(
                 Dispatcher { jobs, run: Vec::new(), due: VecDeque::new(), most_due: AHEAD * threads, emit }.run(sweep)
             }
         };
-        let join = || {
-            workers.into_iter().filter_map(|worker| worker.join().ok()).for_each(|stats| library.retired.add(&stats))
-        };
+        let join =
+            || workers.into_iter().filter_map(|worker| worker.join().ok()).for_each(|stats| cache.retired.add(&stats));
         // After an error, the work that is ahead of it is of no use.
         if result.is_err() {
             budget.within(std::time::Duration::ZERO, join)

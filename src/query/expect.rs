@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::coverage::Coverage;
 use super::symmetry::test_reachable;
-use super::{Analysis, Base, Library, Start, Sweep};
+use super::{Analysis, Base, Cache, Start, Sweep};
 use crate::base::{Diagnostic, Error, Problem, Result, Span, text};
 use crate::check::Checker;
 use crate::program::tree::{Expr, ExprKind, Rooted};
@@ -30,18 +30,18 @@ pub struct Tally {
 
 struct Checking<'a> {
     base: Base,
-    library: &'a mut Library,
+    cache: &'a mut Cache,
     tally: Tally,
     coverage: Coverage,
     /// The starts from which the symmetries have been tested.
     tested: Vec<(Arc<Checker>, State)>,
 }
 
-pub fn check_file(checker: &Arc<Checker>, library: &mut Library) -> Tally {
+pub fn check_file(checker: &Arc<Checker>, cache: &mut Cache) -> Tally {
     let base = Base { checker: checker.clone(), state: None };
     let mut checking = Checking {
         base,
-        library,
+        cache,
         tally: Tally { warnings: checker.warnings(), ..Tally::default() },
         tested: Vec::new(),
         coverage: Coverage::default(),
@@ -57,7 +57,7 @@ pub fn check_file(checker: &Arc<Checker>, library: &mut Library) -> Tally {
             _ => Ok(()),
         };
         checking.tally.problems.extend(result.err());
-        if checking.library.budget.check().is_err() {
+        if checking.cache.budget.check().is_err() {
             break;
         }
     }
@@ -77,7 +77,7 @@ pub fn check_file(checker: &Arc<Checker>, library: &mut Library) -> Tally {
 
 impl Checking<'_> {
     fn rules(&mut self) -> Result<()> {
-        let analysis = self.library.analysis(&self.base.checker)?;
+        let analysis = self.cache.analysis(&self.base.checker)?;
         let start = analysis.program.start.clone();
         super::View::of(analysis.rules(), &start)?;
         // A sum is valued item by item, and may overflow its list only as a whole.
@@ -89,7 +89,7 @@ impl Checking<'_> {
 
     fn expect(&mut self, settings: &[Setting], query: &ast::Expr, span: &Span) -> Result<()> {
         self.tally.expects += 1;
-        let (base, budget, mut count) = (self.base.clone(), self.library.budget.clone(), 0);
+        let (base, budget, mut count) = (self.base.clone(), self.cache.budget.clone(), 0);
         let mut checked: Option<(Arc<Checker>, Rooted<Expr>)> = None;
         Sweep::new(&base, settings, &budget)?.run(&mut |start| {
             count += 1;
@@ -116,7 +116,7 @@ impl Checking<'_> {
 
     fn judge(&mut self, start: &Start, query: &Rooted<Expr>) -> Result<()> {
         self.symmetries(&start.checker, &start.state)?;
-        let analysis = self.library.analysis(&start.checker)?;
+        let analysis = self.cache.analysis(&start.checker)?;
         self.coverage.explore(analysis, &start.state)?;
         analysis.counterexample = None;
         if analysis.ask(query, &start.state)?.is_true() {
@@ -128,11 +128,11 @@ impl Checking<'_> {
     fn symmetries(&mut self, checker: &Arc<Checker>, state: &State) -> Result<()> {
         let is_tested =
             self.tested.iter().rev().take(16).any(|(known, from)| known.params == checker.params && from == state);
-        if is_tested || checker.program()?.symmetries.is_empty() || self.library.options.no_symmetry {
+        if is_tested || checker.program()?.symmetries.is_empty() || self.cache.options.no_symmetry {
             return Ok(());
         }
         self.tested.push((checker.clone(), state.clone()));
-        let analysis = self.library.analysis(checker)?;
+        let analysis = self.cache.analysis(checker)?;
         let is_small = match analysis.walker(state, false)?.find(PROVED_UP_TO) {
             // A query may not need the position where the rules fail.
             Err(error) if error.is_invalid() => false,

@@ -16,7 +16,7 @@ mod tables;
 mod view;
 mod walker;
 
-pub use analysis::{Analysis, Library, Stats};
+pub use analysis::{Analysis, Cache, Stats};
 pub use batch::for_each_answer;
 pub use expect::{Tally, check_file};
 pub use holds::{Breach, Counterexample, refute};
