@@ -16,7 +16,7 @@ use crate::report::Format;
     name = "zug",
     version,
     override_usage = "zug [GAME] [SETTING…]    opens the REPL\n       zug COMMAND …",
-    after_help = "Examples:\n  zug games\n  zug solve nim heaps=[3,5,9]\n  zug tic-tac-toe"
+    after_help = "Examples:\n  zug games\n  zug solve nim \"heaps=[3,5,9]\"\n  zug tic-tac-toe"
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -52,7 +52,7 @@ pub enum Command {
     /// Answer queries; with none, the file's `ask` lines
     #[command(
         override_usage = "zug ask GAME [SETTING…] [QUERY…] [OPTIONS]",
-        after_help = "Examples:\n  zug ask exam-one-heap\n  zug ask nim heaps=[3,5,9] grundy winning_moves\n  zug ask take-away stones=0..30 --where loss"
+        after_help = "Examples:\n  zug ask exam-one-heap\n  zug ask nim \"heaps=[3,5,9]\" grundy winning_moves\n  zug ask take-away stones=0..30 --where loss"
     )]
     Ask {
         /// A file, `-` or a bundled game; then settings and queries
@@ -158,7 +158,7 @@ pub enum Command {
     },
     /// Print the script that completes zug's commands and flags in a shell
     #[command(
-        after_help = "Examples:\n  source <(zug completions bash)\n  zug completions powershell | Out-String | Invoke-Expression"
+        after_help = "Examples:\nIn bash:\n  source <(zug completions bash)\nIn zsh, after compinit:\n  source <(zug completions zsh)\nIn PowerShell:\n  zug completions powershell | Out-String | Invoke-Expression"
     )]
     Completions { shell: clap_complete::Shell },
 }
