@@ -43,7 +43,19 @@ jobs:
         run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET" --no-self-update
 
       - name: Build
+        if: runner.os != 'Linux'
         run: cargo build --release --locked --target "$TARGET"
+
+      # A binary needs a glibc as new as the one that it was linked with, and the runner's is too new.
+      # musl would need none, but its allocator is slow when threads share it.
+      - name: Build against glibc 2.28
+        if: runner.os == 'Linux'
+        run: |
+          docker run --rm --user "$(id -u):$(id -g)" \
+            --volume "$(rustc --print sysroot):/rust:ro" --volume "$PWD:/zug" --workdir /zug \
+            --env CARGO_HOME=/tmp/cargo --env RUSTC=/rust/bin/rustc \
+            quay.io/pypa/manylinux_2_28_x86_64 \
+            /rust/bin/cargo build --release --locked --target "$TARGET"
 
       - name: Smoke-test
         run: |
@@ -62,6 +74,21 @@ jobs:
           else
             tar -czf "dist/$name.tar.gz" "$name"
           fi
+
+      # The images are bare, so this also shows that nothing else must be installed. AlmaLinux 8 has glibc 2.28.
+      - name: Run the packed binary on older systems
+        if: runner.os == 'Linux'
+        run: |
+          mkdir unpacked
+          tar -xzf dist/*.tar.gz -C unpacked --strip-components 1
+          for image in debian:12 ubuntu:22.04 almalinux:8; do
+            for engine in interpreter jit; do
+              echo "$image, $engine"
+              docker run --rm --volume "$PWD/unpacked:/zug:ro" "$image" \
+                /zug/zug solve two-heaps --engine "$engine" | tee answer.txt
+              grep -q "second wins in 4 plies" answer.txt
+            done
+          done
 
       - uses: actions/upload-artifact@v7
         with:
