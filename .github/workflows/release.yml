@@ -85,8 +85,9 @@ jobs:
             for engine in interpreter jit; do
               echo "$image, $engine"
               docker run --rm --volume "$PWD/unpacked:/zug:ro" "$image" \
-                /zug/zug solve two-heaps --engine "$engine" | tee answer.txt
+                /zug/zug solve two-heaps --engine "$engine" --stats 2>&1 | tee answer.txt
               grep -q "second wins in 4 plies" answer.txt
+              grep -qx "engine: $engine" answer.txt
             done
           done
 
