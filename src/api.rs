@@ -3,13 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::base::{Budget, Error, Limits, Result, Source, text, tidy};
+use crate::base::{Budget, Error, Limits, Result, Source, catching_faults, text, tidy};
 use crate::check::{Checker, Params, Rulebook};
 use crate::compile::Options;
 use crate::game::{Machine, Verdict, words_for};
 use crate::program::{State, Style, Type, Value};
 use crate::query::{Base, Cache, Sweep};
-use crate::solve::{Effort, Halt, Solver};
+use crate::solve::{Halt, Solver};
 use crate::syntax::{parse_expression, parse_settings};
 
 /// A game from the text of a `.game` file, at one position. It remembers what it has solved.
@@ -73,16 +73,26 @@ impl Game {
 
     /// The exact value of the position for the player to move.
     pub fn solve(&mut self) -> Result<Verdict> {
-        self.cache.budget.restart(self.limits);
-        self.cache.analysis(&self.checker)?.verdict(&self.state)
+        self.job(|game| game.cache.analysis(&game.checker)?.verdict(&game.state))
     }
 
     /// Answers a query about the position.
     pub fn ask(&mut self, query: &str) -> Result<Answer> {
+        self.job(|game| {
+            let query = game.checker.query(&parse_expression(&Source::new("query", tidy(query)).whole())?)?;
+            let value = game.cache.analysis(&game.checker)?.ask(&query, &game.state)?;
+            let ty = query.code.ty;
+            Ok(Answer { text: game.checker.program()?.printer().write(&value, &ty, Style::Plain), value, ty })
+        })
+    }
+
+    fn job<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.cache.budget.restart(self.limits);
-        let query = self.checker.query(&parse_expression(&Source::new("query", tidy(query)).whole())?)?;
-        let (value, ty) = (self.cache.analysis(&self.checker)?.ask(&query, &self.state)?, query.code.ty);
-        Ok(Answer { text: self.checker.program()?.printer().write(&value, &ty, Style::Plain), value, ty })
+        let result = catching_faults(|| work(self));
+        if result.as_ref().is_err_and(Error::is_fault) {
+            self.cache.current = None;
+        }
+        result
     }
 }
 
@@ -129,8 +139,8 @@ impl fmt::Display for Answer {
 pub fn solve(machine: impl Machine + 'static, position: &[u64], limits: Limits) -> Result<Verdict> {
     let machine = Arc::new(Guarded(machine));
     machine.admit(position)?;
-    match Solver::new(machine, &Budget::new(limits))?.verdict(position, Effort::Full) {
-        Ok(verdict) => Ok(verdict.unwrap_or(Verdict::Draw)),
+    match Solver::new(machine, &Budget::new(limits))?.exact_verdict(position) {
+        Ok(verdict) => Ok(verdict),
         Err(Halt::Failed(error, _)) => Err(error),
         Err(_) => Err(text!("a scoring game can't have a cycle, since a play that never ends has no score").into()),
     }

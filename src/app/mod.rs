@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::base::{Budget, Lang, spawn_deep};
+use crate::base::{Budget, Lang, result_of, spawn_deep};
 use crate::command::{Cli, ColorChoice, Host, Session, Status, Stream, rejoin_quoted, usage_error};
 use crate::report::{Look, render_diagnostic};
 
@@ -33,9 +33,13 @@ pub fn main() -> ExitCode {
     };
     cli.flags.lang = cli.flags.lang.or(std::env::var("ZUG_LANG").ok().as_deref().map(Lang::named));
     let status = std::thread::scope(|scope| match spawn_deep(scope, || run(&cli)) {
-        Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Some(thread) => result_of(thread),
         None => run(&cli),
     });
+    if status == Status::Interrupted {
+        signals::note_ctrl_c();
+    }
+    signals::die_if_signalled();
     ExitCode::from(status.exit_code())
 }
 
@@ -71,7 +75,7 @@ fn run(Cli { command, words, flags }: &Cli) -> Status {
         None => repl::run_script(&mut session, words, &mut system, look),
     };
     if command.is_none() {
-        status = status.max(session.close(&mut system));
+        status = status.max(progress::during(|| session.close(&mut system)));
     }
     // Giving the tables back page by page takes longer than leaving them to the system.
     std::mem::forget(session);

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use tempfile::NamedTempFile;
@@ -15,6 +16,16 @@ use crate::command::Output;
 static PIPE_CLOSED: AtomicBool = AtomicBool::new(false);
 /// Goes up before and after each write to standard output, so it is odd during one.
 static WRITES: AtomicU64 = AtomicU64::new(0);
+
+/// The files that are being written beside their places, and some that no longer are.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// For a process that dies without unwinding.
+pub fn remove_drafts() {
+    for draft in DRAFTS.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+        _ = fs::remove_file(draft);
+    }
+}
 
 pub fn is_pipe_closed() -> bool {
     PIPE_CLOSED.load(Relaxed)
@@ -116,6 +127,9 @@ pub fn open_output(path: &Path) -> io::Result<Box<dyn Output>> {
     let draft = tempfile::Builder::new()
         .prefix(".zug-")
         .make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?;
+    let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+    drafts.retain(|earlier| earlier.exists());
+    drafts.push(draft.path().to_owned());
     old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
     Ok(Box::new(Replacement { draft: BufWriter::new(draft), path }))
 }

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use super::editor::Assistant;
 use super::system::System;
-use super::{output, progress};
+use super::{output, progress, signals};
 use crate::base::text;
 use crate::command::{Host, Next, Session, Status};
 use crate::report::Look;
@@ -16,8 +16,10 @@ pub fn converse(session: &mut Session, words: &[String], system: &mut System, lo
     if opened != Status::Answered && !session.has_named_game() {
         return opened;
     }
-    loop {
-        match system.editor.read("zug> ", Some(Assistant::new(session.vocabulary(), look))) {
+    while !signals::is_told_to_leave() {
+        let line = system.editor.read("zug> ", Some(Assistant::new(session.vocabulary(), look)));
+        signals::forget_ctrl_c();
+        match line {
             Ok(Some(line)) if progress::during(|| session.line(&line, system)) != Next::Quit => {}
             Ok(_) => return Status::Answered,
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -27,6 +29,7 @@ pub fn converse(session: &mut Session, words: &[String], system: &mut System, lo
             }
         }
     }
+    Status::Answered
 }
 
 /// Runs piped lines, and stops at the first error.

@@ -1,30 +1,69 @@
 //! Ctrl-C, and the other ways of being told to stop.
+//!
+//! The job in hand is interrupted, so that it saves its table and ends its programs. Then the
+//! process dies of the signal, since only that tells a shell to stop the loop around it.
+
+use std::sync::atomic::AtomicI32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::output;
 use crate::base::Budget;
-use crate::command::Status;
+
+/// The signal that the process is to die of, or 0.
+static RECEIVED: AtomicI32 = AtomicI32::new(0);
+/// The same on every platform.
+const SIGINT: i32 = 2;
+
+/// Whether something stronger than Ctrl-C has come, which ends a REPL too.
+pub fn is_told_to_leave() -> bool {
+    !matches!(RECEIVED.load(Relaxed), 0 | SIGINT)
+}
+
+/// For a REPL, where Ctrl-C stops only one line.
+pub fn forget_ctrl_c() {
+    _ = RECEIVED.compare_exchange(SIGINT, 0, Relaxed, Relaxed);
+}
+
+pub fn note_ctrl_c() {
+    _ = RECEIVED.compare_exchange(0, SIGINT, Relaxed, Relaxed);
+}
 
 fn interrupt(budget: &Budget) {
     budget.interrupt();
     // A blocked write never looks at the budget.
     if (0..2).any(|_| output::is_blocked()) {
-        std::process::exit(Status::Interrupted.exit_code().into());
+        note_ctrl_c();
+        die_if_signalled();
     }
+}
+
+pub fn die_if_signalled() {
+    let signal = RECEIVED.load(Relaxed);
+    if signal == 0 {
+        return;
+    }
+    output::remove_drafts();
+    #[cfg(unix)]
+    {
+        _ = signal_hook::low_level::emulate_default_handler(signal);
+    }
+    std::process::exit(128 + signal);
 }
 
 #[cfg(not(unix))]
 pub fn watch(budget: &Budget) {
     let budget = budget.clone();
-    _ = ctrlc::set_handler(move || interrupt(&budget));
+    _ = ctrlc::set_handler(move || {
+        note_ctrl_c();
+        interrupt(&budget);
+    });
 }
 
 #[cfg(unix)]
 pub fn watch(budget: &Budget) {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-    use std::time::Duration;
+    use signal_hook::consts::{SIGHUP, SIGTERM, SIGXFSZ};
 
-    // `nohup` ignores a hang-up, and a handler would undo that. It also takes the output off the terminal.
-    let hang_up = std::io::IsTerminal::is_terminal(&std::io::stdout()).then_some(SIGHUP);
+    let hang_up = (!ignores_hang_up()).then_some(SIGHUP);
     let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up))
     else {
         return;
@@ -33,16 +72,43 @@ pub fn watch(budget: &Budget) {
     let handle = move |signal| match signal {
         // Passing `ulimit -f` is then an error of the write, and no death.
         SIGXFSZ => {}
-        SIGINT => interrupt(&budget),
-        // The job in hand ends as after Ctrl-C: it saves its table, and ends its programs.
-        _ => {
+        SIGINT => {
+            note_ctrl_c();
             interrupt(&budget);
-            while super::progress::is_busy() {
-                budget.interrupt();
-                std::thread::sleep(Duration::from_millis(10));
-            }
-            _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+        _ => {
+            RECEIVED.store(signal, Relaxed);
+            interrupt(&budget);
+            leave_when_idle(&budget);
         }
     };
     _ = std::thread::Builder::new().stack_size(256 << 10).spawn(move || signals.forever().for_each(handle));
+}
+
+/// The main thread leaves by itself, unless it is waiting for a line that may never come.
+#[cfg(unix)]
+fn leave_when_idle(budget: &Budget) {
+    const IDLE_LOOKS: u32 = 20;
+    let mut idle_looks = 0;
+    while idle_looks < IDLE_LOOKS {
+        budget.interrupt();
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        idle_looks = if super::progress::is_busy() { 0 } else { idle_looks + 1 };
+    }
+    die_if_signalled();
+}
+
+/// Whether the process was started by `nohup` or the like, which a handler would undo.
+#[cfg(target_os = "linux")]
+fn ignores_hang_up() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.is_some_and(|mask| mask >> (signal_hook::consts::SIGHUP - 1) & 1 == 1)
+}
+
+/// Here only unsafe code could ask. But `nohup` also takes both outputs off the terminal.
+#[cfg(all(unix, not(target_os = "linux")))]
+fn ignores_hang_up() -> bool {
+    use std::io::IsTerminal;
+    !std::io::stdout().is_terminal() && !std::io::stderr().is_terminal()
 }

@@ -174,7 +174,8 @@ impl Budget {
         loop {
             match result.recv_timeout(WATCH_EVERY) {
                 Err(RecvTimeoutError::Timeout) => self.check()?,
-                done => return done.map_err(|error| Error::new(error.to_string())),
+                Err(RecvTimeoutError::Disconnected) => super::broken("a thread ended without its result"),
+                Ok(done) => return Ok(done),
             }
         }
     }

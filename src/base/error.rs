@@ -20,6 +20,10 @@ pub enum Warning {
     OffGrid,
     Slip,
     ConstantQuery,
+    OneWinner,
+    FinishedStart,
+    OldTable,
+    NotCompiled,
 }
 
 impl Warning {
@@ -35,6 +39,10 @@ impl Warning {
             Warning::OffGrid => "off-grid",
             Warning::Slip => "slip",
             Warning::ConstantQuery => "constant-query",
+            Warning::OneWinner => "one-winner",
+            Warning::FinishedStart => "finished-start",
+            Warning::OldTable => "old-table",
+            Warning::NotCompiled => "not-compiled",
         }
     }
 }
@@ -104,11 +112,17 @@ impl Stop {
 pub enum Problem {
     /// Bad usage, a bad file, or an error in the rules.
     Invalid(Vec<Diagnostic>),
-    /// A claim of the author's, such as a symmetry, is false.
+    /// A claim of the author's, such as an `expect`, is false.
     Refuted(Diagnostic),
+    /// The same for a symmetry, which may have spoilt all that was solved.
+    FalseSymmetry(Diagnostic),
+    /// One of zug's own invariants is broken.
+    Fault(Diagnostic),
     Stopped(Stop),
     /// A position doesn't fit the packed layout. Whoever owns the layout widens it and tries again.
     Narrow,
+    /// The output can't be written.
+    Unwritten(Diagnostic),
     /// The reader of the output has gone away.
     PipeClosed,
 }
@@ -147,6 +161,14 @@ impl Error {
         matches!(*self.0, Problem::Narrow)
     }
 
+    pub(crate) fn is_false_symmetry(&self) -> bool {
+        matches!(*self.0, Problem::FalseSymmetry(_))
+    }
+
+    pub(crate) fn is_fault(&self) -> bool {
+        matches!(*self.0, Problem::Fault(_))
+    }
+
     pub(crate) fn is_invalid(&self) -> bool {
         matches!(*self.0, Problem::Invalid(_))
     }
@@ -154,16 +176,23 @@ impl Error {
     pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
         match &*self.0 {
             Problem::Invalid(all) => all.clone(),
-            Problem::Refuted(one) => vec![one.clone()],
+            Problem::Refuted(one) | Problem::FalseSymmetry(one) | Problem::Fault(one) | Problem::Unwritten(one) => {
+                vec![one.clone()]
+            }
             Problem::Stopped(stop) => vec![Diagnostic::new(stop.reason())],
             Problem::Narrow | Problem::PipeClosed => Vec::new(),
         }
     }
 
+    /// The first message alone.
+    pub(crate) fn summary(&self) -> Text {
+        self.diagnostics().into_iter().next().map_or(text!("error"), |first| first.message)
+    }
+
     fn amend(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
         match &mut *self.0 {
             Problem::Invalid(all) => all.last_mut().map(change).unwrap_or_default(),
-            Problem::Refuted(one) => change(one),
+            Problem::Refuted(one) | Problem::FalseSymmetry(one) => change(one),
             _ => {}
         }
         self

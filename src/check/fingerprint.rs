@@ -5,11 +5,13 @@ use std::collections::HashSet;
 
 use sha2::{Digest, Sha256};
 
-use super::Checker;
+use super::{Checker, Typed};
 use crate::base::Result;
-use crate::program::Style;
+use crate::program::{self, EMPTY, Printer, Style, Type, Value};
 use crate::syntax::ast::{Declaration, DeclarationKind as Kind};
 use crate::syntax::token::{self, tokens};
+
+pub type Fingerprint = [u8; 32];
 
 fn spelling(declaration: &Declaration) -> String {
     let span = &declaration.span;
@@ -29,19 +31,89 @@ fn spelling(declaration: &Declaration) -> String {
     words.join(" ")
 }
 
+/// A type with all that can tell it from another. Unlike its name in a message, this must never change.
+fn type_line(ty: &Type) -> String {
+    let name = |kind: &program::Kind| match kind {
+        program::Kind::Any => "empty".to_owned(),
+        program::Kind::Fill => "filled".to_owned(),
+        program::Kind::Named(names) => names.name.clone(),
+    };
+    match ty {
+        Type::Unknown => "?".to_owned(),
+        // Bounds and capacities only refuse values.
+        Type::Int(_) => "int".to_owned(),
+        Type::Bool => "bool".to_owned(),
+        Type::Letter => "letter".to_owned(),
+        Type::Cell(_) => "cell".to_owned(),
+        Type::Move => "move".to_owned(),
+        Type::Symbol(kind, _) => name(kind),
+        Type::List(_, item) => format!("list of {}", type_line(item)),
+        Type::Array(dimension, item) => {
+            let first = dimension.names.as_ref().map_or(dimension.first.to_string(), |names| names.name.clone());
+            format!("array from {first} of {}", type_line(item))
+        }
+        Type::Set(members) => {
+            let domain = Value::list(members.values.iter().cloned());
+            let domain = Printer::bare(&Type::INT).write(&domain, &Type::Unknown, Style::Source);
+            format!("set from {domain} of {}", type_line(&members.ty))
+        }
+        Type::Grid(_, kind) => format!("grid of {}", name(kind)),
+    }
+}
+
+/// The declarations that can change what the rules mean.
+struct Meaningful {
+    /// The states, moves and ends.
+    ordered: Vec<usize>,
+    /// The others, and all that any of them uses, params included.
+    unordered: HashSet<usize>,
+}
+
+fn digest(lines: &[String]) -> Fingerprint {
+    Sha256::digest(lines.join("\n")).into()
+}
+
 impl Checker {
+    fn param_values(&self) -> impl Iterator<Item = (&str, Typed)> {
+        self.book.declarations().filter_map(|declaration| {
+            let Kind::Param(binding) = &declaration.kind else { return None };
+            Some((binding.name.text.as_str(), self.declared_value(&binding.name.text)?))
+        })
+    }
+
     /// Each param as `name=value`.
     pub fn param_settings(&self) -> Result<Vec<String>> {
         let printer = self.program()?.printer();
-        let setting = |declaration: &Declaration| {
-            let name = declaration.name().filter(|_| matches!(declaration.kind, Kind::Param(_)))?;
-            self.declared_value(&name.text)
-                .map(|typed| format!("{}={}", name.text, printer.write(&typed.value, &typed.ty, Style::Source)))
-        };
-        Ok(self.book.declarations().filter_map(setting).collect())
+        let setting = |(name, Typed { value, ty })| format!("{name}={}", printer.write(&value, &ty, Style::Source));
+        Ok(self.param_values().map(setting).collect())
     }
 
-    pub fn fingerprint(&self) -> Result<[u8; 32]> {
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        let mut types: Vec<String> =
+            self.param_values().map(|(name, typed)| format!("{name}: {}", type_line(&typed.ty))).collect();
+        types.sort_unstable();
+        // The text of a param's default can make a game partisan, and so change its keys.
+        let kind = if self.program()?.impartial { "impartial" } else { "partisan" };
+        Ok(digest(&[self.rule_lines()?, types, vec![kind.to_owned()]].concat()))
+    }
+
+    /// The fingerprint in a table of version 1, which has the values of params but not their types.
+    pub fn untyped_fingerprint(&self) -> Result<Fingerprint> {
+        Ok(digest(&self.rule_lines()?))
+    }
+
+    /// The params that the rules use, and whose value doesn't show their type.
+    pub fn params_of_hidden_type(&self) -> Vec<&str> {
+        let used = self.meaningful().unordered;
+        let is_hidden = |Typed { value, ty }: &Typed| match ty {
+            Type::Symbol(..) => value.int() <= EMPTY,
+            _ => matches!(value, Value::List(_) | Value::Grid(_)),
+        };
+        let is_used = |name: &str| self.book.index_of(name).is_some_and(|index| used.contains(&index));
+        self.param_values().filter(|(name, typed)| is_used(name) && is_hidden(typed)).map(|(name, _)| name).collect()
+    }
+
+    fn meaningful(&self) -> Meaningful {
         let all = &self.book.file.declarations;
         let those = |test: fn(&Kind) -> bool| (0..all.len()).filter(move |&index| test(&all[index].kind));
         let ordered: Vec<usize> = those(|kind| matches!(kind, Kind::State(_)))
@@ -59,17 +131,23 @@ impl Checker {
                     | Kind::Independent(_)
             )
         });
-        let (roots, mut needed) = (ordered.iter().copied().chain(others).collect::<Vec<_>>(), HashSet::new());
-        self.book.visit_needs(
-            &roots,
-            |index, _| !matches!(all[index].kind, Kind::Param(_)) && needed.insert(index),
-            drop,
-        );
-        ordered.iter().for_each(|index| _ = needed.remove(index));
-        let mut unordered: Vec<String> =
-            needed.into_iter().map(|index| spelling(&all[index])).chain(self.param_settings()?).collect();
-        unordered.sort_unstable();
-        let lines: Vec<String> = ordered.into_iter().map(|index| spelling(&all[index])).chain(unordered).collect();
-        Ok(Sha256::digest(lines.join("\n")).into())
+        let roots: Vec<usize> = ordered.iter().copied().chain(others).collect();
+        let mut unordered = HashSet::new();
+        // A param counts by its value, whatever that was worked out from.
+        let enter = |index: usize, _: &[_]| unordered.insert(index) && !matches!(all[index].kind, Kind::Param(_));
+        self.book.visit_needs(&roots, enter, drop);
+        for index in &ordered {
+            unordered.remove(index);
+        }
+        Meaningful { ordered, unordered }
+    }
+
+    fn rule_lines(&self) -> Result<Vec<String>> {
+        let all = &self.book.file.declarations;
+        let Meaningful { ordered, unordered } = self.meaningful();
+        let others = unordered.into_iter().map(|index| &all[index]).filter(|it| !matches!(it.kind, Kind::Param(_)));
+        let mut sorted: Vec<String> = others.map(spelling).chain(self.param_settings()?).collect();
+        sorted.sort_unstable();
+        Ok(ordered.into_iter().map(|index| spelling(&all[index])).chain(sorted).collect())
     }
 }

@@ -91,7 +91,7 @@ pub fn several_values(Binding { name, value, .. }: &Binding) -> Option<Text> {
     match value.kind {
         Ast::List(_) => Some(text!("write `{line}`", line = format!("{name}: {} = {values}", value.likely_type()))),
         Ast::Range(..) => {
-            Some(text!("give it one value, and try the others with `zug solve FILE {name}={values}`", name, values))
+            Some(text!("give it one value, and try the others with `zug solve FILE \"{name}={values}\"`", name, values))
         }
         _ => None,
     }
@@ -118,6 +118,9 @@ pub fn habit(at: &Span, in_query: bool) -> Option<Text> {
         "neighbours" | "neighbors" | "adjacent" | "соседи" => "[c + d for d in orthogonal]",
         "period" | "период" => {
             return Some(text!("a sweep reports the period of its answers: `zug ask FILE n=0..200 grundy`"));
+        }
+        "random" | "randint" | "rand" | "randrange" | "choice" | "dice" | "roll" | "shuffle" | "кубик" => {
+            return Some(text!("zug has no chance: the player chooses, as in `move take(n in 1..6)`"));
         }
         "pow" => "a ** b",
         "sqrt" => "isqrt(n)",

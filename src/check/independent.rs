@@ -32,7 +32,7 @@ impl Checker {
         Err(refuse(span, why))
     }
 
-    pub(super) fn never_holds(&self, end: &End) -> bool {
+    pub fn never_holds(&self, end: &End) -> bool {
         self.is_false_constant(&end.condition, end.slots)
     }
 

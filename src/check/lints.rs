@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use super::Checker;
-use crate::base::{Diagnostic, Warning, text};
-use crate::program::Type;
+use super::rules::is_always_legal;
+use crate::base::{Diagnostic, Span, Warning, text};
 use crate::program::tree::{End, EndResult, Expr, ExprKind, Family, Statement, any_statement};
 use crate::program::words::find_word;
+use crate::program::{EMPTY, Player, Program, Type, Value};
 use crate::syntax::MOST_ERRORS;
 use crate::syntax::ast::{self, Clause, DeclarationKind as Kind};
-use crate::syntax::token::tokens;
+use crate::syntax::token::{self, tokens};
 
 impl Checker {
     /// Whether a move is never legal for a reason that is plain in its text, such as a `when` with a false constant.
@@ -21,13 +22,19 @@ impl Checker {
     /// None for a file with errors.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let Ok(program) = self.program() else { return Vec::new() };
-        let of_ends = program.ends.iter().filter(|end| !end.uses_stuck && !program.uses_again).filter_map(wrong_mover);
+        let of_ends = program.ends.iter().filter_map(|end| wrong_mover(program, end));
         let of_moves = program.families.iter().flat_map(|it| [no_effect(it), counts_from_zero(it), backward_range(it)]);
         let of_queries = self.book.declarations().filter_map(|declaration| match &declaration.kind {
             Kind::Ask(_, query) | Kind::Expect(_, query) => self.query_warning(query),
             _ => None,
         });
-        let all = self.unused().chain(of_ends).chain(of_moves.flatten()).chain(of_queries).chain(self.turned_signs());
+        let all = self
+            .unused()
+            .chain(of_ends)
+            .chain(of_moves.flatten())
+            .chain(of_queries)
+            .chain(self.turned_signs())
+            .chain(idle_escapes(&self.book.file.span));
         let mut all: Vec<Diagnostic> = all.take(MOST_ERRORS).collect();
         all.sort_by_key(|warning| warning.span.as_ref().map(|span| span.start()));
         all
@@ -99,17 +106,38 @@ impl Checker {
     }
 }
 
+/// `"a\nb"`
+pub fn idle_escapes(within: &Span) -> impl Iterator<Item = Diagnostic> {
+    let texts = tokens(&within.source.text, within.range()).filter(|token| token.kind == token::Kind::Quoted);
+    texts.filter_map(|quoted| {
+        let bare = quoted.text.replace("\\\\", "__");
+        let at = quoted.start + bare.find("\\n").or(bare.find("\\t"))?;
+        let span = within.source.span(at..at + 2);
+        Diagnostic::at(&span, text!("`{found}` stays a backslash and a letter", found = span.text()))
+            .hint(text!("a text is one line, with no tabs; double the backslash if you mean it"))
+            .warn(Warning::Slip)
+    })
+}
+
 /// `mover wins`; or `line(board, mover, 3): last_mover wins`.
-fn wrong_mover(end: &End) -> Option<Diagnostic> {
+///
+/// A goal of the mover's may be one that counts only if it survives the reply. That is ruled out
+/// only where no reply can undo it.
+fn wrong_mover(program: &Program, end: &End) -> Option<Diagnostic> {
     let EndResult::Wins(player) = &end.result else { return None };
+    if end.uses_stuck || program.uses_again {
+        return None;
+    }
     let owner = match &end.condition.kind {
-        ExprKind::Builtin(row, args) if matches!(row.name(), "line" | "connects") => args.get(1),
+        ExprKind::Builtin(row, args) if matches!(row.name(), "line" | "connects") && only_fills(program, &args[0]) => {
+            args.get(1)
+        }
         _ => None,
     };
     let (place, hint) = match (&player.kind, owner.filter(|owner| matches!(owner.kind, ExprKind::Mover))) {
         (ExprKind::Mover, Some(owner)) => (owner, text!("write `last_mover` here, and in `last_mover wins`")),
         (ExprKind::Opponent, Some(owner)) => (owner, text!("did you mean `{meant}`?", meant = "last_mover")),
-        (ExprKind::Mover, None) => {
+        (ExprKind::Mover, None) if !end.names_player => {
             (player, text!("did you mean `last_mover wins`? If whoever ends the game loses, write `last_mover loses`"))
         }
         _ => return None,
@@ -117,6 +145,40 @@ fn wrong_mover(end: &End) -> Option<Diagnostic> {
     Diagnostic::at(&place.span, text!("`mover` is the one to move next, not the one who ended the game"))
         .hint(hint)
         .warn(Warning::MoverWins)
+}
+
+/// Whether each move changes a grid only by putting one mark of its own on a cell that it asks to be empty.
+fn only_fills(program: &Program, grid: &Expr) -> bool {
+    let ExprKind::Field(field) = grid.kind else { return false };
+    let is_empty = |part: &Expr| matches!(part.ty, Type::Symbol(..)) && part.constant() == Some(&Value::Int(EMPTY));
+    program.families.iter().all(|family| {
+        let mut head = family.params.iter().map(|param| &param.domain).chain(&family.guard);
+        let mut may_fill = head.any(|expr| expr.contains(&is_empty));
+        !any_statement(&family.body, &mut |statement| match statement {
+            Statement::For(..) | Statement::While(..) => true,
+            Statement::Assign(place, value) if matches!(place.root().kind, ExprKind::Field(f) if f == field) => {
+                !std::mem::take(&mut may_fill) || !matches!(value.kind, ExprKind::Mover)
+            }
+            _ => false,
+        })
+    })
+}
+
+/// The one player whom the ends name as the winner, in a game that otherwise treats both alike.
+pub fn sole_winner(program: &Program) -> Option<Player> {
+    let winner = |end: &End| match &end.result {
+        _ if end.names_player => None,
+        EndResult::Wins(player) => Some(player.constant()?.player()),
+        EndResult::Loses(player) => Some(player.constant()?.player().other()),
+        EndResult::Draw | EndResult::Scores(..) => None,
+    };
+    let first = winner(program.ends.first()?)?;
+    (program.has_same_moves && program.ends.iter().all(|end| winner(end) == Some(first))).then_some(first)
+}
+
+/// Whether a player can be left without a move, as far as the text shows.
+pub fn may_be_stuck(program: &Program) -> bool {
+    !program.families.iter().any(is_always_legal)
 }
 
 /// The condition of an `if` that is all of a move, and was most likely meant as its `when`.

@@ -3,6 +3,7 @@
 mod access;
 mod call;
 mod domain;
+mod evident;
 mod expression;
 mod fingerprint;
 mod hints;
@@ -23,6 +24,7 @@ mod types;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use lints::{idle_escapes, may_be_stuck, sole_winner};
 pub use rulebook::Rulebook;
 pub use setting::{Source as SettingSource, Target};
 

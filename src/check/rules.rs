@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::evident::is_evident;
 use super::hints::blame_brackets;
 use super::scope::{Context, Scope};
 use super::symbol::SymbolKind;
@@ -40,6 +41,7 @@ impl Checker {
             program.start = Interp::new(&program, &self.budget, program.start.clone()).changed_by(&setup)?;
         }
         self.check_independent(&program)?;
+        program.is_evidently_symmetric = program.symmetries.iter().all(|it| is_evident(&program, &it.kind));
         Ok(program)
     }
 
@@ -53,6 +55,7 @@ impl Checker {
                 let symbol = self.symbol(index)?;
                 let SymbolKind::Field(_, Typed { value, ty }) = &symbol.kind else { return Ok(()) };
                 draft.names_player |= symbol.uses.player;
+                program.has_same_moves &= !symbol.uses.player;
                 draft.bits = draft.bits.saturating_add(ty.footprint().bits);
                 program.fields.push(Field { name: binding.name.text.clone(), ty: ty.clone() });
                 program.start.fields.push(value.clone());
@@ -69,6 +72,7 @@ impl Checker {
                     .family(family)
                     .map_err(|error| blame_brackets(family.params.iter().map(|param| &param.1), error));
                 program.families.push(checked?);
+                program.has_same_moves &= !scope.uses.player;
             }
             Kind::End(condition, verdict) => program.ends.push(scope.end(condition, verdict, span)?),
             Kind::Show(ast::Show::Text(template)) => {
@@ -109,13 +113,7 @@ impl Checker {
                 .hint(text!("the smallest whole game is:\n{smallest}", smallest))
                 .into());
         }
-        let has_values = |param: &Param| match &param.domain.kind {
-            ExprKind::Range(low, high) => low.constant().zip(high.constant()).is_some_and(|(low, high)| low <= high),
-            _ => param.domain.constant().is_some_and(|list| !list.items().is_empty()),
-        };
-        let is_always_legal =
-            |family: &&Family| family.guard.is_none() && family.params.iter().all(has_values) && !family.has_require;
-        match program.families.iter().find(is_always_legal) {
+        match program.families.iter().find(|family| is_always_legal(family)) {
             Some(family) if program.ends.is_empty() => Err(Diagnostic::at(
                 &family.span,
                 text!("no play can end: `{name}` is always legal, and there is no `end`", name = family.name),
@@ -137,6 +135,14 @@ impl Checker {
         let value = (!reads_position(condition)).then(|| self.evaluate(&Rooted { code: condition.clone(), slots }))?;
         value.ok().map(|value| value.is_true())
     }
+}
+
+pub(super) fn is_always_legal(family: &Family) -> bool {
+    let has_values = |param: &Param| match &param.domain.kind {
+        ExprKind::Range(low, high) => low.constant().zip(high.constant()).is_some_and(|(low, high)| low <= high),
+        _ => param.domain.constant().is_some_and(|list| !list.items().is_empty()),
+    };
+    family.guard.is_none() && family.params.iter().all(has_values) && !family.has_require
 }
 
 pub fn reads_position(expr: &Expr) -> bool {
@@ -190,11 +196,12 @@ impl Scope<'_> {
     fn end(&mut self, condition: &ast::Expr, verdict: &Verdict, span: &Span) -> Result<End> {
         let mut errors = Errors::default();
         let condition = errors.keep(self.in_context(Context::Condition, |scope| scope.condition(condition)));
+        let names_player = self.uses.player;
         let result = errors.keep(self.end_result(verdict));
         errors.finish()?;
         let (condition, result) = condition.zip(result).ok_or_else(super::follow_on)?;
         let uses_stuck = condition.contains(&|part| matches!(part.kind, ExprKind::Stuck));
-        Ok(End { condition, result, uses_stuck, slots: self.rooted(()).slots, span: span.clone() })
+        Ok(End { condition, result, uses_stuck, names_player, slots: self.rooted(()).slots, span: span.clone() })
     }
 
     fn end_result(&mut self, verdict: &Verdict) -> Result<EndResult> {

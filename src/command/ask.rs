@@ -1,16 +1,19 @@
 //! `ask` and `list`.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use super::job::Job;
+use super::rows::RowWork;
 use super::subject::Subject;
 use super::words::typed;
 use crate::base::{Diagnostic, Error, Result, text};
-use crate::check::{Checker, Typed};
+use crate::check::{Checker, Typed, idle_escapes};
 use crate::interp::Walk;
+use crate::program::builtins::find_builtins;
 use crate::program::tree::{Expr, Rooted};
+use crate::program::words::{Takes, find_word};
 use crate::program::{State, Value};
-use crate::query::{Analysis, Start, View};
+use crate::query::{Analysis, Combination, View, finished_starts};
 use crate::report::{Body, Content, Heading, Listed, Question, Report};
 use crate::syntax::ast::{self, DeclarationKind};
 use crate::syntax::parse_expression;
@@ -20,6 +23,7 @@ struct Queries {
     filter: Option<ast::Expr>,
     asked: Vec<ast::Expr>,
     checked: Mutex<Option<(Arc<Checker>, Arc<Checked>)>>,
+    first_row: Once,
 }
 
 struct Checked {
@@ -37,9 +41,23 @@ impl Queries {
         let asked = self.asked.iter().map(|query| checker.query(query)).collect::<Result<_>>()?;
         Ok(kept.insert((checker.clone(), Arc::new(Checked { filter, asked }))).1.clone())
     }
+}
 
-    fn answer(&self, analysis: &mut Analysis, state: &State, start: &Start) -> Result<Body> {
-        let checked = self.under(&start.checker)?;
+impl RowWork for Queries {
+    fn suits(&self, checker: &Arc<Checker>) -> Result<()> {
+        self.under(checker).map(drop)
+    }
+
+    fn queries(&self) -> Vec<ast::Expr> {
+        self.filter.iter().chain(&self.asked).cloned().collect()
+    }
+
+    fn answer(&self, analysis: &mut Analysis, state: &State, row: &Combination) -> Result<Body> {
+        let checked = self.under(&row.checker)?;
+        self.first_row.call_once(|| {
+            let warning = checked.asked.iter().find_map(|query| finished_starts(analysis.rules(), query, state));
+            warning.into_iter().for_each(|warning| analysis.budget.notify(warning));
+        });
         if let Some(filter) = &checked.filter
             && !analysis.ask(filter, state)?.is_true()
         {
@@ -63,6 +81,28 @@ impl Queries {
     }
 }
 
+/// PowerShell hands `win_in(2)` over as `win_in` and `2`.
+fn refuse_cut_call(subject: &Subject) -> Result<()> {
+    for pair in subject.words.others.windows(2) {
+        let name = pair[0].text();
+        let needs_arguments = match subject.base.checker.book.declaration(name) {
+            Some(declared) => matches!(declared.kind, DeclarationKind::Function(_)),
+            None => {
+                find_word(name).is_some_and(|row| row.takes != Takes::Nothing)
+                    || find_builtins(name).any(|row| row.is_called())
+            }
+        };
+        let is_hidden = subject.base.checker.book.all_names().any(|own| own == name)
+            && subject.base.checker.book.declaration(name).is_none();
+        if needs_arguments && !is_hidden {
+            let line = format!("\"{name}({})\"", pair[1].quote());
+            let error = Diagnostic::at(&pair[0], text!("`{name}` and its argument have come apart", name));
+            return Err(error.hint(text!("PowerShell cuts a call in two unless it is in quotes: {line}", line)).into());
+        }
+    }
+    Ok(())
+}
+
 impl Job<'_> {
     pub fn ask(&mut self, subject: Subject, filter: Option<&str>) -> Result<()> {
         let (mut questions, mut asked) = (Vec::<Question>::new(), Vec::new());
@@ -77,9 +117,11 @@ impl Job<'_> {
             questions.push(Question { key, is_label: label.is_some() });
             asked.push(query);
         };
+        refuse_cut_call(&subject)?;
         for query in &subject.words.others {
             let parsed = parse_expression(query)?;
             subject.base.checker.query_warning(&parsed).iter().for_each(|warning| self.diagnose(warning));
+            idle_escapes(query).for_each(|warning| self.diagnose(&warning));
             add(None, query.text(), parsed);
         }
         for declaration in
@@ -98,16 +140,13 @@ impl Job<'_> {
             .into());
         }
         let parsed = filter.map(|filter| parse_expression(&typed("--where", filter))).transpose()?;
-        let queries = Queries { filter: parsed, asked, checked: Mutex::new(None) };
+        let queries = Queries { filter: parsed, asked, checked: Mutex::new(None), first_row: Once::new() };
         let heading = Heading { questions, filter: filter.map(str::to_owned), ..Heading::default() };
-        self.rows(subject, self.format(Content::Answers)?, heading, &|analysis, state, start| {
-            queries.answer(analysis, state, start)
-        })?;
-        self.has_answered = true;
-        Ok(())
+        self.rows(subject, self.format(Content::Answers)?, heading, &queries)
     }
 
     pub fn list(&mut self, mut subject: Subject, limit: Option<u64>) -> Result<()> {
+        refuse_cut_call(&subject)?;
         let [query] = &subject.words.others[..] else {
             return Err(Error::from(text!("`list` takes one query")).hint(text!("for example: zug list chomp loss")));
         };
@@ -132,6 +171,7 @@ impl Job<'_> {
             Ok(())
         };
         let result = walk();
+        self.owes_symmetry_note |= !analysis.take_assumptions().is_empty();
         if result.is_ok() && left == limit.unwrap_or(u64::MAX) && left > 0 {
             self.remark(&text!("no position matches"));
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::job::Job;
 use crate::base::{Result, text};
-use crate::check::Checker;
+use crate::check::{Checker, Params};
 use crate::query::{Cache, Tally, check_file};
 use crate::report::{Content, FileReport, Format, Heading, Report};
 
@@ -29,8 +29,15 @@ impl Job<'_> {
             );
             let tally = match read {
                 Ok((source, warning)) => {
-                    let mut tally = check_file(&self.checker(&source), cache);
+                    let mut tally = check_file(
+                        &loaded.map_or_else(
+                            || self.checker(&source),
+                            |checker| Checker::new(checker.book.clone(), Params::default(), &self.budget),
+                        ),
+                        cache,
+                    );
                     tally.warnings.splice(0..0, warning);
+                    cache.tested = tally.symmetry.own.take();
                     tally
                 }
                 Err(error) => Tally { problems: vec![error], ..Tally::default() },

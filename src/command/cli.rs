@@ -169,7 +169,7 @@ pub struct Clock {
     /// The time for a move of `search`, or of an outside program
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_duration)]
     pub move_time: Duration,
-    /// A game that lasts this long is drawn
+    /// A game that lasts this long is drawn, or decided by its points
     #[arg(long, value_name = "N", default_value = "10000")]
     pub max_plies: usize,
     /// Makes random choices repeat

@@ -13,7 +13,7 @@ impl Job<'_> {
     pub fn format_files(&mut self, paths: &[String], only_checks: bool) -> Result<()> {
         for name in self.games_at(paths)? {
             match self.format_file(&name, only_checks) {
-                Err(error) if error.is_invalid() => self.fail(&error),
+                Err(error) if Status::of(&error) == Status::Invalid => self.fail(&error),
                 result => result?,
             }
         }

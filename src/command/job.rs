@@ -1,11 +1,12 @@
 //! One command while it runs: its flags, its output, and how it has gone so far.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use super::{ColorChoice, Flags, Host, Output, Status, Stream};
-use crate::base::{Budget, Diagnostic, Error, Problem, Result, Text, resident_bytes, text};
+use crate::base::{Budget, Diagnostic, Error, Problem, Result, Text, Warning, resident_bytes, text};
 use crate::check::Checker;
-use crate::query::Stats;
+use crate::query::{Scrutiny, Stats, Usage, play_warnings};
 use crate::report::{Look, render_diagnostic};
 
 pub struct Job<'a> {
@@ -15,9 +16,16 @@ pub struct Job<'a> {
     pub status: Status,
     /// Whether the warnings of the game have been shown.
     pub has_warned: bool,
-    pub met_false_symmetry: bool,
-    /// Whether queries were answered.
-    pub has_answered: bool,
+    /// Whether something has gone wrong after which no table is saved.
+    pub has_failed: bool,
+    /// Whether an answer rests on a symmetry, and its format has no place to say so.
+    pub owes_symmetry_note: bool,
+}
+
+/// Whether an error casts doubt on the rules or on what was solved.
+pub fn spoils_table(error: &Error) -> bool {
+    matches!(Status::of(error), Status::Invalid | Status::Refuted | Status::Fault)
+        && !matches!(error.problem(), Problem::Unwritten(_))
 }
 
 /// Why a file couldn't be read or written, in plain words.
@@ -34,7 +42,9 @@ pub fn cause(error: &io::Error) -> Text {
 pub fn write_error(name: &str, error: &io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Problem::PipeClosed.into(),
-        _ => text!("can't write {name}: {cause}", name, cause = cause(error)).into(),
+        _ => {
+            Problem::Unwritten(Diagnostic::new(text!("can't write {name}: {cause}", name, cause = cause(error)))).into()
+        }
     }
 }
 
@@ -94,16 +104,20 @@ impl Job<'_> {
         self.host.remark(&render_diagnostic(diagnostic, self.look(Stream::Remarks)));
     }
 
-    pub fn warn_once(&mut self, checker: &Checker) {
-        if !std::mem::replace(&mut self.has_warned, true) {
-            checker.warnings().iter().for_each(|warning| self.diagnose(warning));
+    /// `file` has the file's own params, and `checker` those in use. Without `usage`, the command's starts aren't known.
+    pub fn warn_once(&mut self, file: &Arc<Checker>, checker: &Checker, usage: Option<Usage>) {
+        if std::mem::replace(&mut self.has_warned, true) {
+            return;
         }
+        let mut of_play = play_warnings(file, usage, Scrutiny::IN_PASSING, &self.budget);
+        of_play.retain(|it| usage.is_some() || it.warning != Some(Warning::UnplayedMove));
+        checker.warnings().iter().chain(&of_play).for_each(|warning| self.diagnose(warning));
     }
 
     /// Tells of an error, and lets it count for the exit code.
     pub fn fail(&mut self, error: &Error) {
         self.status = self.status.max(Status::of(error));
-        self.met_false_symmetry |= Status::of(error) == Status::Refuted;
+        self.has_failed |= spoils_table(error);
         self.budget.take_notices().iter().for_each(|notice| self.diagnose(notice));
         let Some(stop) = error.stop() else {
             return error.diagnostics().iter().for_each(|diagnostic| self.diagnose(diagnostic));
@@ -129,15 +143,17 @@ impl Job<'_> {
             [] => text!("no search, or only a walk through the moves"),
             methods => Text::Joined(methods.iter().map(|method| method.explain()).collect(), "; "),
         };
-        let table = if stats.direct_table { text!("indexed directly") } else { text!("hashed") };
-        let lines = vec![
+        let mut lines = vec![
             text!("engine: {engine}", engine = if stats.compiled { "jit" } else { "interpreter" }),
             text!("method: {methods}", methods),
             text!("positions: {positions}", positions = progress.positions),
-            text!("table: {table}, {bits} {bits|bit|bits} a position", table, bits = stats.bits),
-            text!("time: {seconds} s", seconds = format!("{:.3}", progress.elapsed.as_secs_f64())),
-            text!("memory: {size}", size = bytesize::ByteSize(progress.peak_memory.max(resident_bytes()))),
         ];
+        if let Some(form) = stats.table {
+            let table = if form.is_direct { text!("indexed directly") } else { text!("hashed") };
+            lines.push(text!("table: {table}, {bits} {bits|bit|bits} a position", table, bits = form.bits));
+        }
+        lines.push(text!("time: {seconds} s", seconds = format!("{:.3}", progress.elapsed.as_secs_f64())));
+        lines.push(text!("memory: {size}", size = bytesize::ByteSize(progress.peak_memory.max(resident_bytes()))));
         self.remark(&Text::Joined(lines, "\n"));
     }
 }

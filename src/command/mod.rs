@@ -50,6 +50,7 @@ pub enum Status {
     Refuted,
     Invalid,
     Interrupted,
+    Fault,
 }
 
 impl Status {
@@ -58,13 +59,21 @@ impl Status {
             Problem::PipeClosed => Status::Answered,
             Problem::Stopped(Stop::Interrupted) => Status::Interrupted,
             Problem::Stopped(_) => Status::Unknown,
-            Problem::Refuted(_) => Status::Refuted,
-            Problem::Invalid(_) | Problem::Narrow => Status::Invalid,
+            Problem::Refuted(_) | Problem::FalseSymmetry(_) => Status::Refuted,
+            Problem::Invalid(_) | Problem::Unwritten(_) => Status::Invalid,
+            Problem::Fault(_) | Problem::Narrow => Status::Fault,
         }
     }
 
     pub fn exit_code(self) -> u8 {
-        [0, 3, 1, 2, 130][self as usize]
+        match self {
+            Status::Answered => 0,
+            Status::Refuted => 1,
+            Status::Invalid => 2,
+            Status::Unknown => 3,
+            Status::Fault => 70,
+            Status::Interrupted => 130,
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use super::players::{Entrant, Wish};
 use super::prove::player_named;
 use crate::base::{Result, Text, text};
 use crate::interp::Successor;
-use crate::play::{Builtin, Choice, Finish, Record, review};
+use crate::play::{Builtin, Cause, Choice, Finish, Record, review};
 use crate::program::Player;
 use crate::query::Analysis;
 use crate::report::{Content, mistake};
@@ -97,22 +97,25 @@ impl Sitting<'_, '_> {
                     ))?;
                     self.record.play(next);
                 }
-                Choice::Forfeit(reason) => break Finish { winner: Some(state.mover.other()), reason: Some(reason) },
+                Choice::Forfeit(reason) => break Finish::forfeit(state.mover, reason),
             }
         };
         drop(opponent);
         self.job.borrow_mut().show_board(self.analysis, &self.record)?;
-        match (finish.winner, finish.reason) {
-            (Some(winner), Some(reason)) => self.announce(&text!(
-                "{name} forfeits a game: {reason}",
-                name = self.analysis.program.player_name(winner.other()),
-                reason
-            )),
-            (None, Some(reason)) => {
-                self.announce(&text!("It is a draw: {reason}.", reason)).and_then(|()| self.review())
+        let program = self.analysis.program.clone();
+        match (finish.cause, finish.winner) {
+            (Cause::Rules, _) => {}
+            (Cause::Forfeit(reason), _) => {
+                let name = program.player_name(self.record.state().mover);
+                return self.announce(&text!("{name} forfeits a game: {reason}", name, reason));
             }
-            (_, None) => self.review(),
+            (Cause::CutShort(reason), None) => self.announce(&text!("It is a draw: {reason}.", reason))?,
+            (Cause::CutShort(reason), Some(winner)) => {
+                let player = program.player_name(winner);
+                self.announce(&text!("{player} wins on points: {reason}.", player, reason))?;
+            }
         }
+        self.review()
     }
 
     fn label(&self, next: &Successor) -> Result<String> {

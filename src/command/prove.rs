@@ -1,11 +1,15 @@
 //! `prove`: the winner's strategy, or the trial of one that the file declares.
 
-use super::subject::Subject;
+use std::sync::Arc;
 
 use super::job::Job;
-use crate::base::{Diagnostic, Result, listing, text, tidy};
-use crate::program::{Player, Program};
+use super::rows::RowWork;
+use super::subject::Subject;
+use crate::base::{Diagnostic, Result, Span, listing, text, tidy};
+use crate::check::Checker;
+use crate::program::{Player, Program, State};
 use crate::proof::{Request, prove, try_strategy};
+use crate::query::{Analysis, Combination};
 use crate::report::{Body, Content, Heading};
 
 /// The player of that name. `first` and `second` always work, and so does any case.
@@ -22,6 +26,37 @@ pub fn player_named(program: &Program, name: &str) -> Result<Player> {
     })
 }
 
+struct Proving<'a> {
+    strategy: Option<&'a str>,
+    player: Option<&'a str>,
+    depth: Option<usize>,
+    by_targets: bool,
+}
+
+impl Proving<'_> {
+    fn player(&self, program: &Program) -> Result<Option<Player>> {
+        self.player.map(|name| player_named(program, name)).transpose()
+    }
+}
+
+impl RowWork for Proving<'_> {
+    fn suits(&self, checker: &Arc<Checker>) -> Result<()> {
+        self.player(checker.program()?)?;
+        self.strategy.map_or(Ok(()), |name| checker.strategy(name).map(drop))
+    }
+
+    fn answer(&self, analysis: &mut Analysis, state: &State, _: &Combination) -> Result<Body> {
+        let player = self.player(&analysis.program)?;
+        Ok(match self.strategy {
+            Some(name) => Body::Trial(Box::new(try_strategy(analysis, state, name, player)?)),
+            None => {
+                let request = Request { player, depth: self.depth, by_targets: self.by_targets };
+                Body::Proof(Box::new(prove(analysis, state, request)?))
+            }
+        })
+    }
+}
+
 impl Job<'_> {
     pub fn prove(
         &mut self,
@@ -32,14 +67,10 @@ impl Job<'_> {
     ) -> Result<()> {
         let strategy = (subject.words.others.len() == 1).then(|| subject.words.others.remove(0));
         subject.expect_no_query()?;
-        let named = |program: &Program| player.map(|name| player_named(program, name)).transpose();
-        let Some(strategy) = strategy else {
-            let format = self.format(Content::Strategy)?;
-            return self.rows(subject, format, Heading::default(), &|analysis, state, _| {
-                let request = Request { player: named(&analysis.program)?, depth, by_targets };
-                Ok(Body::Proof(Box::new(prove(analysis, state, request)?)))
-            });
-        };
+        let proving = Proving { strategy: strategy.as_ref().map(Span::text), player, depth, by_targets };
+        if strategy.is_none() {
+            return self.rows(subject, self.format(Content::Strategy)?, Heading::default(), &proving);
+        }
         if depth.is_some() || by_targets {
             return Err(
                 text!("--depth and --targets shape the winner's strategy, and don't go with the name of one").into()
@@ -50,9 +81,6 @@ impl Job<'_> {
             true => error.note(text!("without a strategy's name, `prove` draws the winner's strategy")),
             false => error,
         })?;
-        self.rows(subject, format, Heading { tries_strategy: true, ..Heading::default() }, &|analysis, state, _| {
-            let player = named(&analysis.program)?;
-            Ok(Body::Trial(Box::new(try_strategy(analysis, state, strategy.text(), player)?)))
-        })
+        self.rows(subject, format, Heading { tries_strategy: true, ..Heading::default() }, &proving)
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps the generated parts of `docs/` true. `ZUG_BLESS=1 cargo test reference` rewrites them.
+//! Keeps the generated parts of `docs/` true. With `ZUG_BLESS` set, these tests rewrite them.
 
 use super::bundle::{Bundled, bundled};
 use crate::base::Source;
@@ -31,7 +31,7 @@ fn keep_fresh(name: &str, refresh: impl FnOnce(&str) -> String) {
     if std::env::var_os("ZUG_BLESS").is_some() {
         std::fs::write(path, fresh).unwrap();
     } else {
-        assert!(page == fresh, "docs/{name} is out of date: run `ZUG_BLESS=1 cargo test reference`");
+        assert!(page == fresh, "docs/{name} is out of date: set ZUG_BLESS, and run `cargo test reference`");
     }
 }
 

@@ -5,18 +5,36 @@ use super::moves::after;
 use super::sink::Sink;
 use super::subject::Subject;
 use crate::base::{Error, Result, Source, Stop, text};
-use crate::check::Target;
+use crate::check::{Checker, Target};
 use crate::program::State;
-use crate::query::{Analysis, Start, Sweep, for_each_answer, setting_name};
+use crate::query::{Analysis, Combination, Sweep, Usage, for_each_answer, setting_name};
 use crate::report::{Body, Format, Heading, Report, Row};
-use crate::syntax::ast::Setting;
+use crate::syntax::ast::{self, Setting};
 use crate::syntax::parse_settings;
 use std::sync::Arc;
 
-type Answer<'a> = &'a (dyn Fn(&mut Analysis, &State, &Start) -> Result<Body> + Sync);
+/// What a command does in each row.
+pub trait RowWork: Sync {
+    /// Fails if the request makes no sense in a game, whatever the position.
+    fn suits(&self, checker: &Arc<Checker>) -> Result<()> {
+        checker.program().map(drop)
+    }
+
+    /// The queries that it answers, which may set starts of their own.
+    fn queries(&self) -> Vec<ast::Expr> {
+        Vec::new()
+    }
+
+    fn answer(&self, analysis: &mut Analysis, state: &State, row: &Combination) -> Result<Body>;
+}
+
+type Answer<'a> = &'a dyn RowWork;
+
+/// So many different errors of a sweep are told in full.
+const MOST_TOLD: usize = 20;
 
 impl Job<'_> {
-    pub fn rows(&mut self, mut subject: Subject, format: Format, mut heading: Heading, answer: Answer) -> Result<()> {
+    pub fn rows(&mut self, mut subject: Subject, format: Format, mut heading: Heading, work: Answer) -> Result<()> {
         let given = std::mem::take(&mut subject.words.settings);
         let batch = self.flags.from.clone().map(|path| self.read_lines(&path)).transpose()?;
         let lines = || batch.iter().flat_map(|batch| settings_lines(batch));
@@ -38,13 +56,13 @@ impl Job<'_> {
         }
         let mut sink = self.sink(format, heading)?;
         if batch.is_none() {
-            let result = self.sweep(&mut subject, &given, answer, &mut sink);
+            let result = self.sweep(&mut subject, &given, work, &mut sink);
             return sink.close(result);
         }
         let mut last_failure = None;
         let result = lines().try_for_each(|(source, settings)| {
             match settings
-                .and_then(|settings| self.sweep(&mut subject, &[&given[..], &settings].concat(), answer, &mut sink))
+                .and_then(|settings| self.sweep(&mut subject, &[&given[..], &settings].concat(), work, &mut sink))
             {
                 Err(error) if error.is_invalid() => {
                     // An error that no line is to blame for would be the same on every line.
@@ -66,7 +84,7 @@ impl Job<'_> {
         sink.close(result)
     }
 
-    fn sweep(&mut self, subject: &mut Subject, settings: &[Setting], answer: Answer, sink: &mut Sink) -> Result<()> {
+    fn sweep(&mut self, subject: &mut Subject, settings: &[Setting], work: Answer, sink: &mut Sink) -> Result<()> {
         let (budget, checker, moves) = (self.budget.clone(), &subject.base.checker, self.flags.after.clone());
         let sweeps_param = |setting: &Setting| {
             checker.target(setting).is_ok_and(|target| target == Target::Param)
@@ -76,23 +94,51 @@ impl Job<'_> {
         if in_parallel && self.flags.save.is_some() {
             return Err(text!("a table is for one choice of params, so --save doesn't go with a sweep over one").into());
         }
-        let answer = |analysis: &mut Analysis, start: &Start| {
-            let state = after(analysis, &start.state, moves.as_deref())?;
-            answer(analysis, &state, start)
+        let base = &subject.base.checker;
+        let queries = work.queries();
+        let usage = self.flags.from.is_none().then_some(Usage { settings, queries: &queries });
+        let tables = subject.cache.tables.clone();
+        let answer = |analysis: &mut Analysis, row: &Combination, start: &State| {
+            analysis.take_assumptions();
+            let state = after(analysis, start, moves.as_deref())?;
+            let body = work.answer(analysis, &state, row)?;
+            Ok((body, analysis.take_assumptions()))
+        };
+        // An error that comes in any position, and with the file's own params if those are swept, is no row's.
+        let is_general = |error: &Error, row: &Combination| {
+            let general = match in_parallel {
+                true => work.suits(base),
+                false => {
+                    work.suits(&row.checker).and_then(|()| tables.iter().try_for_each(|it| it.suits(&row.checker)))
+                }
+            };
+            general.is_err_and(|general| general.to_string() == error.to_string())
         };
         let mut is_empty = true;
-        for_each_answer(sweep, subject.cache, in_parallel, &answer, &mut |start, result| {
+        let mut told = Vec::new();
+        for_each_answer(sweep, subject.cache, in_parallel, &answer, &mut |row, result| {
             if std::mem::take(&mut is_empty) {
-                self.warn_once(&start.checker);
+                self.warn_once(base, &row.checker, usage);
             }
-            let body = match result {
-                Ok(body) => body,
-                Err(error) if error.is_limit() => Body::Answers(Vec::new(), error.stop()),
-                Err(error) if start.is_swept() => {
-                    return Err(error.note(text!("with {settings}", settings = start.settings_text())));
+            let (body, mut rests_on) = match result {
+                Ok(answered) => answered,
+                Err(error) if error.is_limit() => (Body::Answers(Vec::new(), error.stop()), Vec::new()),
+                Err(error) if error.is_invalid() && row.is_swept() && !is_general(&error, &row) => {
+                    self.status = self.status.max(super::Status::Invalid);
+                    let place = error.diagnostics().first().and_then(|first| Some(first.span.as_ref()?.range()));
+                    if told.len() < MOST_TOLD && !told.contains(&place) {
+                        told.push(place);
+                        row.blame(error.clone()).diagnostics().iter().for_each(|each| self.diagnose(each));
+                    }
+                    (Body::Failed(error.summary()), Vec::new())
                 }
-                Err(error) => return Err(error),
+                Err(error) if error.is_invalid() && is_general(&error, &row) => return Err(error),
+                Err(error) => return Err(row.blame(error)),
             };
+            // A trial uses no solver, except to pick whose failure to show.
+            if matches!(body, Body::Trial(_)) {
+                rests_on.clear();
+            }
             if matches!(&body, Body::Trial(trial) if trial.result.is_err()) {
                 self.status = self.status.max(super::Status::Refuted);
             }
@@ -101,7 +147,11 @@ impl Job<'_> {
                 Body::Solution(solution) => solution.limit(),
                 _ => None,
             };
-            sink.add(&Report::Row(Row { program: start.checker.program()?.clone(), settings: start.settings, body }))?;
+            let program = row.checker.program().map_or_else(|_| Arc::new(row.checker.blank_program()), Arc::clone);
+            let has_leant = !rests_on.is_empty();
+            let report = Report::Row(Row { program, settings: row.settings, body, rests_on });
+            self.owes_symmetry_note |= has_leant && !report.is_unknown() && sink.format != Format::Json;
+            sink.add(&report)?;
             match stop {
                 // Another start may fit in memory, but the time is up for all.
                 Some(stop @ Stop::Memory(_)) => {

@@ -7,8 +7,8 @@ use super::subject::Subject;
 use super::job::Job;
 use super::repl::Loaded;
 use super::words::Words;
-use super::{Command, Flags, Host, Parting, Status, Stream};
-use crate::base::{Budget, Diagnostic, Error, Result, text};
+use super::{Command, Flags, Host, Parting, Status};
+use crate::base::{Budget, Diagnostic, Error, Result, catching_faults, text};
 use crate::query::{Base, Cache};
 use crate::report::symmetry_note;
 
@@ -60,20 +60,19 @@ impl Session {
             budget,
             status: Status::Answered,
             has_warned: self.game.is_some(),
-            met_false_symmetry: false,
-            has_answered: false,
+            has_failed: false,
+            owes_symmetry_note: false,
         };
-        if let Err(error) = self.with_tables(&mut job, work) {
+        if let Err(error) = catching_faults(|| self.with_tables(&mut job, work)) {
+            if error.is_fault() {
+                self.cache = Cache::new(self.cache.options, &job.budget);
+            }
             job.fail(&error);
         }
         job.budget.take_notices().iter().for_each(|notice| job.diagnose(notice));
         let stats = self.cache.take_stats();
-        // The answers of `ask` are bare, so this goes beside them, once, where a person reads.
-        if job.has_answered
-            && stats.rests_on_symmetry
-            && job.host.screen(Stream::Remarks).is_some()
-            && !std::mem::replace(&mut self.has_noted_symmetry, true)
-        {
+        stats.warnings.iter().for_each(|warning| job.diagnose(warning));
+        if job.owes_symmetry_note && !std::mem::replace(&mut self.has_noted_symmetry, true) {
             job.remark(&symmetry_note());
         }
         if job.flags.stats {
@@ -131,7 +130,9 @@ impl Session {
             Command::Check { paths } => {
                 let mut own = Cache::new(self.cache.options, &job.budget);
                 let cache = if self.game.is_some() { &mut own } else { &mut self.cache };
-                job.check(paths, self.game.as_ref().map(|game| &game.checker), cache)
+                let result = job.check(paths, self.game.as_ref().map(|game| &game.checker), cache);
+                self.cache.tested = own.tested.or(self.cache.tested.take());
+                result
             }
             Command::Games { name } => job.games(name.as_deref()),
             Command::Fmt { paths, check } => job.format_files(paths, *check),

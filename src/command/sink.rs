@@ -10,6 +10,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 pub struct Sink {
+    pub format: Format,
     renderer: Box<dyn Renderer>,
     out: Box<dyn Output>,
     name: String,
@@ -75,6 +76,7 @@ impl Job<'_> {
         let spares_file = self.flags.output.as_ref().is_some_and(|path| path != "-" && self.host.is_file(path));
         let renderer = format.renderer(heading, self.look(Stream::Results));
         Ok(Sink {
+            format,
             renderer,
             out: self.output()?,
             name: self.output_name(),

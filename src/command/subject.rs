@@ -4,7 +4,7 @@ use super::job::Job;
 use super::moves::after;
 use super::words::Words;
 use crate::base::{Diagnostic, Result, text};
-use crate::query::{Base, Cache, Start, Sweep, not_one_start};
+use crate::query::{Base, Cache, Start, Sweep, Usage, not_one_start};
 use crate::syntax::ast::DeclarationKind;
 
 /// A command's game, and what was typed after it.
@@ -38,7 +38,7 @@ impl Subject<'_> {
             return Err(not_one_start());
         }
         let mut start = Sweep::new(&self.base, &self.words.settings, &job.budget)?.single()?;
-        job.warn_once(&start.checker);
+        job.warn_once(&self.base.checker, &start.checker, Some(Usage { settings: &self.words.settings, queries: &[] }));
         start.state = after(self.cache.analysis(&start.checker)?, &start.state, job.flags.after.as_deref())?;
         Ok(start)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Session;
-use super::job::{Job, write_error};
+use super::job::{Job, spoils_table, write_error};
 use crate::base::Result;
 use crate::query::SavedTable;
 
@@ -25,12 +25,7 @@ impl Session {
             path.map(|path| job.host.output(Some(&path))).transpose().map_err(|error| write_error(&name, &error))?;
         job.budget.set_saving(out.is_some());
         let result = work(self, job);
-        let is_sound = !matches!(job.status, super::Status::Invalid)
-            && !job.met_false_symmetry
-            && result
-                .as_ref()
-                .err()
-                .is_none_or(|error| error.stop().is_some() || super::Status::of(error) == super::Status::Answered);
+        let is_sound = !job.has_failed && !result.as_ref().is_err_and(spoils_table);
         // If the work was stopped while it read the tables, a new file would hold less than the old.
         let analysis =
             self.cache.current.as_ref().filter(|analysis| is_sound && analysis.has_taken_in(&self.cache.tables));

@@ -5,7 +5,7 @@ use super::job::{Job, write_error};
 use super::players::Entrant;
 use super::subject::Subject;
 use crate::base::{Error, Result, text};
-use crate::play::{Finish, Played, Standings, round_robin};
+use crate::play::{Cause, Finish, Played, Standings, round_robin};
 use crate::program::{Player, Program};
 use crate::report::{Content, Heading, Report, clean};
 use std::cell::RefCell;
@@ -37,7 +37,7 @@ impl Job<'_> {
             names[entrant].clone() + &if is_shared(entrant) { format!(" ({})", entrant + 1) } else { String::new() }
         };
         let mut hear = |played: &Played| {
-            if let Finish { winner: Some(winner), reason: Some(reason) } = &played.finish {
+            if let Finish { winner: Some(winner), cause: Cause::Forfeit(reason) } = &played.finish {
                 job.borrow_mut().remark(&text!(
                     "{name} forfeits a game: {reason}",
                     name = numbered(played.entrants[winner.other().index()]),
@@ -65,6 +65,9 @@ fn log_line(program: &Program, names: &[String], Played { entrants, record, fini
     let moves: Vec<String> = record.moves.iter().map(|next| program.printer().name_move(&next.made)).collect();
     let sides = Player::BOTH.map(|side| format!("{}: {}", program.player_name(side), names[entrants[side.index()]]));
     let result = finish.winner.map_or("draw".to_owned(), |winner| format!("{} wins", program.player_name(winner)));
-    let reason = finish.reason.as_ref().map_or(String::new(), |reason| format!(" ({})", reason.english()));
+    let reason = match &finish.cause {
+        Cause::Rules => String::new(),
+        Cause::CutShort(reason) | Cause::Forfeit(reason) => format!(" ({})", reason.english()),
+    };
     clean(&format!("{} # {}; {result}{reason}", moves.join(" "), sides.join(", ")))
 }

@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 
-use crate::base::{Result, Source, Span, tidy};
+use crate::base::{Diagnostic, Result, Source, Span, text, tidy};
+use crate::program::words::find_word;
 use crate::syntax::ast::Setting;
 use crate::syntax::token::{Kind, tokens};
 use crate::syntax::{is_setting, is_unfinished, parse_settings};
@@ -106,6 +107,18 @@ pub fn typed(name: &str, text: &str) -> Span {
     Source::new(name, tidy(text).trim()).whole()
 }
 
+/// A range with no end would take the query after it for one.
+fn refuse_open_range(left: &str, right: &str) -> Result<()> {
+    let is_open_range =
+        left.strip_suffix("..").is_some_and(|start| start.ends_with(|last: char| last.is_ascii_digit()));
+    let first_word = tokens(right, 0..right.len()).next().and_then(|token| find_word(token.text));
+    if is_setting(left) && is_open_range && first_word.is_some() {
+        let error = Diagnostic::at(&typed("setting", left), text!("a range needs both its ends"));
+        return Err(error.hint(text!("write `{line}`", line = format!("{left}100"))).into());
+    }
+    Ok(())
+}
+
 impl Words {
     pub fn read(words: &[String]) -> Result<Self> {
         let mut read = Self::default();
@@ -114,7 +127,9 @@ impl Words {
             let inside = unquoted(word.clone());
             if word.starts_with('\'') || is_setting(&inside) { inside } else { word }
         };
-        for word in rejoin(words.iter().map(|word| bare(tidy(word)))) {
+        let words: Vec<String> = words.iter().map(|word| bare(tidy(word))).collect();
+        words.windows(2).try_for_each(|pair| refuse_open_range(&pair[0], &pair[1]))?;
+        for word in rejoin(words) {
             match is_setting(&word) {
                 true => read.settings.extend(parse_settings(&typed("setting", &word))?),
                 false => read.others.push(typed("query", &word)),

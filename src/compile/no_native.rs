@@ -1,6 +1,6 @@
 //! Stands in for the compiler in a build without the `jit` feature: nothing is ever compiled.
 
-use crate::base::Budget;
+use crate::base::{Budget, Text, text};
 use crate::game::{Children, Ending};
 use crate::program::{Layout, Program};
 
@@ -9,6 +9,10 @@ pub enum Function {}
 impl Function {
     pub fn compile(_: &Program, _: &Layout, _: &Budget, _: super::tier::Entry) -> Option<Self> {
         None
+    }
+
+    pub fn obstacle() -> Text {
+        text!("this zug was built without the compiler")
     }
 
     pub fn expand(&self, _: &[u64], _: &mut Children, _: &Budget) -> Option<Option<Ending>> {

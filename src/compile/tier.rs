@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::native::Function;
 use super::{Backend, Engine};
+use crate::base::{Diagnostic, Warning, text};
 
 /// What a compiled function works out.
 #[derive(Clone, Copy)]
@@ -47,6 +48,12 @@ impl Tier {
         if compiled.is_none() && engine.budget.check().is_err() {
             None
         } else {
+            if compiled.is_none() && engine.options.backend == Backend::Jit {
+                let notice = Diagnostic::new(text!("these rules can't be compiled here, so the interpreter runs them"))
+                    .note(Function::obstacle())
+                    .hint(text!("the answers are the same; leave out `--engine jit` to silence this"));
+                notice.warn(Warning::NotCompiled).into_iter().for_each(|notice| engine.budget.notify(notice));
+            }
             self.code.get_or_init(|| compiled).as_ref()
         }
     }

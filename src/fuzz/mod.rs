@@ -43,6 +43,7 @@ impl Repl {
     fn enter(&mut self, line: &str) -> Status {
         let Next::Continue(status) = self.session.line(line, &mut self.host) else { return Status::Answered };
         let said = self.host.take_output();
+        assert!(status != Status::Fault, "`{line}` met a fault: {said}");
         assert!(status == Status::Answered || !said.trim().is_empty(), "`{line}` failed without a word");
         assert!(!said.contains(|c: char| c.is_control() && !"\r\n".contains(c)), "`{line}` wrote {said:?}");
         status

@@ -37,22 +37,17 @@ impl<'a> Interp<'a> {
             }
             ExprKind::Comprehension(item, clauses) => self.comprehend(item, clauses, visit),
             ExprKind::Choices(domains) => {
-                let domains = self.eval(domains)?;
+                let domains = self.given(domains)?;
+                if domains.items().iter().any(Value::is_none) {
+                    return Err(needs_value().or_at(&domain.span));
+                }
                 self.meter.spend(domains.weight())?;
                 self.visit_all(domain, choices(domains.items()), visit)
             }
             _ => {
-                let list = self.list(domain)?;
+                let list = self.given(domain)?;
                 self.visit_all(domain, list.items().iter().cloned(), visit)
             }
-        }
-    }
-
-    /// A query's list may be `none`, which must not pass for an empty one.
-    fn list(&mut self, domain: &Expr) -> Result<Value> {
-        match self.eval(domain)? {
-            Value::None => Err(needs_value().or_at(&domain.span)),
-            list => Ok(list),
         }
     }
 
@@ -102,7 +97,7 @@ impl<'a> Interp<'a> {
     pub(super) fn bind(&mut self, binder: &Binder, value: Value) -> Result<()> {
         match binder {
             Binder::Local(slot) => self.locals[self.frame + slot] = value,
-            _ if holds_none(&value) => return Err(needs_value()),
+            _ if value.holds_none() => return Err(needs_value()),
             Binder::Apart(col, row) => {
                 self.locals[self.frame + col] = Value::Int(value.cell().col);
                 self.locals[self.frame + row] = Value::Int(value.cell().row);
@@ -143,7 +138,7 @@ impl<'a> Interp<'a> {
     pub(super) fn length(&mut self, domain: &Expr) -> Result<Value> {
         let mut count = 0usize;
         match (&domain.kind, self.peek(domain)) {
-            (_, Some(list)) => count = list.items().len(),
+            (_, Some(Value::List(items))) => count = items.len(),
             (ExprKind::Range(low, high), _) => {
                 return range_length(self.int(low)?, self.int(high)?)
                     .try_into()
@@ -156,7 +151,7 @@ impl<'a> Interp<'a> {
                     Ok(Continue(()))
                 })?;
             }
-            _ => count = self.list(domain)?.items().len(),
+            _ => count = self.given(domain)?.items().len(),
         }
         Ok(count.into())
     }
@@ -186,7 +181,7 @@ impl<'a> Interp<'a> {
                 Ok(if count >= end { Break(()) } else { Continue(()) })
             })?;
         } else {
-            let list = self.list(base)?;
+            let list = self.given(base)?;
             count = list.items().len() as i128;
             if skip >= 0 && end <= count {
                 self.meter.make_list((end - skip) as u128)?;
@@ -202,13 +197,6 @@ impl<'a> Interp<'a> {
 
 pub(super) fn needs_value() -> Error {
     text!("this is `none`, and a value is needed here").into()
-}
-
-fn holds_none(value: &Value) -> bool {
-    match value {
-        Value::List(items) => items.iter().any(holds_none),
-        _ => value.is_none(),
-    }
 }
 
 fn range_length(low: i64, high: i64) -> u128 {

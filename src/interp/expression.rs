@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Interp;
 use super::domain::needs_value;
 use super::statement::Flow;
-use crate::base::{Diagnostic, Error, Result, text};
+use crate::base::{Diagnostic, Error, Result, broken, text};
 use crate::program::builtins::{Fold, division_by_zero, overflow};
 use crate::program::tree::{Arithmetic, Comparison, Expr, ExprKind, Function};
 use crate::program::{Cell, LIST_LIMIT, Meter, Move, Style, Type, Value, convert};
@@ -42,7 +42,17 @@ impl Interp<'_> {
     pub(super) fn int(&mut self, expr: &Expr) -> Result<i64> {
         match self.eval(expr)? {
             Value::Int(n) => Ok(n),
-            _ => Err(needs_value().or_at(&expr.span)),
+            Value::None => Err(needs_value().or_at(&expr.span)),
+            other => Ok(other.int()),
+        }
+    }
+
+    /// The value of an expression where a query's `none` won't do.
+    #[inline]
+    pub(super) fn given(&mut self, expr: &Expr) -> Result<Value> {
+        match self.eval(expr)? {
+            Value::None => Err(needs_value().or_at(&expr.span)),
+            value => Ok(value),
         }
     }
 
@@ -58,9 +68,9 @@ impl Interp<'_> {
             ExprKind::Stuck => self.is_stuck()?.into(),
             ExprKind::Pair(col, row) => Value::Cell(Cell::new(self.int(col)?, self.int(row)?)),
             ExprKind::Col(cell) | ExprKind::Row(cell) => match (self.eval(cell)?, &expr.kind) {
-                (Value::Cell(cell), ExprKind::Col(_)) => Value::Int(cell.col),
-                (Value::Cell(cell), _) => Value::Int(cell.row),
-                _ => Value::None,
+                (Value::None, _) => Value::None,
+                (cell, ExprKind::Col(_)) => Value::Int(cell.cell().col),
+                (cell, _) => Value::Int(cell.cell().row),
             },
             ExprKind::List(_) | ExprKind::Range(..) | ExprKind::Comprehension(..) | ExprKind::Choices(_) => {
                 self.build_list(expr)?
@@ -200,9 +210,12 @@ impl Interp<'_> {
         let is_logic = domain.ty.item() == Some(&Type::Bool);
         _ = self.each(domain, &mut |_, item| {
             met_none = item.is_none() && !is_logic;
-            so_far =
-                Some(so_far.map_or(Some(item.int()), |so_far| fold.step(so_far, item.int())).ok_or_else(overflow)?);
-            Ok(if met_none || so_far == fold.decided_by() { Break(()) } else { Continue(()) })
+            if met_none {
+                return Ok(Break(()));
+            }
+            let item = if is_logic { item.is_true().into() } else { item.int() };
+            so_far = Some(so_far.map_or(Some(item), |so_far| fold.step(so_far, item)).ok_or_else(overflow)?);
+            Ok(if so_far == fold.decided_by() { Break(()) } else { Continue(()) })
         })?;
         match so_far.filter(|_| !met_none) {
             Some(result) => Ok(Value::Int(result)),
@@ -216,11 +229,14 @@ impl Interp<'_> {
     fn index(&mut self, base: &Expr, index: &Expr) -> Result<Value> {
         if base.is_lazy() {
             let at = self.int(index)?;
-            return Ok(self.slice(base, at, at)?.pop().unwrap_or_default());
+            return Ok(self.slice(base, at, at)?.swap_remove(0));
         }
         let computed = if self.peek(base).is_none() { self.eval(base)? } else { Value::None };
+        if self.peek(base).unwrap_or(&computed).is_none() {
+            return Err(needs_value().or_at(&base.span));
+        }
         if let Type::Grid(..) = base.ty {
-            let cell = self.eval(index)?.cell();
+            let cell = self.given(index)?.cell();
             return Ok(Value::Int(self.peek(base).unwrap_or(&computed).grid().get(cell)));
         }
         let at = self.int(index)?;
@@ -290,14 +306,16 @@ pub fn arithmetic(operator: Arithmetic, left: Value, right: Value, meter: &mut M
             Arc::make_mut(&mut front).extend_from_slice(&back);
             Ok(Value::List(front))
         }
-        _ => Ok(Value::None),
+        (Value::None, _) | (_, Value::None) => Ok(Value::None),
+        _ => broken("the operands of an operator don't suit it"),
     }
 }
 
 pub fn as_sets(mut value: Value, depths: &[bool]) -> Value {
     if let Some((&here, deeper)) = depths.split_first()
-        && let Some(items) = value.items_mut()
+        && !value.is_none()
     {
+        let items = value.items_mut();
         items.iter_mut().for_each(|item| *item = as_sets(std::mem::take(item), deeper));
         if here {
             items.sort_unstable();

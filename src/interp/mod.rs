@@ -4,6 +4,7 @@ mod domain;
 mod expression;
 mod query;
 mod rules;
+mod starts;
 mod statement;
 
 #[cfg(feature = "jit")]
@@ -48,6 +49,16 @@ impl<'a> Interp<'a> {
         self.meter.left = u64::MAX;
         self.oracle = Some(oracle);
         self
+    }
+
+    /// Allows no more than this many steps.
+    pub fn with_steps(mut self, steps: u64) -> Self {
+        self.meter.left = self.meter.left.min(steps);
+        self
+    }
+
+    pub fn steps_left(&self) -> u64 {
+        self.meter.left
     }
 
     pub fn watching(mut self, layout: &'a mut Layout) -> Self {

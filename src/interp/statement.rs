@@ -1,10 +1,10 @@
 //! Statements: what they change, and where they send control.
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Arc;
 
 use super::Interp;
-use crate::base::{Diagnostic, Result, text};
+use super::domain::needs_value;
+use crate::base::{Diagnostic, Result, broken, text};
 use crate::program::builtins::overflow;
 use crate::program::tree::{Binder, Block, Edit, Expr, ExprKind, Rooted, Statement};
 use crate::program::{LIST_LIMIT, Meter, State, Style, Type, Value};
@@ -37,7 +37,7 @@ impl Change {
 
     /// Changes a list or a set of the given type. An index must be in range.
     pub fn apply(self, target: &mut Value, ty: &Type) -> Result<()> {
-        let Some(items) = target.items_mut() else { return Ok(()) };
+        let items = target.items_mut();
         match (self, ty) {
             (Change::Insert(..), Type::List(Some(most), _)) if items.len() >= *most => return Err(ty.overfull()),
             (Change::Insert(..), _) if items.len() >= LIST_LIMIT => return Err(Meter::too_long()),
@@ -49,7 +49,7 @@ impl Change {
                     items.insert(at, value);
                 }
             }
-            (Change::Add(_), _) => {}
+            (Change::Add(_), _) => broken("something was added to what is no set"),
             (Change::Remove(value), _) => items.retain(|item| *item != value),
         }
         Ok(())
@@ -69,7 +69,7 @@ impl Interp<'_> {
     /// Runs a block whose first locals are `args`, and gives what it returns.
     pub fn returned_by(&mut self, block: &Rooted<Block>, args: impl IntoIterator<Item = Value>) -> Result<Value> {
         let flow = self.in_frame(block.slots, args, |interp| interp.run(&block.code))?;
-        Ok(if let Flow::Return(value) = flow { value } else { Value::None })
+        Ok(if let Flow::Return(value) = flow { value } else { broken("a block returned nothing") })
     }
 
     pub(super) fn run(&mut self, block: &[Statement]) -> Result<Flow> {
@@ -136,28 +136,30 @@ impl Interp<'_> {
     }
 
     fn assign(&mut self, place: &Expr, value: &Expr) -> Result<()> {
-        let value = self.eval(value)?;
+        let stored = self.eval(value)?;
         if let ExprKind::Index(board, index) = &place.kind
             && let Type::Grid(size, _) = board.ty
         {
-            let (path, cell) = (self.path(board)?, self.eval(index)?);
+            if stored.is_none() {
+                return Err(needs_value().or_at(&value.span));
+            }
+            let path = self.path_to_whole(board)?;
+            let cell = self.given(index)?;
             let at = size.index(cell.cell()).ok_or_else(|| {
                 let cell = self.program.printer().write(&cell, &Type::CELL, Style::Plain);
                 Diagnostic::at(&index.span, text!("{cell} is off the board, and nothing can be put there", cell))
                     .hint(text!("is the board too small? Otherwise test first that the cell doesn't read as `outside`"))
             })?;
-            if let Value::Grid(grid) = self.reach_mut(board, &path)? {
-                Arc::make_mut(grid).cells[at] = value.int() as u8;
-            }
+            self.reach_mut(board, &path)?.grid_mut().cells[at] = stored.int() as u8;
             return Ok(());
         }
         let path = self.path(place)?;
-        *self.reach_mut(place, &path)? = value;
+        *self.reach_mut(place, &path)? = stored;
         self.watch(place)
     }
 
     fn edit(&mut self, place: &Expr, edit: &Edit) -> Result<()> {
-        let path = self.path(place)?;
+        let path = self.path_to_whole(place)?;
         let count = self.reach(place, &path).items().len();
         let position = |interp: &mut Self, index: &Expr, count| {
             let at = interp.int(index)?;
@@ -185,14 +187,21 @@ impl Interp<'_> {
 
     fn path(&mut self, place: &Expr) -> Result<Path> {
         let ExprKind::Index(base, index) = &place.kind else { return Ok(Path::new()) };
-        let mut path = self.path(base)?;
+        let mut path = self.path_to_whole(base)?;
         let at = self.int(index)?;
         path.push(self.position(base, index, at, self.reach(base, &path).items().len())?);
         Ok(path)
     }
 
+    /// The way to a list or a grid. In a function that a query has called, it may be `none` instead.
+    fn path_to_whole(&mut self, place: &Expr) -> Result<Path> {
+        let path = self.path(place)?;
+        if self.reach(place, &path).is_none() { Err(needs_value().or_at(&place.span)) } else { Ok(path) }
+    }
+
     fn reach<'e>(&'e self, place: &'e Expr, path: &[usize]) -> &'e Value {
-        path.iter().fold(self.peek(place.root()).unwrap_or(&Value::None), |value, &at| &value.items()[at])
+        let root = self.peek(place.root()).unwrap_or_else(|| broken("a place is part of no field or local"));
+        path.iter().fold(root, |value, &at| &value.items()[at])
     }
 
     fn reach_mut(&mut self, place: &Expr, path: &[usize]) -> Result<&mut Value> {
@@ -207,10 +216,7 @@ impl Interp<'_> {
             }
             _ => unreachable!("the checker lets only fields and locals be changed"),
         };
-        Ok(path.iter().fold(root, |value, &at| match value {
-            Value::List(items) => &mut Arc::make_mut(items)[at],
-            other => other,
-        }))
+        Ok(path.iter().fold(root, |value, &at| &mut value.items_mut()[at]))
     }
 }
 

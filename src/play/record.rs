@@ -18,17 +18,33 @@ pub struct Record {
 
 pub struct Finish {
     pub winner: Option<Player>,
-    /// Why it ended, if the game's own rules didn't end it.
-    pub reason: Option<Text>,
+    pub cause: Cause,
+}
+
+/// What ended a game.
+pub enum Cause {
+    Rules,
+    /// It might never have ended. With the reason.
+    CutShort(Text),
+    /// The loser gave no legal move. With the reason.
+    Forfeit(Text),
 }
 
 impl Finish {
     /// The result where the rules end the game, with the points gained on the way.
-    pub fn by_rules(ending: Ending, scoring: bool, mover: Player, points: [i128; 2]) -> Self {
-        let lead = points[mover.index()] - points[mover.other().index()]
-            + i128::from(Verdict::of_ending(ending, scoring).worth());
-        Self { winner: mover.winner(Outcome::of_sign(lead.signum() as i64)), reason: None }
+    pub fn by_rules(ending: Ending, scoring: bool, mover: Player, mut points: [i128; 2]) -> Self {
+        points[mover.index()] += i128::from(Verdict::of_ending(ending, scoring).worth());
+        Self { winner: leader(points), cause: Cause::Rules }
     }
+
+    pub fn forfeit(loser: Player, reason: Text) -> Self {
+        Self { winner: Some(loser.other()), cause: Cause::Forfeit(reason) }
+    }
+}
+
+/// Who has more points.
+fn leader([first, second]: [i128; 2]) -> Option<Player> {
+    Player::First.winner(Outcome::of_sign((first - second).signum() as i64))
 }
 
 impl Record {
@@ -66,11 +82,12 @@ impl Record {
 
     pub fn finish(&self, rules: Rules) -> Result<Option<Finish>> {
         rules.budget.spend(1)?;
-        let (state, drawn) = (self.state(), |reason| Some(Finish { winner: None, reason: Some(reason) }));
+        let state = self.state();
+        let cut_short = |reason| Some(Finish { winner: leader(self.points), cause: Cause::CutShort(reason) });
         Ok(match rules.ending(state)? {
             Some(ending) => Some(Finish::by_rules(ending, rules.program.scoring, state.mover, self.points)),
-            None if self.visits[state] >= 3 => drawn(text!("the position came up for the third time")),
-            None if self.moves.len() >= self.most_plies => drawn(text!("--max-plies was reached")),
+            None if self.visits[state] >= 3 => cut_short(text!("the position came up for the third time")),
+            None if self.moves.len() >= self.most_plies => cut_short(text!("--max-plies was reached")),
             None => None,
         })
     }

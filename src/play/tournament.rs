@@ -1,6 +1,6 @@
 //! Round robins.
 
-use super::{Choice, Contestant, Finish, Record};
+use super::{Cause, Choice, Contestant, Finish, Record};
 use crate::base::Result;
 use crate::program::{Player, State};
 use crate::query::Analysis;
@@ -72,7 +72,8 @@ impl Standings {
                     if winner == side { &mut score.won } else { &mut score.lost }
                 }) += 1;
             }
-            self.forfeits[own] += u64::from(finish.reason.is_some() && finish.winner == Some(side.other()));
+            self.forfeits[own] +=
+                u64::from(matches!(finish.cause, Cause::Forfeit(_)) && finish.winner == Some(side.other()));
         }
     }
 }
@@ -101,7 +102,7 @@ pub fn round_robin<'a>(
                 let (contestant, random) = &mut sides[mover.index()];
                 match contestant.choose(analysis, record.state(), random)? {
                     Choice::Move(next) => record.play(next),
-                    Choice::Forfeit(reason) => break Finish { winner: Some(mover.other()), reason: Some(reason) },
+                    Choice::Forfeit(reason) => break Finish::forfeit(mover, reason),
                 }
             };
             drop(sides);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::grid::Transform;
 use super::{Cell, EMPTY, Meter, OUTSIDE, Size, Value};
-use crate::base::{Diagnostic, Error, Result, text};
+use crate::base::{Diagnostic, Error, Result, broken, text};
 
 pub struct Builtin {
     pub signature: &'static str,
@@ -74,7 +74,7 @@ pub enum Action {
     Choices,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fold {
     Min,
     Max,
@@ -127,14 +127,15 @@ impl Builtin {
     }
 
     pub fn run(&self, args: &[Value], meter: &mut Meter) -> Result<Value> {
-        if args.iter().any(Value::is_none) {
+        let lacks_cell = |(arg, kind): (&Value, &Arg)| *kind == Arg::Cells && arg.holds_none();
+        if args.iter().any(Value::is_none) || args.iter().zip(self.takes).any(lacks_cell) {
             return Ok(if self.gives == Gives::Bool { false.into() } else { Value::None });
         }
         meter.spend(args.iter().map(|arg| arg.weight() - u64::from(matches!(arg, Value::Int(_)))).sum())?;
         match self.action {
             Action::Run(run) => run(args, meter),
             Action::Turn(transform) => Ok(args[0].grid().transformed(transform).into()),
-            _ => Ok(Value::None),
+            _ => broken("a built-in that the checker replaces was run"),
         }
     }
 }

@@ -73,6 +73,9 @@ pub fn convert(value: Value, how: &Conversion, to: &Type) -> Result<Value> {
         _ if value.is_none() => return Err(misfit(&value, to)),
         (Conversion::Bound, _) if to.bounds().contains(value.int()) => value,
         (Conversion::OnBoard, Type::Cell(Some(size))) if size.index(value.cell()).is_some() => value,
+        (Conversion::Picture | Conversion::Fill(_), Type::Grid(..)) if value.holds_none() => {
+            return Err(misfit(&Value::None, to));
+        }
         (Conversion::Picture, Type::Grid(size, kind)) => read_picture(&value.letters(), *size, kind)?.into(),
         (Conversion::Fill(each), Type::Grid(size, kind)) => {
             Grid::filled(*size, convert(value, each, &Type::Symbol(kind.clone(), Blank::Empty))?.int()).into()
@@ -104,9 +107,9 @@ fn convert_items(mut value: Value, each: &Conversion, to: &Type) -> Result<Value
         _ => {}
     }
     if *each != Conversion::Keep
-        && let (Some(ty), Some(items)) = (to.item(), value.items_mut())
+        && let Some(ty) = to.item()
     {
-        for item in items {
+        for item in value.items_mut() {
             *item = convert(std::mem::take(item), each, ty)?;
         }
     }

@@ -50,11 +50,6 @@ impl Grid {
         Self { size, cells: vec![value as u8; size.area()] }
     }
 
-    pub(super) fn nothing() -> &'static Grid {
-        static NOTHING: Grid = Grid { size: Size { cols: 0, rows: 0 }, cells: Vec::new() };
-        &NOTHING
-    }
-
     #[inline]
     pub fn get(&self, cell: Cell) -> i64 {
         self.size.index(cell).map_or(OUTSIDE, |index| self.cells[index].into())

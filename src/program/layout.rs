@@ -202,6 +202,31 @@ impl Shape {
         }
     }
 
+    /// Whether [`pack`](Self::pack) could have written these bits. Compiled code relies on that.
+    fn is_sound(&self, words: &[u64], at: usize) -> bool {
+        let is_sound = |int: IntShape, at| int.bounds().contains(get_int(int, words, at));
+        match self {
+            Shape::Int(int) => is_sound(*int, at),
+            Shape::Cell(col, row) => is_sound(*col, at) && is_sound(*row, at + col.bits as usize),
+            Shape::Items { item, room, length } => {
+                let stride = item.bits();
+                let Ok(count) = usize::try_from(get_int(*length, words, at + room * stride)) else { return false };
+                count <= *room
+                    && (0..count).all(|index| item.is_sound(words, at + index * stride))
+                    && ones(words, at + count * stride, (room - count) * stride).next().is_none()
+            }
+            Shape::Set(_) => true,
+            Shape::Grid { size, planes } => (0..size.area()).step_by(64).all(|from| {
+                let width = (size.area() - from).min(64);
+                let plane = |plane: usize| get_bits(words, at + plane * size.area() + from, width);
+                (0..*planes)
+                    .map(plane)
+                    .try_fold(0, |taken, cells| (taken & cells == 0).then_some(taken | cells))
+                    .is_some()
+            }),
+        }
+    }
+
     pub fn unpack(&self, words: &[u64], at: usize) -> Value {
         match self {
             Shape::Int(int) => Value::Int(get_int(*int, words, at)),
@@ -316,6 +341,15 @@ impl Layout {
             set_bit(words, at);
         }
         true
+    }
+
+    /// Whether words that come from outside are a position.
+    pub fn is_sound(&self, words: &[u64]) -> bool {
+        let mut at = 0;
+        self.fields.iter().all(|shape| {
+            at += shape.bits();
+            shape.is_sound(words, at - shape.bits())
+        })
     }
 
     /// In an impartial game the mover is the first player.

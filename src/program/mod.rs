@@ -14,6 +14,7 @@ pub mod words;
 
 pub use bits::{get_bits, set_bits};
 pub use convert::{Conversion, convert, picture_marks};
+pub use grid::Grid;
 pub use layout::{IntShape, Layout, POSITION_LIMIT, Shape, get_int, position_too_large};
 pub use meter::{LIST_LIMIT, Meter};
 pub use print::{Printer, Style};

@@ -41,7 +41,7 @@ impl Printer<'_> {
             (Value::Grid(grid), Type::Grid(_, kind)) => quoted(picture(grid, kind), "\""),
             (Value::Grid(grid), _) => quoted(picture(grid, &Kind::Fill), "\""),
             (Value::Move(made), _) => self.name_move(made),
-            (Value::List(_), _) if ty.is_text() => quoted(value.letters(), "\""),
+            (Value::List(_), _) if ty.is_text() && !value.holds_none() => quoted(value.letters(), "\""),
             (Value::List(items), _) => {
                 let (mut list, comma) = (String::from("["), if style == Style::Plain { ", " } else { "," });
                 for (index, item) in items.iter().enumerate() {

@@ -20,12 +20,16 @@ pub struct Program {
     pub ends: Vec<End>,
     pub show: Option<Show>,
     pub symmetries: Vec<Symmetry>,
+    /// Whether the form of the rules proves all the symmetries.
+    pub is_evidently_symmetric: bool,
     pub strategies: Vec<Strategy>,
     pub estimate: Option<Rooted<Expr>>,
     pub independent: Option<Span>,
     /// Whether the solver is to take each position apart into its items.
     pub splits: bool,
     pub impartial: bool,
+    /// Whether no state and no move names a player.
+    pub has_same_moves: bool,
     pub scoring: bool,
     pub uses_again: bool,
     /// Whether cells are written as `a1`.
@@ -72,6 +76,8 @@ pub struct End {
     pub result: EndResult,
     pub slots: usize,
     pub uses_stuck: bool,
+    /// Whether the condition depends on who is who.
+    pub names_player: bool,
     pub span: Span,
 }
 

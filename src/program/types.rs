@@ -151,7 +151,9 @@ impl Members {
                 values.len() - 1
             });
         }
-        let rises = values.windows(2).all(|pair| pair[0].int().checked_add(1) == Some(pair[1].int()));
+        let rises = values
+            .windows(2)
+            .all(|pair| matches!(pair, [Value::Int(low), Value::Int(high)] if low.checked_add(1) == Some(*high)));
         let run_from = if let Some(&Value::Int(first)) = values.first() { rises.then_some(first) } else { None };
         Self { ty, values, run_from, places }
     }

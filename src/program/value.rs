@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::grid::Grid;
+use crate::base::broken;
 use crate::game::Outcome;
 
 /// Players and an enum's values are numbered from 1, and `filled` is 1.
@@ -88,41 +89,80 @@ impl Value {
         Value::List(Arc::new(items.into_iter().collect()))
     }
 
-    #[inline]
-    pub fn int(&self) -> i64 {
-        if let Value::Int(n) = *self { n } else { 0 }
+    /// Stops the work, since the checker has promised another kind of value here.
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn is_no(&self, wanted: &str) -> ! {
+        broken(&format!("{wanted} was needed, and {found:.60} was found", found = format!("{self:?}")))
     }
 
     #[inline]
+    #[track_caller]
+    pub fn int(&self) -> i64 {
+        if let Value::Int(n) = *self { n } else { self.is_no("an int") }
+    }
+
+    /// As a condition, a query's `none` doesn't hold.
+    #[inline]
+    #[track_caller]
     pub fn is_true(&self) -> bool {
-        self.int() != 0
+        !self.is_none() && self.int() != 0
     }
 
     pub fn is_none(&self) -> bool {
         matches!(self, Value::None)
     }
 
+    /// Whether this is `none`, or a list with a `none` in it at any depth.
+    pub fn holds_none(&self) -> bool {
+        match self {
+            Value::List(items) => items.iter().any(Value::holds_none),
+            _ => self.is_none(),
+        }
+    }
+
     #[inline]
+    #[track_caller]
     pub fn cell(&self) -> Cell {
-        if let Value::Cell(cell) = *self { cell } else { Cell::default() }
+        if let Value::Cell(cell) = *self { cell } else { self.is_no("a cell") }
     }
 
+    #[track_caller]
     pub fn player(&self) -> Player {
-        if self.int() == Player::Second as i64 { Player::Second } else { Player::First }
+        match self {
+            Value::Int(1) => Player::First,
+            Value::Int(2) => Player::Second,
+            _ => self.is_no("a player"),
+        }
     }
 
     #[inline]
+    #[track_caller]
     pub fn items(&self) -> &[Value] {
-        if let Value::List(items) = self { items } else { &[] }
+        if let Value::List(items) = self { items } else { self.is_no("a list") }
     }
 
-    pub fn items_mut(&mut self) -> Option<&mut Vec<Value>> {
-        if let Value::List(items) = self { Some(Arc::make_mut(items)) } else { None }
+    #[track_caller]
+    pub fn items_mut(&mut self) -> &mut Vec<Value> {
+        match self {
+            Value::List(items) => Arc::make_mut(items),
+            other => other.is_no("a list"),
+        }
     }
 
     #[inline]
+    #[track_caller]
     pub fn grid(&self) -> &Grid {
-        if let Value::Grid(grid) = self { grid } else { Grid::nothing() }
+        if let Value::Grid(grid) = self { grid } else { self.is_no("a grid") }
+    }
+
+    #[track_caller]
+    pub fn grid_mut(&mut self) -> &mut Grid {
+        match self {
+            Value::Grid(grid) => Arc::make_mut(grid),
+            other => other.is_no("a grid"),
+        }
     }
 
     pub fn letters(&self) -> String {
@@ -137,7 +177,7 @@ impl Value {
     pub fn steps_to_change(&self, path: &[usize]) -> u64 {
         let (mut is_shared, mut steps) = (false, 0);
         let mut places = path.iter();
-        for value in std::iter::successors(Some(self), |value| value.items().get(*places.next()?)) {
+        for value in std::iter::successors(Some(self), |value| places.next().map(|&at| &value.items()[at])) {
             let (holders, size) = match value {
                 Value::List(items) => (Arc::strong_count(items), items.len() / 8),
                 Value::Grid(grid) => (Arc::strong_count(grid), grid.cells.len() / 128),

@@ -1,7 +1,7 @@
 //! Builds a strategy: one move wherever its player is to move, and every move of the other.
 
 use super::Graph;
-use super::verify::{Flaw, verify};
+use super::verify::{Finding, verify};
 use crate::base::{Diagnostic, Problem, Result, text};
 use crate::game::{Outcome, Verdict};
 use crate::interp::Successor;
@@ -24,6 +24,8 @@ pub struct Proof {
     pub graph: Graph,
     /// The plies of the longest play, unless one may go on for ever or the graph is cut.
     pub longest: Option<usize>,
+    /// The plies after which it may be cut.
+    pub depth: Option<usize>,
     pub by_targets: bool,
 }
 
@@ -57,14 +59,15 @@ pub fn prove(analysis: &mut Analysis, start: &State, request: Request) -> Result
     let mut reuses = request.by_targets && !program.scoring;
     loop {
         let graph = grow(analysis, start, player, request.depth, reuses)?;
-        let mut proof = Proof { player, value, graph, longest: None, by_targets: request.by_targets };
-        match verify(analysis.rules(), &proof)? {
-            Ok(longest) => {
+        let mut proof =
+            Proof { player, value, graph, longest: None, depth: request.depth, by_targets: request.by_targets };
+        match verify(analysis.rules(), start, &proof)? {
+            Finding::Sound { longest } => {
                 proof.longest = longest;
                 return Ok(proof);
             }
-            Err(_) if reuses => reuses = false,
-            Err(Flaw(node)) => {
+            Finding::Flawed { .. } if reuses => reuses = false,
+            Finding::Flawed { node } => {
                 let position = program.describe(&proof.graph.nodes[node].state);
                 let error = Diagnostic::new(text!(
                     "the strategy fails its check against the rules in the position {position}",

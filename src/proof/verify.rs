@@ -1,102 +1,159 @@
 //! Checks a strategy against the rules alone. It trusts nothing that the solver said.
 
-use super::{Node, Proof};
+#[cfg(test)]
+mod tests;
+
+use super::{Edge, Node, Proof};
 use crate::base::Result;
 use crate::game::Verdict;
 use crate::interp::{Rules, Successor};
+use crate::program::State;
 
-/// The node at which a strategy is wrong.
+/// What the checker says of a strategy.
 #[derive(Debug, PartialEq)]
-pub struct Flaw(pub usize);
-
-/// The plies of the longest play, if every play is finite and none is cut.
-pub fn verify(rules: Rules, proof: &Proof) -> Result<Result<Option<usize>, Flaw>> {
-    for (number, node) in proof.graph.nodes.iter().enumerate() {
-        if !has_right_moves(rules, proof, node)? {
-            return Ok(Err(Flaw(number)));
-        }
-    }
-    Ok(judge_plays(proof, rules.program.scoring))
+pub enum Finding {
+    /// With the plies of the longest play, if every play is finite and none is cut.
+    Sound { longest: Option<usize> },
+    /// With the number of a node at which it is wrong.
+    Flawed { node: usize },
 }
 
+pub fn verify(rules: Rules, start: &State, proof: &Proof) -> Result<Finding> {
+    let nodes = &proof.graph.nodes;
+    let is_scoring = rules.program.scoring;
+    if nodes.first().is_none_or(|first| first.state != *start) || !claims_something(proof, is_scoring) {
+        return Ok(Finding::Flawed { node: 0 });
+    }
+    for (number, node) in nodes.iter().enumerate() {
+        if !has_right_moves(rules, proof, node)? {
+            return Ok(Finding::Flawed { node: number });
+        }
+    }
+    if let Some(node) = misplaced_node(proof) {
+        return Ok(Finding::Flawed { node });
+    }
+    Ok(judge_plays(proof, is_scoring))
+}
+
+/// Any way of playing secures a loss, so that is no claim.
+fn claims_something(proof: &Proof, is_scoring: bool) -> bool {
+    match proof.value {
+        Verdict::Score(_) => is_scoring,
+        _ => !is_scoring && proof.worth() >= 0,
+    }
+}
+
+/// Whether a node has one legal move of the player's, or every move of the other's, or none.
 fn has_right_moves(rules: Rules, proof: &Proof, node: &Node) -> Result<bool> {
     let legal = rules.expand(&node.state)?;
-    let is_same = |edge: &super::Edge, next: &Successor| {
-        edge.turn == next.turn && proof.graph.nodes[edge.to].state == next.state && edge.name == rules.name(&next.made)
+    if legal.ending != node.ending {
+        return Ok(false);
+    }
+    let is_same = |edge: &Edge, next: &Successor| {
+        let leads_there = proof.graph.nodes.get(edge.to).is_some_and(|to| to.state == next.state);
+        leads_there && edge.turn == next.turn && edge.name == rules.name(&next.made)
     };
-    Ok(legal.ending == node.ending
-        && match &node.moves[..] {
-            [] => true,
-            [only] if node.state.mover == proof.player => legal.moves.iter().any(|next| is_same(only, next)),
-            all => {
-                node.state.mover != proof.player
-                    && all.len() == legal.moves.len()
-                    && all.iter().zip(&legal.moves).all(|(a, b)| is_same(a, b))
-            }
-        })
+    Ok(match &node.moves[..] {
+        // Whether it may be cut depends on where it lies.
+        [] => true,
+        [only] if node.state.mover == proof.player => legal.moves.iter().any(|next| is_same(only, next)),
+        _ if node.state.mover == proof.player => false,
+        all => all.len() == legal.moves.len() && all.iter().zip(&legal.moves).all(|(edge, next)| is_same(edge, next)),
+    })
 }
 
-fn judge_plays(proof: &Proof, scoring: bool) -> Result<Option<usize>, Flaw> {
+/// A node that no play reaches, or that is cut before the depth that was asked for.
+fn misplaced_node(proof: &Proof) -> Option<usize> {
     let nodes = &proof.graph.nodes;
-    let sign = |node: &Node| if node.state.mover == proof.player { 1 } else { -1 };
-    let mut entering = vec![0usize; nodes.len()];
-    nodes.iter().flat_map(|node| &node.moves).for_each(|edge| entering[edge.to] += 1);
-    // For each node, the fewest points and the most plies that a play can reach it with.
-    let (mut least, mut plies) = (vec![if scoring { i128::MAX / 2 } else { 0 }; nodes.len()], vec![0; nodes.len()]);
-    least[0] = 0;
-    let mut ready: Vec<usize> = (entering[0] == 0).then_some(0).into_iter().collect();
-    while let Some(from) = ready.pop() {
+    let mut depths = vec![None; nodes.len()];
+    depths[0] = Some(0);
+    let mut waiting = std::collections::VecDeque::from([(0, 0)]);
+    while let Some((from, depth)) = waiting.pop_front() {
         for edge in &nodes[from].moves {
-            least[edge.to] = least[edge.to].min(least[from] + sign(&nodes[from]) * i128::from(edge.turn.gain));
-            plies[edge.to] = plies[edge.to].max(plies[from] + 1);
-            entering[edge.to] -= 1;
-            ready.extend((entering[edge.to] == 0).then_some(edge.to));
+            if depths[edge.to].is_none() {
+                depths[edge.to] = Some(depth + 1);
+                waiting.push_back((edge.to, depth + 1));
+            }
         }
     }
-    let on_cycle = entering.iter().position(|&count| count > 0);
-    let falls_short = |(number, node): &(usize, &Node)| {
-        let result = node.ending.map(|ending| sign(node) * i128::from(Verdict::of_ending(ending, scoring).worth()));
-        result.is_some_and(|result| least[*number] + result < proof.worth().into())
-    };
-    // Play that never ends is a draw, which will do only if no more was claimed.
-    let flaw = on_cycle.filter(|_| scoring || proof.worth() > 0).or(nodes
-        .iter()
-        .enumerate()
-        .find(falls_short)
-        .map(|found| found.0));
-    let longest = plies.into_iter().max().filter(|_| on_cycle.is_none() && !nodes.iter().any(Node::is_cut));
-    let is_slow = !proof.by_targets
-        && longest.zip(proof.value.plies()).is_some_and(|(longest, claimed)| longest as u64 != claimed);
-    flaw.or(is_slow.then_some(0)).map_or(Ok(longest), |node| Err(Flaw(node)))
+    nodes.iter().zip(depths).position(|(node, depth)| {
+        let may_be_cut = proof.depth.is_some_and(|limit| node.depth >= limit);
+        depth != Some(node.depth) || node.is_cut() && !may_be_cut
+    })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::base::{Budget, Limits, Source};
-    use crate::check::{Checker, Params, Rulebook};
-    use crate::proof::{Request, prove};
-    use crate::query::Cache;
+/// The worst of the plays that reach one node, for the strategy's player.
+#[derive(Clone, Copy)]
+struct Arrival {
+    least_points: i128,
+    most_plies: usize,
+}
 
-    /// What the checker says of the strategy for take-away from 9 stones, after it has been tampered with.
-    fn verdict_on(tamper: impl FnOnce(&mut Proof)) -> Result<Option<usize>, Flaw> {
-        let budget = Budget::new(Limits::default());
-        let book = Rulebook::read(&Source::new("test", "state s: int = 9\nmove take(n in 1..min(3, s)) { s -= n }"));
-        let (checker, mut cache) =
-            (Checker::new(book, Params::default(), &budget), Cache::new(Default::default(), &budget));
-        let analysis = cache.analysis(&checker).unwrap();
-        let start = analysis.program.start.clone();
-        let mut proof = prove(analysis, &start, Request { player: None, depth: None, by_targets: false }).unwrap();
-        tamper(&mut proof);
-        verify(analysis.rules(), &proof).unwrap()
-    }
+/// 1 where the strategy's player is to move, and otherwise -1.
+fn side(proof: &Proof, node: &Node) -> i128 {
+    if node.state.mover == proof.player { 1 } else { -1 }
+}
 
-    #[test]
-    fn a_true_strategy_passes_and_each_kind_of_false_one_fails() {
-        assert_eq!(verdict_on(|_| {}), Ok(Some(5)));
-        assert_eq!(verdict_on(|proof| _ = proof.graph.nodes[1].moves.pop()), Err(Flaw(1)), "an answer is left out");
-        assert_eq!(verdict_on(|proof| proof.graph.nodes[0].moves[0].to = 2), Err(Flaw(0)), "a move leads elsewhere");
-        assert_eq!(verdict_on(|proof| proof.value = Verdict::Win(3)), Err(Flaw(0)), "the win is slower than claimed");
-        assert!(verdict_on(|proof| proof.player = proof.player.other()).is_err(), "it is the other player's");
+/// The arrival at each node, in topological order; `None` for a node on a cycle or after one.
+fn arrivals(proof: &Proof) -> Vec<Option<Arrival>> {
+    let nodes = &proof.graph.nodes;
+    let mut entering = vec![0usize; nodes.len()];
+    for edge in nodes.iter().flat_map(|node| &node.moves) {
+        entering[edge.to] += 1;
     }
+    let mut so_far = vec![Arrival { least_points: i128::MAX, most_plies: 0 }; nodes.len()];
+    so_far[0].least_points = 0;
+    let mut finished = vec![None; nodes.len()];
+    let mut ready = if entering[0] == 0 { vec![0] } else { Vec::new() };
+    while let Some(from) = ready.pop() {
+        let here = so_far[from];
+        finished[from] = Some(here);
+        for edge in &nodes[from].moves {
+            let points = here.least_points + side(proof, &nodes[from]) * i128::from(edge.turn.gain);
+            let there = &mut so_far[edge.to];
+            there.least_points = there.least_points.min(points);
+            there.most_plies = there.most_plies.max(here.most_plies + 1);
+            entering[edge.to] -= 1;
+            if entering[edge.to] == 0 {
+                ready.push(edge.to);
+            }
+        }
+    }
+    finished
+}
+
+/// Every play must give at least what is claimed. In a whole tree the worst must give just that,
+/// since a strategy that secures more shows the claimed value to be wrong.
+fn judge_plays(proof: &Proof, is_scoring: bool) -> Finding {
+    let nodes = &proof.graph.nodes;
+    let claimed = i128::from(proof.worth());
+    let claimed_plies = proof.value.plies();
+    let arrivals = arrivals(proof);
+    let mut worst = i128::MAX;
+    for (number, (node, arrival)) in nodes.iter().zip(&arrivals).enumerate() {
+        let flawed = Finding::Flawed { node: number };
+        if arrival.is_none() {
+            // Play that never ends is a draw, and has no score.
+            if is_scoring || claimed > 0 {
+                return flawed;
+            }
+            worst = worst.min(0);
+        }
+        if let Some(ending) = node.ending {
+            let last_points = side(proof, node) * i128::from(Verdict::of_ending(ending, is_scoring).worth());
+            worst = worst.min(arrival.map_or(0, |arrival| arrival.least_points) + last_points);
+        }
+        let least_length = arrival.map_or(0, |arrival| arrival.most_plies) + usize::from(node.is_cut());
+        let is_late = !proof.by_targets && claimed_plies.is_some_and(|plies| least_length as u64 > plies);
+        if worst < claimed || is_late {
+            return flawed;
+        }
+    }
+    if nodes.iter().any(Node::is_cut) {
+        return Finding::Sound { longest: None };
+    }
+    let lengths: Option<Vec<usize>> = arrivals.iter().map(|arrival| Some(arrival.as_ref()?.most_plies)).collect();
+    let longest = lengths.and_then(|lengths| lengths.into_iter().max());
+    let is_early = longest.zip(claimed_plies).is_some_and(|(longest, plies)| (longest as u64) < plies);
+    if worst > claimed || is_early { Finding::Flawed { node: 0 } } else { Finding::Sound { longest } }
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use super::idle::is_game_of_stones;
 use super::searcher::Searcher;
-use super::symmetry::spot_check;
+use super::stats::TableForm;
+use super::symmetry::{Tested, spot_check};
 use super::walker::{search, widening};
 use super::{SavedTable, Stats, Walker};
-use crate::base::{Budget, Result, Text};
+use crate::base::{Budget, Diagnostic, Result, Text};
 use crate::check::Checker;
 use crate::compile::{Engine, Options};
 use crate::game::{Outcome, Verdict};
@@ -14,6 +16,12 @@ use crate::interp::{Interp, Rules, Successor};
 use crate::program::tree::{Expr, Rooted};
 use crate::program::{Player, Program, State, Value};
 use crate::solve::{Census, Effort, Halt, Solver, perft};
+
+/// Something that the author has declared, and zug has not proved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Assumption {
+    Symmetry,
+}
 
 pub struct Analysis {
     pub checker: Arc<Checker>,
@@ -27,6 +35,13 @@ pub struct Analysis {
     tables: Vec<Arc<SavedTable>>,
     /// Whether one of them rests on a symmetry.
     pub(super) trusts_symmetry: bool,
+    pub(super) has_untyped_facts: bool,
+    /// Where `check` has proved the symmetries.
+    pub(super) tested: Option<Arc<Tested>>,
+    /// Whether the answer in hand has leant on a symmetry that isn't proved.
+    has_leant: bool,
+    has_sought_idle_move: bool,
+    pub(super) warnings: Vec<Diagnostic>,
     /// How many starts have had their symmetries tried.
     spot_checks: usize,
     /// Why the last `always` or `holds` was false.
@@ -46,6 +61,11 @@ impl Analysis {
             counterexample: None,
             tables: Vec::new(),
             trusts_symmetry: false,
+            has_untyped_facts: false,
+            tested: None,
+            has_leant: false,
+            has_sought_idle_move: false,
+            warnings: Vec::new(),
         })
     }
 
@@ -62,18 +82,17 @@ impl Analysis {
     }
 
     pub(super) fn take_stats(&mut self) -> Stats {
-        let mut stats = Stats::default();
+        let mut stats = Stats { warnings: std::mem::take(&mut self.warnings), ..Stats::default() };
         self.tables.clear();
         for Searcher { engine, solver, was_compiled, .. } in self.whole.iter_mut().chain(&mut self.items) {
             let methods = std::mem::take(&mut solver.methods);
             engine.forget_failure();
+            let table = TableForm { bits: engine.layout.bits(), is_direct: solver.is_direct() };
             stats.add(&Stats {
                 compiled: *was_compiled || engine.is_compiled(),
-
-                rests_on_symmetry: !methods.is_empty() && (engine.has_symmetry() || self.trusts_symmetry),
-                direct_table: solver.is_direct(),
-                bits: engine.layout.bits(),
+                table: (!methods.is_empty()).then_some(table),
                 methods,
+                warnings: Vec::new(),
             });
         }
         stats
@@ -98,7 +117,12 @@ impl Analysis {
 
     /// Tries the symmetries from the first start, and from ever fewer of those after it.
     fn doubt_symmetry(&mut self, state: &State) -> Result<()> {
-        if !self.program.symmetries.is_empty() && !self.options.no_symmetry {
+        let is_tested = || self.tested.as_ref().is_some_and(|tested| tested.covers(&self.checker, state));
+        if self.program.is_evidently_symmetric || is_tested() {
+            return Ok(());
+        }
+        self.has_leant |= self.trusts_symmetry || !self.options.no_symmetry;
+        if !self.options.no_symmetry {
             if (self.spot_checks + 1).is_power_of_two() && self.spot_checks.count_ones().is_multiple_of(3) {
                 spot_check(&self.engine(state)?, state)?;
             }
@@ -113,12 +137,32 @@ impl Analysis {
         work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>,
     ) -> Result<T> {
         self.doubt_symmetry(state)?;
-        self.searcher(state)?.with(state, work)
+        let result = self.searcher(state)?.with(state, work)?;
+        self.doubt_draw(state);
+        Ok(result)
+    }
+
+    /// The first time that a game of stones is drawn, looks for an idle move to blame.
+    fn doubt_draw(&mut self, state: &State) {
+        if let Some(searcher) = &self.whole
+            && searcher.solver.cyclic
+            && !self.has_sought_idle_move
+            && is_game_of_stones(&self.program)
+            && searcher.is_known_draw(state)
+        {
+            self.has_sought_idle_move = true;
+            self.warnings.extend(searcher.idle_move(state));
+        }
+    }
+
+    /// What the answers since the last call have leant on, though it isn't proved.
+    pub fn take_assumptions(&mut self) -> Vec<Assumption> {
+        if std::mem::take(&mut self.has_leant) { vec![Assumption::Symmetry] } else { Vec::new() }
     }
 
     /// The exact value, with its plies.
     pub fn verdict(&mut self, state: &State) -> Result<Verdict> {
-        Ok(self.solve(state, |solver, key| solver.verdict(key, Effort::Full))?.unwrap_or(Verdict::Draw))
+        self.solve(state, |solver, key| solver.exact_verdict(key))
     }
 
     /// The winner, if a glance shows who that is.
@@ -153,7 +197,7 @@ impl Analysis {
         tables.iter().all(|table| self.tables.iter().any(|taken| Arc::ptr_eq(taken, table)))
     }
 
-    pub fn rests_on_symmetry(&self) -> bool {
+    pub(super) fn uses_symmetry(&self) -> bool {
         self.trusts_symmetry || self.whole.as_ref().is_some_and(|searcher| searcher.engine.has_symmetry())
     }
 

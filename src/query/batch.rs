@@ -5,20 +5,21 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Analysis, Cache, Start, Sweep};
-use crate::base::{Result, spawn_deep};
+use super::{Analysis, Attempt, Cache, Combination, Sweep};
+use crate::base::{Result, broken, result_of, spawn_deep};
+use crate::program::State;
 
 /// A thread takes up to this many starts of one game at a time.
 const RUN: usize = 1 << 14;
 /// How many runs may be ahead of the output, for each thread.
 const AHEAD: usize = 32;
 
-type Answer<'a, T> = &'a (dyn Fn(&mut Analysis, &Start) -> Result<T> + Sync);
-type Emit<'a, T> = &'a mut dyn FnMut(Start, Result<T>) -> Result<()>;
+type Answer<'a, T> = &'a (dyn Fn(&mut Analysis, &Combination, &State) -> Result<T> + Sync);
+type Emit<'a, T> = &'a mut dyn FnMut(Combination, Result<T>) -> Result<()>;
 
 struct Job<T> {
-    starts: Vec<Start>,
-    results: Sender<(Start, Result<T>)>,
+    starts: Vec<Attempt>,
+    results: Sender<(Combination, Result<T>)>,
 }
 
 /// Gives each start and its answer to `emit`. With `in_parallel`, the cache keeps nothing of what is solved.
@@ -31,9 +32,9 @@ pub fn for_each_answer<T: Send>(
 ) -> Result<()> {
     let threads = cache.budget.threads();
     if !in_parallel || threads == 1 {
-        return sweep.run(&mut |start| {
-            let result = cache.analysis(&start.checker).and_then(|analysis| answer(analysis, &start));
-            emit(start, result)
+        return sweep.attempt_all(&mut |Attempt { combination, state }| {
+            let result = state.and_then(|state| answer(cache.analysis(&combination.checker)?, &combination, &state));
+            emit(combination, result)
         });
     }
     let (options, budget) = (cache.options, cache.budget.for_one_thread());
@@ -44,9 +45,10 @@ pub fn for_each_answer<T: Send>(
         let mut own = Cache::new(options, &budget);
         own.tables = tables.clone();
         while let Ok(Job { starts, results }) = { queue.lock().unwrap_or_else(PoisonError::into_inner).recv() } {
-            _ = starts.into_iter().try_for_each(|start| {
-                let result = budget.check().and_then(|()| answer(own.analysis(&start.checker)?, &start));
-                results.send((start, result)).map_err(drop)
+            _ = starts.into_iter().try_for_each(|Attempt { combination, state }| {
+                let state = budget.check().and(state);
+                let result = state.and_then(|state| answer(own.analysis(&combination.checker)?, &combination, &state));
+                results.send((combination, result)).map_err(drop)
             });
         }
         own.take_stats()
@@ -59,8 +61,7 @@ pub fn for_each_answer<T: Send>(
                 Dispatcher { jobs, run: Vec::new(), due: VecDeque::new(), most_due: AHEAD * threads, emit }.run(sweep)
             }
         };
-        let join =
-            || workers.into_iter().filter_map(|worker| worker.join().ok()).for_each(|stats| cache.retired.add(&stats));
+        let join = || workers.into_iter().map(result_of).for_each(|stats| cache.retired.add(&stats));
         // After an error, the work that is ahead of it is of no use.
         if result.is_err() {
             budget.within(std::time::Duration::ZERO, join)
@@ -71,10 +72,16 @@ pub fn for_each_answer<T: Send>(
     })
 }
 
+/// The results of one run, which are still to come.
+struct Due<T> {
+    results: Receiver<(Combination, Result<T>)>,
+    count: usize,
+}
+
 struct Dispatcher<'a, T> {
     jobs: Sender<Job<T>>,
-    run: Vec<Start>,
-    due: VecDeque<Receiver<(Start, Result<T>)>>,
+    run: Vec<Attempt>,
+    due: VecDeque<Due<T>>,
     most_due: usize,
     emit: Emit<'a, T>,
 }
@@ -82,8 +89,12 @@ struct Dispatcher<'a, T> {
 impl<T> Dispatcher<'_, T> {
     fn run(mut self, sweep: Sweep) -> Result<()> {
         let mut output_failed = false;
-        let swept = sweep.run(&mut |start| {
-            if self.run.len() == RUN || self.run.last().is_some_and(|last| !Arc::ptr_eq(&last.checker, &start.checker))
+        let swept = sweep.attempt_all(&mut |start| {
+            if self.run.len() == RUN
+                || self
+                    .run
+                    .last()
+                    .is_some_and(|last| !Arc::ptr_eq(&last.combination.checker, &start.combination.checker))
             {
                 self.send(if self.run.len() > RUN / 64 { self.most_due / AHEAD } else { self.most_due })
                     .inspect_err(|_| output_failed = true)?;
@@ -97,10 +108,15 @@ impl<T> Dispatcher<'_, T> {
     /// Hands out the run in hand, and emits results until no more than `most_due` runs are out.
     fn send(&mut self, most_due: usize) -> Result<()> {
         let (results, receiver) = channel();
+        self.due.push_back(Due { results: receiver, count: self.run.len() });
         _ = self.jobs.send(Job { starts: std::mem::take(&mut self.run), results });
-        self.due.push_back(receiver);
-        while self.due.len() > most_due {
-            self.due.pop_front().into_iter().flatten().try_for_each(|(start, result)| (self.emit)(start, result))?;
+        while self.due.len() > most_due
+            && let Some(due) = self.due.pop_front()
+        {
+            for _ in 0..due.count {
+                let Ok((start, result)) = due.results.recv() else { broken("a thread of the sweep has failed") };
+                (self.emit)(start, result)?;
+            }
         }
         Ok(())
     }

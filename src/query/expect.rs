@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use super::coverage::Coverage;
-use super::symmetry::test_reachable;
+use super::coverage::{Scrutiny, play_warnings};
+use super::idle::is_game_of_stones;
+use super::starts::{Starts, finished_starts};
+use super::sweep::with_settings;
+use super::symmetry::SymmetryProof;
 use super::{Analysis, Base, Cache, Start, Sweep};
 use crate::base::{Diagnostic, Error, Problem, Result, Span, text};
 use crate::check::Checker;
+use crate::interp::Rules;
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::{State, Style};
 use crate::syntax::ast::{self, DeclarationKind, Setting};
 
-/// Symmetries are proved in games of up to this many positions.
-const PROVED_UP_TO: usize = 1_000_000;
 /// The rules are tried on this many positions, whatever the file expects.
 const TRIED: usize = 3000;
 
@@ -23,70 +25,75 @@ pub struct Tally {
     /// Errors, false claims and limits, in the order met.
     pub problems: Vec<Error>,
     pub warnings: Vec<Diagnostic>,
-    /// The starts from which the symmetries were proved, and those with too many positions.
-    pub proved: usize,
-    pub unproved: usize,
+    pub symmetry: SymmetryProof,
 }
 
 struct Checking<'a> {
     base: Base,
     cache: &'a mut Cache,
     tally: Tally,
-    coverage: Coverage,
-    /// The starts from which the symmetries have been tested.
-    tested: Vec<(Arc<Checker>, State)>,
 }
 
 pub fn check_file(checker: &Arc<Checker>, cache: &mut Cache) -> Tally {
     let base = Base { checker: checker.clone(), state: None };
-    let mut checking = Checking {
-        base,
-        cache,
-        tally: Tally { warnings: checker.warnings(), ..Tally::default() },
-        tested: Vec::new(),
-        coverage: Coverage::default(),
-    };
-    if let Err(error) = checking.rules() {
-        checking.tally.problems.push(error);
-        return checking.tally;
-    }
-    checking.tally.expects =
-        checker.book.declarations().filter(|it| matches!(it.kind, DeclarationKind::Expect(..))).count();
-    for declaration in checker.book.declarations() {
-        let result = match &declaration.kind {
-            DeclarationKind::Ask(_, query) => checker.query(query).map(drop),
-            DeclarationKind::Expect(settings, query) => checking.expect(settings, query, &declaration.span),
-            _ => Ok(()),
-        };
-        checking.tally.problems.extend(result.err());
-        if checking.cache.budget.check().is_err() {
-            break;
-        }
-    }
-    let tally = &checking.tally;
-    if let (0, Ok(program)) = (tally.expects + tally.problems.len(), checker.program()) {
-        let result = checking.symmetries(checker, &program.start);
-        checking.tally.problems.extend(result.err());
-    }
-    if let (true, Ok(program)) = (checking.tally.problems.is_empty(), checker.program()) {
-        checking
-            .tally
-            .warnings
-            .extend(checking.coverage.warnings(program, |family| checker.is_switched_off(&program.families[family])));
-    }
-    checking.tally
+    let mut checking = Checking { base, cache, tally: Tally { warnings: checker.warnings(), ..Tally::default() } };
+    let result = checking.all();
+    let Checking { mut tally, cache, .. } = checking;
+    tally.problems.extend(result.err());
+    tally.warnings.extend(cache.take_warnings());
+    tally
 }
 
 impl Checking<'_> {
+    /// The `expect`s come first, so that a limit which stops a long proof leaves their results.
+    fn all(&mut self) -> Result<()> {
+        let checker = self.base.checker.clone();
+        let budget = self.cache.budget.clone();
+        self.rules()?;
+        self.tally.expects =
+            checker.book.declarations().filter(|it| matches!(it.kind, DeclarationKind::Expect(..))).count();
+        for declaration in checker.book.declarations() {
+            let result = match &declaration.kind {
+                DeclarationKind::Ask(_, query) => self.ask(query),
+                DeclarationKind::Expect(settings, query) => self.expect(settings, query, &declaration.span),
+                _ => Ok(()),
+            };
+            match result {
+                Err(error) if error.stop().is_some() && budget.check().is_err() => return Err(error),
+                Err(error) if error.is_false_symmetry() => return Err(error),
+                result => self.tally.problems.extend(result.err()),
+            }
+        }
+        if !checker.program()?.symmetries.is_empty() && !self.cache.options.no_symmetry {
+            let starts = Starts::of(&checker, None, &budget)?;
+            self.tally.symmetry = SymmetryProof::attempt(&starts, self.cache.options, &budget)?;
+        }
+        if self.tally.problems.is_empty() {
+            self.tally.warnings.extend(play_warnings(&checker, None, Scrutiny::THOROUGH, &budget));
+        }
+        Ok(())
+    }
+
     fn rules(&mut self) -> Result<()> {
         let analysis = self.cache.analysis(&self.base.checker)?;
         let start = analysis.program.start.clone();
         super::View::of(analysis.rules(), &start)?;
         // A sum is valued item by item, and may overflow its list only as a whole.
         if analysis.program.independent.is_none() {
-            analysis.walker(&start, false)?.find(TRIED)?;
+            let is_large = analysis.walker(&start, false)?.find(TRIED)?;
+            if !is_large && is_game_of_stones(&analysis.program) {
+                // Solving it shows whether an idle move makes it a draw.
+                analysis.is_easy(&start);
+            }
         }
-        self.coverage.explore(analysis, &start)
+        Ok(())
+    }
+
+    fn ask(&mut self, query: &ast::Expr) -> Result<()> {
+        let query = self.base.checker.query(query)?;
+        let rules = Rules { program: self.base.checker.program()?, budget: &self.cache.budget };
+        self.tally.warnings.extend(finished_starts(rules, &query, &rules.program.start));
+        Ok(())
     }
 
     fn expect(&mut self, settings: &[Setting], query: &ast::Expr, span: &Span) -> Result<()> {
@@ -99,10 +106,7 @@ impl Checking<'_> {
                 Some(kept) => kept,
                 empty => empty.insert((start.checker.clone(), start.checker.condition(query)?)),
             };
-            self.judge(&start, query).map_err(|error| match start.settings.is_empty() {
-                true => error,
-                false => error.note(text!("with {settings}", settings = start.settings_text())),
-            })
+            self.judge(&start, query).map_err(|error| with_settings(error, &start.checker, &start.settings))
         })?;
         if count == 0 {
             return Err(Problem::Refuted(Diagnostic::at(
@@ -116,34 +120,12 @@ impl Checking<'_> {
     }
 
     fn judge(&mut self, start: &Start, query: &Rooted<Expr>) -> Result<()> {
-        self.symmetries(&start.checker, &start.state)?;
         let analysis = self.cache.analysis(&start.checker)?;
-        self.coverage.explore(analysis, &start.state)?;
         analysis.counterexample = None;
         if analysis.ask(query, &start.state)?.is_true() {
             return Ok(());
         }
         Err(Problem::Refuted(why_false(analysis, &query.code, query.slots, &start.state)?).into())
-    }
-
-    fn symmetries(&mut self, checker: &Arc<Checker>, state: &State) -> Result<()> {
-        let is_tested =
-            self.tested.iter().rev().take(16).any(|(known, from)| known.params == checker.params && from == state);
-        if is_tested || checker.program()?.symmetries.is_empty() || self.cache.options.no_symmetry {
-            return Ok(());
-        }
-        self.tested.push((checker.clone(), state.clone()));
-        let analysis = self.cache.analysis(checker)?;
-        let is_small = match analysis.walker(state, false)?.find(PROVED_UP_TO) {
-            // A query may not need the position where the rules fail.
-            Err(error) if error.is_invalid() => false,
-            more => !more?,
-        };
-        let engine = analysis.engine(state)?;
-        match is_small {
-            true => test_reachable(&engine, state, PROVED_UP_TO).map(|_| self.tally.proved += 1),
-            false => super::symmetry::spot_check(&engine, state).map(|()| self.tally.unproved += 1),
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::route::play_text;
-use crate::base::{Result, Text, text};
+use crate::base::{Result, Text, broken, text};
 use crate::game::Outcome;
 use crate::interp::{Oracle, Successor, Walk};
 use crate::program::words::Word;
@@ -60,7 +60,7 @@ impl Oracle for Analysis {
             | Word::After
             | Word::Always
             | Word::CountPositions
-            | Word::MaxOver => Value::None,
+            | Word::MaxOver => broken("the oracle was asked a word that the interpreter runs"),
         })
     }
 

@@ -7,7 +7,9 @@ use crate::game::{Verdict, words_for};
 use crate::program::{Layout, Program};
 use crate::solve::{Fact, Window};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// Its fingerprint lacks the types of params, and it writes a bound that is none as the greatest score.
+const FIRST_VERSION: u32 = 1;
 
 /// What a table is for.
 pub struct Header {
@@ -15,12 +17,15 @@ pub struct Header {
     /// The title and the params, for people.
     pub description: String,
     pub rests_on_symmetry: bool,
+    /// Whether some facts come from a table of version 1 that may have been for params of other types.
+    pub has_untyped_facts: bool,
 }
 
 /// A file whose checksum is right.
 pub struct SavedTable {
     pub name: String,
     pub header: Header,
+    version: u32,
     bytes: Vec<u8>,
     /// Where the sections start.
     body: usize,
@@ -46,7 +51,7 @@ impl<'a> Writer<'a> {
     pub fn new(out: &'a mut dyn Write, header: &Header) -> Self {
         let buffer = [&MAGIC[..], &VERSION.to_le_bytes(), &header.fingerprint].concat();
         let mut writer = Self { out, buffer, checksum: crc32fast::Hasher::new() };
-        writer.number(header.rests_on_symmetry.into());
+        writer.number(u64::from(header.rests_on_symmetry) | u64::from(header.has_untyped_facts) << 1);
         writer.number(header.description.len() as u64);
         writer.buffer.extend(header.description.bytes());
         writer
@@ -86,7 +91,7 @@ impl<'a> Writer<'a> {
             Fact::Value(Verdict::Draw) => self.number(0),
             Fact::Value(Verdict::Loss(plies)) => self.number(2 * plies + 1),
             Fact::Value(Verdict::Win(plies)) => self.number(2 * plies + 2),
-            Fact::Worth(Window { low, high }) => [low, high].into_iter().for_each(|bound| self.signed(bound)),
+            Fact::Worth(window) => window.to_words().into_iter().for_each(|bound| self.signed(bound)),
             Fact::Grundy(number) => self.number(number),
         }
         if self.buffer.len() < 1 << 16 { Ok(()) } else { self.drain() }
@@ -104,17 +109,20 @@ impl<'a> Writer<'a> {
 }
 
 /// Each method gives `None` if the bytes make no sense.
-pub struct Reader<'a>(&'a [u8]);
+pub struct Reader<'a> {
+    rest: &'a [u8],
+    version: u32,
+}
 
 impl<'a> Reader<'a> {
     fn take(&mut self, count: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..count)
+        self.rest.split_off(..count)
     }
 
     fn number(&mut self) -> Option<u64> {
         let mut n = 0;
         for shift in (0..64).step_by(7) {
-            let byte = *self.0.split_off_first()?;
+            let byte = *self.rest.split_off_first()?;
             n |= u64::from(byte & 0x7F) << shift;
             if byte < 0x80 {
                 return Some(n);
@@ -127,11 +135,21 @@ impl<'a> Reader<'a> {
         self.number().map(|n| (n >> 1) as i64 ^ -((n & 1) as i64))
     }
 
-    pub fn key(&mut self, key: &mut [u64], bits: usize) -> Option<()> {
+    pub fn key(&mut self, key: &mut [u64], layout: &Layout) -> Option<()> {
+        let bits = layout.bits();
         let bytes = self.take(bits.div_ceil(8))?;
         key.fill(0);
         bytes.iter().enumerate().for_each(|(at, &byte)| key[at / 8] |= u64::from(byte) << (at % 8 * 8));
-        (bits.is_multiple_of(8) || bytes.last()? >> (bits % 8) == 0).then_some(())
+        let has_no_spare_bit = bits.is_multiple_of(8) || bytes.last()? >> (bits % 8) == 0;
+        (has_no_spare_bit && layout.is_sound(key)).then_some(())
+    }
+
+    fn header(&mut self) -> Option<Header> {
+        let fingerprint = self.take(32)?.try_into().ok()?;
+        let flags = self.number()?;
+        let length = self.number()?.try_into().ok()?;
+        let description = String::from_utf8_lossy(self.take(length)?).into_owned();
+        Some(Header { fingerprint, description, rests_on_symmetry: flags & 1 != 0, has_untyped_facts: flags & 2 != 0 })
     }
 
     pub fn has_section(&mut self) -> Option<bool> {
@@ -142,9 +160,9 @@ impl<'a> Reader<'a> {
         let layout = Layout::from_numbers(program, &mut || self.signed())?;
         let (flags, mut origin) = (self.number()?, vec![0; words_for(layout.bits())]);
         if flags & 2 != 0 {
-            self.key(&mut origin, layout.bits())?;
+            self.key(&mut origin, &layout)?;
         }
-        let mut count = || usize::try_from(self.number()?).ok().filter(|&count| count <= self.0.len());
+        let mut count = || usize::try_from(self.number()?).ok().filter(|&count| count <= self.rest.len());
         Some(Section {
             layout,
             has_cycles: flags & 1 != 0,
@@ -156,24 +174,31 @@ impl<'a> Reader<'a> {
     /// A fact of the kind that has this place in a section's counts.
     pub fn fact(&mut self, kind: usize, scoring: bool) -> Option<Fact> {
         const LARGEST: u64 = 1 << 48;
-        let open = Window::open(scoring);
         Some(match kind {
-            0 if scoring => Fact::Value(Verdict::Score(self.signed().filter(|&points| points > open.low)?)),
+            0 if scoring => Fact::Value(Verdict::Score(self.signed().filter(|&points| points > i64::MIN)?)),
             0 => Fact::Value(match self.number().filter(|&code| code < LARGEST)? {
                 0 => Verdict::Draw,
                 code if code % 2 == 1 => Verdict::Loss(code / 2),
                 code => Verdict::Win(code / 2 - 1),
             }),
-            1 => Fact::Worth(
-                Some(Window { low: self.signed()?, high: self.signed()? })
-                    .filter(|it| open.low <= it.low && it.low <= it.high && it.high <= open.high)?,
-            ),
+            1 => Fact::Worth(self.window(scoring)?),
             _ => Fact::Grundy(self.number().filter(|&number| number < LARGEST)?),
         })
     }
 
+    fn window(&mut self, scoring: bool) -> Option<Window> {
+        let mut window = Window::from_words([self.signed()?, self.signed()?]);
+        let open = Window::open(scoring);
+        if self.version == FIRST_VERSION && scoring {
+            let is_extreme = |bound: i128| bound.abs() == i64::MAX.into();
+            window.low = if is_extreme(window.low) { open.low } else { window.low };
+            window.high = if is_extreme(window.high) { open.high } else { window.high };
+        }
+        (open.low <= window.low && window.low <= window.high && window.high <= open.high).then_some(window)
+    }
+
     pub fn is_done(&self) -> bool {
-        self.0.is_empty()
+        self.rest.is_empty()
     }
 }
 
@@ -202,22 +227,17 @@ impl SavedTable {
         let is_whole =
             bytes.split_last_chunk().is_some_and(|(rest, &sum)| crc32fast::hash(rest) == u32::from_le_bytes(sum));
         bytes.truncate(bytes.len().saturating_sub(4));
-        let mut reader =
-            Reader(bytes.get(MAGIC.len() + 4..).filter(|_| is_whole && version == Some(VERSION)).unwrap_or_default());
-        let mut header = || {
-            let (fingerprint, rests_on_symmetry, length) =
-                (reader.take(32)?.try_into().ok()?, reader.number()? != 0, reader.number()?);
-            Some(Header {
-                fingerprint,
-                rests_on_symmetry,
-                description: String::from_utf8_lossy(reader.take(length.try_into().ok()?)?).into_owned(),
-            })
-        };
-        let header = header().ok_or_else(|| damaged(&name))?;
-        Ok(Self { body: bytes.len() - reader.0.len(), name, header, bytes })
+        let version = version.filter(|&version| is_whole && version >= FIRST_VERSION).ok_or_else(|| damaged(&name))?;
+        let mut reader = Reader { rest: bytes.get(MAGIC.len() + 4..).unwrap_or_default(), version };
+        let header = reader.header().ok_or_else(|| damaged(&name))?;
+        Ok(Self { body: bytes.len() - reader.rest.len(), name, header, version, bytes })
+    }
+
+    pub fn is_first_version(&self) -> bool {
+        self.version == FIRST_VERSION
     }
 
     pub fn reader(&self) -> Reader<'_> {
-        Reader(&self.bytes[self.body..])
+        Reader { rest: &self.bytes[self.body..], version: self.version }
     }
 }

@@ -50,7 +50,6 @@ pub struct Solution {
     /// All of them; after a quick search, one that keeps the value.
     pub moves: Vec<MoveReport>,
     pub census: Option<Census>,
-    pub rests_on_symmetry: bool,
 }
 
 impl Solution {
@@ -115,7 +114,6 @@ impl Analysis {
                 .map(|next| self.report(state, next))
                 .collect::<Result<_>>()?,
             census: None,
-            rests_on_symmetry: false,
         };
         let census = with_census.then(|| self.census(state)).transpose();
         let value = census.and_then(|census| {
@@ -126,7 +124,6 @@ impl Analysis {
                 self.verdict(state).map(Judgement::Exact)
             }
         });
-        solution.rests_on_symmetry = !by_items && self.rests_on_symmetry();
         let values = match value {
             Err(error) if depth == Depth::Moves && !by_items && error.is_limit() => {
                 let unknown = Judgement::Unknown(error.stop().ok_or(error)?);
@@ -185,7 +182,7 @@ impl Analysis {
             for index in 0..moves.len() {
                 let next = &moves[index];
                 let window = self.solve(&next.state, |solver, key| Ok(solver.window(key)?))?;
-                if next.turn.through(window)?.low as i128 >= goal || self.ends_at_once(next, goal)? {
+                if next.turn.through(window)?.low >= goal || self.ends_at_once(next, goal)? {
                     return Ok(Some(moves.swap_remove(index)));
                 }
             }

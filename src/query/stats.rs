@@ -1,25 +1,35 @@
 //! How answers were found.
 
+use crate::base::Diagnostic;
 use crate::solve::Method;
 
 #[derive(Clone, Default)]
 pub struct Stats {
     pub compiled: bool,
     pub methods: Vec<Method>,
-    pub direct_table: bool,
+    /// Of the tables that were used, the one with the widest keys.
+    pub table: Option<TableForm>,
+    /// What was noticed on the way, once for each kind.
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TableForm {
     pub bits: usize,
-    pub rests_on_symmetry: bool,
+    pub is_direct: bool,
 }
 
 impl Stats {
     pub fn add(&mut self, other: &Stats) {
         self.compiled |= other.compiled;
-        self.direct_table |= other.direct_table;
-
-        self.rests_on_symmetry |= other.rests_on_symmetry;
-        self.bits = self.bits.max(other.bits);
+        self.table = self.table.max(other.table);
         self.methods.extend(&other.methods);
         self.methods.sort_unstable();
         self.methods.dedup();
+        for warning in &other.warnings {
+            if self.warnings.iter().all(|known| known.warning != warning.warning) {
+                self.warnings.push(warning.clone());
+            }
+        }
     }
 }

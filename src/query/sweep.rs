@@ -33,6 +33,21 @@ pub struct Start {
     pub settings: Vec<Assigned>,
 }
 
+/// The values of a sweep's settings in one row.
+pub struct Combination {
+    pub checker: Arc<Checker>,
+    /// Those after one that has no value are missing.
+    pub settings: Vec<Assigned>,
+}
+
+/// A combination with its start, or with why it has none.
+pub struct Attempt {
+    pub combination: Combination,
+    pub state: Result<State>,
+}
+
+type Visit<'v> = &'v mut dyn FnMut(Attempt) -> Result<()>;
+
 /// What was worked out for a checker, and holds until it is another.
 struct Cached<T>(Option<(Arc<Checker>, Arc<T>)>);
 
@@ -88,7 +103,15 @@ impl<'a> Sweep<'a> {
         Ok(Self { base, budget, levels: settings.iter().map(level).collect::<Result<_>>()?, chosen: Vec::new() })
     }
 
-    pub fn run(mut self, visit: &mut dyn FnMut(Start) -> Result<()>) -> Result<()> {
+    /// Stops at the first combination that has no start.
+    pub fn run(self, visit: &mut dyn FnMut(Start) -> Result<()>) -> Result<()> {
+        self.attempt_all(&mut |Attempt { combination, state }| {
+            let state = state.map_err(|error| combination.blame(error))?;
+            visit(Start { checker: combination.checker, state, settings: combination.settings })
+        })
+    }
+
+    pub fn attempt_all(mut self, visit: Visit) -> Result<()> {
         self.descend(&self.base.checker.clone(), visit)
     }
 
@@ -105,35 +128,58 @@ impl<'a> Sweep<'a> {
         found.ok_or_else(not_one_start)
     }
 
-    fn descend(&mut self, checker: &Arc<Checker>, visit: &mut dyn FnMut(Start) -> Result<()>) -> Result<()> {
-        let depth = self.chosen.len();
-        let Some(level) = self.levels.get_mut(depth) else {
-            let start = self.start(checker).map_err(|error| self.under_settings(checker, error))?;
-            return visit(start);
+    fn descend(&mut self, checker: &Arc<Checker>, visit: Visit) -> Result<()> {
+        let Some(level) = self.levels.get_mut(self.chosen.len()) else {
+            let state = self.state(checker);
+            return visit(Attempt { combination: self.combination(checker), state });
         };
         let source = level.source.get(checker, || checker.setting_source(level.setting))?;
-        let (blank, budget) = (checker.blank_program(), self.budget);
+        // An error further down is no fault of this setting's values.
+        let mut has_failed_below = false;
+        let result = self.each_value(checker, &source, &mut |sweep, next, value| {
+            sweep.chosen.push((value, source.clone()));
+            let result = match next {
+                Ok(next) => sweep.descend(&next, visit),
+                Err(error) => visit(Attempt { combination: sweep.combination(checker), state: Err(error) }),
+            };
+            sweep.chosen.pop();
+            has_failed_below = result.is_err();
+            result
+        });
+        match result {
+            Err(error) if !has_failed_below && self.chosen.iter().any(|(_, source)| source.sweeps) => {
+                visit(Attempt { combination: self.combination(checker), state: Err(error) })
+            }
+            result => result,
+        }
+    }
+
+    /// Gives each value of the next setting, with the checker that it leads to.
+    fn each_value(
+        &mut self,
+        checker: &Arc<Checker>,
+        source: &SettingSource,
+        choose: &mut dyn FnMut(&mut Self, Result<Arc<Checker>>, Value) -> Result<()>,
+    ) -> Result<()> {
+        let blank = checker.blank_program();
         let mut interp = match source.reads_position {
-            true => Interp::new(checker.program()?, budget, self.start(checker)?.state),
-            false => Interp::new(&blank, budget, blank.start.clone()),
+            true => Interp::new(checker.program()?, self.budget, self.state(checker)?),
+            false => Interp::new(&blank, self.budget, blank.start.clone()),
         };
         let mut choose = |value: Value| {
-            let next = self.checker_after(checker, &value, &source.ty)?;
-            self.chosen.push((value, source.clone()));
-            let result = self.descend(&next, visit);
-            self.chosen.pop();
-            result
+            let next = self.checker_after(checker, &value, &source.ty);
+            choose(self, next, value)
         };
         if source.sweeps { interp.sweep(&source.expr, &mut choose) } else { choose(interp.value(&source.expr)?) }
     }
 
-    fn under_settings(&self, checker: &Checker, error: Error) -> Error {
-        let program = checker.blank_program();
-        let swept = self.levels.iter().zip(&self.chosen).filter(|(_, (_, source))| source.sweeps);
-        let settings: Vec<String> = swept
-            .map(|(level, (value, source))| format!("{}={}", level.name, program.printer().setting(value, &source.ty)))
-            .collect();
-        if settings.is_empty() { error } else { error.note(text!("with {settings}", settings = settings.join(" "))) }
+    fn combination(&self, checker: &Arc<Checker>) -> Combination {
+        let assigned = |(level, (value, source)): (&Level, &(Value, Arc<SettingSource>))| Assigned {
+            name: level.name.clone(),
+            value: as_shown(value, source),
+            is_swept: source.sweeps,
+        };
+        Combination { checker: checker.clone(), settings: self.levels.iter().zip(&self.chosen).map(assigned).collect() }
     }
 
     fn checker_after(&mut self, checker: &Arc<Checker>, value: &Value, ty: &Type) -> Result<Arc<Checker>> {
@@ -152,10 +198,10 @@ impl<'a> Sweep<'a> {
     }
 
     /// The position that the settings read so far give.
-    fn start(&mut self, checker: &Arc<Checker>) -> Result<Start> {
+    fn state(&mut self, checker: &Arc<Checker>) -> Result<State> {
         let program = checker.program()?;
         let kept = self.base.state.as_ref().filter(|_| Arc::ptr_eq(checker, &self.base.checker));
-        let (mut state, mut settings) = (kept.unwrap_or(&program.start).clone(), Vec::new());
+        let mut state = kept.unwrap_or(&program.start).clone();
         for (level, (value, source)) in self.levels.iter_mut().zip(&self.chosen) {
             let mut store = |old: Value| {
                 let store = level.store.get(checker, || checker.setting_store(level.setting, &source.ty))?;
@@ -167,13 +213,8 @@ impl<'a> Sweep<'a> {
                 Target::Field(index) => state.fields[index] = store(std::mem::take(&mut state.fields[index]))?,
                 Target::Mover => state.mover = store(Value::None)?.player(),
             }
-            settings.push(Assigned {
-                name: level.name.clone(),
-                value: as_shown(value, source),
-                is_swept: source.sweeps,
-            });
         }
-        Ok(Start { checker: checker.clone(), state, settings })
+        Ok(state)
     }
 }
 
@@ -192,18 +233,29 @@ fn as_shown(value: &Value, source: &SettingSource) -> Typed {
     }
 }
 
-impl Start {
+impl Combination {
     pub fn is_swept(&self) -> bool {
         self.settings.iter().any(|setting| setting.is_swept)
     }
 
-    /// The settings as they could be typed.
-    pub fn settings_text(&self) -> String {
-        let Ok(program) = self.checker.program() else { return String::new() };
-        let each = self
-            .settings
-            .iter()
-            .map(|it| format!("{}={}", it.name, program.printer().setting(&it.value.value, &it.value.ty)));
-        each.collect::<Vec<_>>().join(" ")
+    /// Says with which values of a sweep an error came.
+    pub fn blame(&self, error: Error) -> Error {
+        if self.is_swept() { with_settings(error, &self.checker, &self.settings) } else { error }
+    }
+}
+
+impl Start {
+    pub fn is_swept(&self) -> bool {
+        self.settings.iter().any(|setting| setting.is_swept)
+    }
+}
+
+/// Adds the settings to an error, as they could be typed.
+pub(super) fn with_settings(error: Error, checker: &Checker, settings: &[Assigned]) -> Error {
+    let program = checker.blank_program();
+    let typed = |it: &Assigned| format!("{}={}", it.name, program.printer().setting(&it.value.value, &it.value.ty));
+    match settings {
+        [] => error,
+        _ => error.note(text!("with {settings}", settings = settings.iter().map(typed).collect::<Vec<_>>().join(" "))),
     }
 }

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use super::Walker;
 use super::route::way;
+use super::starts::Starts;
 use super::walker::{search, widening};
-use crate::base::{Diagnostic, Error, Problem, Result, Text, text};
-use crate::compile::{Engine, ORBIT_LIMIT, orbit_too_large};
+use crate::base::{Budget, Diagnostic, Error, Problem, Result, Text, text};
+use crate::check::Checker;
+use crate::compile::{Engine, ORBIT_LIMIT, Options, orbit_too_large};
 use crate::game::{Ending, Machine, Turn};
 use crate::interp::Walk;
 use crate::program::State;
-use crate::program::tree::SymmetryKind;
+use crate::program::tree::{Symmetry, SymmetryKind};
 
 /// All that a solver sees of a position. Symmetric positions must agree in it.
 #[derive(PartialEq)]
@@ -38,7 +40,7 @@ fn test(engine: &Engine, state: &State) -> Result<()> {
         let error = Diagnostic::at(&program.symmetries[symmetry].span, text!("this symmetry is false: {why}", why))
             .note(text!("it turns {position} into {image}", position, image))
             .hint(text!("mend or remove the line; --no-symmetry solves without it"));
-        Error::from(Problem::Refuted(error))
+        Error::from(Problem::FalseSymmetry(error))
     };
     let compare = |symmetry: usize, image: &[u64]| match outlook(engine, image) {
         Ok(other) if other.ending != own.ending => {
@@ -78,8 +80,7 @@ fn comes_back(engine: &Engine, symmetry: usize, key: &[u64]) -> Result<bool> {
 }
 
 /// Tests the first `most` positions that can be reached, and says whether that was all of them.
-pub fn test_reachable(engine: &Arc<Engine>, root: &State, most: usize) -> Result<bool> {
-    let mut walker = Walker::new(engine, root, false)?;
+pub fn test_reachable(walker: &mut Walker, most: usize) -> Result<bool> {
     let mut engine = walker.engine.clone();
     for _ in 0..=most {
         let Some(state) = walker.next()? else { return Ok(true) };
@@ -90,6 +91,95 @@ pub fn test_reachable(engine: &Arc<Engine>, root: &State, most: usize) -> Result
     Ok(false)
 }
 
+/// The positions in which the symmetries have been tested. They are all that one start reaches.
+pub struct Tested {
+    checker: Arc<Checker>,
+    walker: Walker,
+}
+
+impl Tested {
+    /// Whether the symmetries are proved for all play from a position.
+    pub fn covers(&self, checker: &Checker, state: &State) -> bool {
+        Arc::ptr_eq(&self.checker.book, &checker.book)
+            && self.checker.params == checker.params
+            && self.walker.has_found(state)
+    }
+}
+
+/// How far the symmetries of a file are proved.
+#[derive(Default)]
+pub struct SymmetryProof {
+    /// The starts from which they are proved, and those from which they aren't.
+    pub proved: usize,
+    pub unproved: usize,
+    /// Whether the form of the rules proves them, for every start.
+    pub is_by_form: bool,
+    /// The proof from the file's own start.
+    pub own: Option<Arc<Tested>>,
+}
+
+/// The work that the proofs of one file may take, which is a few seconds' worth.
+const WORK_FOR_A_FILE: u64 = 300_000_000;
+const WORK_OF_A_SPOT_CHECK: u64 = 2_000_000;
+
+impl SymmetryProof {
+    /// Tests the symmetries from each start. None takes more than half of the work that is left.
+    pub fn attempt(starts: &Starts, options: Options, budget: &Budget) -> Result<Self> {
+        let mut work_left = WORK_FOR_A_FILE;
+        let mut proof = Self { is_by_form: true, ..Self::default() };
+        for (number, group) in starts.groups.iter().enumerate() {
+            let program = group.checker.program()?;
+            if program.is_evidently_symmetric {
+                proof.proved += group.states.len();
+                continue;
+            }
+            proof.is_by_form = false;
+            let mut engine = Engine::new(program, &group.states[0], options, budget)?;
+            let mut last: Option<Arc<Tested>> = None;
+            // A sweep mostly rises, so that its last start reaches the others.
+            let order = group.states[..1].iter().chain(group.states[1..].iter().rev());
+            for (place, state) in order.enumerate() {
+                if !proof.own.iter().chain(&last).any(|tested| tested.covers(&group.checker, state)) {
+                    let Some(walker) = test_within(&mut engine, state, &mut work_left)? else {
+                        proof.unproved += 1;
+                        continue;
+                    };
+                    last = Some(Arc::new(Tested { checker: group.checker.clone(), walker }));
+                }
+                proof.proved += 1;
+                if number == 0 && place == 0 {
+                    proof.own = last.clone();
+                }
+            }
+        }
+        proof.unproved += usize::from(!starts.is_whole && !proof.is_by_form);
+        Ok(proof)
+    }
+}
+
+/// The positions that a start reaches, if there is work enough to test them all.
+fn test_within(engine: &mut Arc<Engine>, root: &State, work_left: &mut u64) -> Result<Option<Walker>> {
+    if *work_left < WORK_OF_A_SPOT_CHECK {
+        return Ok(None);
+    }
+    // How much dearer it is to test a position than to list it. A block is run for each image of each child.
+    let cost = |symmetry: &Symmetry| if matches!(symmetry.kind, SymmetryKind::Block(_)) { 16 } else { 3 };
+    let dearness = 4 + engine.program.symmetries.iter().map(cost).sum::<u64>();
+    let mut walker = Walker::new(engine, root, false)?;
+    let is_small = match walker.find_all_within(*work_left / 2 / dearness) {
+        // A query may not need the position where the rules fail.
+        Err(error) if error.is_invalid() => false,
+        is_small => is_small?,
+    };
+    *engine = walker.engine.clone();
+    if !is_small {
+        *work_left = work_left.saturating_sub(dearness / 2 * walker.work() + WORK_OF_A_SPOT_CHECK);
+        return spot_check(engine, root).map(|()| None);
+    }
+    *work_left = work_left.saturating_sub(dearness * walker.work());
+    test_reachable(&mut walker, usize::MAX).map(|_| Some(walker))
+}
+
 /// Tests the nearest positions and some seeded random plays. An error in the rules is left for
 /// the search, which may never meet it.
 pub fn spot_check(engine: &Arc<Engine>, root: &State) -> Result<()> {
@@ -97,7 +187,7 @@ pub fn spot_check(engine: &Arc<Engine>, root: &State) -> Result<()> {
     const WORK: usize = 2500;
     const LONGEST_PLAY: usize = 100;
     let (mut engine, mut random) = (engine.clone(), fastrand::Rng::with_seed(1));
-    let mut result = test_reachable(&engine, root, NEAREST);
+    let mut result = Walker::new(&engine, root, false).and_then(|mut walker| test_reachable(&mut walker, NEAREST));
     let (mut state, mut moves, mut work) = (root.clone(), Vec::new(), 0);
     while matches!(result, Ok(false)) && work < WORK {
         result = widening(&mut engine, |engine| test(engine, &state)).and_then(|()| engine.rules().expand(&state)).map(

@@ -7,24 +7,49 @@ use std::sync::Arc;
 use super::Analysis;
 use super::saved::{Header, Reader, SavedTable, Section, Writer, damaged};
 use super::searcher::Searcher;
-use crate::base::{Diagnostic, Result, text};
+use crate::base::{Diagnostic, Result, Warning, listing, text};
+use crate::check::Checker;
 use crate::compile::Engine;
 use crate::game::{Machine, Verdict, words_for};
 use crate::program::{Player, State};
 use crate::solve::{Fact, Method, Window};
 
-impl Analysis {
-    fn description(&self) -> Result<String> {
-        let words = [self.program.title.clone()].into_iter().chain(self.checker.param_settings()?);
-        Ok(words.collect::<Vec<_>>().join(" ").trim().chars().take(200).collect())
-    }
+fn description(checker: &Checker) -> Result<String> {
+    let words = [checker.program()?.title.clone()].into_iter().chain(checker.param_settings()?);
+    Ok(words.collect::<Vec<_>>().join(" ").trim().chars().take(200).collect())
+}
 
+impl SavedTable {
+    /// Fails if the table is for other rules or params.
+    pub fn suits(&self, checker: &Checker) -> Result<()> {
+        let fingerprint =
+            if self.is_first_version() { checker.untyped_fingerprint()? } else { checker.fingerprint()? };
+        if self.header.fingerprint == fingerprint {
+            return Ok(());
+        }
+        let saved = &self.header.description;
+        let asked = description(checker)?;
+        let note = match *saved == asked {
+            true => text!("the title and the params' values are the same, so a rule or a param's type has changed"),
+            false => text!("it is for {saved}; this is {asked}", saved, asked),
+        };
+        let message = text!("the table {name} was saved for other rules or params", name = self.name);
+        Err(Diagnostic::new(message).note(note).hint(text!("make it again with --save")).into())
+    }
+}
+
+impl Analysis {
     /// Never looks at the budget, so that it works after a limit or an interrupt.
     pub fn save(&self, out: &mut dyn Write) -> Result<io::Result<()>> {
-        let rests_on_symmetry = self.rests_on_symmetry();
+        let rests_on_symmetry = self.uses_symmetry();
         let mut writer = Writer::new(
             out,
-            &Header { fingerprint: self.checker.fingerprint()?, description: self.description()?, rests_on_symmetry },
+            &Header {
+                fingerprint: self.checker.fingerprint()?,
+                description: description(&self.checker)?,
+                rests_on_symmetry,
+                has_untyped_facts: self.has_untyped_facts,
+            },
         );
         let mut written = Ok(());
         for searcher in [&self.whole, &self.items] {
@@ -41,19 +66,37 @@ impl Analysis {
     }
 
     pub(super) fn take_in(&mut self, table: &Arc<SavedTable>) -> Result<()> {
-        if table.header.fingerprint != self.checker.fingerprint()? {
-            return Err(Diagnostic::new(text!(
-                "the table {name} was saved for other rules or params",
-                name = table.name
-            ))
-            .note(text!(
-                "it is for {saved}; this is {asked}",
-                saved = table.header.description,
-                asked = self.description()?
-            ))
-            .hint(text!("make it again with --save"))
-            .into());
+        table.suits(&self.checker)?;
+        let may_differ = table.is_first_version() || table.header.has_untyped_facts;
+        if may_differ && !self.checker.params_of_hidden_type().is_empty() && !self.admits_untyped(table)? {
+            return Ok(());
         }
+        self.read_facts(table)
+    }
+
+    /// Warns that a table may be for params of other types, and says whether it agrees with the rules all the same.
+    fn admits_untyped(&mut self, table: &Arc<SavedTable>) -> Result<bool> {
+        let mut alone = Analysis::new(&self.checker, self.options, &self.budget)?;
+        alone.read_facts(table)?;
+        let mut agrees = true;
+        for searcher in alone.whole.iter().chain(&alone.items) {
+            agrees &= searcher.solver.agrees_with_rules()?;
+        }
+        let name = &table.name;
+        let names = listing(self.checker.params_of_hidden_type().iter().map(|name| format!("`{name}`")));
+        let message =
+            text!("the table {name} comes from an older zug, and doesn't show the type of {names}", name, names);
+        let warning = match agrees {
+            true => Diagnostic::new(message).note(text!("if that has changed since, the answers may be wrong")),
+            false => Diagnostic::new(message).note(text!("it disagrees with these rules, so it is not used")),
+        };
+        let warning = warning.hint(text!("make it again with --save, and without --table"));
+        self.warnings.extend(warning.warn(Warning::OldTable));
+        self.has_untyped_facts |= agrees;
+        Ok(agrees)
+    }
+
+    fn read_facts(&mut self, table: &Arc<SavedTable>) -> Result<()> {
         self.trusts_symmetry |= table.header.rests_on_symmetry;
         let (mut reader, damaged) = (table.reader(), || damaged(&table.name));
         for is_items in [false, true] {
@@ -154,7 +197,7 @@ impl Searcher {
                     self.solver.expect(like, count - taken)?;
                 }
                 let fact = reader
-                    .key(&mut saved, bits)
+                    .key(&mut saved, &section.layout)
                     .and_then(|()| reader.fact(kind, scoring))
                     .ok_or_else(|| damaged(name))?;
                 loop {

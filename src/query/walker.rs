@@ -43,8 +43,13 @@ impl Walker {
 
     /// Finds the positions up to the one with this number, and says whether there is one.
     pub fn find(&mut self, number: usize) -> Result<bool> {
+        self.expand_until(|reach| number < reach.len())?;
+        Ok(number < self.reach.len())
+    }
+
+    fn expand_until(&mut self, is_enough: impl Fn(&Reach) -> bool) -> Result<()> {
         loop {
-            match self.reach.find(search(&self.engine), number) {
+            match self.reach.expand_until(search(&self.engine), &is_enough) {
                 Err(error) if error.is_narrow() => {
                     let old = self.engine.clone();
                     self.engine = old.widened();
@@ -66,6 +71,20 @@ impl Walker {
     /// How many positions there are.
     pub fn count(&mut self) -> Result<usize> {
         self.find(usize::MAX).map(|_| self.reach.len())
+    }
+
+    /// Finds every position, unless that takes more than about this much work.
+    pub fn find_all_within(&mut self, work: u64) -> Result<bool> {
+        self.expand_until(|reach| reach.work() > work)?;
+        Ok(self.reach.is_whole())
+    }
+
+    pub fn work(&self) -> u64 {
+        self.reach.work()
+    }
+
+    pub fn has_found(&self, state: &State) -> bool {
+        self.engine.pack(state).is_ok_and(|key| self.reach.contains(&key))
     }
 
     fn moves_to(&self, number: usize) -> Result<Vec<Move>> {

@@ -66,7 +66,7 @@ impl CsvRenderer {
         names.map(|name| text_field(name)).chain(self.solution_keys().map(str::to_owned)).collect()
     }
 
-    fn row_fields(&self, Row { program, settings, body }: &Row, object: &Json) -> Vec<String> {
+    fn row_fields(&self, Row { program, settings, body, .. }: &Row, object: &Json) -> Vec<String> {
         let setting = |name: &String| {
             settings
                 .iter()
@@ -75,6 +75,12 @@ impl CsvRenderer {
         };
         let mut fields: Vec<String> =
             self.heading.settings.iter().map(|name| setting(name).unwrap_or_default()).collect();
+        if let Body::Failed(message) = body {
+            let error = text_field(&format!("error: {}", message.english()));
+            fields.extend(self.heading.questions.iter().map(|_| error.clone()));
+            let of_key = |key| if key == "value" || key == "holds" { error.clone() } else { String::new() };
+            return fields.into_iter().chain(self.solution_keys().map(of_key)).collect();
+        }
         if let Body::Answers(answers, _) = body {
             let answer = |index: usize| {
                 answers.get(index).map_or("unknown".to_owned(), |it| typed_field(it, phrase::answer(program, it)))
@@ -112,6 +118,10 @@ impl Renderer for CsvRenderer {
             return players
                 .iter()
                 .try_for_each(|player| self.record(keys.map(|key| json_field(&player[key])).into(), out));
+        }
+        // With no column for a result, a record would say that `--where` holds there.
+        if object.get("error").is_some() && self.heading.questions.is_empty() && self.heading.filter.is_some() {
+            return Ok(());
         }
         let entries = || object.as_object().into_iter().flatten();
         if !std::mem::replace(&mut self.has_header, true) {

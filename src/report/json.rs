@@ -11,7 +11,7 @@ use crate::game::Outcome;
 use crate::play::{Score, Standings};
 use crate::program::{Player, Program, State, Style, Type, Value};
 use crate::proof::{Node, Proof, Trial};
-use crate::query::{Depth, Judgement, MoveReport, Solution};
+use crate::query::{Assumption, Depth, Judgement, MoveReport, Solution};
 
 pub struct JsonRenderer {
     pub heading: Heading,
@@ -155,7 +155,7 @@ fn file(FileReport { name, tally }: &FileReport) -> Json {
     json!({"file": name, "ok": tally.problems.is_empty(), "expects": tally.expects, "passed": tally.passed, "diagnostics": diagnostics})
 }
 
-fn row(heading: &Heading, Row { program, settings, body }: &Row) -> Option<Json> {
+fn row(heading: &Heading, Row { program, settings, body, rests_on }: &Row) -> Option<Json> {
     if matches!(body, Body::Skipped) {
         return None;
     }
@@ -165,6 +165,7 @@ fn row(heading: &Heading, Row { program, settings, body }: &Row) -> Option<Json>
     object["settings"] = settings.into();
     match body {
         Body::Skipped | Body::Graph(_) => {}
+        Body::Failed(message) => object["error"] = message.english().into(),
         Body::Proof(found) => proof(&mut object, program, found),
         Body::Trial(tried) => trial(&mut object, program, tried),
         Body::Answers(_, Some(stop)) => object["unknown"] = stop.reason().english().into(),
@@ -180,6 +181,12 @@ fn row(heading: &Heading, Row { program, settings, body }: &Row) -> Option<Json>
             object["unknown"] = stop.reason().english().into()
         }
         Body::Solution(solved) => solution(&mut object, program, solved),
+    }
+    if !rests_on.is_empty() && object.get("unknown").is_none() {
+        let name = |assumption: &Assumption| match assumption {
+            Assumption::Symmetry => "symmetry",
+        };
+        object["rests_on"] = rests_on.iter().map(name).collect();
     }
     Some(object)
 }

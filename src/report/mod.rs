@@ -38,7 +38,7 @@ use crate::check::Typed;
 use crate::play::Standings;
 use crate::program::{Player, Program};
 use crate::proof::{Graph, Proof, Trial};
-use crate::query::{Assigned, Solution, Tally, View};
+use crate::query::{Assigned, Assumption, Solution, Tally, View};
 
 /// How output should look.
 #[derive(Clone, Copy, Default)]
@@ -62,11 +62,12 @@ pub enum Report {
 }
 
 impl Report {
-    /// Whether a limit left nothing to report.
+    /// Whether a limit or an error left nothing to report.
     pub fn is_unknown(&self) -> bool {
         match self {
             Report::Row(Row { body: Body::Answers(answers, stop), .. }) => answers.is_empty() && stop.is_some(),
             Report::Row(Row { body: Body::Solution(solution), .. }) => solution.value.outcome().is_none(),
+            Report::Row(Row { body: Body::Failed(_), .. }) => true,
             _ => false,
         }
     }
@@ -77,6 +78,7 @@ pub struct Row {
     pub program: Arc<Program>,
     pub settings: Vec<Assigned>,
     pub body: Body,
+    pub rests_on: Vec<Assumption>,
 }
 
 pub enum Body {
@@ -84,6 +86,8 @@ pub enum Body {
     Answers(Vec<Typed>, Option<Stop>),
     /// `--where` is false here.
     Skipped,
+    /// The message of an error that only some rows of a sweep meet.
+    Failed(Text),
     Solution(Box<Solution>),
     /// Every position of a small game.
     Graph(Box<Graph>),

@@ -50,7 +50,8 @@ pub fn pattern(survey: &Survey, subject: Option<&str>) -> Option<Text> {
     let is_unbroken = survey.points.windows(2).all(|pair| pair[0].0[0].checked_add(1) == Some(pair[1].0[0]));
 
     let marks: Vec<Mark> = survey.points.iter().map(|point| survey.coarse(point.1)).collect();
-    let Period { length, from } = eventual_period(&marks).filter(|_| is_unbroken && !marks.contains(&Mark::Unknown))?;
+    let Period { length, from } = eventual_period(&marks)
+        .filter(|_| is_unbroken && !marks.contains(&Mark::Unknown) && !marks.contains(&Mark::Failed))?;
     let (start, cycle) = (first + from as i64, &marks[from..from + length]);
     let at = |n: i128| cycle[(n - i128::from(start)).rem_euclid(length as i128) as usize];
     let by_remainder: Vec<Mark> = (0..length as i128).map(at).collect();

@@ -16,6 +16,10 @@ pub fn setting(program: &Program, setting: &Assigned) -> String {
     clean(&program.printer().setting(&setting.value.value, &setting.value.ty))
 }
 
+pub fn failure(message: &Text) -> Text {
+    text!("error: {message}", message = *message)
+}
+
 /// The position under the game's title, with whose turn it is.
 pub fn position_lines(program: &Program, view: &View, mover: Option<Player>, look: Look) -> Vec<String> {
     let title = if program.title.is_empty() {

@@ -31,7 +31,6 @@ pub fn write_solution(program: &Program, solution: &Solution, look: Look, out: &
             text!("Some moves are unknown: {reason}. `--quick` asks only who wins.", reason = stop.reason())
         }),
         solution.census.map(census),
-        (solution.rests_on_symmetry && solution.value.outcome().is_some()).then(symmetry_note),
     ];
     if notes.iter().any(Option::is_some) {
         writeln!(out)?;
@@ -40,7 +39,7 @@ pub fn write_solution(program: &Program, solution: &Solution, look: Look, out: &
 }
 
 pub fn symmetry_note() -> Text {
-    text!("This rests on the declared symmetry, which was spot-checked; `zug check` proves it.")
+    text!("This rests on the declared symmetry, which was only spot-checked; `zug check` tests it further.")
 }
 
 pub fn census(Census { classes, won, lost, drawn, longest, cycles }: Census) -> Text {

@@ -18,6 +18,7 @@ pub enum Mark {
     Value(Outcome, Option<i64>),
     Nothing,
     Unknown,
+    Failed,
 }
 
 pub struct Survey {
@@ -35,6 +36,7 @@ impl Mark {
     /// `None` if the row has no single result that a picture can show.
     fn of(row: &Row) -> Option<Self> {
         Some(match &row.body {
+            Body::Failed(_) => Mark::Failed,
             Body::Skipped => Mark::Truth(false),
             Body::Answers(_, Some(_)) => Mark::Unknown,
             Body::Answers(answers, None) => match &answers[..] {
@@ -138,6 +140,7 @@ impl Survey {
             }
             Mark::Nothing => "-".to_owned(),
             Mark::Unknown => "?".to_owned(),
+            Mark::Failed => "!".to_owned(),
         }
     }
 

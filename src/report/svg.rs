@@ -78,6 +78,7 @@ impl SvgRenderer {
             Mark::Truth(truth) => return truth.to_string(),
             Mark::Nothing => return "none".to_owned(),
             Mark::Unknown => text!("unknown"),
+            Mark::Failed => text!("error"),
             _ if let Some(n) = survey.number(mark) => return n.to_string(),
             Mark::Value(Outcome::Win, _) => text!("the mover wins"),
             Mark::Value(Outcome::Loss, _) => text!("the mover loses"),
@@ -176,7 +177,7 @@ impl SvgRenderer {
             }
             (Mark::Truth(true) | Mark::Value(Outcome::Loss, _), _) => Some(1.0),
             (Mark::Value(Outcome::Draw, _), _) => Some(0.4),
-            (Mark::Unknown | Mark::Nothing, _) => None,
+            (Mark::Unknown | Mark::Failed | Mark::Nothing, _) => None,
             _ => Some(0.0),
         };
         let fill = |mark: Mark| format!("fill=\"{}\"", darkness(mark).map_or("#e8a33d".to_owned(), blend));

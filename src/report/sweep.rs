@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use super::drawing::outcome_style;
 use super::pattern::pattern;
-use super::solution::symmetry_note;
 use super::survey::Survey;
 use super::{Body, Heading, Look, Row, Table, clean, phrase};
 use crate::base::text;
@@ -37,7 +36,7 @@ pub struct SweepText {
     rows: u64,
     kept: u64,
     finished: u64,
-    rests_on_symmetry: bool,
+    failed: u64,
 }
 
 /// A map has no more cells than this.
@@ -69,19 +68,7 @@ impl SweepText {
                     .collect(),
             );
         }
-        Self {
-            heading,
-            look,
-            shape,
-            columns,
-            table,
-            run: None,
-            survey,
-            rows: 0,
-            kept: 0,
-            finished: 0,
-            rests_on_symmetry: false,
-        }
+        Self { heading, look, shape, columns, table, run: None, survey, rows: 0, kept: 0, finished: 0, failed: 0 }
     }
 
     pub fn add(&mut self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
@@ -138,6 +125,10 @@ impl SweepText {
         self.kept += u64::from(matches!(row.body, Body::Answers(_, None) | Body::Solution(_)));
         Some(match &row.body {
             Body::Skipped | Body::Proof(_) | Body::Graph(_) => return None,
+            Body::Failed(message) => {
+                self.failed += 1;
+                vec![look.say(&phrase::failure(message))]
+            }
             Body::Trial(trial) => {
                 self.kept += u64::from(trial.result.is_ok());
                 vec![look.say(&super::proof::trial_result(&row.program, trial))]
@@ -148,7 +139,6 @@ impl SweepText {
             }
             Body::Solution(solution) => {
                 self.finished += u64::from(solution.is_over);
-                self.rests_on_symmetry |= solution.rests_on_symmetry;
                 let result = look.say(&phrase::result(&row.program, solution.value, solution.mover));
                 [look.paint(outcome_style(solution.value.outcome()), &result)]
                     .into_iter()
@@ -197,7 +187,8 @@ impl SweepText {
                     rows
                 )
             }),
-            self.rests_on_symmetry.then(symmetry_note),
+            (self.failed > 0)
+                .then(|| text!("{failed} of the {rows} {rows|start|starts} met an error.", failed = self.failed, rows)),
         ];
         notes.iter().flatten().try_for_each(|note| writeln!(out, "{}", look.say(note)))
     }

@@ -33,6 +33,7 @@ impl TextRenderer {
             Body::Proof(proof) => write_proof(&row.program, proof, look, out),
             Body::Trial(trial) => write_trial(&row.program, trial, look, out),
             Body::Graph(_) => Ok(()),
+            Body::Failed(message) => writeln!(out, "{}", look.say(&phrase::failure(message))),
             Body::Skipped => writeln!(out, "{}", look.say(&text!("({kept} of {rows})", kept = 0, rows = 1))),
             Body::Answers(_, Some(_)) if questions.is_empty() => writeln!(out, "{}", unknown()),
             Body::Answers(..) if questions.is_empty() => {
@@ -89,13 +90,16 @@ impl TextRenderer {
             _ => (text!("FAILED"), AnsiColor::Red),
         };
         let (expects, passed) = (tally.expects, tally.passed);
+        let symmetry = &tally.symmetry;
         let facts = [
             (expects > 0).then(|| text!("{passed} of {expects} {expects|expect holds|expects hold}", passed, expects)),
-            (tally.proved > 0).then(|| text!("symmetry proved from {n} {n|start|starts}", n = tally.proved)),
-            (tally.unproved > 0).then(|| {
+            symmetry.is_by_form.then(|| text!("symmetry proved by the form of the rules")),
+            (symmetry.proved > 0 && !symmetry.is_by_form)
+                .then(|| text!("symmetry proved from {n} {n|start|starts}", n = symmetry.proved)),
+            (symmetry.unproved > 0).then(|| {
                 text!(
                     "symmetry only spot-checked from {n} {n|start|starts} with too many positions",
-                    n = tally.unproved
+                    n = symmetry.unproved
                 )
             }),
         ];

@@ -7,20 +7,42 @@ use crate::base::{Budget, Result};
 use crate::game::words_for;
 
 /// The worth of a position lies in `low..=high`: its score, or -1, 0 and 1 for a loss, a draw and a win.
+///
+/// Each bound is a score, or else lies at [`UNBOUNDED`], which no score reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
-    pub low: i64,
-    pub high: i64,
+    pub low: i128,
+    pub high: i128,
 }
+
+pub const UNBOUNDED: i128 = 1 << 100;
+/// How a table writes a bound that is none. It is the one 64-bit number that is no score.
+const NO_BOUND: i64 = i64::MIN;
 
 impl Window {
     pub fn open(scoring: bool) -> Self {
-        let high = if scoring { i64::MAX } else { 1 };
+        let high = if scoring { UNBOUNDED } else { 1 };
         Self { low: -high, high }
     }
 
     pub fn exactly(worth: i64) -> Self {
-        Self { low: worth, high: worth }
+        Self { low: worth.into(), high: worth.into() }
+    }
+
+    /// The worth, if the bounds have met.
+    pub fn exact(self) -> Option<i64> {
+        if self.low == self.high { self.low.try_into().ok() } else { None }
+    }
+
+    pub fn to_words(self) -> [i64; 2] {
+        [self.low, self.high].map(|bound| bound.try_into().unwrap_or(NO_BOUND))
+    }
+
+    pub fn from_words([low, high]: [i64; 2]) -> Self {
+        Self {
+            low: if low == NO_BOUND { -UNBOUNDED } else { low.into() },
+            high: if high == NO_BOUND { UNBOUNDED } else { high.into() },
+        }
     }
 }
 
@@ -91,8 +113,8 @@ impl Bounds {
     fn window_at(&self, at: usize) -> Window {
         let note = (self.words[at + self.noted - 1] >> NOTE_SHIFT) as i64;
         match self.scoring {
-            true => Window { low: self.words[at + self.noted] as i64, high: self.words[at + self.noted + 1] as i64 },
-            false => Window { low: (note & 3) - 1, high: (note >> 2 & 3) - 1 },
+            true => Window::from_words([0, 1].map(|side| self.words[at + self.noted + side] as i64)),
+            false => Window { low: ((note & 3) - 1).into(), high: ((note >> 2 & 3) - 1).into() },
         }
     }
 
@@ -132,7 +154,7 @@ impl Bounds {
         (0..self.noted).for_each(|word| entry[word] = key.get(word).copied().unwrap_or(0));
         let mut note = effort << 4;
         match &mut entry[self.noted..] {
-            [low, high] => (*low, *high) = (window.low as u64, window.high as u64),
+            [low, high] => [*low, *high] = window.to_words().map(|bound| bound as u64),
             _ => note |= ((window.high + 1) << 2 | (window.low + 1)) as u64,
         }
         entry[self.noted - 1] |= note << NOTE_SHIFT;

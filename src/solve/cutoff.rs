@@ -1,7 +1,7 @@
 //! Alpha-beta search for the worth alone. Each pass asks whether the worth reaches a goal, and
 //! stops looking at a position as soon as one move shows that it does.
 
-use super::bounds::{Bounds, Window};
+use super::bounds::{Bounds, UNBOUNDED, Window};
 use super::code::decode;
 use super::ordering::{History, MoveKind, Scout};
 use super::table::Table;
@@ -22,7 +22,7 @@ struct Candidate {
 struct Frame {
     goal: i128,
     /// The most that the moves dealt with so far can be worth.
-    best: i64,
+    best: i128,
     floor: usize,
     key_floor: usize,
     tried_floor: usize,
@@ -61,11 +61,17 @@ const PLAYS: std::ops::RangeInclusive<u64> = 40..=4000;
 impl Turn {
     /// The bounds on a move, from those on the position after it.
     pub(crate) fn through(self, after: Window) -> Result<Window> {
-        let carry = |bound: i64| {
-            if bound.abs() == i64::MAX { Ok(if self.again { bound } else { -bound }) } else { self.back_up(bound) }
-        };
-        let (a, b) = (carry(after.low)?, carry(after.high)?);
+        let (a, b) = (self.carry(after.low)?, self.carry(after.high)?);
         Ok(Window { low: a.min(b), high: a.max(b) })
+    }
+
+    /// A bound on a move, from one on the position after it.
+    #[inline]
+    fn carry(self, bound: i128) -> Result<i128> {
+        match i64::try_from(bound) {
+            Ok(score) => self.back_up(score).map(i128::from),
+            Err(_) => Ok(if self.again { bound } else { -bound }),
+        }
     }
 
     /// The goal to test after this move, to learn whether the move reaches `goal`.
@@ -77,8 +83,8 @@ impl Turn {
 impl Window {
     /// The bound that settles whether the worth reaches the goal, if one does.
     #[inline]
-    pub fn settles(self, goal: i128) -> Option<i64> {
-        if i128::from(self.low) >= goal { Some(self.low) } else { (i128::from(self.high) < goal).then_some(self.high) }
+    pub fn settles(self, goal: i128) -> Option<i128> {
+        if self.low >= goal { Some(self.low) } else { (self.high < goal).then_some(self.high) }
     }
 }
 
@@ -112,7 +118,7 @@ impl Cutoff {
         root: &[u64],
         goal: i128,
         work: u64,
-    ) -> Result<Option<i64>, Halt> {
+    ) -> Result<Option<i128>, Halt> {
         let goes_on =
             self.frames.first().is_some_and(|frame| frame.goal == goal) && self.trail.positions().next() == Some(root);
         // The first moves were chosen before anyone knew how much hangs on them. So each time that the search has
@@ -147,7 +153,7 @@ impl Cutoff {
         solved: &Table,
         start: Option<(&[u64], i128)>,
         work: u64,
-    ) -> Result<Option<i64>, Halt> {
+    ) -> Result<Option<i128>, Halt> {
         let (width, mut result, mut reported) = (search.width(), None, self.nodes);
         if let Some((root, goal)) = start {
             self.abandon();
@@ -156,17 +162,17 @@ impl Cutoff {
         }
         while let (depth, Some(frame)) = (self.frames.len().saturating_sub(1), self.frames.last_mut()) {
             if let (Some(bound), Some(tried)) = (result.take(), frame.trying.take()) {
-                let worth = tried.turn.back_up(bound)?;
+                let worth = tried.turn.carry(bound)?;
                 frame.best = frame.best.max(worth);
                 // Where every move fails their order doesn't matter, so only a success teaches something.
                 self.tried.push(tried.kind);
-                if i128::from(worth) >= frame.goal {
+                if worth >= frame.goal {
                     let (nodes, usual) =
                         (self.nodes - frame.nodes_before, self.effort.get(depth).map_or(0, |mean| mean / 16));
                     self.history.record(&self.tried[frame.tried_floor..], nodes, usual);
                 }
             }
-            if i128::from(frame.best) >= frame.goal || self.candidates.len() == frame.floor {
+            if frame.best >= frame.goal || self.candidates.len() == frame.floor {
                 result = Some(self.leave(search));
                 continue;
             }
@@ -187,13 +193,12 @@ impl Cutoff {
     }
 
     /// Records the result of the top frame, and removes it.
-    fn leave(&mut self, search: Search) -> i64 {
+    fn leave(&mut self, search: Search) -> i128 {
         let Some(Frame { goal, best, floor, key_floor, tried_floor, nodes_before, .. }) = self.frames.pop() else {
-            return 0;
+            crate::base::broken("the cut-off search left a frame that it never entered");
         };
         let (open, nodes) = (Window::open(search.machine.is_scoring()), self.nodes - nodes_before);
-        let window =
-            if i128::from(best) >= goal { Window { low: best, ..open } } else { Window { high: best, ..open } };
+        let window = if best >= goal { Window { low: best, ..open } } else { Window { high: best, ..open } };
         // What took a node or two is found again quicker than it is fetched.
         if nodes > 2 || self.frames.len() < 2 {
             self.bounds.narrow(self.trail.last(), window, nodes, search.budget);
@@ -215,12 +220,14 @@ impl Cutoff {
     }
 
     /// Settles the trail's last position if that is easy, and otherwise gives it a frame.
-    fn enter(&mut self, search: Search, solved: &Table, goal: i128) -> Result<Option<i64>> {
+    fn enter(&mut self, search: Search, solved: &Table, goal: i128) -> Result<Option<i128>> {
         let (scoring, position) = (search.machine.is_scoring(), self.trail.last());
         let mut settled = self.known(solved, position, scoring).unwrap_or(Window::open(scoring)).settles(goal);
         if settled.is_none() {
-            settled =
-                self.children.of(search.machine, position)?.map(|ending| Verdict::of_ending(ending, scoring).worth());
+            settled = self
+                .children
+                .of(search.machine, position)?
+                .map(|ending| Verdict::of_ending(ending, scoring).worth().into());
         }
         if settled.is_some() {
             self.trail.pop();
@@ -236,7 +243,7 @@ impl Cutoff {
         self.nodes += 1;
         self.work += 4 * work_of(&self.children);
         let best = self.sift(search, solved, goal)?;
-        if i128::from(best) < goal {
+        if best < goal {
             self.rank(search, floor)?;
         }
         self.frames.push(Frame {
@@ -252,15 +259,15 @@ impl Cutoff {
     }
 
     /// Makes candidates of the children that aren't ends or already settled, and gives the best of those that are.
-    fn sift(&mut self, search: Search, solved: &Table, goal: i128) -> Result<i64> {
-        let (scoring, floor, mut best) = (search.machine.is_scoring(), self.candidates.len(), -i64::MAX);
+    fn sift(&mut self, search: Search, solved: &Table, goal: i128) -> Result<i128> {
+        let (scoring, floor, mut best) = (search.machine.is_scoring(), self.candidates.len(), -UNBOUNDED);
         for (index, child) in self.children.positions().enumerate() {
             let turn = self.children.turn(index);
             match search.machine.ending(child, &mut self.scratch)? {
-                Some(ending) => best = best.max(turn.back_up(Verdict::of_ending(ending, scoring).worth())?),
+                Some(ending) => best = best.max(turn.back_up(Verdict::of_ending(ending, scoring).worth())?.into()),
                 None => self.candidates.push(Candidate { at: index, turn, kind: self.kinds[index], promise: 0 }),
             }
-            if i128::from(best) >= goal {
+            if best >= goal {
                 return Ok(best);
             }
         }
@@ -273,7 +280,7 @@ impl Cutoff {
             let child = self.children.position(candidate.at);
             let after = self.known(solved, child, scoring).map(|window| candidate.turn.through(window)).transpose()?;
             match after.and_then(|window| window.settles(goal)) {
-                Some(bound) if i128::from(bound) >= goal => return Ok(bound),
+                Some(bound) if bound >= goal => return Ok(bound),
                 Some(bound) => best = best.max(bound),
                 None => {
                     self.candidates[kept] = Candidate { at: self.keys.len(), ..candidate };

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::code::{decode, encode};
 use super::table::Table;
 use super::{Halt, Search, Trail};
-use crate::base::{Result, spawn_deep};
+use crate::base::{Result, result_of, spawn_deep};
 use crate::game::{Children, Ending, Turn, Verdict};
 
 /// A position whose children are not all solved yet.
@@ -143,7 +143,7 @@ impl Descent {
             let mut shares = self.workers.chunks_mut(lanes);
             let first = shares.next();
             let helpers: Vec<_> = shares.filter_map(|lanes| spawn_deep(scope, move || work(lanes))).collect();
-            first.map(work).into_iter().chain(helpers.into_iter().filter_map(|helper| helper.join().ok())).collect()
+            first.map(work).into_iter().chain(helpers.into_iter().map(result_of)).collect()
         })
     }
 }

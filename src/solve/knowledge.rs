@@ -6,7 +6,7 @@ use super::plan::FIRST_CODE_BITS;
 use super::table::Table;
 use super::{Rekey, Solver};
 use crate::base::Result;
-use crate::game::{Outcome, Verdict, words_for};
+use crate::game::{Children, Outcome, Verdict, words_for};
 
 /// Something that is proved of one position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,6 +79,64 @@ impl Solver {
             .grundy
             .iter()
             .try_for_each(|table| table.for_each(|key, code| tell(key, Some(Fact::Grundy(code - 1)))));
+    }
+
+    /// Whether an even sample of the facts agrees with what is known one move later.
+    pub fn agrees_with_rules(&self) -> Result<bool> {
+        const SAMPLE: usize = 20_000;
+        let mut count = 0usize;
+        self.for_each_fact(|_, _| count += 1);
+        let mut children = Children::new(self.machine.bits());
+        let mut number = 0usize;
+        let mut agrees = Ok(true);
+        self.for_each_fact(|key, fact| {
+            number += 1;
+            if number.is_multiple_of(count.div_ceil(SAMPLE)) && matches!(agrees, Ok(true)) {
+                agrees = match self.follows_from_children(key, fact, &mut children) {
+                    // A child that doesn't fit the layout is not among the facts.
+                    Err(error) if error.is_narrow() => Ok(true),
+                    Err(error) if error.is_invalid() => Ok(false),
+                    result => result,
+                };
+            }
+        });
+        agrees
+    }
+
+    /// False only if the fact can't be true of a position with such children.
+    fn follows_from_children(&self, key: &[u64], fact: Fact, children: &mut Children) -> Result<bool> {
+        let scoring = self.machine.is_scoring();
+        let ending = children.canonical_of(&*self.machine, key)?.map(|ending| Verdict::of_ending(ending, scoring));
+        let mut possible = ending.map(|value| Window::exactly(value.worth()));
+        let mut values = vec![ending; usize::from(ending.is_some())];
+        let mut numbers = Vec::new();
+        for (index, child) in children.positions().enumerate() {
+            let turn = children.turn(index);
+            let window = turn.through(self.window(child)?)?;
+            let best = possible.unwrap_or(window);
+            possible = Some(Window { low: best.low.max(window.low), high: best.high.max(window.high) });
+            values.push(self.known(child)?.map(|value| value.before(turn)).transpose()?);
+            numbers.push(self.known_grundy(child)?);
+        }
+        Ok(match fact {
+            Fact::Value(value) => {
+                values.iter().flatten().all(|&other| other <= value)
+                    && (values.contains(&None) || values.contains(&Some(value)))
+            }
+            Fact::Worth(window) => possible.is_some_and(|it| it.low <= window.high && window.low <= it.high),
+            Fact::Grundy(number) => {
+                !numbers.contains(&Some(number))
+                    && (numbers.contains(&None) || (0..number).all(|less| numbers.contains(&Some(less))))
+            }
+        })
+    }
+
+    fn known_grundy(&self, position: &[u64]) -> Result<Option<u64>> {
+        let Some(table) = &self.grundy else { return Ok(None) };
+        let mut parts = Vec::new();
+        self.machine.split(position, &mut parts)?;
+        let mut parts = parts.chunks_exact(position.len());
+        Ok(parts.try_fold(0, |sum, part| Some(sum ^ table.get(part).checked_sub(1)?)))
     }
 
     /// Makes the proved worth of a position the last thing to be forgotten.

@@ -19,7 +19,7 @@ mod region;
 mod retrograde;
 mod table;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod trail;
 
 pub use bounds::Window;
@@ -30,7 +30,7 @@ pub use plan::{Effort, Method, Solver};
 pub use reach::Reach;
 pub use trail::{Halt, Trail};
 
-use crate::base::{Budget, Result, spawn_deep};
+use crate::base::{Budget, Result, result_of, spawn_deep};
 use crate::game::{Children, Machine, words_for};
 
 /// A game, and what may be spent on it.
@@ -65,10 +65,7 @@ fn on_all_threads<T: Send>(budget: &Budget, work: impl Fn() -> Result<T> + Sync)
     std::thread::scope(|scope| {
         let helpers: Vec<_> = (1..budget.threads()).filter_map(|_| spawn_deep(scope, &work)).collect();
         let own = work();
-        let others: Vec<_> = helpers
-            .into_iter()
-            .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect();
+        let others: Vec<_> = helpers.into_iter().map(result_of).collect();
         std::iter::once(own).chain(others).collect()
     })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::bounds::Window;
+use super::bounds::{UNBOUNDED, Window};
 use super::code::{decode, encode};
 use super::cutoff::Cutoff;
 use super::descent::Descent;
@@ -11,7 +11,7 @@ use super::horizon::{Claim, Horizon, MOST_PLIES};
 use super::retrograde::Retrograde;
 use super::table::{MOST_DIRECT_BITS, Table};
 use super::{Halt, Search};
-use crate::base::{Budget, Result, Stop, Text, text};
+use crate::base::{Budget, Result, Stop, Text, broken, text};
 use crate::game::{Machine, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -137,13 +137,13 @@ impl Solver {
             return Ok(None);
         }
         let key = self.canonical(position)?;
-        Ok(self.lookup(&key).or_else(|| match self.window_of(&key) {
-            Window { low, high } if low < high => None,
-            Window { low, .. } if self.machine.is_scoring() => Some(Verdict::Score(low)),
-            Window { low, .. } => {
-                Some([Verdict::Loss(SOME_PLIES), Verdict::Draw, Verdict::Win(SOME_PLIES)][(low + 1) as usize])
-            }
-        }))
+        let of_worth = |worth: i64| match worth {
+            _ if self.machine.is_scoring() => Verdict::Score(worth),
+            ..0 => Verdict::Loss(SOME_PLIES),
+            0 => Verdict::Draw,
+            1.. => Verdict::Win(SOME_PLIES),
+        };
+        Ok(self.lookup(&key).or_else(|| self.window_of(&key).exact().map(of_worth)))
     }
 
     /// What is known of a position's worth.
@@ -188,6 +188,10 @@ impl Solver {
         }
         self.rest();
         Ok(None)
+    }
+
+    pub fn exact_verdict(&mut self, position: &[u64]) -> Result<Verdict, Halt> {
+        Ok(self.verdict(position, Effort::Full)?.unwrap_or_else(|| broken("a full search ended without a value")))
     }
 
     /// The positions have outgrown the memory, but a short win may still be proved.
@@ -241,8 +245,12 @@ impl Solver {
         if let Strong::Retrograde(retrograde) = &mut strong {
             let listed = retrograde.list(search, &self.solved, work);
             self.sound_alarm(root, retrograde.depth, &mut retrograde.frontier().chunks_exact(root.len()));
+            if listed.is_err() {
+                self.used(Method::Retrograde);
+            }
             if listed? && let Strong::Retrograde(retrograde) = strong {
-                let (values, with_edges) = retrograde.analyse(search, &self.solved)?;
+                let (values, with_edges) =
+                    retrograde.analyse(search, &self.solved).inspect_err(|_| self.used(Method::Retrograde))?;
                 self.used(if with_edges { Method::Retrograde } else { Method::Rescan });
                 self.merge(values)?;
                 return Ok(self.lookup(root));
@@ -277,8 +285,11 @@ impl Solver {
             empty => empty.insert(Horizon::new(search)?),
         };
         let result = horizon.test(search, &self.solved, root, claim, work);
-        if result.is_err() {
+        if let Err(halt) = &result {
             self.horizon = None;
+            if matches!(halt, Halt::Failed(error, _) if error.stop().is_some()) {
+                self.used(Method::Horizon);
+            }
         }
         result
     }
@@ -316,7 +327,7 @@ impl Solver {
             return Ok(is_met(known));
         }
         let Some(plies) = u32::try_from(plies).ok().filter(|&plies| plies < MOST_PLIES) else {
-            return Ok(self.verdict(position, Effort::Full)?.is_some_and(is_met));
+            return Ok(is_met(self.exact_verdict(position)?));
         };
         self.horizon.take_if(|horizon| horizon.remembered() > KEPT_BETWEEN_QUESTIONS);
         self.used(Method::Horizon);
@@ -354,7 +365,7 @@ impl Solver {
 
     /// Whether the worth of a position is at least `goal`. `cutoffs_first` gives the cut-off search a head start.
     pub fn reaches(&mut self, position: &[u64], goal: i128, cutoffs_first: bool) -> Result<bool, Halt> {
-        Ok(i128::from(self.bound(&self.canonical(position)?, goal, cutoffs_first)?.low) >= goal)
+        Ok(self.bound(&self.canonical(position)?, goal, cutoffs_first)?.low >= goal)
     }
 
     /// The score, or 1, 0 and -1 for a win, a draw and a loss.
@@ -363,8 +374,8 @@ impl Solver {
         let (mut window, mut stride) = (self.window_of(&root), 1);
         while window.low < window.high {
             // Strides double away from the first guess until the worth is fenced in, and then halve.
-            let (low, high) = (i128::from(window.low), i128::from(window.high));
-            let goal = match (window.low == -i64::MAX, window.high == i64::MAX) {
+            let (low, high) = (window.low, window.high);
+            let goal = match (low == -UNBOUNDED, high == UNBOUNDED) {
                 (true, true) => 1,
                 (true, false) => (high + 1 - stride).max(low + 1),
                 (false, true) => (low + stride).min(high),
@@ -374,7 +385,7 @@ impl Solver {
             window = Window { low: window.low.max(found.low), high: window.high.min(found.high) };
             stride += stride / 2 + 1;
         }
-        Ok(window.low)
+        Ok(window.exact().unwrap_or_else(|| broken("the bounds on a worth have crossed")))
     }
 
     /// Bounds that settle whether the worth reaches the goal.
@@ -417,7 +428,7 @@ impl Solver {
                 return Ok(exact(verdict));
             }
         }
-        Ok(self.verdict(root, Effort::Full)?.map_or(known, exact))
+        self.exact_verdict(root).map(exact)
     }
 
     pub(super) fn cutoff(&mut self) -> Result<&mut Cutoff> {
@@ -440,9 +451,11 @@ impl Solver {
             self.used(Method::Cutoff);
         }
         let open = Window::open(self.machine.is_scoring());
-        Ok(found?.map(|bound| {
-            if i128::from(bound) >= goal { Window { low: bound, ..open } } else { Window { high: bound, ..open } }
-        }))
+        Ok(found?.map(
+            |bound| {
+                if bound >= goal { Window { low: bound, ..open } } else { Window { high: bound, ..open } }
+            },
+        ))
     }
 
     pub fn grundy(&mut self, position: &[u64]) -> Result<u64, Halt> {

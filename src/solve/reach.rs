@@ -12,6 +12,8 @@ pub struct Reach {
     parents: Vec<u32>,
     seen: Table,
     expanded: usize,
+    /// What the expanding has taken.
+    work: u64,
     width: usize,
     /// Whether symmetric positions count as one.
     by_class: bool,
@@ -29,7 +31,7 @@ impl Reach {
             search.machine.canonicalize(&mut keys)?;
         }
         keys.chunks_exact(width).try_for_each(|key| seen.set(key, 1, search.budget))?;
-        Ok(Self { keys, parents: vec![0], seen, expanded: 0, width, by_class, children: search.children() })
+        Ok(Self { keys, parents: vec![0], seen, expanded: 0, work: 0, width, by_class, children: search.children() })
     }
 
     /// How many have been found.
@@ -42,16 +44,28 @@ impl Reach {
         self.expanded
     }
 
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    pub fn contains(&self, key: &[u64]) -> bool {
+        self.seen.get(key) != 0
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.expanded == self.len()
+    }
+
     pub fn position(&self, number: usize) -> &[u64] {
         &self.keys[number * self.width..][..self.width]
     }
 
-    /// Expands positions until the one with this number is found, and says whether there is one.
-    pub fn find(&mut self, search: Search, number: usize) -> Result<bool> {
-        while number >= self.len() && self.expanded < self.len() {
+    /// Expands positions until there are enough, or no more.
+    pub fn expand_until(&mut self, search: Search, is_enough: impl Fn(&Self) -> bool) -> Result<()> {
+        while !is_enough(self) && !self.is_whole() {
             self.expand_next(search)?;
         }
-        Ok(number < self.len())
+        Ok(())
     }
 
     fn expand_next(&mut self, search: Search) -> Result<()> {
@@ -75,6 +89,7 @@ impl Reach {
             }
         }
         self.expanded += 1;
+        self.work += super::work_of(&self.children);
         Ok(())
     }
 
@@ -97,6 +112,7 @@ impl Reach {
         Ok(Self {
             parents: self.parents.clone(),
             expanded: self.expanded,
+            work: self.work,
             ..Self::of_keys(search, keys, self.by_class)?
         })
     }

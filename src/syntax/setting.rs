@@ -82,10 +82,15 @@ fn read_setting(span: &Span) -> Parsed<Setting> {
     let picture = || Expr { kind: ExprKind::Text(at.text().to_owned()), span: at.clone() };
     let value = match parse_expression(&at) {
         Ok(value) if value.span.end() == at.end() => value,
-        _ if could_be_picture(at.text()) => picture(),
+        _ if could_be_picture(at.text()) && !is_mistyped_range(at.text()) => picture(),
         other => other?,
     };
     setting(target, value, true)
+}
+
+/// `1юю53`, from the Russian keyboard layout.
+fn is_mistyped_range(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit()) && text.contains("юю")
 }
 
 pub fn could_be_picture(text: &str) -> bool {

@@ -161,7 +161,7 @@ fn an_interrupt_at_the_prompt_ends_the_bot_and_saves() {
     // Either way must work, but the case of interest is that zug already waits for a line.
     sleep(Duration::from_millis(100));
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(crate::support::shell_code(child.wait().unwrap()), Some(130));
     assert_all_gone(&sandbox);
     sandbox.run("ask take-away stones=5 loss --table t --stats").exits(0).prints("true").remarks("a saved table");
 }

@@ -60,7 +60,7 @@ fn symmetry_changes_no_answer() {
             let [with, without] =
                 ["", "--no-symmetry"].map(|flag| zug(&format!("{line} --format json {flag}")).exits(0));
             assert!(!with.out.is_empty());
-            assert_eq!(with.out, without.out, "{line}");
+            assert_eq!(with.results(), without.results(), "{line}");
         }
     }
 }

@@ -20,3 +20,5 @@ mod tables;
 #[cfg(unix)]
 mod terminal;
 mod transcripts;
+mod traps;
+mod trust;

@@ -89,7 +89,7 @@ fn a_run_without_a_result_leaves_the_old_file() {
     let sandbox = Sandbox::new();
     sandbox.write("old.txt", COUNTDOWN);
     sandbox.run("prove connect-four --time 100ms -o old.txt").exits(3);
-    sandbox.run("ask take-away stones=0..3 '6 // (2 - stones)' -o old.txt").exits(2);
+    sandbox.run("ask take-away stones=0..3 '6 // (0 * stones)' -o old.txt").exits(2);
     sandbox.run("solve old.txt -o old.txt").exits(2).remarks("write over");
     sandbox.run("solve nim -o old.txt/new.txt").exits(2).remarks("can't write");
     assert_eq!(read(&sandbox.path("old.txt")), COUNTDOWN);
@@ -126,21 +126,7 @@ fn ctrl_c_works_while_nobody_reads_the_output() {
     let mut child = begun(&sandbox, "list connect-four true");
     std::thread::sleep(std::time::Duration::from_millis(300));
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_killed_command_saves_its_table_and_leaves_no_draft() {
-    use rustix::process::{Pid, Signal, kill_process};
-    let sandbox = Sandbox::new();
-    sandbox.write("out/.keep", "");
-    let mut child = begun(&sandbox, "ask take-away 'stones=1..10**12' win --format json --save out/table");
-    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
-    std::io::copy(child.stdout.as_mut().unwrap(), &mut std::io::sink()).unwrap();
-    assert!(!child.wait().unwrap().success());
-    assert_eq!(sandbox.path("out").read_dir().unwrap().count(), 2);
-    sandbox.run("ask take-away win --table out/table").exits(0);
+    assert_eq!(crate::support::shell_code(child.wait().unwrap()), Some(130));
 }
 
 #[test]
@@ -149,4 +135,32 @@ fn a_move_that_may_never_be_judged_is_announced() {
     let far = "move far when s > 0 { s += 9 }\nmove near when s == 1 { s = 0 }";
     sandbox.write("far.game", format!("state s: int = 1\n{far}"));
     assert!(warns(&sandbox, "solve far.game --engine interpreter", "who wins is known"));
+}
+
+#[cfg(unix)]
+#[test]
+fn each_signal_saves_the_table_and_then_kills() {
+    use rustix::process::{Pid, Signal, kill_process};
+    use std::os::unix::process::ExitStatusExt;
+    // Under `nohup` a hang-up is rightly ignored; elsewhere than on Linux, so it is without a terminal.
+    let dies_of_hang_up = !std::process::Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success();
+    let hang_up = (dies_of_hang_up && cfg!(target_os = "linux")).then_some(Signal::HUP);
+    for signal in [Signal::INT, Signal::TERM].into_iter().chain(hang_up) {
+        let sandbox = Sandbox::new();
+        sandbox.write("out/.keep", "");
+        let mut child = begun(&sandbox, "ask take-away 'stones=1..10**12' win --format json --save out/table");
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        std::io::copy(child.stdout.as_mut().unwrap(), &mut std::io::sink()).unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
+        assert_eq!(sandbox.path("out").read_dir().unwrap().count(), 2);
+        sandbox.run("ask take-away stones=1 win --table out/table --stats").exits(0).remarks("a saved table");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hang_up_that_was_ignored_stays_so() {
+    let script = "trap '' HUP; \"$0\" ask connect-four win --time 600ms & sleep 0.3; kill -HUP $!; wait $!";
+    let output = std::process::Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_zug")]).output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -39,6 +39,15 @@ pub fn read(path: &Path) -> String {
 #[track_caller]
 pub fn assert_none(problems: &[String]) {
     assert!(problems.is_empty(), "\n{}\n", problems.join("\n"));
+}
+
+/// The exit code as a shell reports it: 128 more than the signal, for a command that died of one.
+pub fn shell_code(status: ExitStatus) -> Option<i32> {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return Some(128 + signal);
+    }
+    status.code()
 }
 
 /// A temporary working folder, which is also the home folder.
@@ -82,7 +91,12 @@ impl Sandbox {
             child.wait_with_output().unwrap()
         });
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { line: line.to_owned(), code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Run {
+            line: line.to_owned(),
+            code: shell_code(output.status),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 }
 
@@ -131,6 +145,13 @@ impl Run {
     pub fn objects(&self) -> Vec<Value> {
         let parse = |line| serde_json::from_str(line).unwrap_or_else(|_| panic!("zug {}: not JSON: {line}", self.line));
         self.out.lines().map(parse).collect()
+    }
+
+    /// The same, without what they rest on.
+    pub fn results(&self) -> Vec<Value> {
+        let mut objects = self.objects();
+        objects.iter_mut().for_each(|object| _ = object.as_object_mut().unwrap().remove("rests_on"));
+        objects
     }
 
     #[track_caller]

@@ -190,9 +190,9 @@ fn a_table_works_with_and_without_symmetry() {
             let sandbox = saved(&format!("solve {game} --all {saving}"));
             for (using, classes) in ["", "--no-symmetry"].into_iter().zip(counts) {
                 let line = format!("solve {game} --all {using} --format json");
-                let helped = sandbox.run(&format!("{line} --table t")).exits(0).object();
-                assert_eq!(helped["census"]["classes"], classes, "{line}, saved with `{saving}`");
-                assert_eq!(helped, sandbox.run(&line).object(), "{line}, saved with `{saving}`");
+                let helped = sandbox.run(&format!("{line} --table t")).exits(0).results();
+                assert_eq!(helped[0]["census"]["classes"], classes, "{line}, saved with `{saving}`");
+                assert_eq!(helped, sandbox.run(&line).results(), "{line}, saved with `{saving}`");
             }
         }
     }
@@ -203,7 +203,7 @@ fn an_answer_from_a_table_that_used_symmetry_says_so() {
     saved("solve tic-tac-toe --all")
         .run("solve tic-tac-toe --no-symmetry --table t")
         .exits(0)
-        .prints("declared symmetry");
+        .remarks("declared symmetry");
 }
 
 #[test]
@@ -365,7 +365,7 @@ fn an_interrupt_still_saves() {
     assert!(remarks.any(|line| line.unwrap().contains("nonsense")));
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     remarks.for_each(drop);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(crate::support::shell_code(child.wait().unwrap()), Some(130));
     assert_eq!(looked_up(&sandbox, "ask chomp cols=9000 length=[3,1,1] loss --table t")[0]["answers"]["loss"], true);
 }
 

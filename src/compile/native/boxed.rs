@@ -2,6 +2,7 @@
 //! interpreter's, and live in numbered slots. Each place in the code has a slot of its own.
 
 use std::mem::offset_of;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature};
@@ -59,10 +60,14 @@ impl Passed {
 
 extern "C" fn run_helper(io: &mut Io, helper: &Helper, a: i64, b: i64) -> i64 {
     // One call may take far longer than the step that it counts as.
-    io.runtime.meter.budget.check().ok().and_then(|()| helper.0(&mut io.runtime, [a, b])).unwrap_or_else(|| {
-        io.failed = 1;
-        0
-    })
+    let run = || io.runtime.meter.budget.check().ok().and_then(|()| helper.0(&mut io.runtime, [a, b]));
+    match catch_unwind(AssertUnwindSafe(run)) {
+        Ok(Some(result)) => return result,
+        Ok(None) => {}
+        Err(fault) => io.fault = Some(fault),
+    }
+    io.failed = 1;
+    0
 }
 
 const NOTHING: Bounds = Bounds { low: 0, high: 0 };
@@ -120,9 +125,10 @@ impl Lowering<'_> {
             );
         }
         let slot = self.new_slot();
+        let is_cell = matches!(ty, Type::Cell(_));
         let col = self.call(args, Bounds::ANY, move |runtime, args| {
             runtime[slot] = make(runtime, args)?;
-            Some(runtime[slot].cell().col)
+            Some(if is_cell { runtime[slot].cell().col } else { 0 })
         });
         match ty {
             Type::Cell(_) => Val::Cell(CellVal::new(
@@ -212,7 +218,8 @@ impl Lowering<'_> {
         self.perform(args, move |runtime, args| {
             let item = passed.value(runtime, args);
             runtime.meter.spend(item.weight()).ok()?;
-            runtime[slot].items_mut().filter(|items| items.len() < LIST_LIMIT).map(|items| items.push(item))
+            let items = runtime[slot].items_mut();
+            (items.len() < LIST_LIMIT).then(|| items.push(item))
         });
         Ok(())
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::int::{Int, hull};
 use super::{CellVal, Local, Lowered, Lowering, Val};
 use crate::program::tree::{Clause, Edit, Expr, ExprKind, Statement, any_statement};
-use crate::program::{Bounds, Shape, Type};
+use crate::program::{Bounds, Shape, Type, Value};
 
 const MOST_ITEMS: usize = 1024;
 
@@ -50,7 +50,8 @@ pub fn growing(block: &[Statement]) -> FxHashMap<usize, Type> {
 /// The most items that a list can have, where that is plain.
 pub fn most_in(list: &Val) -> Option<usize> {
     match list {
-        Val::Known(known) => Some(known.items().len()),
+        Val::Known(Value::List(items)) => Some(items.len()),
+        Val::Known(_) => None,
         Val::Items(items) => Some(items.len()),
         Val::Packed(view) => Some(if let Shape::Items { room, .. } = view.shape { room } else { view.shape.bits() }),
         Val::Buffer(buffer) => Some(buffer.length.high as usize),

@@ -84,6 +84,14 @@ impl Lowering<'_> {
     }
 
     pub fn expr(&mut self, expr: &Expr) -> Lowered<Val> {
+        let value = self.lower(expr)?;
+        for part in value.parts() {
+            self.rely_on(part);
+        }
+        Ok(value)
+    }
+
+    fn lower(&mut self, expr: &Expr) -> Lowered<Val> {
         let (ty, kind) = (&expr.ty, &expr.kind);
         if !self.is_live {
             return Ok(Self::placeholder(ty));

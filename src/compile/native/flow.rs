@@ -9,7 +9,7 @@ use cranelift_frontend::Variable;
 
 use super::int::{Int, hull};
 use super::{CellVal, Lowered, Lowering, TooLarge, Val};
-use crate::program::{Bounds, Type, Value};
+use crate::program::{Bounds, EMPTY, Grid, Type, Value};
 
 /// A place further on. It gets a block only if something jumps to it.
 #[derive(Clone, Default)]
@@ -37,7 +37,7 @@ const UNMETERED: u64 = 1 << 18;
 
 impl<'a> Lowering<'a> {
     pub fn size(&self) -> usize {
-        self.b.func.dfg.num_insts()
+        self.b.func.dfg.num_insts() - self.audit_size
     }
 
     /// Counts a step, and gives up if the code is too large.
@@ -200,7 +200,9 @@ impl<'a> Lowering<'a> {
         match ty {
             Type::Cell(_) => Val::Cell(CellVal::new(Int::known(1), Int::known(1))),
             _ if ty.is_scalar() => Val::Int(Int::known(1)),
-            _ => Val::Known(Value::None),
+            Type::Grid(size, _) => Val::Known(Grid::filled(*size, EMPTY).into()),
+            Type::Unknown => Val::Known(Value::None),
+            _ => Val::Known(Value::list([])),
         }
     }
 

@@ -1,6 +1,8 @@
 //! One compiled function: making it, calling it, and freeing it.
 
+use std::any::Any;
 use std::cell::RefCell;
+use std::panic::resume_unwind;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use cranelift_codegen::ir::types::I64;
@@ -11,11 +13,12 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, ModuleError, default_libcall_names};
 
+use super::audit::AUDITS_RANGES;
 use super::bits::{Bits, Store};
 use super::boxed::Runtime;
 use super::int::Int;
 use super::{Frame, Kept, Lowering};
-use crate::base::Budget;
+use crate::base::{Budget, Text, broken, text};
 use crate::compile::tier::Entry;
 use crate::game::{Children, Ending, Turn, words_for};
 use crate::program::{Layout, Meter, Player, Program, Value};
@@ -45,6 +48,10 @@ pub struct Io<'a> {
     pub fuel: u64,
     pub number: i64,
     pub failed: u64,
+    /// Set by an audit that finds an int outside its assumed range.
+    pub out_of_range: u64,
+    /// A fault in a helper, which can't unwind through compiled code.
+    pub fault: Option<Box<dyn Any + Send>>,
     pub runtime: Runtime<'a>,
 }
 
@@ -121,6 +128,15 @@ impl Function {
         })
     }
 
+    /// Why [`compile`](Self::compile) gave nothing.
+    pub fn obstacle() -> Text {
+        if ISA.is_some() {
+            text!("their code would be too large, or the system allows no compiling")
+        } else {
+            text!("the compiler doesn't know this processor")
+        }
+    }
+
     /// Runs the code with room for as many children as there are turns.
     #[inline(always)]
     fn run(&self, position: &[u64], out: &mut [u64], turns: &mut [Turn], budget: &Budget) -> (Exit, i64) {
@@ -139,11 +155,19 @@ impl Function {
                 fuel: fuel / 2,
                 number: 0,
                 failed: 0,
+                out_of_range: 0,
+                fault: None,
                 runtime,
             };
             // SAFETY: the code reads `width` words of the position, and writes a child and a turn only after it
             // has seen that `out_end` isn't reached; the lengths were tested above. `kept` holds all else it points to.
             let exit = unsafe { (self.code)(&mut io) };
+            if let Some(fault) = io.fault {
+                resume_unwind(fault);
+            }
+            if AUDITS_RANGES && io.out_of_range != 0 {
+                broken("an int in compiled code left the range that was assumed of it");
+            }
             (exit, io.number)
         };
         match self.kept.slots {
@@ -242,6 +266,7 @@ impl<'a> Lowering<'a> {
             effort: 0,
             stack_words: 0,
             unrolled_from: 0,
+            audit_size: 0,
         };
         lowering.enter(start);
         lowering

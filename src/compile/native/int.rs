@@ -77,6 +77,13 @@ impl Lowering<'_> {
         int.reg.filter(|_| int.low != int.high).unwrap_or_else(|| self.b.ins().iconst(I64, int.low))
     }
 
+    /// Marks a place where the code relies on an int's range.
+    pub fn rely_on(&mut self, int: Int) {
+        if let Some(reg) = int.reg {
+            self.audit(reg, int.bounds());
+        }
+    }
+
     fn regs(&mut self, a: Int, b: Int) -> (Reg, Reg) {
         (self.reg(a), self.reg(b))
     }
@@ -187,6 +194,8 @@ impl Lowering<'_> {
     }
 
     pub fn compare(&mut self, condition: IntCC, a: Int, b: Int) -> Int {
+        self.rely_on(a);
+        self.rely_on(b);
         let (always, never) = match condition {
             IntCC::SignedLessThan => (a.high < b.low, a.low >= b.high),
             IntCC::SignedLessThanOrEqual => (a.high <= b.low, a.low > b.high),
@@ -218,6 +227,7 @@ impl Lowering<'_> {
     }
 
     pub fn is_within(&mut self, a: Int, Bounds { low, high }: Bounds) -> Int {
+        self.rely_on(a);
         match (a.low >= low, a.high <= high) {
             _ if low > high || a.high < low || a.low > high => Int::known(0),
             (true, _) => self.compare(IntCC::SignedLessThanOrEqual, a, Int::known(high)),

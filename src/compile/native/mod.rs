@@ -5,6 +5,7 @@
 //! The position stays packed. Compiled code never says why it failed; the interpreter replays the
 //! position. So it may fail where the interpreter wouldn't, but never the other way round.
 
+mod audit;
 mod bits;
 mod boxed;
 mod buffer;
@@ -29,7 +30,7 @@ use rustc_hash::FxHashMap;
 
 pub use function::Function;
 
-use crate::base::Budget;
+use crate::base::{Budget, broken};
 use crate::program::{Cell, Layout, Player, Program, Size, Type, Value};
 use bits::Store;
 use boxed::{Helper, Slot};
@@ -129,15 +130,28 @@ struct Lowering<'a> {
     stack_words: usize,
     /// The size of the code when that for this mover began.
     unrolled_from: usize,
+    /// The instructions that only audit ranges.
+    audit_size: usize,
 }
 
 impl Val {
+    #[track_caller]
     fn int(&self) -> Int {
-        if let Val::Int(int) = self { *int } else { Int::known(0) }
+        match self {
+            Val::Int(int) => *int,
+            // An item of `[]`, in code that never runs.
+            Val::Known(Value::None) => Int::known(0),
+            _ => broken("the compiler took another value for an int"),
+        }
     }
 
+    #[track_caller]
     fn cell(&self) -> CellVal {
-        if let Val::Cell(cell) = self { *cell } else { CellVal::new(Int::known(0), Int::known(0)) }
+        match self {
+            Val::Cell(cell) => *cell,
+            Val::Known(Value::None) => CellVal::new(Int::known(0), Int::known(0)),
+            _ => broken("the compiler took another value for a cell"),
+        }
     }
 
     /// The numbers that an int or a cell is made of.

@@ -188,7 +188,7 @@ impl<'a> Lowering<'a> {
                 let is_new = this.call(args, TRUTH, move |runtime, args| {
                     let value: Value = passed.value(runtime, args);
                     runtime.meter.spend(runtime[others].items().len() as u64 / 64).ok()?;
-                    let seen = runtime[others].items_mut()?;
+                    let seen = runtime[others].items_mut();
                     Some(seen.binary_search(&value).map_err(|at| seen.insert(at, value)).is_err().into())
                 });
                 this.goto_if(is_new, false, &repeated);

@@ -42,7 +42,7 @@ fn could_tell(domain: &Expr, body: &[Statement]) -> bool {
 fn reach<'r>(runtime: &'r mut Runtime, root: Slot, path: &[Slot]) -> Option<&'r mut Value> {
     let places: smallvec::SmallVec<[usize; 4]> = path.iter().map(|&slot| runtime[slot].int() as usize).collect();
     runtime.meter.spend(runtime[root].steps_to_change(&places)).ok()?;
-    places.into_iter().try_fold(&mut runtime[root], |value, place| value.items_mut()?.get_mut(place))
+    places.into_iter().try_fold(&mut runtime[root], |value, place| value.items_mut().get_mut(place))
 }
 
 impl<'a> Lowering<'a> {

@@ -180,7 +180,7 @@ fn perft_and_reach() {
             assert_eq!(perft(search, &root, plies).unwrap(), naive::perft(&graph, 0, plies), "{name}, {plies} plies");
         }
         let mut reach = Reach::new(search, &root, false).unwrap();
-        assert!(!reach.find(search, usize::MAX).unwrap());
+        reach.expand_until(search, |_| false).unwrap();
         let found: Vec<_> = (0..reach.len()).map(|number| graph.node(reach.position(number))).collect();
         assert_eq!(found, naive::reachable(&graph), "{name}");
     }

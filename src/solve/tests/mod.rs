@@ -1,8 +1,8 @@
 //! The solver against a naive one, on seeded random graphs.
 
-pub(super) mod graph;
+pub mod graph;
 mod methods;
-pub(super) mod naive;
+pub mod naive;
 mod tables;
 
 use crate::base::{Budget, Limits};

@@ -63,6 +63,13 @@ impl Scene<'_> {
                     write(format!("ask [{0} for {0} in {values} if{query}]", last.text)),
                 )
             }
+            ("independent", ",") => self.at(
+                found,
+                text!("`independent` takes one list"),
+                text!(
+                    "keep the heaps in one state, `state heaps: list[2] of int = [3, 4]`, and write `independent heaps`"
+                ),
+            ),
             ("show", ",") => {
                 self.at(found, text!("`show` takes one text"), text!("values go in holes: `show \"stones: {s}\"`"))
             }
@@ -138,7 +145,15 @@ impl Scene<'_> {
             (_, "=") if self.expects(Rule::infix) => {
                 self.at(found?, text!("`=` stores a value, and compares nothing"), text!("to compare, write `==`"))
             }
-            (_, ":") if inside_index => self.at(
+            (_, "[") if self.expects(Rule::in_word) && in_line("for").is_some() => self.at(
+                found?,
+                text!("a `for` runs over a whole name, not over one item"),
+                text!("sweep the item with a setting: `zug ask FILE \"{name}[1]=0..9\" loss`", name = texts.0),
+            ),
+            ("..", _) if self.expects_value() && matches!(texts.1, "" | "]" | ")" | "if" | "," | "{" | ":") => {
+                self.at(last?, text!("a range needs both its ends"), text!("write `{line}`", line = "1..100"))
+            }
+            (before, ":") if inside_index || before == "[" => self.at(
                 found?,
                 text!("a slice is not written with `:`"),
                 text!("write `x[i..j]`, which includes both ends"),

@@ -1,6 +1,6 @@
 //! Mistakes that show in one token, whatever the grammar expects.
 
-use crate::base::{Diagnostic, Span, text};
+use crate::base::{Diagnostic, Span, Text, in_latin_layout, text, wrong_layout};
 use crate::syntax::token::{Kind, Token, tokens};
 
 /// The ASCII spelling of what a word processor or another language puts in its place.
@@ -50,6 +50,15 @@ pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<
             Diagnostic::at(&source.span(token.start..token.start + 1), text!("this quote is never closed"))
                 .hint(text!("add `{quote}` where it should end, on the same line", quote = &found[..1])),
         ),
+        (Kind::Number, _)
+            if found.contains("юю")
+                && let Some(meant) = in_latin_layout(found) =>
+        {
+            here(text!("`{found}` is neither a number nor a name", found), wrong_layout(&meant))
+        }
+        (Kind::Symbol, "&" | "|" | "<" | ">") if let Some(hint) = bit_operator(token, touching, after) => {
+            here(text!("there are no operators on bits"), hint)
+        }
         (Kind::Number, _) if !found.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_') => here(
             text!("`{found}` is neither a number nor a name", found = source.span(token.range()).quote()),
             text!("a name starts with a letter, and a product needs its `*`: `2 * s`"),
@@ -82,6 +91,22 @@ pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<
                 )
             }
         },
+        _ => None,
+    }
+}
+
+/// `s & 1`, `s | 1`, `s << 1`, `s >> 1`. Between conditions, `&` and `|` stand for `and` and `or`.
+fn bit_operator(token: Token, touching: Option<Token>, after: &str) -> Option<Text> {
+    let mut rest = tokens(after, 0..after.len());
+    let operand = rest.next()?;
+    let is_compared = rest.next().is_some_and(|next| matches!(next.text, "<" | "<=" | ">" | ">="));
+    match token.text {
+        "<" | ">" if touching.is_some_and(|first| first.text == token.text) => {
+            Some(text!("write `a * 2 ** n` for `a << n`, and `a // 2 ** n` for `a >> n`"))
+        }
+        "&" | "|" if operand.kind == Kind::Number && !is_compared => Some(text!(
+            "`s % 2` is the lowest bit, and `s // 2 ** k % 2` is bit k; conditions are joined by `and` and `or`"
+        )),
         _ => None,
     }
 }

@@ -1,0 +1,39 @@
+//! Faults of zug's own. A broken invariant unwinds, so that it never yields a value.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::thread::ScopedJoinHandle;
+
+use super::{Diagnostic, Problem, Result, text};
+
+/// Stops the work in hand, because something that can't happen has.
+#[cold]
+#[inline(never)]
+#[track_caller]
+pub fn broken(what: &str) -> ! {
+    panic!("{what}")
+}
+
+/// Runs a whole job, and turns a fault in it into an error that asks for a report.
+///
+/// What the job was changing may be left half changed, so the caller must drop it.
+pub fn catching_faults<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|payload| {
+        let error = Diagnostic::new(text!("internal error: {what}", what = message_of(&*payload)))
+            .note(text!("this is a fault in zug, not in your game, and no answer is given"))
+            .hint(text!("please report it, with the game, the command and this message"));
+        Err(Problem::Fault(error).into())
+    })
+}
+
+fn message_of(payload: &(dyn Any + Send)) -> &str {
+    match payload.downcast_ref::<String>() {
+        Some(message) => message,
+        None => payload.downcast_ref::<&str>().copied().unwrap_or("?"),
+    }
+}
+
+/// The result of a thread. A fault in that thread becomes one in this.
+pub fn result_of<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|payload| resume_unwind(payload))
+}
