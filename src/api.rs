@@ -46,7 +46,11 @@ impl Game {
     pub fn load(text: &str) -> Result<Self> {
         let limits = Limits::default();
         let budget = Budget::new(limits);
-        let checker = Checker::new(Rulebook::read(&Source::new("game", tidy(text))), Params::default(), &budget);
+        let checker = Checker::new(
+            Rulebook::read(&Source::new("game", tidy(text))),
+            Params::default(),
+            &budget,
+        );
         Ok(Self {
             state: checker.program()?.start.clone(),
             checker,
@@ -64,7 +68,10 @@ impl Game {
     pub fn set(&mut self, settings: &str) -> Result<()> {
         self.cache.budget.restart(self.limits);
         let settings = parse_settings(&Source::new("setting", tidy(settings)).whole())?;
-        let base = Base { checker: self.checker.clone(), state: Some(self.state.clone()) };
+        let base = Base {
+            checker: self.checker.clone(),
+            state: Some(self.state.clone()),
+        };
         let start = Sweep::new(&base, &settings, &self.cache.budget)?.single()?;
 
         (self.checker, self.state) = (start.checker, start.state);
@@ -79,10 +86,23 @@ impl Game {
     /// Answers a query about the position.
     pub fn ask(&mut self, query: &str) -> Result<Answer> {
         self.job(|game| {
-            let query = game.checker.query(&parse_expression(&Source::new("query", tidy(query)).whole())?)?;
-            let value = game.cache.analysis(&game.checker)?.ask(&query, &game.state)?;
+            let query = game.checker.query(&parse_expression(
+                &Source::new("query", tidy(query)).whole(),
+            )?)?;
+            let value = game
+                .cache
+                .analysis(&game.checker)?
+                .ask(&query, &game.state)?;
             let ty = query.code.ty;
-            Ok(Answer { text: game.checker.program()?.printer().write(&value, &ty, Style::Plain), value, ty })
+            Ok(Answer {
+                text: game
+                    .checker
+                    .program()?
+                    .printer()
+                    .write(&value, &ty, Style::Plain),
+                value,
+                ty,
+            })
         })
     }
 
@@ -142,7 +162,10 @@ pub fn solve(machine: impl Machine + 'static, position: &[u64], limits: Limits) 
     match Solver::new(machine, &Budget::new(limits))?.exact_verdict(position) {
         Ok(verdict) => Ok(verdict),
         Err(Halt::Failed(error, _)) => Err(error),
-        Err(_) => Err(text!("a scoring game can't have a cycle, since a play that never ends has no score").into()),
+        Err(_) => Err(text!(
+            "a scoring game can't have a cycle, since a play that never ends has no score"
+        )
+        .into()),
     }
 }
 
@@ -153,11 +176,16 @@ impl<M: Machine> Guarded<M> {
     fn admit(&self, position: &[u64]) -> Result<()> {
         let (bits, width) = (self.0.bits(), words_for(self.0.bits()));
         let fits = position.len() == width
-            && position[width - 1].checked_shr((bits - 64 * (width - 1)) as u32).unwrap_or(0) == 0;
+            && position[width - 1]
+                .checked_shr((bits - 64 * (width - 1)) as u32)
+                .unwrap_or(0)
+                == 0;
         if fits {
             Ok(())
         } else {
-            Err(Error::new(format!("a position has more than the {bits} bits that the machine declares")))
+            Err(Error::new(format!(
+                "a position has more than the {bits} bits that the machine declares"
+            )))
         }
     }
 }
@@ -171,7 +199,11 @@ impl<M: Machine> Machine for Guarded<M> {
         self.0.is_scoring()
     }
 
-    fn expand(&self, position: &[u64], children: &mut crate::Children) -> Result<Option<crate::Ending>> {
+    fn expand(
+        &self,
+        position: &[u64],
+        children: &mut crate::Children,
+    ) -> Result<Option<crate::Ending>> {
         use crate::Ending::{Loss, Score, Win};
         let ending = self.0.expand(position, children)?;
         if matches!(
@@ -182,12 +214,17 @@ impl<M: Machine> Machine for Guarded<M> {
                 "a scoring game ends in a score or a draw, and another game in a win, a loss or a draw",
             ));
         }
-        children.positions().try_for_each(|child| self.admit(child)).map(|()| ending)
+        children
+            .positions()
+            .try_for_each(|child| self.admit(child))
+            .map(|()| ending)
     }
 
     fn canonicalize(&self, positions: &mut [u64]) -> Result<()> {
         self.0.canonicalize(positions)?;
-        positions.chunks(words_for(self.bits())).try_for_each(|position| self.admit(position))
+        positions
+            .chunks(words_for(self.bits()))
+            .try_for_each(|position| self.admit(position))
     }
 }
 
@@ -200,8 +237,14 @@ mod tests {
     fn every_example_of_a_builtin_is_true() {
         let mut game = Game::load(include_str!("../games/boards/tic-tac-toe.game")).unwrap();
         game.set("board=\"XX./O.O/X..\"").unwrap();
-        for example in BUILTINS.iter().map(|row| row.example).filter(|example| !example.is_empty()) {
-            let answer = game.ask(example).unwrap_or_else(|error| panic!("{example}: {error}"));
+        for example in BUILTINS
+            .iter()
+            .map(|row| row.example)
+            .filter(|example| !example.is_empty())
+        {
+            let answer = game
+                .ask(example)
+                .unwrap_or_else(|error| panic!("{example}: {error}"));
             assert_eq!(answer.as_bool(), Some(true), "{example}");
         }
     }

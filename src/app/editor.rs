@@ -24,23 +24,38 @@ pub struct Assistant {
 
 impl Assistant {
     pub fn new(vocabulary: Vec<String>, look: Look) -> Self {
-        Self { vocabulary, paths: FilenameCompleter::new(), look }
+        Self {
+            vocabulary,
+            paths: FilenameCompleter::new(),
+            look,
+        }
     }
 }
 
 /// The library completes a path as a shell would read it. The REPL knows quotes, but no `~` and no backslash.
 fn as_typed(path: &str, is_quoted: bool) -> String {
     let path = unescape(path, cfg!(unix).then_some('\\'));
-    let home =
-        path.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest).display().to_string());
+    let home = path
+        .strip_prefix("~/")
+        .zip(std::env::home_dir())
+        .map(|(rest, home)| home.join(rest).display().to_string());
     let path = home.unwrap_or_else(|| path.into_owned());
-    if is_quoted || !path.contains([' ', '(', '[', '\'']) { path } else { format!("\"{path}\"") }
+    if is_quoted || !path.contains([' ', '(', '[', '\'']) {
+        path
+    } else {
+        format!("\"{path}\"")
+    }
 }
 
 impl Completer for Assistant {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context<'_>,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let (start, words, takes_path) = complete(&line[..cursor], &self.vocabulary);
         let (path_start, paths) = self.paths.complete_path(line, cursor)?;
         if !takes_path || paths.is_empty() {
@@ -60,7 +75,11 @@ impl Completer for Assistant {
 
 impl Validator for Assistant {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        Ok(if is_unfinished(context.input()) { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+        Ok(if is_unfinished(context.input()) {
+            ValidationResult::Incomplete
+        } else {
+            ValidationResult::Valid(None)
+        })
     }
 }
 
@@ -70,8 +89,12 @@ impl Hinter for Assistant {
 
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        highlight(line, |name| topics().any(|topic| topic.name == name && topic.kind != TopicKind::Keyword), self.look)
-            .into()
+        highlight(
+            line,
+            |name| topics().any(|topic| topic.name == name && topic.kind != TopicKind::Keyword),
+            self.look,
+        )
+        .into()
     }
 
     /// A key may change the colour of the whole word, so the line is drawn again.
@@ -83,8 +106,13 @@ impl Highlighter for Assistant {
 impl Helper for Assistant {}
 
 fn history_file() -> Option<PathBuf> {
-    let folder = etcetera::choose_base_strategy().ok()?.data_dir().join("zug");
-    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
+    let folder = etcetera::choose_base_strategy()
+        .ok()?
+        .data_dir()
+        .join("zug");
+    std::fs::create_dir_all(&folder)
+        .ok()
+        .map(|()| folder.join("history"))
 }
 
 /// One editor serves the REPL and the games in it, since it holds the lines that were typed ahead.
@@ -93,16 +121,29 @@ pub struct LineEditor(Option<Editor<Assistant, FileHistory>>);
 
 fn open_editor() -> rustyline::Result<Editor<Assistant, FileHistory>> {
     // Prompts don't belong in results that go to a file.
-    let behavior = if io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm };
-    let config = Config::builder().completion_type(CompletionType::List).max_history_size(2000)?.behavior(behavior);
+    let behavior = if io::stdout().is_terminal() {
+        Behavior::Stdio
+    } else {
+        Behavior::PreferTerm
+    };
+    let config = Config::builder()
+        .completion_type(CompletionType::List)
+        .max_history_size(2000)?
+        .behavior(behavior);
     let mut editor = Editor::with_config(config.build())?;
-    history_file().iter().for_each(|path| _ = editor.load_history(path));
+    history_file()
+        .iter()
+        .for_each(|path| _ = editor.load_history(path));
     Ok(editor)
 }
 
 impl LineEditor {
     /// As `Host::read_line`. A line that is read with an assistant is kept in the history.
-    pub fn read(&mut self, prompt: &str, assistant: Option<Assistant>) -> io::Result<Option<String>> {
+    pub fn read(
+        &mut self,
+        prompt: &str,
+        assistant: Option<Assistant>,
+    ) -> io::Result<Option<String>> {
         let editor = match &mut self.0 {
             Some(editor) => editor,
             empty => empty.insert(open_editor().map_err(io::Error::other)?),
@@ -115,7 +156,9 @@ impl LineEditor {
             Err(error) => Err(io::Error::other(error)),
             Ok(line) => {
                 if is_kept && editor.add_history_entry(&line).is_ok() {
-                    history_file().iter().for_each(|path| _ = editor.append_history(path));
+                    history_file()
+                        .iter()
+                        .for_each(|path| _ = editor.append_history(path));
                 }
                 Ok(Some(line))
             }

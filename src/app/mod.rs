@@ -26,12 +26,24 @@ pub fn main() -> ExitCode {
     let mut cli = match Cli::try_parse_from(rejoin_quoted(std::env::args_os())) {
         Ok(cli) => cli,
         Err(help) if !help.use_stderr() => {
-            let is_lost = help.print().is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
-            return ExitCode::from(if is_lost { Status::Invalid } else { Status::Answered }.exit_code());
+            let is_lost = help
+                .print()
+                .is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
+            return ExitCode::from(
+                if is_lost {
+                    Status::Invalid
+                } else {
+                    Status::Answered
+                }
+                .exit_code(),
+            );
         }
         Err(error) => return refuse(&error),
     };
-    cli.flags.lang = cli.flags.lang.or(std::env::var("ZUG_LANG").ok().as_deref().map(Lang::named));
+    cli.flags.lang = cli
+        .flags
+        .lang
+        .or(std::env::var("ZUG_LANG").ok().as_deref().map(Lang::named));
     let status = std::thread::scope(|scope| match spawn_deep(scope, || run(&cli)) {
         Some(thread) => result_of(thread),
         None => run(&cli),
@@ -45,21 +57,43 @@ pub fn main() -> ExitCode {
 
 /// The flags couldn't be read, so the language is looked for among the bare words.
 fn refuse(error: &clap::Error) -> ExitCode {
-    let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let named = words.join("=").split("--lang=").nth(1).map(str::to_owned).or(std::env::var("ZUG_LANG").ok());
-    let look = Look { lang: named.as_deref().map(Lang::named).unwrap_or_default(), ..Look::default() };
-    _ = write!(progress::stderr(), "{}", render_diagnostic(&usage_error(error), look));
+    let words: Vec<_> = std::env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    let named = words
+        .join("=")
+        .split("--lang=")
+        .nth(1)
+        .map(str::to_owned)
+        .or(std::env::var("ZUG_LANG").ok());
+    let look = Look {
+        lang: named.as_deref().map(Lang::named).unwrap_or_default(),
+        ..Look::default()
+    };
+    _ = write!(
+        progress::stderr(),
+        "{}",
+        render_diagnostic(&usage_error(error), look)
+    );
     ExitCode::from(Status::Invalid.exit_code())
 }
 
-fn run(Cli { command, words, flags }: &Cli) -> Status {
+fn run(
+    Cli {
+        command,
+        words,
+        flags,
+    }: &Cli,
+) -> Status {
     let budget = Budget::new(flags.limits());
     signals::watch(&budget);
     let mut system = System::new(&budget);
     let color = flags
         .color
         .filter(|&choice| choice != ColorChoice::Auto)
-        .map_or(system.wants_color(Stream::Remarks), |choice| choice == ColorChoice::Always);
+        .map_or(system.wants_color(Stream::Remarks), |choice| {
+            choice == ColorChoice::Always
+        });
     let look = Look {
         lang: flags.lang.unwrap_or_default(),
         color,
@@ -71,7 +105,9 @@ fn run(Cli { command, words, flags }: &Cli) -> Status {
     let mut session = Session::new(flags.clone(), &budget);
     let mut status = match command {
         Some(command) => progress::during(|| session.run(command, &mut system)),
-        None if std::io::stdin().is_terminal() => repl::converse(&mut session, words, &mut system, look),
+        None if std::io::stdin().is_terminal() => {
+            repl::converse(&mut session, words, &mut system, look)
+        }
         None => repl::run_script(&mut session, words, &mut system, look),
     };
     if command.is_none() {

@@ -22,7 +22,11 @@ static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// For a process that dies without unwinding.
 pub fn remove_drafts() {
-    for draft in DRAFTS.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+    for draft in DRAFTS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .drain(..)
+    {
         _ = fs::remove_file(draft);
     }
 }
@@ -51,11 +55,15 @@ impl Write for Stdout {
             out.write_all(bytes).and_then(|()| out.flush())
         };
         WRITES.fetch_add(1, Relaxed);
-        let written = if io::stdout().is_terminal() { progress::around(bytes, write) } else { write() };
+        let written = if io::stdout().is_terminal() {
+            progress::around(bytes, write)
+        } else {
+            write()
+        };
         WRITES.fetch_add(1, Relaxed);
-        written
-            .map(|()| bytes.len())
-            .inspect_err(|error| PIPE_CLOSED.store(error.kind() == io::ErrorKind::BrokenPipe, Relaxed))
+        written.map(|()| bytes.len()).inspect_err(|error| {
+            PIPE_CLOSED.store(error.kind() == io::ErrorKind::BrokenPipe, Relaxed)
+        })
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -108,7 +116,9 @@ impl Output for Replacement {
 
 /// What a link points to, even if that doesn't exist yet.
 fn target_of(path: &Path) -> PathBuf {
-    fs::read_link(path).map_or(path.to_owned(), |target| path.with_file_name("").join(target))
+    fs::read_link(path).map_or(path.to_owned(), |target| {
+        path.with_file_name("").join(target)
+    })
 }
 
 pub fn open_output(path: &Path) -> io::Result<Box<dyn Output>> {
@@ -117,7 +127,9 @@ pub fn open_output(path: &Path) -> io::Result<Box<dyn Output>> {
         // Opening it shows whether it may be written at all.
         let file = File::options().append(true).open(path)?;
         // `/dev/stdout` may be a link to a file that the shell is appending to.
-        let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| path.starts_with(name));
+        let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+            .iter()
+            .any(|name| path.starts_with(name));
         if !old.is_file() || is_stream {
             return Ok(Box::new(Direct(BufWriter::new(file))));
         }
@@ -126,10 +138,16 @@ pub fn open_output(path: &Path) -> io::Result<Box<dyn Output>> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(target_of(path)))?;
     let draft = tempfile::Builder::new()
         .prefix(".zug-")
-        .make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?;
+        .make_in(path.parent().unwrap_or(&path), |draft| {
+            File::create_new(draft)
+        })?;
     let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
     drafts.retain(|earlier| earlier.exists());
     drafts.push(draft.path().to_owned());
-    old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
-    Ok(Box::new(Replacement { draft: BufWriter::new(draft), path }))
+    old.into_iter()
+        .try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+    Ok(Box::new(Replacement {
+        draft: BufWriter::new(draft),
+        path,
+    }))
 }

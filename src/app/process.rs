@@ -25,13 +25,21 @@ fn lines(stream: impl Read) -> impl Iterator<Item = (Vec<u8>, bool)> {
     let mut reader = BufReader::new(stream);
     std::iter::from_fn(move || {
         let mut line = Vec::new();
-        reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).ok().filter(|&count| count > 0)?;
+        reader
+            .by_ref()
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&count| count > 0)?;
         Some((line, !reader.buffer().is_empty()))
     })
 }
 
 fn in_background(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    thread::Builder::new().stack_size(256 << 10).spawn(work).map(drop)
+    thread::Builder::new()
+        .stack_size(256 << 10)
+        .spawn(work)
+        .map(drop)
 }
 
 /// On Windows many programs are `.cmd` files, which `Command` doesn't look for.
@@ -43,7 +51,9 @@ pub fn spawn(words: &[String], prepare: impl Fn(&mut Command)) -> io::Result<Chi
         command.spawn()
     };
     match attempt(name) {
-        Err(error) if cfg!(windows) && error.kind() == io::ErrorKind::NotFound => attempt(&format!("{name}.cmd")),
+        Err(error) if cfg!(windows) && error.kind() == io::ErrorKind::NotFound => {
+            attempt(&format!("{name}.cmd"))
+        }
         result => result,
     }
 }
@@ -62,15 +72,32 @@ impl Program {
         })?;
         let ((questions, asked), (answer, answers), (say, last_words)) =
             (channel::<String>(), sync_channel(1), channel());
-        let mut program = Self { child, questions, answers, last_words };
+        let mut program = Self {
+            child,
+            questions,
+            answers,
+            last_words,
+        };
         let child = &mut program.child;
-        let ((mut stdin, stdout), stderr) =
-            child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let ((mut stdin, stdout), stderr) = child
+            .stdin
+            .take()
+            .zip(child.stdout.take())
+            .zip(child.stderr.take())
+            .ok_or(io::ErrorKind::BrokenPipe)?;
         let text = |line: &[u8]| String::from_utf8_lossy(line).into_owned();
-        in_background(move || _ = asked.iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes())))?;
+        in_background(move || {
+            _ = asked
+                .iter()
+                .try_for_each(|line| stdin.write_all((line + "\n").as_bytes()))
+        })?;
         in_background(move || {
             let mut answers = lines(stdout).map(|(line, has_more)| {
-                if has_more || line.len() as u64 == LONGEST_LINE { Err(Silence::Flood) } else { Ok(text(&line)) }
+                if has_more || line.len() as u64 == LONGEST_LINE {
+                    Err(Silence::Flood)
+                } else {
+                    Ok(text(&line))
+                }
             });
             _ = answers.try_for_each(|line| answer.send(line));
         })?;
@@ -87,7 +114,12 @@ impl Program {
 }
 
 impl Process for Program {
-    fn exchange(&mut self, line: String, time: Duration, budget: &Budget) -> Result<Result<String, Silence>> {
+    fn exchange(
+        &mut self,
+        line: String,
+        time: Duration,
+        budget: &Budget,
+    ) -> Result<Result<String, Silence>> {
         const GLANCE: Duration = Duration::from_millis(50);
         if self.answers.try_recv().is_ok() {
             return Ok(Err(Silence::Flood));
@@ -96,14 +128,19 @@ impl Process for Program {
         let asked = Instant::now();
         loop {
             budget.check()?;
-            return Ok(match self.answers.recv_timeout(time.saturating_sub(asked.elapsed()).min(GLANCE)) {
-                Ok(answer) => answer,
-                Err(RecvTimeoutError::Timeout) if asked.elapsed() < time => continue,
-                Err(RecvTimeoutError::Timeout) => Err(Silence::Late),
-                Err(RecvTimeoutError::Disconnected) => {
-                    Err(Silence::Gone(self.last_words.recv_timeout(GLANCE).unwrap_or_default()))
-                }
-            });
+            return Ok(
+                match self
+                    .answers
+                    .recv_timeout(time.saturating_sub(asked.elapsed()).min(GLANCE))
+                {
+                    Ok(answer) => answer,
+                    Err(RecvTimeoutError::Timeout) if asked.elapsed() < time => continue,
+                    Err(RecvTimeoutError::Timeout) => Err(Silence::Late),
+                    Err(RecvTimeoutError::Disconnected) => Err(Silence::Gone(
+                        self.last_words.recv_timeout(GLANCE).unwrap_or_default(),
+                    )),
+                },
+            );
         }
     }
 }
@@ -120,7 +157,9 @@ impl Drop for Program {
         }
         #[cfg(windows)]
         {
-            _ = Command::new("taskkill").args(["/T", "/F", "/PID", &self.child.id().to_string()]).output();
+            _ = Command::new("taskkill")
+                .args(["/T", "/F", "/PID", &self.child.id().to_string()])
+                .output();
         }
         _ = self.child.kill();
         _ = self.child.wait();

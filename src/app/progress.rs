@@ -14,7 +14,11 @@ struct Line {
     is_blocked: bool,
 }
 
-static LINE: Mutex<Line> = Mutex::new(Line { is_busy: false, is_shown: false, is_blocked: false });
+static LINE: Mutex<Line> = Mutex::new(Line {
+    is_busy: false,
+    is_shown: false,
+    is_blocked: false,
+});
 
 /// Standard error. Whether there are colours is settled before text gets here.
 pub fn stderr() -> impl Write {
@@ -64,10 +68,17 @@ pub fn show(budget: &Budget, look: Look) {
         loop {
             std::thread::sleep(Duration::from_millis(125));
             let (mut line, progress) = (erased(), budget.progress());
-            budget.take_notices().iter().for_each(|notice| _ = write!(stderr(), "{}", render_diagnostic(notice, look)));
-            if line.is_busy && !line.is_blocked && look.screen.is_some() && progress.elapsed > AFTER {
-                let (positions, seconds, size) =
-                    (progress.positions, progress.elapsed.as_secs(), bytesize::ByteSize(progress.peak_memory));
+            budget
+                .take_notices()
+                .iter()
+                .for_each(|notice| _ = write!(stderr(), "{}", render_diagnostic(notice, look)));
+            if line.is_busy && !line.is_blocked && look.screen.is_some() && progress.elapsed > AFTER
+            {
+                let (positions, seconds, size) = (
+                    progress.positions,
+                    progress.elapsed.as_secs(),
+                    bytesize::ByteSize(progress.peak_memory),
+                );
                 let message = text!(
                     "searching: {positions} {positions|position|positions}, {seconds} s, {size}",
                     positions,
@@ -78,5 +89,7 @@ pub fn show(budget: &Budget, look: Look) {
             }
         }
     };
-    _ = std::thread::Builder::new().stack_size(512 << 10).spawn(watch);
+    _ = std::thread::Builder::new()
+        .stack_size(512 << 10)
+        .spawn(watch);
 }

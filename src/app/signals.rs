@@ -64,7 +64,8 @@ pub fn watch(budget: &Budget) {
     use signal_hook::consts::{SIGHUP, SIGTERM, SIGXFSZ};
 
     let hang_up = (!ignores_hang_up()).then_some(SIGHUP);
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up))
+    let Ok(mut signals) =
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up))
     else {
         return;
     };
@@ -82,7 +83,9 @@ pub fn watch(budget: &Budget) {
             leave_when_idle(&budget);
         }
     };
-    _ = std::thread::Builder::new().stack_size(256 << 10).spawn(move || signals.forever().for_each(handle));
+    _ = std::thread::Builder::new()
+        .stack_size(256 << 10)
+        .spawn(move || signals.forever().for_each(handle));
 }
 
 /// The main thread leaves by itself, unless it is waiting for a line that may never come.
@@ -93,7 +96,11 @@ fn leave_when_idle(budget: &Budget) {
     while idle_looks < IDLE_LOOKS {
         budget.interrupt();
         std::thread::sleep(std::time::Duration::from_millis(10));
-        idle_looks = if super::progress::is_busy() { 0 } else { idle_looks + 1 };
+        idle_looks = if super::progress::is_busy() {
+            0
+        } else {
+            idle_looks + 1
+        };
     }
     die_if_signalled();
 }
@@ -102,7 +109,9 @@ fn leave_when_idle(budget: &Budget) {
 #[cfg(target_os = "linux")]
 fn ignores_hang_up() -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     mask.is_some_and(|mask| mask >> (signal_hook::consts::SIGHUP - 1) & 1 == 1)
 }
 

@@ -20,12 +20,20 @@ pub struct System {
 
 impl System {
     pub fn new(budget: &Budget) -> Self {
-        Self { script: None, budget: budget.clone(), editor: LineEditor::default() }
+        Self {
+            script: None,
+            budget: budget.clone(),
+            editor: LineEditor::default(),
+        }
     }
 
     /// Reads what may never come. If the job must stop first, the error is of the kind `Interrupted`.
-    fn waiting<T: Send + 'static>(&self, read: impl FnOnce() -> io::Result<T> + Send + 'static) -> io::Result<T> {
-        progress::paused(|| self.budget.wait_for(read)).unwrap_or(Err(io::ErrorKind::Interrupted.into()))
+    fn waiting<T: Send + 'static>(
+        &self,
+        read: impl FnOnce() -> io::Result<T> + Send + 'static,
+    ) -> io::Result<T> {
+        progress::paused(|| self.budget.wait_for(read))
+            .unwrap_or(Err(io::ErrorKind::Interrupted.into()))
     }
 }
 
@@ -45,8 +53,11 @@ impl Host for System {
     fn read(&mut self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
         let (path, mut bytes) = (path.to_owned(), Vec::new());
         self.waiting(move || {
-            let stream: Box<dyn Read> =
-                if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+            let stream: Box<dyn Read> = if path == Path::new("-") {
+                Box::new(io::stdin())
+            } else {
+                Box::new(File::open(path)?)
+            };
             stream.take(most).read_to_end(&mut bytes).map(|_| bytes)
         })
     }
@@ -67,13 +78,21 @@ impl Host for System {
     }
 
     fn remark(&mut self, text: &str) {
-        _ = progress::around(text.as_bytes(), || progress::stderr().write_all(text.as_bytes()));
+        _ = progress::around(text.as_bytes(), || {
+            progress::stderr().write_all(text.as_bytes())
+        });
     }
 
     fn screen(&self, stream: Stream) -> Option<usize> {
         let (is_terminal, size) = match stream {
-            Stream::Results => (io::stdout().is_terminal(), terminal_size::terminal_size_of(io::stdout())),
-            Stream::Remarks => (io::stderr().is_terminal(), terminal_size::terminal_size_of(io::stderr())),
+            Stream::Results => (
+                io::stdout().is_terminal(),
+                terminal_size::terminal_size_of(io::stdout()),
+            ),
+            Stream::Remarks => (
+                io::stderr().is_terminal(),
+                terminal_size::terminal_size_of(io::stderr()),
+            ),
         };
         is_terminal.then(|| size.map_or(80, |(width, _)| width.0.into()))
     }
@@ -95,7 +114,10 @@ impl Host for System {
         }
         self.waiting(|| {
             let mut line = Vec::new();
-            let count = io::stdin().lock().take(1 << 20).read_until(b'\n', &mut line)?;
+            let count = io::stdin()
+                .lock()
+                .take(1 << 20)
+                .read_until(b'\n', &mut line)?;
             Ok((count > 0).then(|| String::from_utf8_lossy(&line).into_owned()))
         })
     }
@@ -109,10 +131,15 @@ impl Host for System {
     }
 
     fn edit(&mut self, path: &Path, line: Option<usize>) -> io::Result<()> {
-        let named = ["EDITOR", "VISUAL"].into_iter().find_map(|name| command_words(&std::env::var(name).ok()?));
-        let words = named.unwrap_or_else(|| vec![if cfg!(windows) { "notepad" } else { "vi" }.to_owned()]);
-        let program =
-            Path::new(&words[0]).file_stem().map(|stem| stem.to_string_lossy().to_lowercase()).unwrap_or_default();
+        let named = ["EDITOR", "VISUAL"]
+            .into_iter()
+            .find_map(|name| command_words(&std::env::var(name).ok()?));
+        let words =
+            named.unwrap_or_else(|| vec![if cfg!(windows) { "notepad" } else { "vi" }.to_owned()]);
+        let program = Path::new(&words[0])
+            .file_stem()
+            .map(|stem| stem.to_string_lossy().to_lowercase())
+            .unwrap_or_default();
         let at_line = format!("{}:{}", path.display(), line.unwrap_or(1)).into();
         // The editors with windows of their own return at once, unless they are told to wait.
         let place: Vec<OsString> = match (program.as_str(), line) {

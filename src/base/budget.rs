@@ -90,7 +90,9 @@ impl Budget {
         );
         let watched = Arc::downgrade(&budget.0);
         // Without the thread, large allocations are still checked.
-        _ = thread::Builder::new().stack_size(256 << 10).spawn(move || watch(&watched));
+        _ = thread::Builder::new()
+            .stack_size(256 << 10)
+            .spawn(move || watch(&watched));
         budget
     }
 
@@ -102,7 +104,9 @@ impl Budget {
     pub fn restart(&self, limits: Limits) {
         let mut job = self.job();
         (job.limits, job.started, job.stop) = (limits, Instant::now(), None);
-        self.0.steps.store(limits.steps.unwrap_or(DEFAULT_STEPS), Relaxed);
+        self.0
+            .steps
+            .store(limits.steps.unwrap_or(DEFAULT_STEPS), Relaxed);
         job.notified.clear();
         self.0.positions.store(0, Relaxed);
         self.0.stopped.store(false, Relaxed);
@@ -116,7 +120,11 @@ impl Budget {
 
     #[inline]
     pub fn check(&self) -> Result<()> {
-        if self.0.stopped.load(Relaxed) { self.confirm_stop() } else { Ok(()) }
+        if self.0.stopped.load(Relaxed) {
+            self.confirm_stop()
+        } else {
+            Ok(())
+        }
     }
 
     /// Says whether what the job proves will be saved.
@@ -139,7 +147,8 @@ impl Budget {
     #[cold]
     fn confirm_stop(&self) -> Result<()> {
         let mut job = self.job();
-        if matches!(job.stop, Some(Stop::Memory(limit)) if memory::resident_bytes() <= limit.saturating_add(OVERHEAD)) {
+        if matches!(job.stop, Some(Stop::Memory(limit)) if memory::resident_bytes() <= limit.saturating_add(OVERHEAD))
+        {
             job.stop = None;
             self.0.stopped.store(false, Relaxed);
         }
@@ -165,7 +174,10 @@ impl Budget {
     }
 
     /// Runs work that can't be stopped, such as a read, on a thread that is left behind if the job must stop.
-    pub fn wait_for<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    pub fn wait_for<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
         let (send, result) = channel();
         thread::Builder::new()
             .stack_size(8 << 20)
@@ -174,7 +186,9 @@ impl Budget {
         loop {
             match result.recv_timeout(WATCH_EVERY) {
                 Err(RecvTimeoutError::Timeout) => self.check()?,
-                Err(RecvTimeoutError::Disconnected) => super::broken("a thread ended without its result"),
+                Err(RecvTimeoutError::Disconnected) => {
+                    super::broken("a thread ended without its result")
+                }
                 Ok(done) => return Ok(done),
             }
         }
@@ -190,8 +204,16 @@ impl Budget {
 
     pub fn threads(&self) -> usize {
         const MOST: usize = 256;
-        static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
-        if self.1 == Share::One { 1 } else { self.limits().threads.unwrap_or_else(|| *CORES).clamp(1, MOST) }
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        if self.1 == Share::One {
+            1
+        } else {
+            self.limits()
+                .threads
+                .unwrap_or_else(|| *CORES)
+                .clamp(1, MOST)
+        }
     }
 
     /// For one of several threads that share the job between them.
@@ -205,7 +227,9 @@ impl Budget {
 
     /// The bytes that may still be taken.
     pub fn room(&self) -> u64 {
-        self.memory().saturating_add(OVERHEAD).saturating_sub(memory::resident_bytes())
+        self.memory()
+            .saturating_add(OVERHEAD)
+            .saturating_sub(memory::resident_bytes())
     }
 
     pub fn out_of_memory(&self) -> Error {
@@ -215,7 +239,11 @@ impl Budget {
     /// Fails if `bytes` more would pass the limit.
     pub fn reserve(&self, bytes: usize) -> Result<()> {
         const LEFT_TO_THE_WATCHER: usize = 1 << 20;
-        if bytes > LEFT_TO_THE_WATCHER && bytes as u64 > self.room() { Err(self.out_of_memory()) } else { Ok(()) }
+        if bytes > LEFT_TO_THE_WATCHER && bytes as u64 > self.room() {
+            Err(self.out_of_memory())
+        } else {
+            Ok(())
+        }
     }
 
     /// Makes room in a vector that may get huge, without aborting if the system refuses.
@@ -265,7 +293,10 @@ impl Budget {
     }
 
     pub fn take_notices(&self) -> Vec<Diagnostic> {
-        let due = self.job().pending.take_if(|(_, due)| *due <= Instant::now());
+        let due = self
+            .job()
+            .pending
+            .take_if(|(_, due)| *due <= Instant::now());
         due.into_iter().for_each(|(notice, _)| self.notify(notice));
         std::mem::take(&mut self.job().notices)
     }
@@ -288,12 +319,22 @@ fn watch(watched: &Weak<Shared>) {
         // Outside Linux a look at the memory goes through every process, so there are fewer.
         thread::sleep((40 * last_look).clamp(WATCH_EVERY, 10 * WATCH_EVERY));
         let began = Instant::now();
-        let Some(budget) = watched.upgrade().map(|shared| Budget(shared, Share::One)) else { return };
+        let Some(budget) = watched.upgrade().map(|shared| Budget(shared, Share::One)) else {
+            return;
+        };
         let (held, allowed) = (memory::resident_bytes(), budget.memory());
         budget.0.peak_memory.fetch_max(held, Relaxed);
-        last_look = if cfg!(target_os = "linux") { Duration::ZERO } else { began.elapsed() };
+        last_look = if cfg!(target_os = "linux") {
+            Duration::ZERO
+        } else {
+            began.elapsed()
+        };
         let mut job = budget.job();
-        let late = job.limits.time.filter(|&limit| job.started.elapsed() >= limit).map(Stop::Time);
+        let late = job
+            .limits
+            .time
+            .filter(|&limit| job.started.elapsed() >= limit)
+            .map(Stop::Time);
         let full = (held > allowed.saturating_add(OVERHEAD)).then_some(Stop::Memory(allowed));
         if job.stop != Some(Stop::Interrupted) {
             job.stop = late.or(full);
@@ -307,5 +348,8 @@ pub fn spawn_deep<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Option<ScopedJoinHandle<'scope, T>> {
-    thread::Builder::new().stack_size(48 << 20).spawn_scoped(scope, work).ok()
+    thread::Builder::new()
+        .stack_size(48 << 20)
+        .spawn_scoped(scope, work)
+        .ok()
 }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, IBM866, KOI8_U, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{
+    Encoding, IBM866, KOI8_U, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1251, WINDOWS_1252,
+};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Diagnostic, Result, Source, Text, Warning, text};
@@ -36,8 +38,14 @@ impl Form {
             .replace('\n', if self.has_crlf { "\r\n" } else { "\n" });
         // The library reads UTF-16, but doesn't write it.
         let (bytes, is_lossy) = match self.encoding {
-            wide if wide == UTF_16LE => (text.encode_utf16().flat_map(u16::to_le_bytes).collect(), false),
-            wide if wide == UTF_16BE => (text.encode_utf16().flat_map(u16::to_be_bytes).collect(), false),
+            wide if wide == UTF_16LE => (
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                false,
+            ),
+            wide if wide == UTF_16BE => (
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                false,
+            ),
             narrow => {
                 let (bytes, _, is_lossy) = narrow.encode(&text);
                 (bytes.into_owned(), is_lossy)
@@ -50,7 +58,11 @@ impl Form {
 pub fn decode(name: &str, bytes: &[u8]) -> Result<Decoded> {
     let refuse = |kind: Text| {
         let message = text!("{name} is {kind}, not plain text", name, kind);
-        Err(Diagnostic::new(message).hint(text!("save it as plain text in UTF-8, for example with Notepad")).into())
+        Err(Diagnostic::new(message)
+            .hint(text!(
+                "save it as plain text in UTF-8, for example with Notepad"
+            ))
+            .into())
     };
     if bytes.starts_with(TABLE_MAGIC) {
         return Err(Diagnostic::new(text!("{name} is a saved table", name))
@@ -60,7 +72,9 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Decoded> {
     if let Some(kind) = foreign_format(bytes) {
         return refuse(kind);
     }
-    let unicode = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(|| unmarked_unicode(bytes));
+    let unicode = Encoding::for_bom(bytes)
+        .map(|(encoding, _)| encoding)
+        .or_else(|| unmarked_unicode(bytes));
     let encoding = unicode.unwrap_or_else(|| legacy_code_page(bytes));
     let (text, damaged) = encoding.decode_with_bom_removal(bytes);
     if text.contains('\0') {
@@ -68,18 +82,29 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Decoded> {
     }
     let page = encoding.name();
     let doubt = match unicode {
-        None => Some(text!("{name} is not in UTF-8, and was read as {page}", name, page)),
+        None => Some(text!(
+            "{name} is not in UTF-8, and was read as {page}",
+            name,
+            page
+        )),
         Some(_) => damaged.then(|| text!("{name} has bytes that are not {page}", name, page)),
     };
-    let warning =
-        doubt.and_then(|doubt| Diagnostic::new(doubt).hint(text!("save it as UTF-8")).warn(Warning::Encoding));
+    let warning = doubt.and_then(|doubt| {
+        Diagnostic::new(doubt)
+            .hint(text!("save it as UTF-8"))
+            .warn(Warning::Encoding)
+    });
     let form = Form {
         encoding,
         has_mark: Encoding::for_bom(bytes).is_some(),
         has_crlf: text.contains("\r\n"),
         is_damaged: damaged,
     };
-    Ok(Decoded { source: Source::new(name, tidy(&text)), warning, form })
+    Ok(Decoded {
+        source: Source::new(name, tidy(&text)),
+        warning,
+        form,
+    })
 }
 
 fn foreign_format(bytes: &[u8]) -> Option<Text> {
@@ -95,7 +120,14 @@ fn foreign_format(bytes: &[u8]) -> Option<Text> {
 
 /// UTF-16 gives itself away by the zero half of each space and line break.
 fn unmarked_unicode(bytes: &[u8]) -> Option<&'static Encoding> {
-    let zeros = |side| bytes.iter().skip(side).step_by(2).filter(|&&byte| byte == 0).count();
+    let zeros = |side| {
+        bytes
+            .iter()
+            .skip(side)
+            .step_by(2)
+            .filter(|&&byte| byte == 0)
+            .count()
+    };
     let plenty = |here: usize, there: usize| here > bytes.len() / 40 && there <= here / 16;
     match (zeros(0), zeros(1)) {
         (even, odd) if plenty(odd, even) => Some(UTF_16LE),
@@ -109,7 +141,9 @@ fn legacy_code_page(bytes: &[u8]) -> &'static Encoding {
     detector.feed(bytes, true);
     let guess = detector.guess(None, Utf8Detection::Deny);
     // A few words are too little for the detector. Cyrillic letters come in runs; accents come alone.
-    let has_runs = bytes.windows(3).any(|run| run.iter().all(|&byte| byte >= 0xC0));
+    let has_runs = bytes
+        .windows(3)
+        .any(|run| run.iter().all(|&byte| byte >= 0xC0));
     match guess {
         _ if [WINDOWS_1251, IBM866, KOI8_U].contains(&guess) => guess,
         _ if has_runs => WINDOWS_1251,
@@ -127,5 +161,9 @@ pub fn tidy(text: &str) -> String {
         _ if c.is_whitespace() => Some(' '),
         _ => Some(c),
     });
-    if text.is_ascii() { plain.collect() } else { plain.nfc().collect() }
+    if text.is_ascii() {
+        plain.collect()
+    } else {
+        plain.nfc().collect()
+    }
 }

@@ -59,15 +59,27 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn new(message: Text) -> Self {
-        Self { warning: None, message, span: None, notes: Vec::new(), hint: None }
+        Self {
+            warning: None,
+            message,
+            span: None,
+            notes: Vec::new(),
+            hint: None,
+        }
     }
 
     pub fn at(span: &Span, message: Text) -> Self {
-        Self { span: Some(span.clone()), ..Self::new(message) }
+        Self {
+            span: Some(span.clone()),
+            ..Self::new(message)
+        }
     }
 
     pub fn hint(self, hint: Text) -> Self {
-        Self { hint: Some(hint), ..self }
+        Self {
+            hint: Some(hint),
+            ..self
+        }
     }
 
     pub fn note(mut self, note: Text) -> Self {
@@ -79,12 +91,19 @@ impl Diagnostic {
     pub fn warn(self, kind: Warning) -> Option<Self> {
         let allowed = self.span.as_ref().is_some_and(|span| {
             let source = &span.source;
-            let Some(above) = source.line_around(span.start()).start.checked_sub(1) else { return false };
-            let comment = source.text[source.line_around(above)].trim().strip_prefix('#');
+            let Some(above) = source.line_around(span.start()).start.checked_sub(1) else {
+                return false;
+            };
+            let comment = source.text[source.line_around(above)]
+                .trim()
+                .strip_prefix('#');
             let names = comment.and_then(|comment| comment.trim().strip_prefix("allow:"));
             names.is_some_and(|names| names.split([',', ' ']).any(|name| name == kind.name()))
         });
-        (!allowed).then_some(Self { warning: Some(kind), ..self })
+        (!allowed).then_some(Self {
+            warning: Some(kind),
+            ..self
+        })
     }
 }
 
@@ -100,9 +119,15 @@ impl Stop {
     pub fn reason(self) -> Text {
         match self {
             Stop::Time(limit) => {
-                text!("the time limit of {limit} was reached", limit = humantime::format_duration(limit))
+                text!(
+                    "the time limit of {limit} was reached",
+                    limit = humantime::format_duration(limit)
+                )
             }
-            Stop::Memory(limit) => text!("the memory limit of {limit} was reached", limit = bytesize::ByteSize(limit)),
+            Stop::Memory(limit) => text!(
+                "the memory limit of {limit} was reached",
+                limit = bytesize::ByteSize(limit)
+            ),
             Stop::Interrupted => text!("interrupted"),
         }
     }
@@ -176,7 +201,10 @@ impl Error {
     pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
         match &*self.0 {
             Problem::Invalid(all) => all.clone(),
-            Problem::Refuted(one) | Problem::FalseSymmetry(one) | Problem::Fault(one) | Problem::Unwritten(one) => {
+            Problem::Refuted(one)
+            | Problem::FalseSymmetry(one)
+            | Problem::Fault(one)
+            | Problem::Unwritten(one) => {
                 vec![one.clone()]
             }
             Problem::Stopped(stop) => vec![Diagnostic::new(stop.reason())],
@@ -186,7 +214,10 @@ impl Error {
 
     /// The first message alone.
     pub(crate) fn summary(&self) -> Text {
-        self.diagnostics().into_iter().next().map_or(text!("error"), |first| first.message)
+        self.diagnostics()
+            .into_iter()
+            .next()
+            .map_or(text!("error"), |first| first.message)
     }
 
     fn amend(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {

@@ -19,9 +19,16 @@ pub fn broken(what: &str) -> ! {
 /// What the job was changing may be left half changed, so the caller must drop it.
 pub fn catching_faults<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|payload| {
-        let error = Diagnostic::new(text!("internal error: {what}", what = message_of(&*payload)))
-            .note(text!("this is a fault in zug, not in your game, and no answer is given"))
-            .hint(text!("please report it, with the game, the command and this message"));
+        let error = Diagnostic::new(text!(
+            "internal error: {what}",
+            what = message_of(&*payload)
+        ))
+        .note(text!(
+            "this is a fault in zug, not in your game, and no answer is given"
+        ))
+        .hint(text!(
+            "please report it, with the game, the command and this message"
+        ));
         Err(Problem::Fault(error).into())
     })
 }
@@ -35,5 +42,7 @@ fn message_of(payload: &(dyn Any + Send)) -> &str {
 
 /// The result of a thread. A fault in that thread becomes one in this.
 pub fn result_of<T>(thread: ScopedJoinHandle<'_, T>) -> T {
-    thread.join().unwrap_or_else(|payload| resume_unwind(payload))
+    thread
+        .join()
+        .unwrap_or_else(|payload| resume_unwind(payload))
 }

@@ -21,12 +21,16 @@ pub fn default_limit() -> u64 {
     static LIMIT: OnceLock<u64> = OnceLock::new();
     *LIMIT.get_or_init(|| {
         const IF_UNKNOWN: u64 = 4 << 30;
-        let Ok(mut system) = System::new() else { return IF_UNKNOWN / 2 };
+        let Ok(mut system) = System::new() else {
+            return IF_UNKNOWN / 2;
+        };
         system.refresh_memory();
         let group = of_this_process(Process::cgroup_limits)
             .or_else(|| system.cgroup_limits())
             .map(|limits| limits.total_memory);
-        let known = [Some(system.available_memory()), group, address_space()].into_iter().flatten();
+        let known = [Some(system.available_memory()), group, address_space()]
+            .into_iter()
+            .flatten();
         known.filter(|&bytes| bytes > 0).min().unwrap_or(IF_UNKNOWN) / 2
     })
 }
@@ -36,7 +40,10 @@ pub fn default_limit() -> u64 {
 fn address_space() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
     let soft = |resource: Resource| getrlimit(resource).current;
-    let allowed = [Resource::As, Resource::Data].into_iter().filter_map(soft).min()?;
+    let allowed = [Resource::As, Resource::Data]
+        .into_iter()
+        .filter_map(soft)
+        .min()?;
     Some(allowed.saturating_sub(512 << 20).max(allowed / 4))
 }
 

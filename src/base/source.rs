@@ -26,15 +26,28 @@ impl Source {
     }
 
     /// A part of a longer input that begins on the given line of it.
-    pub fn from_line(name: impl Into<String>, text: impl Into<String>, first_line: usize) -> Arc<Self> {
+    pub fn from_line(
+        name: impl Into<String>,
+        text: impl Into<String>,
+        first_line: usize,
+    ) -> Arc<Self> {
         let text: String = text.into();
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Arc::new(Self { name: name.into(), text, line_starts, first_line })
+        Arc::new(Self {
+            name: name.into(),
+            text,
+            line_starts,
+            first_line,
+        })
     }
 
     pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
-        Span { source: self.clone(), start: range.start as u32, end: range.end as u32 }
+        Span {
+            source: self.clone(),
+            start: range.start as u32,
+            end: range.end as u32,
+        }
     }
 
     pub fn whole(self: &Arc<Self>) -> Span {
@@ -48,13 +61,19 @@ impl Source {
     pub fn locate(&self, offset: usize) -> LineColumn {
         let index = self.line_index(offset);
         let before = self.text.get(self.line_starts[index]..offset).unwrap_or("");
-        LineColumn { line: index + self.first_line, column: before.chars().count() + 1 }
+        LineColumn {
+            line: index + self.first_line,
+            column: before.chars().count() + 1,
+        }
     }
 
     /// The line that holds `offset`, without its line break.
     pub fn line_around(&self, offset: usize) -> Range<usize> {
         let index = self.line_index(offset);
-        let end = self.line_starts.get(index + 1).map_or(self.text.len(), |next| next - 1);
+        let end = self
+            .line_starts
+            .get(index + 1)
+            .map_or(self.text.len(), |next| next - 1);
         self.line_starts[index]..end
     }
 }
@@ -97,7 +116,11 @@ impl Span {
 
     /// From the start of this span to the end of `last`.
     pub fn to(&self, last: &Span) -> Span {
-        Span { source: self.source.clone(), start: self.start, end: last.end.max(self.start) }
+        Span {
+            source: self.source.clone(),
+            start: self.start,
+            end: last.end.max(self.start),
+        }
     }
 
     pub fn line(&self) -> usize {

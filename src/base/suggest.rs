@@ -14,32 +14,60 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         6..=LONGEST => 2,
         _ => return None,
     };
-    let near = candidates.into_iter().filter(|name| name.len() <= 4 * LONGEST);
+    let near = candidates
+        .into_iter()
+        .filter(|name| name.len() <= 4 * LONGEST);
     let scored = near.map(|name| {
         let is_retyped = retyped.as_deref() == Some(name);
-        (if is_retyped { 0 } else { strsim::osa_distance(&typed, &skeleton(name)) }, name)
+        (
+            if is_retyped {
+                0
+            } else {
+                strsim::osa_distance(&typed, &skeleton(name))
+            },
+            name,
+        )
     });
-    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
+    scored
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, name)| name)
 }
 
 /// A name in lower case, with Cyrillic letters replaced by the Latin ones that they look like.
 fn skeleton(name: &str) -> String {
-    let latin = |letter| "авекмнорстухі".chars().zip("abekmhopctyxi".chars()).find(|pair| pair.0 == letter);
-    name.to_lowercase().chars().map(|letter| latin(letter).map_or(letter, |pair| pair.1)).collect()
+    let latin = |letter| {
+        "авекмнорстухі"
+            .chars()
+            .zip("abekmhopctyxi".chars())
+            .find(|pair| pair.0 == letter)
+    };
+    name.to_lowercase()
+        .chars()
+        .map(|letter| latin(letter).map_or(letter, |pair| pair.1))
+        .collect()
 }
 
 /// What the same keys give in the English layout, if some of the text was typed in the Russian one.
 pub fn in_latin_layout(typed: &str) -> Option<String> {
     const RUSSIAN: &str = "йцукенгшщзхъфывапролджэячсмитьбюЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ";
     const ENGLISH: &str = "qwertyuiop[]asdfghjkl;'zxcvbnm,.QWERTYUIOP{}ASDFGHJKL:\"ZXCVBNM<>";
-    let on_same_key =
-        |letter| RUSSIAN.chars().zip(ENGLISH.chars()).find(|key| key.0 == letter).map_or(letter, |key| key.1);
+    let on_same_key = |letter| {
+        RUSSIAN
+            .chars()
+            .zip(ENGLISH.chars())
+            .find(|key| key.0 == letter)
+            .map_or(letter, |key| key.1)
+    };
     let retyped: String = typed.chars().map(on_same_key).collect();
     (retyped != typed).then_some(retyped)
 }
 
 pub fn wrong_layout(meant: &str) -> Text {
-    text!("the keyboard is in the Russian layout: did you mean `{meant}`?", meant)
+    text!(
+        "the keyboard is in the Russian layout: did you mean `{meant}`?",
+        meant
+    )
 }
 
 /// Names the one that was meant, and says how the two differ where the eye can't see it.
@@ -48,16 +76,30 @@ pub fn did_you_mean(typed: &str, meant: &str) -> Text {
         return wrong_layout(meant);
     }
     let is_cyrillic = |letter: char| ('\u{400}'..='\u{4FF}').contains(&letter);
-    let lookalike = typed.chars().zip(meant.chars()).find(|(a, b)| is_cyrillic(*a) != is_cyrillic(*b));
+    let lookalike = typed
+        .chars()
+        .zip(meant.chars())
+        .find(|(a, b)| is_cyrillic(*a) != is_cyrillic(*b));
     match lookalike.filter(|_| typed.chars().count() == meant.chars().count()) {
         Some((letter, _)) if is_cyrillic(letter) => {
-            text!("did you mean `{meant}`? Here `{letter}` is a Cyrillic letter, and there a Latin one", meant, letter)
+            text!(
+                "did you mean `{meant}`? Here `{letter}` is a Cyrillic letter, and there a Latin one",
+                meant,
+                letter
+            )
         }
         Some((letter, _)) => {
-            text!("did you mean `{meant}`? Here `{letter}` is a Latin letter, and there a Cyrillic one", meant, letter)
+            text!(
+                "did you mean `{meant}`? Here `{letter}` is a Latin letter, and there a Cyrillic one",
+                meant,
+                letter
+            )
         }
         None if typed.to_lowercase() == meant.to_lowercase() => {
-            text!("did you mean `{meant}`? Capital and small letters differ", meant)
+            text!(
+                "did you mean `{meant}`? Capital and small letters differ",
+                meant
+            )
         }
         None => text!("did you mean `{meant}`?", meant),
     }

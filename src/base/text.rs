@@ -56,14 +56,19 @@ impl ToText for Text {
 /// Pairs of lines: `en: …`, then `ru: …`.
 static RUSSIAN: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     let lines = || include_str!("../../locales/ru.txt").lines();
-    let side = |mark| lines().filter_map(move |line| Some(line.strip_prefix(mark)?.replace("\\n", "\n")));
+    let side =
+        |mark| lines().filter_map(move |line| Some(line.strip_prefix(mark)?.replace("\\n", "\n")));
     side("en: ").zip(side("ru: ")).collect()
 });
 
 impl Lang {
     /// For a locale such as `ru_RU`. English stands in for all others.
     pub fn named(locale: &str) -> Self {
-        if locale.to_lowercase().starts_with("ru") { Lang::Ru } else { Lang::En }
+        if locale.to_lowercase().starts_with("ru") {
+            Lang::Ru
+        } else {
+            Lang::En
+        }
     }
 
     /// The wording of a fixed English text in this language.
@@ -83,12 +88,19 @@ impl Text {
     pub fn render(&self, lang: Lang) -> String {
         match self {
             Text::Verbatim(text) => text.clone(),
-            Text::Joined(parts, glue) => parts.iter().map(|part| part.render(lang)).collect::<Vec<_>>().join(glue),
+            Text::Joined(parts, glue) => parts
+                .iter()
+                .map(|part| part.render(lang))
+                .collect::<Vec<_>>()
+                .join(glue),
             Text::Template(template, args) => {
                 let mut pieces = lang.translate(template).split('{');
                 let mut out = pieces.next().unwrap_or("").to_owned();
                 for piece in pieces {
-                    match piece.split_once('}').and_then(|(hole, rest)| Some((fill(hole, args, lang)?, rest))) {
+                    match piece
+                        .split_once('}')
+                        .and_then(|(hole, rest)| Some((fill(hole, args, lang)?, rest)))
+                    {
                         Some((filled, rest)) => out.extend([filled.as_str(), rest]),
                         None => out.extend(["{", piece]),
                     }
@@ -122,7 +134,12 @@ fn fill(hole: &str, args: &[(&str, Text)], lang: Lang) -> Option<String> {
 pub fn listing<T: Display>(items: impl IntoIterator<Item = T>) -> Text {
     const SHOWN: usize = 30;
     let mut items = items.into_iter();
-    let list = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    let list = items
+        .by_ref()
+        .take(SHOWN)
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ");
     match items.count() {
         0 => list.to_text(),
         more => text!("{list} and {more} more", list, more),
@@ -136,9 +153,15 @@ mod tests {
     #[test]
     fn plural_forms_follow_the_number() {
         let form = |hole, n: i64| fill(hole, &[("n", n.to_text())], Lang::En).unwrap();
-        assert_eq!([1, 2, 21].map(|n| form("n|ply|plies", n)), ["ply", "plies", "plies"]);
+        assert_eq!(
+            [1, 2, 21].map(|n| form("n|ply|plies", n)),
+            ["ply", "plies", "plies"]
+        );
         let russian = [1, 3, 5, 11, 21, 112, 0].map(|n| form("n|ход|хода|ходов", n));
-        assert_eq!(russian, ["ход", "хода", "ходов", "ходов", "ход", "ходов", "ходов"]);
+        assert_eq!(
+            russian,
+            ["ход", "хода", "ходов", "ходов", "ход", "ходов", "ходов"]
+        );
     }
 
     #[test]

@@ -9,7 +9,12 @@ use crate::program::{Blank, Type};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
 
 impl Scope<'_> {
-    pub fn indexed(&mut self, mut base: Expr, mut indices: &[ast::Expr], span: &Span) -> Result<Expr> {
+    pub fn indexed(
+        &mut self,
+        mut base: Expr,
+        mut indices: &[ast::Expr],
+        span: &Span,
+    ) -> Result<Expr> {
         while let [first, rest @ ..] = indices {
             indices = rest;
             let (index, item) = match (&base.ty, &first.kind, rest) {
@@ -19,17 +24,29 @@ impl Scope<'_> {
                 }
                 (Type::Array(_, item) | Type::List(_, item), Ast::Range(from, to), _) => {
                     let ty = Type::list_of(item.plain());
-                    base = node(ExprKind::Slice(Box::new(base), self.int(from)?, self.int(to)?), ty, span);
+                    base = node(
+                        ExprKind::Slice(Box::new(base), self.int(from)?, self.int(to)?),
+                        ty,
+                        span,
+                    );
                     continue;
                 }
-                (Type::Array(dimension, item), ..) => (self.stored(first, &dimension.index_type())?, (**item).clone()),
+                (Type::Array(dimension, item), ..) => (
+                    self.stored(first, &dimension.index_type())?,
+                    (**item).clone(),
+                ),
                 (Type::List(_, item), ..) => (*self.int(first)?, (**item).clone()),
                 (Type::Set(_), ..) => {
                     let hint = text!(
                         "test a member with `x in {name}`, or number them with `sorted({name})`",
                         name = base.span.quote()
                     );
-                    return Err(Diagnostic::at(&base.span, text!("a set's members have no numbers")).hint(hint).into());
+                    return Err(Diagnostic::at(
+                        &base.span,
+                        text!("a set's members have no numbers"),
+                    )
+                    .hint(hint)
+                    .into());
                 }
                 (Type::Cell(_), ..) => {
                     return Err(mismatch(&base, text!("a list, an array or a grid"))
@@ -38,14 +55,23 @@ impl Scope<'_> {
                 }
                 _ => return Err(mismatch(&base, text!("a list, an array or a grid")).into()),
             };
-            if matches!(first.span.text(), "0" | "-1") && base.ty.first_index() == 1 && matches!(index.ty, Type::Int(_))
+            if matches!(first.span.text(), "0" | "-1")
+                && base.ty.first_index() == 1
+                && matches!(index.ty, Type::Int(_))
             {
                 let name = base.span.quote();
                 return Err(Diagnostic::at(
                     &first.span,
-                    text!("`{name}` has no item {index}", name, index = first.span.text()),
+                    text!(
+                        "`{name}` has no item {index}",
+                        name,
+                        index = first.span.text()
+                    ),
                 )
-                .hint(text!("numbering starts at 1, and the last item is `{name}[len({name})]`", name))
+                .hint(text!(
+                    "numbering starts at 1, and the last item is `{name}[len({name})]`",
+                    name
+                ))
                 .into());
             }
             base = node(ExprKind::Index(Box::new(base), Box::new(index)), item, span);
@@ -77,19 +103,38 @@ impl Scope<'_> {
         }
         let (base, member) = (self.expr(base)?, name.text.as_str());
         let hint = match (&base.ty, member, args) {
-            (Type::Cell(_), "col", None) => return Ok(node(ExprKind::Col(Box::new(base)), Type::INT, span)),
-            (Type::Cell(_), "row", None) => return Ok(node(ExprKind::Row(Box::new(base)), Type::INT, span)),
+            (Type::Cell(_), "col", None) => {
+                return Ok(node(ExprKind::Col(Box::new(base)), Type::INT, span));
+            }
+            (Type::Cell(_), "row", None) => {
+                return Ok(node(ExprKind::Row(Box::new(base)), Type::INT, span));
+            }
             (Type::Cell(_), ..) => text!("a cell's parts are `.col` and `.row`"),
             (_, "append" | "insert" | "pop" | "add" | "remove", _) => {
-                text!("`{member}` is a statement of its own, and gives no value", member)
+                text!(
+                    "`{member}` is a statement of its own, and gives no value",
+                    member
+                )
             }
-            (_, "len" | "length" | "size", _) => text!("write `{line}`", line = format!("len({})", base.span.quote())),
-            (_, "count", _) => text!("write `{line}`", line = format!("count(x == … for x in {})", base.span.quote())),
-            (_, "sort", _) => text!("write `{line}`", line = format!("{0} = sorted({0})", base.span.quote())),
+            (_, "len" | "length" | "size", _) => text!(
+                "write `{line}`",
+                line = format!("len({})", base.span.quote())
+            ),
+            (_, "count", _) => text!(
+                "write `{line}`",
+                line = format!("count(x == … for x in {})", base.span.quote())
+            ),
+            (_, "sort", _) => text!(
+                "write `{line}`",
+                line = format!("{0} = sorted({0})", base.span.quote())
+            ),
             _ => text!("a list has `append`, `insert` and `pop`; a set has `add` and `remove`"),
         };
-        Err(Diagnostic::at(&name.span, text!("`{ty}` has no `.{member}`", ty = base.ty.plain(), member))
-            .hint(hint)
-            .into())
+        Err(Diagnostic::at(
+            &name.span,
+            text!("`{ty}` has no `.{member}`", ty = base.ty.plain(), member),
+        )
+        .hint(hint)
+        .into())
     }
 }

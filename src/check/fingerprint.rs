@@ -15,13 +15,18 @@ pub type Fingerprint = [u8; 32];
 
 fn spelling(declaration: &Declaration) -> String {
     let span = &declaration.span;
-    let matters =
-        |token: &token::Token| !matches!(token.kind, token::Kind::Comment | token::Kind::Newline) && token.text != ";";
-    let mut all = tokens(&span.source.text, span.range()).filter(matters).peekable();
+    let matters = |token: &token::Token| {
+        !matches!(token.kind, token::Kind::Comment | token::Kind::Newline) && token.text != ";"
+    };
+    let mut all = tokens(&span.source.text, span.range())
+        .filter(matters)
+        .peekable();
     let mut words = Vec::new();
     while let Some(token) = all.next() {
-        let is_idle_comma =
-            matches!(declaration.kind, Kind::Enum(..)) || all.peek().is_none_or(|next| next.kind == token::Kind::Close);
+        let is_idle_comma = matches!(declaration.kind, Kind::Enum(..))
+            || all
+                .peek()
+                .is_none_or(|next| next.kind == token::Kind::Close);
         match token.kind {
             token::Kind::Number => words.push(token.text.replace('_', "")),
             _ if token.text == "," && is_idle_comma => {}
@@ -49,7 +54,10 @@ fn type_line(ty: &Type) -> String {
         Type::Symbol(kind, _) => name(kind),
         Type::List(_, item) => format!("list of {}", type_line(item)),
         Type::Array(dimension, item) => {
-            let first = dimension.names.as_ref().map_or(dimension.first.to_string(), |names| names.name.clone());
+            let first = dimension
+                .names
+                .as_ref()
+                .map_or(dimension.first.to_string(), |names| names.name.clone());
             format!("array from {first} of {}", type_line(item))
         }
         Type::Set(members) => {
@@ -76,25 +84,40 @@ fn digest(lines: &[String]) -> Fingerprint {
 impl Checker {
     fn param_values(&self) -> impl Iterator<Item = (&str, Typed)> {
         self.book.declarations().filter_map(|declaration| {
-            let Kind::Param(binding) = &declaration.kind else { return None };
-            Some((binding.name.text.as_str(), self.declared_value(&binding.name.text)?))
+            let Kind::Param(binding) = &declaration.kind else {
+                return None;
+            };
+            Some((
+                binding.name.text.as_str(),
+                self.declared_value(&binding.name.text)?,
+            ))
         })
     }
 
     /// Each param as `name=value`.
     pub fn param_settings(&self) -> Result<Vec<String>> {
         let printer = self.program()?.printer();
-        let setting = |(name, Typed { value, ty })| format!("{name}={}", printer.write(&value, &ty, Style::Source));
+        let setting = |(name, Typed { value, ty })| {
+            format!("{name}={}", printer.write(&value, &ty, Style::Source))
+        };
         Ok(self.param_values().map(setting).collect())
     }
 
     pub fn fingerprint(&self) -> Result<Fingerprint> {
-        let mut types: Vec<String> =
-            self.param_values().map(|(name, typed)| format!("{name}: {}", type_line(&typed.ty))).collect();
+        let mut types: Vec<String> = self
+            .param_values()
+            .map(|(name, typed)| format!("{name}: {}", type_line(&typed.ty)))
+            .collect();
         types.sort_unstable();
         // The text of a param's default can make a game partisan, and so change its keys.
-        let kind = if self.program()?.impartial { "impartial" } else { "partisan" };
-        Ok(digest(&[self.rule_lines()?, types, vec![kind.to_owned()]].concat()))
+        let kind = if self.program()?.impartial {
+            "impartial"
+        } else {
+            "partisan"
+        };
+        Ok(digest(
+            &[self.rule_lines()?, types, vec![kind.to_owned()]].concat(),
+        ))
     }
 
     /// The fingerprint in a table of version 1, which has the values of params but not their types.
@@ -109,13 +132,21 @@ impl Checker {
             Type::Symbol(..) => value.int() <= EMPTY,
             _ => matches!(value, Value::List(_) | Value::Grid(_)),
         };
-        let is_used = |name: &str| self.book.index_of(name).is_some_and(|index| used.contains(&index));
-        self.param_values().filter(|(name, typed)| is_used(name) && is_hidden(typed)).map(|(name, _)| name).collect()
+        let is_used = |name: &str| {
+            self.book
+                .index_of(name)
+                .is_some_and(|index| used.contains(&index))
+        };
+        self.param_values()
+            .filter(|(name, typed)| is_used(name) && is_hidden(typed))
+            .map(|(name, _)| name)
+            .collect()
     }
 
     fn meaningful(&self) -> Meaningful {
         let all = &self.book.file.declarations;
-        let those = |test: fn(&Kind) -> bool| (0..all.len()).filter(move |&index| test(&all[index].kind));
+        let those =
+            |test: fn(&Kind) -> bool| (0..all.len()).filter(move |&index| test(&all[index].kind));
         let ordered: Vec<usize> = those(|kind| matches!(kind, Kind::State(_)))
             .chain(those(|kind| matches!(kind, Kind::Move(_))))
             .chain(those(|kind| matches!(kind, Kind::End(..))))
@@ -134,7 +165,9 @@ impl Checker {
         let roots: Vec<usize> = ordered.iter().copied().chain(others).collect();
         let mut unordered = HashSet::new();
         // A param counts by its value, whatever that was worked out from.
-        let enter = |index: usize, _: &[_]| unordered.insert(index) && !matches!(all[index].kind, Kind::Param(_));
+        let enter = |index: usize, _: &[_]| {
+            unordered.insert(index) && !matches!(all[index].kind, Kind::Param(_))
+        };
         self.book.visit_needs(&roots, enter, drop);
         for index in &ordered {
             unordered.remove(index);
@@ -145,9 +178,16 @@ impl Checker {
     fn rule_lines(&self) -> Result<Vec<String>> {
         let all = &self.book.file.declarations;
         let Meaningful { ordered, unordered } = self.meaningful();
-        let others = unordered.into_iter().map(|index| &all[index]).filter(|it| !matches!(it.kind, Kind::Param(_)));
+        let others = unordered
+            .into_iter()
+            .map(|index| &all[index])
+            .filter(|it| !matches!(it.kind, Kind::Param(_)));
         let mut sorted: Vec<String> = others.map(spelling).chain(self.param_settings()?).collect();
         sorted.sort_unstable();
-        Ok(ordered.into_iter().map(|index| spelling(&all[index])).chain(sorted).collect())
+        Ok(ordered
+            .into_iter()
+            .map(|index| spelling(&all[index]))
+            .chain(sorted)
+            .collect())
     }
 }

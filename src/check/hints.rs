@@ -11,25 +11,36 @@ pub fn cannot_store(expr: &Expr, to: &Type) -> Error {
     let hint = match (&expr.ty, to) {
         (Type::Int(_), Type::Bool) => {
             let error = Diagnostic::at(&expr.span, text!("an int is no condition"));
-            return error.hint(text!("compare it: `{written} != 0`", written)).into();
+            return error
+                .hint(text!("compare it: `{written} != 0`", written))
+                .into();
         }
         _ if let Some(hint) = unquoted(expr, to) => Some(hint),
         (Type::Symbol(..), Type::Bool) => Some(text!("compare it: `{written} != empty`", written)),
-        (Type::List(..) | Type::Set(_), Type::Bool) => {
-            Some(text!("write `{line}`", line = format!("len({written}) > 0")))
+        (Type::List(..) | Type::Set(_), Type::Bool) => Some(text!(
+            "write `{line}`",
+            line = format!("len({written}) > 0")
+        )),
+        (Type::Bool, Type::Int(_)) => Some(text!(
+            "write `{line}`",
+            line = format!("1 if {written} else 0")
+        )),
+        (Type::Symbol(Kind::Any, _), Type::Symbol(..)) => Some(text!(
+            "only a type with `?`, such as `{to}?`, can be `empty`",
+            to
+        )),
+        (Type::Int(_), Type::Symbol(Kind::Named(names), _)) => {
+            Some(text!("name it: `{name}`", name = names.values[0]))
         }
-        (Type::Bool, Type::Int(_)) => Some(text!("write `{line}`", line = format!("1 if {written} else 0"))),
-        (Type::Symbol(Kind::Any, _), Type::Symbol(..)) => {
-            Some(text!("only a type with `?`, such as `{to}?`, can be `empty`", to))
+        (_, Type::Symbol(Kind::Fill, _)) => Some(text!(
+            "a grid without `of` holds `empty` or `filled`; declare it as `grid[…] of player`"
+        )),
+        (from, Type::Letter) if from.is_text() => {
+            Some(text!("a letter goes in single quotes: 'a'"))
         }
-        (Type::Int(_), Type::Symbol(Kind::Named(names), _)) => Some(text!("name it: `{name}`", name = names.values[0])),
-        (_, Type::Symbol(Kind::Fill, _)) => {
-            Some(text!("a grid without `of` holds `empty` or `filled`; declare it as `grid[…] of player`"))
-        }
-        (from, Type::Letter) if from.is_text() => Some(text!("a letter goes in single quotes: 'a'")),
-        (_, Type::Symbol(..)) if written == "player" => {
-            Some(text!("`player` stands for both; one is `last_mover`, `mover` or a player's name"))
-        }
+        (_, Type::Symbol(..)) if written == "player" => Some(text!(
+            "`player` stands for both; one is `last_mover`, `mover` or a player's name"
+        )),
         (from, to)
             if from.item().is_some_and(|item| item.join(to).is_some())
                 && !written.contains("..")
@@ -42,12 +53,18 @@ pub fn cannot_store(expr: &Expr, to: &Type) -> Error {
         }
         _ => None,
     };
-    Diagnostic { hint, ..mismatch(expr, Text::Verbatim(format!("`{to}`"))) }.into()
+    Diagnostic {
+        hint,
+        ..mismatch(expr, Text::Verbatim(format!("`{to}`")))
+    }
+    .into()
 }
 
 /// `"X"` for `X`, or `"."` for `empty`.
 pub fn unquoted(text: &Expr, wanted: &Type) -> Option<Text> {
-    let (Type::Symbol(kind, _), Some(value)) = (wanted, text.constant()) else { return None };
+    let (Type::Symbol(kind, _), Some(value)) = (wanted, text.constant()) else {
+        return None;
+    };
     let written = match &text.ty {
         Type::Letter => value.letter().to_string(),
         ty => ty.is_text().then(|| value.letters())?,
@@ -64,13 +81,25 @@ pub fn unquoted(text: &Expr, wanted: &Type) -> Option<Text> {
 /// `n in [1..3]` runs over one value, the whole range. That is the likely cause of an error further on.
 pub fn blame_brackets<'a>(mut domains: impl Iterator<Item = &'a ast::Expr>, error: Error) -> Error {
     let bracketed = domains.find_map(|domain| match &domain.kind {
-        Ast::List(items) if matches!(&items[..], [ast::Expr { kind: Ast::Range(..), .. }]) => Some((domain, &items[0])),
+        Ast::List(items)
+            if matches!(
+                &items[..],
+                [ast::Expr {
+                    kind: Ast::Range(..),
+                    ..
+                }]
+            ) =>
+        {
+            Some((domain, &items[0]))
+        }
         _ => None,
     });
     match bracketed.filter(|_| error.is_invalid()) {
-        Some((list, range)) => Diagnostic::at(&list.span, text!("this list has one item, the whole range"))
-            .hint(text!("write `{line}`", line = range.span.quote()))
-            .into(),
+        Some((list, range)) => {
+            Diagnostic::at(&list.span, text!("this list has one item, the whole range"))
+                .hint(text!("write `{line}`", line = range.span.quote()))
+                .into()
+        }
         None => error,
     }
 }
@@ -78,10 +107,18 @@ pub fn blame_brackets<'a>(mut domains: impl Iterator<Item = &'a ast::Expr>, erro
 /// `s == 5 or 6`
 pub fn bare_alternative(operands: &[ast::Expr]) -> Option<Error> {
     operands.windows(2).find_map(|pair| {
-        let (Ast::Compare(left, rest), Ast::Int(other)) = (&pair[0].kind, &pair[1].kind) else { return None };
-        let [(Comparison::Equal, right)] = &rest[..] else { return None };
+        let (Ast::Compare(left, rest), Ast::Int(other)) = (&pair[0].kind, &pair[1].kind) else {
+            return None;
+        };
+        let [(Comparison::Equal, right)] = &rest[..] else {
+            return None;
+        };
         let line = format!("{} in [{}, {other}]", left.span.quote(), right.span.quote());
-        Some(Diagnostic::at(&pair[1].span, text!("an int is no condition")).hint(text!("write `{line}`", line)).into())
+        Some(
+            Diagnostic::at(&pair[1].span, text!("an int is no condition"))
+                .hint(text!("write `{line}`", line))
+                .into(),
+        )
     })
 }
 
@@ -89,10 +126,15 @@ pub fn bare_alternative(operands: &[ast::Expr]) -> Option<Error> {
 pub fn several_values(Binding { name, value, .. }: &Binding) -> Option<Text> {
     let (name, values) = (&name.text, value.span.quote());
     match value.kind {
-        Ast::List(_) => Some(text!("write `{line}`", line = format!("{name}: {} = {values}", value.likely_type()))),
-        Ast::Range(..) => {
-            Some(text!("give it one value, and try the others with `zug solve FILE \"{name}={values}\"`", name, values))
-        }
+        Ast::List(_) => Some(text!(
+            "write `{line}`",
+            line = format!("{name}: {} = {values}", value.likely_type())
+        )),
+        Ast::Range(..) => Some(text!(
+            "give it one value, and try the others with `zug solve FILE \"{name}={values}\"`",
+            name,
+            values
+        )),
         _ => None,
     }
 }
@@ -102,9 +144,13 @@ pub fn habit(at: &Span, in_query: bool) -> Option<Text> {
     let (name, follows) = (at.text(), &at.source.text[at.end()..]);
     let line = match name {
         _ if name == "input" || follows.starts_with("(input") => {
-            return Some(text!("there is no input: write a number, and change it with a setting such as `s=7`"));
+            return Some(text!(
+                "there is no input: write a number, and change it with a setting such as `s=7`"
+            ));
         }
-        "print" if at.source.name == "query" => return Some(text!("type the value alone to see it")),
+        "print" if at.source.name == "query" => {
+            return Some(text!("type the value alone to see it"));
+        }
         "where" if in_query => "--where",
         "who" | "кто" if in_query => "winner",
         "append" | "insert" | "pop" | "add" | "remove" if follows.starts_with('(') => {
@@ -114,13 +160,22 @@ pub fn habit(at: &Span, in_query: bool) -> Option<Text> {
         "False" | "FALSE" => "false",
         "None" | "null" | "nil" if in_query => "none",
         "None" | "null" | "nil" => "empty",
-        "range" => return Some(text!("write `1..69` for `range(1, 70)`: a range includes both ends")),
+        "range" => {
+            return Some(text!(
+                "write `1..69` for `range(1, 70)`: a range includes both ends"
+            ));
+        }
         "neighbours" | "neighbors" | "adjacent" | "соседи" => "[c + d for d in orthogonal]",
         "period" | "период" => {
-            return Some(text!("a sweep reports the period of its answers: `zug ask FILE n=0..200 grundy`"));
+            return Some(text!(
+                "a sweep reports the period of its answers: `zug ask FILE n=0..200 grundy`"
+            ));
         }
-        "random" | "randint" | "rand" | "randrange" | "choice" | "dice" | "roll" | "shuffle" | "кубик" => {
-            return Some(text!("zug has no chance: the player chooses, as in `move take(n in 1..6)`"));
+        "random" | "randint" | "rand" | "randrange" | "choice" | "dice" | "roll" | "shuffle"
+        | "кубик" => {
+            return Some(text!(
+                "zug has no chance: the player chooses, as in `move take(n in 1..6)`"
+            ));
         }
         "pow" => "a ** b",
         "sqrt" => "isqrt(n)",
@@ -134,7 +189,11 @@ pub fn habit(at: &Span, in_query: bool) -> Option<Text> {
         "lose" | "loses" | "lost" if in_query => "loss",
         "wins" | "won" if in_query => "win",
         "turn" | "current" | "current_player" | "me" => "mover",
-        "print" => return Some(text!("a question is `ask win`, and `zug ask FILE` answers it")),
+        "print" => {
+            return Some(text!(
+                "a question is `ask win`, and `zug ask FILE` answers it"
+            ));
+        }
         "pass" => return Some(text!("a block may be empty: `{ }`")),
         _ => return None,
     };

@@ -7,26 +7,41 @@ use crate::program::tree::{Edit, End, Expr, ExprKind, Family, Program, Statement
 
 fn refuse(span: &Span, why: Text) -> Error {
     Diagnostic::at(span, text!("the items aren't `independent`: {why}", why))
-        .hint(text!("without the `independent` line the game is solved whole"))
+        .hint(text!(
+            "without the `independent` line the game is solved whole"
+        ))
         .into()
 }
 
 impl Checker {
     pub(super) fn check_independent(&self, program: &Program) -> Result<()> {
-        let Some(span) = &program.independent else { return Ok(()) };
-        let is_sequence = |ty: &Type| matches!(ty, Type::List(..) | Type::Array(..)) && ty.first_index() == 1;
+        let Some(span) = &program.independent else {
+            return Ok(());
+        };
+        let is_sequence =
+            |ty: &Type| matches!(ty, Type::List(..) | Type::Array(..)) && ty.first_index() == 1;
         let why = match &program.fields[..] {
             [only] if only.name != span.text() || !is_sequence(&only.ty) => {
                 text!("they must be those of a list or an array that is numbered from 1")
             }
             [] | [_, _, ..] => text!("they must be the only state"),
-            _ if !program.impartial => text!("the game must be impartial, and this one names a player"),
-            _ if program.uses_again || program.scoring => text!("the game can't use `again` or scores"),
+            _ if !program.impartial => {
+                text!("the game must be impartial, and this one names a player")
+            }
+            _ if program.uses_again || program.scoring => {
+                text!("the game can't use `again` or scores")
+            }
             _ => {
                 if let Some(end) = program.ends.iter().find(|end| !self.never_holds(end)) {
-                    return Err(refuse(&end.span, text!("an `end` would stop all of them at once")));
+                    return Err(refuse(
+                        &end.span,
+                        text!("an `end` would stop all of them at once"),
+                    ));
                 }
-                return program.families.iter().try_for_each(|family| check_family(family, span.text()));
+                return program
+                    .families
+                    .iter()
+                    .try_for_each(|family| check_family(family, span.text()));
             }
         };
         Err(refuse(span, why))
@@ -38,7 +53,9 @@ impl Checker {
 
     pub(super) fn is_false_constant(&self, condition: &Expr, slots: usize) -> bool {
         match &condition.kind {
-            ExprKind::And(operands) => operands.iter().any(|operand| self.is_false_constant(operand, slots)),
+            ExprKind::And(operands) => operands
+                .iter()
+                .any(|operand| self.is_false_constant(operand, slots)),
             _ => self.constant_truth(condition, slots) == Some(false),
         }
     }
@@ -53,18 +70,34 @@ fn is_index(expr: &Expr) -> bool {
 }
 
 fn check_family(family: &Family, name: &str) -> Result<()> {
-    let picks_item = family.params.first().is_some_and(|param| match &param.domain.kind {
-        ExprKind::Range(low, high) => {
-            low.constant().is_some_and(|low| low.int() == 1)
-                && matches!(&high.kind, ExprKind::Len(list) if is_whole(list))
-        }
-        _ => false,
-    });
+    let picks_item = family
+        .params
+        .first()
+        .is_some_and(|param| match &param.domain.kind {
+            ExprKind::Range(low, high) => {
+                low.constant().is_some_and(|low| low.int() == 1)
+                    && matches!(&high.kind, ExprKind::Len(list) if is_whole(list))
+            }
+            _ => false,
+        });
     if !picks_item {
-        return Err(refuse(&family.span, text!("each move's first parameter must be `i in 1..len({name})`", name)));
+        return Err(refuse(
+            &family.span,
+            text!(
+                "each move's first parameter must be `i in 1..len({name})`",
+                name
+            ),
+        ));
     }
-    let mut reader = Reader { name, popped: false };
-    family.params[1..].iter().map(|param| &param.domain).chain(&family.guard).try_for_each(|expr| reader.expr(expr))?;
+    let mut reader = Reader {
+        name,
+        popped: false,
+    };
+    family.params[1..]
+        .iter()
+        .map(|param| &param.domain)
+        .chain(&family.guard)
+        .try_for_each(|expr| reader.expr(expr))?;
     reader.block(&family.body)
 }
 
@@ -78,7 +111,10 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn use_index(&self, span: &Span) -> Result<()> {
         if self.popped {
-            Err(refuse(span, text!("the item's number is used after a `pop`, or in a loop that pops")))
+            Err(refuse(
+                span,
+                text!("the item's number is used after a `pop`, or in a loop that pops"),
+            ))
         } else {
             Ok(())
         }
@@ -87,11 +123,18 @@ impl Reader<'_> {
     fn expr(&self, expr: &Expr) -> Result<()> {
         let name = self.name;
         let why = match &expr.kind {
-            ExprKind::Index(list, index) if is_whole(list) && is_index(index) => return self.use_index(&index.span),
+            ExprKind::Index(list, index) if is_whole(list) && is_index(index) => {
+                return self.use_index(&index.span);
+            }
             ExprKind::Stuck => text!("`stuck` looks at the other items"),
-            ExprKind::Call(function, _) if function.reads_position => text!("this function reads `{name}`", name),
+            ExprKind::Call(function, _) if function.reads_position => {
+                text!("this function reads `{name}`", name)
+            }
             _ if is_whole(expr) || is_index(expr) => {
-                text!("a move may use only `{name}[i]`, `{name}.pop(i)` and `{name}.append(…)`", name)
+                text!(
+                    "a move may use only `{name}[i]`, `{name}.pop(i)` and `{name}.append(…)`",
+                    name
+                )
             }
             _ => {
                 let mut result = Ok(());
@@ -105,7 +148,9 @@ impl Reader<'_> {
     }
 
     fn block(&mut self, block: &[Statement]) -> Result<()> {
-        block.iter().try_for_each(|statement| self.statement(statement))
+        block
+            .iter()
+            .try_for_each(|statement| self.statement(statement))
     }
 
     fn statement(&mut self, statement: &Statement) -> Result<()> {
@@ -133,7 +178,10 @@ impl Reader<'_> {
                 self.expr(head)?;
                 self.block(body)?;
             }
-            _ => statement.expressions().into_iter().try_for_each(|expr| self.expr(expr))?,
+            _ => statement
+                .expressions()
+                .into_iter()
+                .try_for_each(|expr| self.expr(expr))?,
         }
         Ok(())
     }

@@ -15,19 +15,33 @@ use crate::syntax::token::{self, tokens};
 impl Checker {
     /// Whether a move is never legal for a reason that is plain in its text, such as a `when` with a false constant.
     pub fn is_switched_off(&self, family: &Family) -> bool {
-        family.guard.as_ref().is_some_and(|guard| self.is_false_constant(guard, family.slots))
+        family
+            .guard
+            .as_ref()
+            .is_some_and(|guard| self.is_false_constant(guard, family.slots))
             || backward_range(family).is_some()
     }
 
     /// None for a file with errors.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let Ok(program) = self.program() else { return Vec::new() };
-        let of_ends = program.ends.iter().filter_map(|end| wrong_mover(program, end));
-        let of_moves = program.families.iter().flat_map(|it| [no_effect(it), counts_from_zero(it), backward_range(it)]);
-        let of_queries = self.book.declarations().filter_map(|declaration| match &declaration.kind {
-            Kind::Ask(_, query) | Kind::Expect(_, query) => self.query_warning(query),
-            _ => None,
-        });
+        let Ok(program) = self.program() else {
+            return Vec::new();
+        };
+        let of_ends = program
+            .ends
+            .iter()
+            .filter_map(|end| wrong_mover(program, end));
+        let of_moves = program
+            .families
+            .iter()
+            .flat_map(|it| [no_effect(it), counts_from_zero(it), backward_range(it)]);
+        let of_queries =
+            self.book
+                .declarations()
+                .filter_map(|declaration| match &declaration.kind {
+                    Kind::Ask(_, query) | Kind::Expect(_, query) => self.query_warning(query),
+                    _ => None,
+                });
         let all = self
             .unused()
             .chain(of_ends)
@@ -42,13 +56,17 @@ impl Checker {
 
     fn unused(&self) -> impl Iterator<Item = Diagnostic> {
         let used: HashSet<usize> = self.book.needs.iter().flatten().copied().collect();
-        self.book.declarations().enumerate().filter_map(move |(index, declaration)| {
-            let name =
-                declaration.name().filter(|_| !used.contains(&index) && !matches!(declaration.kind, Kind::Enum(..)))?;
-            Diagnostic::at(&name.span, text!("nothing uses `{name}`", name = name.text))
-                .hint(text!("use it in the rules, or remove it"))
-                .warn(Warning::Unused)
-        })
+        self.book
+            .declarations()
+            .enumerate()
+            .filter_map(move |(index, declaration)| {
+                let name = declaration.name().filter(|_| {
+                    !used.contains(&index) && !matches!(declaration.kind, Kind::Enum(..))
+                })?;
+                Diagnostic::at(&name.span, text!("nothing uses `{name}`", name = name.text))
+                    .hint(text!("use it in the rules, or remove it"))
+                    .warn(Warning::Unused)
+            })
     }
 
     /// `s =- 1`
@@ -68,7 +86,9 @@ impl Checker {
 
     /// For a query whose answer can't be what its author wants to know.
     pub fn query_warning(&self, query: &ast::Expr) -> Option<Diagnostic> {
-        if matches!(query.kind, ast::ExprKind::Text(_)) && query.span.text() != query.span.source.text {
+        if matches!(query.kind, ast::ExprKind::Text(_))
+            && query.span.text() != query.span.source.text
+        {
             let line = format!("ask {}: winner", query.span.quote());
             return Diagnostic::at(&query.span, text!("this is a label with no query"))
                 .hint(text!("write `{line}`", line))
@@ -81,21 +101,39 @@ impl Checker {
 
     /// `[x for x in 1..9 if loss]`, where `x` is no state.
     fn idle_loop(&self, expr: &ast::Expr) -> Option<Diagnostic> {
-        let ast::ExprKind::Comprehension(item, clauses) = &expr.kind else { return None };
-        let [Clause::For(names, domain), rest @ ..] = &clauses[..] else { return None };
-        let ([name], ast::ExprKind::Range(..)) = (&names[..], &domain.kind) else { return None };
+        let ast::ExprKind::Comprehension(item, clauses) = &expr.kind else {
+            return None;
+        };
+        let [Clause::For(names, domain), rest @ ..] = &clauses[..] else {
+            return None;
+        };
+        let ([name], ast::ExprKind::Range(..)) = (&names[..], &domain.kind) else {
+            return None;
+        };
         let (mut is_read, mut has_word) = (self.book.names.contains_key(&name.text), false);
-        let parts = rest.iter().map(|(Clause::For(_, part) | Clause::If(part))| part);
+        let parts = rest
+            .iter()
+            .map(|(Clause::For(_, part) | Clause::If(part))| part);
         for part in parts.chain(Some(&**item).filter(|item| item.as_name() != Some(&name.text))) {
             part.mentions(&mut |read| {
-                (is_read, has_word) = (is_read || read == name.text, has_word || find_word(read).is_some())
+                (is_read, has_word) = (
+                    is_read || read == name.text,
+                    has_word || find_word(read).is_some(),
+                )
             });
         }
         let program = self.program().ok().filter(|_| has_word && !is_read)?;
-        let state = &program.fields.iter().find(|field| matches!(field.ty, Type::Int(_)))?.name;
+        let state = &program
+            .fields
+            .iter()
+            .find(|field| matches!(field.ty, Type::Int(_)))?
+            .name;
         Diagnostic::at(
             &name.span,
-            text!("`{name}` is no state, so the position is the same for each of its values", name = name.text),
+            text!(
+                "`{name}` is no state, so the position is the same for each of its values",
+                name = name.text
+            ),
         )
         .hint(text!(
             "to try several starts, run over the state: `for {state} in {values}`",
@@ -108,14 +146,23 @@ impl Checker {
 
 /// `"a\nb"`
 pub fn idle_escapes(within: &Span) -> impl Iterator<Item = Diagnostic> {
-    let texts = tokens(&within.source.text, within.range()).filter(|token| token.kind == token::Kind::Quoted);
+    let texts = tokens(&within.source.text, within.range())
+        .filter(|token| token.kind == token::Kind::Quoted);
     texts.filter_map(|quoted| {
         let bare = quoted.text.replace("\\\\", "__");
         let at = quoted.start + bare.find("\\n").or(bare.find("\\t"))?;
         let span = within.source.span(at..at + 2);
-        Diagnostic::at(&span, text!("`{found}` stays a backslash and a letter", found = span.text()))
-            .hint(text!("a text is one line, with no tabs; double the backslash if you mean it"))
-            .warn(Warning::Slip)
+        Diagnostic::at(
+            &span,
+            text!(
+                "`{found}` stays a backslash and a letter",
+                found = span.text()
+            ),
+        )
+        .hint(text!(
+            "a text is one line, with no tabs; double the backslash if you mean it"
+        ))
+        .warn(Warning::Slip)
     })
 }
 
@@ -124,33 +171,56 @@ pub fn idle_escapes(within: &Span) -> impl Iterator<Item = Diagnostic> {
 /// A goal of the mover's may be one that counts only if it survives the reply. That is ruled out
 /// only where no reply can undo it.
 fn wrong_mover(program: &Program, end: &End) -> Option<Diagnostic> {
-    let EndResult::Wins(player) = &end.result else { return None };
+    let EndResult::Wins(player) = &end.result else {
+        return None;
+    };
     if end.uses_stuck || program.uses_again {
         return None;
     }
     let owner = match &end.condition.kind {
-        ExprKind::Builtin(row, args) if matches!(row.name(), "line" | "connects") && only_fills(program, &args[0]) => {
+        ExprKind::Builtin(row, args)
+            if matches!(row.name(), "line" | "connects") && only_fills(program, &args[0]) =>
+        {
             args.get(1)
         }
         _ => None,
     };
-    let (place, hint) = match (&player.kind, owner.filter(|owner| matches!(owner.kind, ExprKind::Mover))) {
-        (ExprKind::Mover, Some(owner)) => (owner, text!("write `last_mover` here, and in `last_mover wins`")),
-        (ExprKind::Opponent, Some(owner)) => (owner, text!("did you mean `{meant}`?", meant = "last_mover")),
-        (ExprKind::Mover, None) if !end.names_player => {
-            (player, text!("did you mean `last_mover wins`? If whoever ends the game loses, write `last_mover loses`"))
-        }
+    let (place, hint) = match (
+        &player.kind,
+        owner.filter(|owner| matches!(owner.kind, ExprKind::Mover)),
+    ) {
+        (ExprKind::Mover, Some(owner)) => (
+            owner,
+            text!("write `last_mover` here, and in `last_mover wins`"),
+        ),
+        (ExprKind::Opponent, Some(owner)) => (
+            owner,
+            text!("did you mean `{meant}`?", meant = "last_mover"),
+        ),
+        (ExprKind::Mover, None) if !end.names_player => (
+            player,
+            text!(
+                "did you mean `last_mover wins`? If whoever ends the game loses, write `last_mover loses`"
+            ),
+        ),
         _ => return None,
     };
-    Diagnostic::at(&place.span, text!("`mover` is the one to move next, not the one who ended the game"))
-        .hint(hint)
-        .warn(Warning::MoverWins)
+    Diagnostic::at(
+        &place.span,
+        text!("`mover` is the one to move next, not the one who ended the game"),
+    )
+    .hint(hint)
+    .warn(Warning::MoverWins)
 }
 
 /// Whether each move changes a grid only by putting one mark of its own on a cell that it asks to be empty.
 fn only_fills(program: &Program, grid: &Expr) -> bool {
-    let ExprKind::Field(field) = grid.kind else { return false };
-    let is_empty = |part: &Expr| matches!(part.ty, Type::Symbol(..)) && part.constant() == Some(&Value::Int(EMPTY));
+    let ExprKind::Field(field) = grid.kind else {
+        return false;
+    };
+    let is_empty = |part: &Expr| {
+        matches!(part.ty, Type::Symbol(..)) && part.constant() == Some(&Value::Int(EMPTY))
+    };
     program.families.iter().all(|family| {
         let mut head = family.params.iter().map(|param| &param.domain).chain(&family.guard);
         let mut may_fill = head.any(|expr| expr.contains(&is_empty));
@@ -173,7 +243,8 @@ pub fn sole_winner(program: &Program) -> Option<Player> {
         EndResult::Draw | EndResult::Scores(..) => None,
     };
     let first = winner(program.ends.first()?)?;
-    (program.has_same_moves && program.ends.iter().all(|end| winner(end) == Some(first))).then_some(first)
+    (program.has_same_moves && program.ends.iter().all(|end| winner(end) == Some(first)))
+        .then_some(first)
 }
 
 /// Whether a player can be left without a move, as far as the text shows.
@@ -185,7 +256,10 @@ pub fn may_be_stuck(program: &Program) -> bool {
 pub fn misplaced_guard(family: &Family) -> Option<&Expr> {
     match &family.body[..] {
         [Statement::If(arms, otherwise)]
-            if family.guard.is_none() && !family.has_require && otherwise.is_empty() && arms.len() == 1 =>
+            if family.guard.is_none()
+                && !family.has_require
+                && otherwise.is_empty()
+                && arms.len() == 1 =>
         {
             Some(&arms[0].0)
         }
@@ -212,12 +286,23 @@ fn no_effect(family: &Family) -> Option<Diagnostic> {
             false
         }
         Some(_) => true,
-        None => matches!(statement, Statement::Again | Statement::Gain(_) | Statement::Require(_)),
+        None => matches!(
+            statement,
+            Statement::Again | Statement::Gain(_) | Statement::Require(_)
+        ),
     });
     let copy = &copy.filter(|_| !has_effect)?.span;
-    Diagnostic::at(copy, text!("`{name}` is a copy, so this move changes no state", name = copy.quote()))
-        .hint(text!("to change an item, go by its number: `i in 1..len(heaps)`, and `heaps[i] -= 1`"))
-        .warn(Warning::NoEffect)
+    Diagnostic::at(
+        copy,
+        text!(
+            "`{name}` is a copy, so this move changes no state",
+            name = copy.quote()
+        ),
+    )
+    .hint(text!(
+        "to change an item, go by its number: `i in 1..len(heaps)`, and `heaps[i] -= 1`"
+    ))
+    .warn(Warning::NoEffect)
 }
 
 /// `i in 0..2`, and then `board[i, j]`.
@@ -225,12 +310,22 @@ fn counts_from_zero(family: &Family) -> Option<Diagnostic> {
     let reads_grid_at = |slot: usize| {
         let is_param = |part: &Expr| matches!(part.kind, ExprKind::Local(local) if local == slot);
         let is_read = |expr: &Expr| matches!(&expr.kind, ExprKind::Index(_, at) if matches!(&at.kind, ExprKind::Pair(col, row) if is_param(col) || is_param(row)));
-        family.guard.as_ref().is_some_and(|guard| guard.contains(&is_read))
+        family
+            .guard
+            .as_ref()
+            .is_some_and(|guard| guard.contains(&is_read))
     };
-    let zero = family.params.iter().enumerate().find_map(|(slot, param)| match &param.domain.kind {
-        ExprKind::Range(low, _) if low.span.text() == "0" && reads_grid_at(slot) => Some(&low.span),
-        _ => None,
-    })?;
+    let zero =
+        family
+            .params
+            .iter()
+            .enumerate()
+            .find_map(|(slot, param)| match &param.domain.kind {
+                ExprKind::Range(low, _) if low.span.text() == "0" && reads_grid_at(slot) => {
+                    Some(&low.span)
+                }
+                _ => None,
+            })?;
     Diagnostic::at(zero, text!("a grid has no column or row 0"))
         .hint(text!("numbering starts at 1"))
         .warn(Warning::OffGrid)
@@ -239,11 +334,19 @@ fn counts_from_zero(family: &Family) -> Option<Diagnostic> {
 /// `n in 3..1`
 fn backward_range(family: &Family) -> Option<Diagnostic> {
     family.params.iter().find_map(|param| {
-        let ExprKind::Range(low, high) = &param.domain.kind else { return None };
-        let (low, high) = (low.span.text().parse::<i64>().ok()?, high.span.text().parse::<i64>().ok()?);
-        Diagnostic::at(&param.domain.span, text!("this range has no values, since it goes from high to low"))
-            .hint(text!("write `{line}`", line = format!("{high}..{low}")))
-            .warn(Warning::Slip)
-            .filter(|_| low > high)
+        let ExprKind::Range(low, high) = &param.domain.kind else {
+            return None;
+        };
+        let (low, high) = (
+            low.span.text().parse::<i64>().ok()?,
+            high.span.text().parse::<i64>().ok()?,
+        );
+        Diagnostic::at(
+            &param.domain.span,
+            text!("this range has no values, since it goes from high to low"),
+        )
+        .hint(text!("write `{line}`", line = format!("{high}..{low}")))
+        .warn(Warning::Slip)
+        .filter(|_| low > high)
     })
 }

@@ -51,7 +51,9 @@ impl Params {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Typed)> {
-        self.0.iter().map(|(name, (value, _))| (name.as_str(), value))
+        self.0
+            .iter()
+            .map(|(name, (value, _))| (name.as_str(), value))
     }
 }
 
@@ -86,17 +88,39 @@ impl Checker {
     }
 
     pub fn noting_locals(book: Arc<Rulebook>, budget: &Budget) -> Arc<Self> {
-        Arc::new(Self { locals: Some(Mutex::default()), ..Self::unchecked(book, Params::default(), budget) })
+        Arc::new(Self {
+            locals: Some(Mutex::default()),
+            ..Self::unchecked(book, Params::default(), budget)
+        })
     }
 
     fn unchecked(book: Arc<Rulebook>, params: Params, budget: &Budget) -> Self {
-        let symbols = book.file.declarations.iter().map(|_| OnceLock::new()).collect();
-        Self { book, params, budget: budget.clone(), symbols, program: OnceLock::new(), locals: None }
+        let symbols = book
+            .file
+            .declarations
+            .iter()
+            .map(|_| OnceLock::new())
+            .collect();
+        Self {
+            book,
+            params,
+            budget: budget.clone(),
+            symbols,
+            program: OnceLock::new(),
+            locals: None,
+        }
     }
 
     fn note_local(&self, at: &Span, local: &Local) {
-        if let (Some(Ok(mut locals)), Some(ty)) = (self.locals.as_ref().map(Mutex::lock), &local.ty) {
-            locals.insert(at.start(), LocalName { declared: local.declared.clone(), ty: ty.clone() });
+        if let (Some(Ok(mut locals)), Some(ty)) = (self.locals.as_ref().map(Mutex::lock), &local.ty)
+        {
+            locals.insert(
+                at.start(),
+                LocalName {
+                    declared: local.declared.clone(),
+                    ty: ty.clone(),
+                },
+            );
         }
     }
 
@@ -131,14 +155,15 @@ impl Errors {
 
     fn add(&mut self, error: Error) {
         self.failed = true;
-        let Problem::Invalid(all) = error.problem() else { return self.stop = Some(error) };
+        let Problem::Invalid(all) = error.problem() else {
+            return self.stop = Some(error);
+        };
         for diagnostic in all {
             // One slip that is made in several places is told once.
             let marked = |diagnostic: &Diagnostic| diagnostic.span.as_ref().map(Span::quote);
-            let is_new = !self
-                .found
-                .iter()
-                .any(|known| known.message == diagnostic.message && marked(known) == marked(diagnostic));
+            let is_new = !self.found.iter().any(|known| {
+                known.message == diagnostic.message && marked(known) == marked(diagnostic)
+            });
             if is_new && self.found.len() < MOST_ERRORS {
                 self.found.push(diagnostic.clone());
             }
@@ -150,7 +175,8 @@ impl Errors {
     }
 
     fn finish(mut self) -> Result<()> {
-        self.found.sort_by_key(|diagnostic| diagnostic.span.as_ref().map(Span::start));
+        self.found
+            .sort_by_key(|diagnostic| diagnostic.span.as_ref().map(Span::start));
         match self.stop {
             Some(stop) => Err(stop),
             None if self.failed => Err(Problem::Invalid(self.found).into()),

@@ -18,7 +18,11 @@ pub fn all_values(names: &Enum) -> Value {
 }
 
 fn constant(value: Value, ty: Type, span: &Span) -> Result<Expr> {
-    Ok(Expr { kind: ExprKind::Const(value), ty, span: span.clone() })
+    Ok(Expr {
+        kind: ExprKind::Const(value),
+        ty,
+        span: span.clone(),
+    })
 }
 
 impl<'a> Scope<'a> {
@@ -32,20 +36,37 @@ impl<'a> Scope<'a> {
         want: Option<&Type>,
     ) -> Result<Expr> {
         let book = &self.checker.book;
-        let holds_move = self.locals.get(name).is_some_and(|local| local.ty == Some(Type::Move));
-        let as_move = book.moves.get(name).filter(|_| self.context == Context::Query && !holds_move);
+        let holds_move = self
+            .locals
+            .get(name)
+            .is_some_and(|local| local.ty == Some(Type::Move));
+        let as_move = book
+            .moves
+            .get(name)
+            .filter(|_| self.context == Context::Query && !holds_move);
         if let (Some(&family), Some(Type::Move)) = (as_move, want) {
             return self.move_value(family, args.unwrap_or_default(), span);
         }
-        if let Some(Meaning::Declaration(index)) = book.names.get(name).filter(|_| !self.locals.contains_key(name)) {
+        if let Some(Meaning::Declaration(index)) = book
+            .names
+            .get(name)
+            .filter(|_| !self.locals.contains_key(name))
+        {
             let symbol = self.use_symbol(*index, name, at)?;
             if let SymbolKind::Function(function) = &symbol.kind {
                 return self.call_function(name, function, args, span);
             }
         }
         if self.locals.contains_key(name) || book.names.contains_key(name) {
-            self.locals.get(name).into_iter().for_each(|local| self.checker.note_local(at, local));
-            return if args.is_some() { Err(self.not_a_function(name, at)) } else { self.declared(name, span) };
+            self.locals
+                .get(name)
+                .into_iter()
+                .for_each(|local| self.checker.note_local(at, local));
+            return if args.is_some() {
+                Err(self.not_a_function(name, at))
+            } else {
+                self.declared(name, span)
+            };
         }
         if let Some(expr) = self.undeclared(name, args, span)? {
             return Ok(expr);
@@ -100,17 +121,26 @@ impl<'a> Scope<'a> {
             Meaning::Enum(names) => constant(all_values(names), Type::list_of(names.ty()), span),
             Meaning::Member(names, number) => constant(Value::Int(*number), names.ty(), span),
             Meaning::Declaration(index) => match &self.checker.symbol(*index)?.kind {
-                SymbolKind::Constant(typed) => constant(typed.value.clone(), typed.ty.clone(), span),
-                SymbolKind::Field(number, typed) => {
-                    Ok(Expr { kind: ExprKind::Field(*number), ty: typed.ty.clone(), span: span.clone() })
+                SymbolKind::Constant(typed) => {
+                    constant(typed.value.clone(), typed.ty.clone(), span)
                 }
+                SymbolKind::Field(number, typed) => Ok(Expr {
+                    kind: ExprKind::Field(*number),
+                    ty: typed.ty.clone(),
+                    span: span.clone(),
+                }),
                 SymbolKind::Function(_) => Err(follow_on()),
             },
         }
     }
 
     /// The names that every game has, unless it hides them.
-    fn undeclared(&mut self, name: &str, args: Option<&[ast::Expr]>, span: &Span) -> Result<Option<Expr>> {
+    fn undeclared(
+        &mut self,
+        name: &str,
+        args: Option<&[ast::Expr]>,
+        span: &Span,
+    ) -> Result<Option<Expr>> {
         let book = &self.checker.book;
         let players: &Arc<Enum> = &book.players;
         let player = players.values.iter().position(|player| player == name);
@@ -120,9 +150,15 @@ impl<'a> Scope<'a> {
                 self.builtin(name, args, span)
             }
             (None, Some(index), ..) => constant((index + 1).into(), players.ty(), span),
-            (None, ..) if name == "player" => constant(all_values(players), Type::list_of(players.ty()), span),
-            (None, _, Some(cell), _) if book.names_cells => constant(Value::Cell(cell), Type::CELL, span),
-            (.., Some(row)) if self.context == Context::Query || !is_unread => self.word(row, args, span),
+            (None, ..) if name == "player" => {
+                constant(all_values(players), Type::list_of(players.ty()), span)
+            }
+            (None, _, Some(cell), _) if book.names_cells => {
+                constant(Value::Cell(cell), Type::CELL, span)
+            }
+            (.., Some(row)) if self.context == Context::Query || !is_unread => {
+                self.word(row, args, span)
+            }
             _ => return Ok(None),
         };
         expr.map(Some)
@@ -131,9 +167,18 @@ impl<'a> Scope<'a> {
     fn not_a_function(&self, name: &str, at: &Span) -> Error {
         let error = Diagnostic::at(at, text!("`{name}` is no function", name));
         let hint = match (find_builtins(name).next(), find_word(name)) {
-            (Some(_), _) => text!("your `{name}` hides the built-in of that name: rename yours", name),
-            (_, Some(_)) => text!("your `{name}` hides the query word: write `game.{name}`", name),
-            _ => text!("an item is `{name}[i]`, and a product is `{name} * (…)`", name),
+            (Some(_), _) => text!(
+                "your `{name}` hides the built-in of that name: rename yours",
+                name
+            ),
+            (_, Some(_)) => text!(
+                "your `{name}` hides the query word: write `game.{name}`",
+                name
+            ),
+            _ => text!(
+                "an item is `{name}[i]`, and a product is `{name} * (…)`",
+                name
+            ),
         };
         error.hint(hint).into()
     }
@@ -143,8 +188,14 @@ impl<'a> Scope<'a> {
         if book.file.unread_names.contains(name) {
             return follow_on();
         }
-        if self.out_of_reach.is_some_and(|locals| locals.contains_key(name)) {
-            return Error::at(at, text!("`{name}` is a local, and a constant is needed here", name));
+        if self
+            .out_of_reach
+            .is_some_and(|locals| locals.contains_key(name))
+        {
+            return Error::at(
+                at,
+                text!("`{name}` is a local, and a constant is needed here", name),
+            );
         }
         let own = self
             .locals
@@ -154,9 +205,13 @@ impl<'a> Scope<'a> {
             .chain(&book.file.unread_names)
             .map(String::as_str);
         let in_query = self.context == Context::Query;
-        let words =
-            WORDS.iter().map(|row| row.name()).chain(book.moves.keys().map(String::as_str)).filter(|_| in_query);
-        let meant = closest(name, own).or_else(|| closest(name, BUILTINS.iter().map(|row| row.name()).chain(words)));
+        let words = WORDS
+            .iter()
+            .map(|row| row.name())
+            .chain(book.moves.keys().map(String::as_str))
+            .filter(|_| in_query);
+        let meant = closest(name, own)
+            .or_else(|| closest(name, BUILTINS.iter().map(|row| row.name()).chain(words)));
         let before = at.source.text[..at.start()].trim_end();
         let hint = super::hints::habit(at, in_query).or(meant.map(|meant| did_you_mean(name, meant))).unwrap_or_else(
             || match () {
@@ -188,6 +243,8 @@ impl<'a> Scope<'a> {
                 _ => text!("declare it first: `{line}`", line = format!("state {name}: int = 1")),
             },
         );
-        Diagnostic::at(at, text!("`{name}` is not declared", name = at.quote())).hint(hint).into()
+        Diagnostic::at(at, text!("`{name}` is not declared", name = at.quote()))
+            .hint(hint)
+            .into()
     }
 }

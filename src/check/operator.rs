@@ -23,27 +23,44 @@ fn result_type(operator: Arithmetic, left: &Type, right: &Type) -> Option<Type> 
 fn bad_operands(operator: Arithmetic, left: &Type, right: &Type, span: &Span) -> Error {
     let symbol = ["+", "-", "*", "//", "%", "**"][operator as usize];
     let hint = match (left, right) {
-        (Type::Bool, _) | (_, Type::Bool) => {
-            Some(text!("a condition is no number: write `1 if … else 0`, or use `count(…)`"))
-        }
+        (Type::Bool, _) | (_, Type::Bool) => Some(text!(
+            "a condition is no number: write `1 if … else 0`, or use `count(…)`"
+        )),
         (Type::Set(_), _) => Some(text!("a set has `add` and `remove`")),
-        (list, item) if operator == Arithmetic::Add && list.item().is_some_and(|each| each.join(item).is_some()) => {
-            Some(text!("to add an item, write `xs.append(x)`; to change one, write `xs[i] += 1`"))
+        (list, item)
+            if operator == Arithmetic::Add
+                && list.item().is_some_and(|each| each.join(item).is_some()) =>
+        {
+            Some(text!(
+                "to add an item, write `xs.append(x)`; to change one, write `xs[i] += 1`"
+            ))
         }
         (list, _) if list.item().is_some() && operator == Arithmetic::Multiply => {
             Some(text!("write `{line}`", line = "[0 for i in 1..n]"))
         }
-        (list, _) if list.item().is_some() => Some(text!("take one item: `{written}[1]`", written = "xs")),
+        (list, _) if list.item().is_some() => {
+            Some(text!("take one item: `{written}[1]`", written = "xs"))
+        }
         _ => None,
     };
-    let message =
-        text!("`{symbol}` doesn't work on `{left}` and `{right}`", symbol, left = left.plain(), right = right.plain());
-    Diagnostic { hint, ..Diagnostic::at(span, message) }.into()
+    let message = text!(
+        "`{symbol}` doesn't work on `{left}` and `{right}`",
+        symbol,
+        left = left.plain(),
+        right = right.plain()
+    );
+    Diagnostic {
+        hint,
+        ..Diagnostic::at(span, message)
+    }
+    .into()
 }
 
 /// The depths at which one of two compared values is a set and the other may be in another order.
 fn set_depths(left: &Type, right: &Type) -> Vec<bool> {
-    let (Some(a), Some(b)) = (left.item(), right.item()) else { return Vec::new() };
+    let (Some(a), Some(b)) = (left.item(), right.item()) else {
+        return Vec::new();
+    };
     let here = left != right && [left, right].iter().any(|ty| matches!(ty, Type::Set(_)));
     [here].into_iter().chain(set_depths(a, b)).collect()
 }
@@ -52,7 +69,11 @@ fn as_sets(expr: Expr, depths: Vec<bool>) -> Expr {
     if !depths.contains(&true) {
         return expr;
     }
-    Expr { ty: expr.ty.clone(), span: expr.span.clone(), kind: ExprKind::AsSets(Box::new(expr), depths) }
+    Expr {
+        ty: expr.ty.clone(),
+        span: expr.span.clone(),
+        kind: ExprKind::AsSets(Box::new(expr), depths),
+    }
 }
 
 impl Scope<'_> {
@@ -64,7 +85,11 @@ impl Scope<'_> {
             _ => return Err(mismatch(&inner, text!("an int or a cell")).into()),
         };
         let zero = Box::new(node(ExprKind::Const(zero), ty.clone(), span));
-        Ok(node(ExprKind::Arithmetic(zero, vec![(Arithmetic::Subtract, inner)]), ty, span))
+        Ok(node(
+            ExprKind::Arithmetic(zero, vec![(Arithmetic::Subtract, inner)]),
+            ty,
+            span,
+        ))
     }
 
     pub fn arithmetic(
@@ -82,16 +107,37 @@ impl Scope<'_> {
         combine(first, rest, span)
     }
 
-    pub fn comparison(&mut self, first: &ast::Expr, rest: &[(Comparison, ast::Expr)], span: &Span) -> Result<Expr> {
+    pub fn comparison(
+        &mut self,
+        first: &ast::Expr,
+        rest: &[(Comparison, ast::Expr)],
+        span: &Span,
+    ) -> Result<Expr> {
         let (first, rest) = match rest {
-            [(operator @ (Comparison::Equal | Comparison::NotEqual | Comparison::In | Comparison::NotIn), right)] => {
-                let (left, right) =
-                    self.equality(first, matches!(operator, Comparison::In | Comparison::NotIn), right, span)?;
+            [
+                (
+                    operator @ (Comparison::Equal
+                    | Comparison::NotEqual
+                    | Comparison::In
+                    | Comparison::NotIn),
+                    right,
+                ),
+            ] => {
+                let (left, right) = self.equality(
+                    first,
+                    matches!(operator, Comparison::In | Comparison::NotIn),
+                    right,
+                    span,
+                )?;
                 (left, vec![(*operator, right)])
             }
             _ => {
                 let first = self.expr(first)?;
-                let ty = if first.ty == Type::Letter { Type::Letter } else { Type::INT };
+                let ty = if first.ty == Type::Letter {
+                    Type::Letter
+                } else {
+                    Type::INT
+                };
                 let rest = rest
                     .iter()
                     .map(|(operator, operand)| Ok((*operator, self.stored(operand, &ty)?)))
@@ -99,16 +145,37 @@ impl Scope<'_> {
                 (self.convert(first, &ty)?, rest?)
             }
         };
-        Ok(node(ExprKind::Compare(Box::new(first), rest), Type::Bool, span))
+        Ok(node(
+            ExprKind::Compare(Box::new(first), rest),
+            Type::Bool,
+            span,
+        ))
     }
 
     /// The two sides of `==`, or of `in` if `is_in`.
-    fn equality(&mut self, left: &ast::Expr, is_in: bool, right: &ast::Expr, span: &Span) -> Result<(Expr, Expr)> {
+    fn equality(
+        &mut self,
+        left: &ast::Expr,
+        is_in: bool,
+        right: &ast::Expr,
+        span: &Span,
+    ) -> Result<(Expr, Expr)> {
         let wrap = |ty: Type| if is_in { Type::list_of(ty) } else { ty };
         let check_right = |scope: &mut Self, want: Option<&Type>| {
-            if is_in { scope.domain(right, want) } else { scope.wanting(right, want) }
+            if is_in {
+                scope.domain(right, want)
+            } else {
+                scope.wanting(right, want)
+            }
         };
-        let item_of = |right: &Expr| right.ty.item().filter(|_| is_in).unwrap_or(&right.ty).clone();
+        let item_of = |right: &Expr| {
+            right
+                .ty
+                .item()
+                .filter(|_| is_in)
+                .unwrap_or(&right.ty)
+                .clone()
+        };
         // The side that might name a move is read second, when it is known whether the other is one.
         let (left, right) = if self.might_name_move(left) {
             let right = check_right(self, None)?;
@@ -121,33 +188,58 @@ impl Scope<'_> {
         let item = item_of(&right);
         let ty = meet(&left.ty, &item).ok_or_else(|| {
             let hint = match (&left.ty, &item) {
-                _ if let Some(hint) = unquoted(&right, &left.ty).or_else(|| unquoted(&left, &item)) => Some(hint),
+                _ if let Some(hint) =
+                    unquoted(&right, &left.ty).or_else(|| unquoted(&left, &item)) =>
+                {
+                    Some(hint)
+                }
                 (Type::Letter, other) | (other, Type::Letter) if other.is_text() => {
                     Some(text!("a letter goes in single quotes: 'a'"))
                 }
-                (Type::Symbol(..), Type::Int(_)) => {
-                    Some(text!("players and enums are compared by name; an empty cell is `empty`"))
-                }
-                (list, other) if list.item().is_some_and(|each| each.join(other).is_some()) => Some(text!(
-                    "write `{line}`",
-                    line = format!("all(x == {} for x in {})", right.span.quote(), left.span.quote())
+                (Type::Symbol(..), Type::Int(_)) => Some(text!(
+                    "players and enums are compared by name; an empty cell is `empty`"
                 )),
+                (list, other) if list.item().is_some_and(|each| each.join(other).is_some()) => {
+                    Some(text!(
+                        "write `{line}`",
+                        line = format!(
+                            "all(x == {} for x in {})",
+                            right.span.quote(),
+                            left.span.quote()
+                        )
+                    ))
+                }
                 _ => None,
             };
-            let message =
-                text!("`{left}` can't be compared with `{right}`", left = left.ty.plain(), right = item.plain());
-            Diagnostic { hint, ..Diagnostic::at(span, message) }
+            let message = text!(
+                "`{left}` can't be compared with `{right}`",
+                left = left.ty.plain(),
+                right = item.plain()
+            );
+            Diagnostic {
+                hint,
+                ..Diagnostic::at(span, message)
+            }
         })?;
         let depths = set_depths(&left.ty, &item);
-        let outer = is_in.then_some(false).into_iter().chain(depths.clone()).collect();
-        Ok((as_sets(self.coerce(left, &ty)?, depths), as_sets(self.coerce(right, &wrap(ty))?, outer)))
+        let outer = is_in
+            .then_some(false)
+            .into_iter()
+            .chain(depths.clone())
+            .collect();
+        Ok((
+            as_sets(self.coerce(left, &ty)?, depths),
+            as_sets(self.coerce(right, &wrap(ty))?, outer),
+        ))
     }
 
     fn might_name_move(&self, ast: &ast::Expr) -> bool {
         self.context == Context::Query
             && match &ast.kind {
                 Ast::Name(name) => self.checker.book.moves.contains_key(name),
-                Ast::Call(head, _) | Ast::Comprehension(head, _) | Ast::If(_, head) => self.might_name_move(head),
+                Ast::Call(head, _) | Ast::Comprehension(head, _) | Ast::If(_, head) => {
+                    self.might_name_move(head)
+                }
                 Ast::List(items) => items.iter().any(|item| self.might_name_move(item)),
                 _ => false,
             }

@@ -22,7 +22,11 @@ impl Checker {
 
     /// A move as someone typed it, if it reads as one.
     pub fn typed_move(&self, ast: &ast::Expr) -> Option<Result<Rooted<Expr>>> {
-        let head = if let Ast::Call(head, _) = &ast.kind { head } else { ast };
+        let head = if let Ast::Call(head, _) = &ast.kind {
+            head
+        } else {
+            ast
+        };
         self.book.moves.get(head.as_name()?)?;
         Some(self.query_with(|scope| {
             scope.bare_words = true;
@@ -47,11 +51,16 @@ impl Checker {
                     text!("write `{line}`", line = format!("--for {name}"))
                 }
                 None if strategies.is_empty() => {
-                    text!("declare it first: `{line}`", line = format!("strategy {name}: …"))
+                    text!(
+                        "declare it first: `{line}`",
+                        line = format!("strategy {name}: …")
+                    )
                 }
                 None => text!("the strategies are {names}", names = listing(names())),
             };
-            Diagnostic::new(text!("there is no strategy `{name}`", name)).hint(hint).into()
+            Diagnostic::new(text!("there is no strategy `{name}`", name))
+                .hint(hint)
+                .into()
         })
     }
 }
@@ -60,10 +69,15 @@ impl Scope<'_> {
     pub fn move_value(&mut self, family: usize, args: &[ast::Expr], span: &Span) -> Result<Expr> {
         let declared = &self.checker.program()?.families[family];
         if args.len() != declared.params.len() {
-            return Err(wrong_count(&declared.name, declared.params.len(), args.len(), span).into());
+            return Err(
+                wrong_count(&declared.name, declared.params.len(), args.len(), span).into(),
+            );
         }
-        let args: Vec<Expr> =
-            args.iter().zip(&declared.params).map(|(arg, param)| self.stored(arg, &param.ty)).collect::<Result<_>>()?;
+        let args: Vec<Expr> = args
+            .iter()
+            .zip(&declared.params)
+            .map(|(arg, param)| self.stored(arg, &param.ty))
+            .collect::<Result<_>>()?;
         let kind = match args.iter().map(|arg| arg.constant().cloned()).collect() {
             Some(args) => ExprKind::Const(Move { family, args }.into()),
             None => ExprKind::Move(family, args),
@@ -94,14 +108,30 @@ impl Scope<'_> {
             (Takes::Condition, Some([query])) => vec![self.elsewhere(row, query, &Type::Bool)?],
             (Takes::Measure, Some([query])) => vec![self.elsewhere(row, query, &Type::INT)?],
             (Takes::MovesThenQuery, Some([moves @ .., query])) if !moves.is_empty() => {
-                let mut args = moves.iter().map(|made| self.leading_move(made)).collect::<Result<Vec<_>>>()?;
+                let mut args = moves
+                    .iter()
+                    .map(|made| self.leading_move(made))
+                    .collect::<Result<Vec<_>>>()?;
                 args.push(self.expr(query)?);
                 args
             }
             (Takes::Strategy, Some([strategy, player @ ..])) if player.len() < 2 => {
-                let index = self.checker.strategy(strategy.span.text()).map_err(|error| error.or_at(&strategy.span))?;
-                let player = player.first().map(|player| self.stored(player, &self.player_type())).transpose()?;
-                [node(ExprKind::Const(index.into()), Type::INT, &strategy.span)].into_iter().chain(player).collect()
+                let index = self
+                    .checker
+                    .strategy(strategy.span.text())
+                    .map_err(|error| error.or_at(&strategy.span))?;
+                let player = player
+                    .first()
+                    .map(|player| self.stored(player, &self.player_type()))
+                    .transpose()?;
+                [node(
+                    ExprKind::Const(index.into()),
+                    Type::INT,
+                    &strategy.span,
+                )]
+                .into_iter()
+                .chain(player)
+                .collect()
             }
             (_, Some([n])) if matches!(row.word, Word::Win | Word::Loss) => {
                 let (name, n) = (row.name(), n.span.quote());
@@ -130,7 +160,10 @@ impl Scope<'_> {
         } else {
             let names = listing(self.checker.book.move_names());
             Err(mismatch(&made, text!("a move"))
-                .hint(text!("a move is written with its name, one of {names}", names))
+                .hint(text!(
+                    "a move is written with its name, one of {names}",
+                    names
+                ))
                 .into())
         }
     }
@@ -139,7 +172,10 @@ impl Scope<'_> {
     fn elsewhere(&mut self, row: &WordRow, ast: &ast::Expr, ty: &Type) -> Result<Expr> {
         let outer = std::mem::take(&mut self.uses.player);
         let query = self.stored(ast, ty)?;
-        let over_all = matches!(row.word, Word::Always | Word::CountPositions | Word::MaxOver);
+        let over_all = matches!(
+            row.word,
+            Word::Always | Word::CountPositions | Word::MaxOver
+        );
         if over_all && self.uses.player && self.checker.program()?.impartial {
             return Err(players_unknown(&ast.span));
         }
@@ -149,18 +185,24 @@ impl Scope<'_> {
 
     fn check_applies(&self, row: &WordRow, span: &Span) -> Result<()> {
         let (program, name) = (self.checker.program()?, row.name());
-        let counts_turns = matches!(row.word, Word::WinIn | Word::WinWithin | Word::LossIn | Word::LossWithin);
+        let counts_turns = matches!(
+            row.word,
+            Word::WinIn | Word::WinWithin | Word::LossIn | Word::LossWithin
+        );
         let (message, hint) = match () {
-            _ if (counts_turns || row.word == Word::Grundy) && program.scoring => {
-                (text!("`{name}` has no meaning in a scoring game", name), text!("ask for `{word}`", word = "score"))
-            }
+            _ if (counts_turns || row.word == Word::Grundy) && program.scoring => (
+                text!("`{name}` has no meaning in a scoring game", name),
+                text!("ask for `{word}`", word = "score"),
+            ),
             _ if (counts_turns || row.word == Word::Grundy) && program.uses_again => (
                 text!("`{name}` has no meaning in a game that uses `again`", name),
                 text!("ask for `{word}`", word = "plies"),
             ),
             _ if row.word == Word::Grundy && !program.impartial => (
                 text!("only an impartial game has Grundy numbers"),
-                text!("this game's state, moves or ends name a player, so the two may have different moves"),
+                text!(
+                    "this game's state, moves or ends name a player, so the two may have different moves"
+                ),
             ),
             _ => return Ok(()),
         };

@@ -27,25 +27,48 @@ impl Checker {
         if self.book.has_syntax_errors() {
             errors.add(Problem::Invalid(self.book.errors.clone()).into());
         }
-        let mut draft = Draft { program: self.blank_program(), setup: None, names_player: false, bits: 0 };
+        let mut draft = Draft {
+            program: self.blank_program(),
+            setup: None,
+            names_player: false,
+            bits: 0,
+        };
         for (index, declaration) in self.book.declarations().enumerate() {
             if !errors.is_full() {
-                errors.keep(self.budget.check().and_then(|()| self.add(index, declaration, &mut draft)));
+                errors.keep(
+                    self.budget
+                        .check()
+                        .and_then(|()| self.add(index, declaration, &mut draft)),
+                );
             }
         }
         errors.finish()?;
-        let Draft { mut program, setup, names_player, .. } = draft;
+        let Draft {
+            mut program,
+            setup,
+            names_player,
+            ..
+        } = draft;
         program.impartial = !names_player;
         self.check_playable(&program)?;
         if let Some(setup) = setup {
-            program.start = Interp::new(&program, &self.budget, program.start.clone()).changed_by(&setup)?;
+            program.start =
+                Interp::new(&program, &self.budget, program.start.clone()).changed_by(&setup)?;
         }
         self.check_independent(&program)?;
-        program.is_evidently_symmetric = program.symmetries.iter().all(|it| is_evident(&program, &it.kind));
+        program.is_evidently_symmetric = program
+            .symmetries
+            .iter()
+            .all(|it| is_evident(&program, &it.kind));
         Ok(program)
     }
 
-    fn add(&self, index: usize, Declaration { kind, span }: &Declaration, draft: &mut Draft) -> Result<()> {
+    fn add(
+        &self,
+        index: usize,
+        Declaration { kind, span }: &Declaration,
+        draft: &mut Draft,
+    ) -> Result<()> {
         let (program, mut scope) = (&mut draft.program, Scope::new(self, Context::Reading));
         match kind {
             Kind::Game(title) => program.title = title.clone(),
@@ -53,42 +76,56 @@ impl Checker {
             Kind::Param(_) | Kind::Const(_) | Kind::Function(_) => _ = self.symbol(index)?,
             Kind::State(binding) => {
                 let symbol = self.symbol(index)?;
-                let SymbolKind::Field(_, Typed { value, ty }) = &symbol.kind else { return Ok(()) };
+                let SymbolKind::Field(_, Typed { value, ty }) = &symbol.kind else {
+                    return Ok(());
+                };
                 draft.names_player |= symbol.uses.player;
                 program.has_same_moves &= !symbol.uses.player;
                 draft.bits = draft.bits.saturating_add(ty.footprint().bits);
-                program.fields.push(Field { name: binding.name.text.clone(), ty: ty.clone() });
+                program.fields.push(Field {
+                    name: binding.name.text.clone(),
+                    ty: ty.clone(),
+                });
                 program.start.fields.push(value.clone());
                 if draft.bits > POSITION_LIMIT {
                     draft.bits = 0;
-                    return Err(
-                        Error::from(position_too_large()).or_at(binding.ty.as_ref().map_or(span, |ty| &ty.span))
-                    );
+                    return Err(Error::from(position_too_large())
+                        .or_at(binding.ty.as_ref().map_or(span, |ty| &ty.span)));
                 }
             }
             Kind::Setup(block) => draft.setup = Some(scope.change(block)?),
             Kind::Move(family) => {
-                let checked = scope
-                    .family(family)
-                    .map_err(|error| blame_brackets(family.params.iter().map(|param| &param.1), error));
+                let checked = scope.family(family).map_err(|error| {
+                    blame_brackets(family.params.iter().map(|param| &param.1), error)
+                });
                 program.families.push(checked?);
                 program.has_same_moves &= !scope.uses.player;
             }
-            Kind::End(condition, verdict) => program.ends.push(scope.end(condition, verdict, span)?),
+            Kind::End(condition, verdict) => {
+                program.ends.push(scope.end(condition, verdict, span)?)
+            }
             Kind::Show(ast::Show::Text(template)) => {
-                program.show = Some(Show::Text(scope.template(template).map(|text| scope.rooted(text))?))
+                program.show = Some(Show::Text(
+                    scope.template(template).map(|text| scope.rooted(text))?,
+                ))
             }
             Kind::Show(ast::Show::Value(value)) => {
-                program.show = Some(Show::Value(scope.expr(value).map(|value| scope.rooted(value))?))
+                program.show = Some(Show::Value(
+                    scope.expr(value).map(|value| scope.rooted(value))?,
+                ))
             }
             Kind::Symmetries(all) => {
                 for symmetry in all {
-                    program.symmetries.extend(Scope::new(self, Context::Change).symmetry(symmetry)?);
+                    program
+                        .symmetries
+                        .extend(Scope::new(self, Context::Change).symmetry(symmetry)?);
                 }
             }
-            Kind::SymmetryBlock(block) => {
-                program.symmetries.push(scope.change(block).map(|block| self.symmetry_block(block, span))?)
-            }
+            Kind::SymmetryBlock(block) => program.symmetries.push(
+                scope
+                    .change(block)
+                    .map(|block| self.symmetry_block(block, span))?,
+            ),
             Kind::Independent(name) => {
                 scope.named(&name.text, &name.span, None, &name.span, None)?;
                 program.independent = Some(name.span.clone());
@@ -97,9 +134,14 @@ impl Checker {
                 scope.context = Context::Strategy;
                 scope.new_slot();
                 let condition = scope.condition(condition)?;
-                program.strategies.push(Strategy { name: name.text.clone(), condition: scope.rooted(condition) });
+                program.strategies.push(Strategy {
+                    name: name.text.clone(),
+                    condition: scope.rooted(condition),
+                });
             }
-            Kind::Estimate(worth) => program.estimate = Some(scope.int(worth).map(|worth| scope.rooted(*worth))?),
+            Kind::Estimate(worth) => {
+                program.estimate = Some(scope.int(worth).map(|worth| scope.rooted(*worth))?)
+            }
         }
         draft.names_player |= scope.uses.player && matches!(kind, Kind::Move(_) | Kind::End(..));
         Ok(())
@@ -108,10 +150,13 @@ impl Checker {
     fn check_playable(&self, program: &Program) -> Result<()> {
         let source = &self.book.file.span.source;
         if program.families.is_empty() {
-            let smallest = "state stones: int = 21\nmove take(n in 1..3) when n <= stones { stones -= n }";
-            return Err(Diagnostic::new(text!("{name} declares no move", name = source.name))
-                .hint(text!("the smallest whole game is:\n{smallest}", smallest))
-                .into());
+            let smallest =
+                "state stones: int = 21\nmove take(n in 1..3) when n <= stones { stones -= n }";
+            return Err(
+                Diagnostic::new(text!("{name} declares no move", name = source.name))
+                    .hint(text!("the smallest whole game is:\n{smallest}", smallest))
+                    .into(),
+            );
         }
         match program.families.iter().find(|family| is_always_legal(family)) {
             Some(family) if program.ends.is_empty() => Err(Diagnostic::at(
@@ -132,15 +177,26 @@ impl Checker {
 
     /// The value of a condition that reads nothing of the position, if it has one.
     pub(super) fn constant_truth(&self, condition: &Expr, slots: usize) -> Option<bool> {
-        let value = (!reads_position(condition)).then(|| self.evaluate(&Rooted { code: condition.clone(), slots }))?;
+        let value = (!reads_position(condition)).then(|| {
+            self.evaluate(&Rooted {
+                code: condition.clone(),
+                slots,
+            })
+        })?;
         value.ok().map(|value| value.is_true())
     }
 }
 
 pub(super) fn is_always_legal(family: &Family) -> bool {
     let has_values = |param: &Param| match &param.domain.kind {
-        ExprKind::Range(low, high) => low.constant().zip(high.constant()).is_some_and(|(low, high)| low <= high),
-        _ => param.domain.constant().is_some_and(|list| !list.items().is_empty()),
+        ExprKind::Range(low, high) => low
+            .constant()
+            .zip(high.constant())
+            .is_some_and(|(low, high)| low <= high),
+        _ => param
+            .domain
+            .constant()
+            .is_some_and(|list| !list.items().is_empty()),
     };
     family.guard.is_none() && family.params.iter().all(has_values) && !family.has_require
 }
@@ -167,22 +223,42 @@ impl Scope<'_> {
             let domain = self.domain(domain, None)?;
             let ty = domain.ty.item().map_or(Type::Unknown, Type::plain);
             self.declare(name, ty.clone())?;
-            self.locals.entry(name.text.clone()).and_modify(|local| local.slot = slot);
-            params.push(Param { ty, may_repeat: may_repeat(&domain), domain });
+            self.locals
+                .entry(name.text.clone())
+                .and_modify(|local| local.slot = slot);
+            params.push(Param {
+                ty,
+                may_repeat: may_repeat(&domain),
+                domain,
+            });
         }
         let mut errors = Errors::default();
-        let guard = family
-            .guard
-            .as_ref()
-            .and_then(|guard| errors.keep(self.in_context(Context::Condition, |scope| scope.condition(guard))));
+        let guard = family.guard.as_ref().and_then(|guard| {
+            errors.keep(self.in_context(Context::Condition, |scope| scope.condition(guard)))
+        });
         let names: Vec<&ast::Name> = family.params.iter().map(|param| &param.0).collect();
-        let body =
-            errors.keep(self.in_context(Context::Move, |scope| scope.body(&names, &family.body))).unwrap_or_default();
-        let label = family.label.as_ref().and_then(|label| errors.keep(self.template(label)));
+        let body = errors
+            .keep(self.in_context(Context::Move, |scope| scope.body(&names, &family.body)))
+            .unwrap_or_default();
+        let label = family
+            .label
+            .as_ref()
+            .and_then(|label| errors.keep(self.template(label)));
         errors.finish()?;
         let (name, span) = (family.name.text.clone(), family.name.span.clone());
-        let has_require = any_statement(&body, &mut |statement| matches!(statement, Statement::Require(_)));
-        Ok(Family { name, span, has_require, params, guard, label, body, slots: self.rooted(()).slots })
+        let has_require = any_statement(&body, &mut |statement| {
+            matches!(statement, Statement::Require(_))
+        });
+        Ok(Family {
+            name,
+            span,
+            has_require,
+            params,
+            guard,
+            label,
+            body,
+            slots: self.rooted(()).slots,
+        })
     }
 
     fn template(&mut self, template: &ast::Template) -> Result<Template> {
@@ -195,13 +271,21 @@ impl Scope<'_> {
 
     fn end(&mut self, condition: &ast::Expr, verdict: &Verdict, span: &Span) -> Result<End> {
         let mut errors = Errors::default();
-        let condition = errors.keep(self.in_context(Context::Condition, |scope| scope.condition(condition)));
+        let condition =
+            errors.keep(self.in_context(Context::Condition, |scope| scope.condition(condition)));
         let names_player = self.uses.player;
         let result = errors.keep(self.end_result(verdict));
         errors.finish()?;
         let (condition, result) = condition.zip(result).ok_or_else(super::follow_on)?;
         let uses_stuck = condition.contains(&|part| matches!(part.kind, ExprKind::Stuck));
-        Ok(End { condition, result, uses_stuck, names_player, slots: self.rooted(()).slots, span: span.clone() })
+        Ok(End {
+            condition,
+            result,
+            uses_stuck,
+            names_player,
+            slots: self.rooted(()).slots,
+            span: span.clone(),
+        })
     }
 
     fn end_result(&mut self, verdict: &Verdict) -> Result<EndResult> {
@@ -211,13 +295,18 @@ impl Scope<'_> {
                     &player.span,
                     text!("in a scoring game nobody `wins` or `loses`: the points decide"),
                 )
-                .hint(text!("write `{line}`", line = format!("{} scores 1", player.span.quote())))
+                .hint(text!(
+                    "write `{line}`",
+                    line = format!("{} scores 1", player.span.quote())
+                ))
                 .into());
             }
             Verdict::Wins(player) => EndResult::Wins(self.end_player(player)?),
             Verdict::Loses(player) => EndResult::Loses(self.end_player(player)?),
             Verdict::Draw => EndResult::Draw,
-            Verdict::Scores(player, points) => EndResult::Scores(self.end_player(player)?, *self.int(points)?),
+            Verdict::Scores(player, points) => {
+                EndResult::Scores(self.end_player(player)?, *self.int(points)?)
+            }
         })
     }
 
@@ -237,19 +326,29 @@ fn may_repeat(domain: &Expr) -> bool {
     match &domain.kind {
         _ if matches!(domain.ty, Type::Set(_)) => false,
         ExprKind::Range(..) => false,
-        ExprKind::Const(list) => list.items().iter().collect::<HashSet<_>>().len() < list.items().len(),
+        ExprKind::Const(list) => {
+            list.items().iter().collect::<HashSet<_>>().len() < list.items().len()
+        }
         ExprKind::Builtin(row, args) => match row.name() {
             "cells" | "group" => false,
             "sorted" | "reversed" => may_repeat(&args[0]),
             _ => true,
         },
-        ExprKind::Choices(domains) => !matches!(&domains.kind, ExprKind::Comprehension(each, _) if !may_repeat(each)),
+        ExprKind::Choices(domains) => {
+            !matches!(&domains.kind, ExprKind::Comprehension(each, _) if !may_repeat(each))
+        }
         ExprKind::Comprehension(item, clauses) => {
             let mut loops = clauses.iter().filter_map(|clause| {
-                if let Clause::For(binder, domain) = clause { Some((binder, domain)) } else { None }
+                if let Clause::For(binder, domain) = clause {
+                    Some((binder, domain))
+                } else {
+                    None
+                }
             });
             match (loops.next(), loops.next()) {
-                (Some((Binder::Local(slot), domain)), None) => may_repeat(domain) || !tells_apart(item, *slot),
+                (Some((Binder::Local(slot), domain)), None) => {
+                    may_repeat(domain) || !tells_apart(item, *slot)
+                }
                 _ => true,
             }
         }
@@ -263,9 +362,12 @@ fn tells_apart(expr: &Expr, slot: usize) -> bool {
     match &expr.kind {
         ExprKind::Pair(col, row) => tells_apart(col, slot) || tells_apart(row, slot),
         ExprKind::Arithmetic(first, rest) if expr.ty.item().is_none() => {
-            let mut varying =
-                [&**first].into_iter().chain(rest.iter().map(|pair| &pair.1)).filter(|term| term.contains(&is_local));
-            rest.iter().all(|pair| matches!(pair.0, Arithmetic::Add | Arithmetic::Subtract))
+            let mut varying = [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|pair| &pair.1))
+                .filter(|term| term.contains(&is_local));
+            rest.iter()
+                .all(|pair| matches!(pair.0, Arithmetic::Add | Arithmetic::Subtract))
                 && matches!((varying.next(), varying.next()), (Some(term), None) if tells_apart(term, slot))
         }
         _ => is_local(expr),

@@ -86,7 +86,10 @@ impl<'a> Scope<'a> {
     }
 
     pub fn rooted<T>(&self, code: T) -> Rooted<T> {
-        Rooted { code, slots: self.slots }
+        Rooted {
+            code,
+            slots: self.slots,
+        }
     }
 
     pub fn new_slot(&mut self) -> usize {
@@ -99,14 +102,24 @@ impl<'a> Scope<'a> {
     }
 
     pub fn declare_maybe(&mut self, name: &Name, ty: Option<Type>) -> Result<usize> {
-        if self.locals.contains_key(&name.text) || self.checker.book.names.contains_key(&name.text) {
-            return Err(Diagnostic::at(&name.span, text!("the name `{name}` is already in use", name = name.text))
-                .hint(text!("choose another name; to change what is there, assign to it without `let`"))
-                .into());
+        if self.locals.contains_key(&name.text) || self.checker.book.names.contains_key(&name.text)
+        {
+            return Err(Diagnostic::at(
+                &name.span,
+                text!("the name `{name}` is already in use", name = name.text),
+            )
+            .hint(text!(
+                "choose another name; to change what is there, assign to it without `let`"
+            ))
+            .into());
         }
         self.uses.player |= ty.as_ref().is_some_and(Type::involves_player);
         let slot = self.new_slot();
-        let local = Local { slot, declared: name.span.clone(), ty };
+        let local = Local {
+            slot,
+            declared: name.span.clone(),
+            ty,
+        };
         self.checker.note_local(&name.span, &local);
         self.locals.insert(name.text.clone(), local);
         self.order.push(name.text.clone());
@@ -117,12 +130,19 @@ impl<'a> Scope<'a> {
     pub fn enclosed<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
         let count = self.order.len();
         let result = inner(self);
-        self.order.drain(count..).for_each(|name| _ = self.locals.remove(&name));
+        self.order
+            .drain(count..)
+            .for_each(|name| _ = self.locals.remove(&name));
         result
     }
 
     /// Runs `inner` some levels further down the tree.
-    pub fn deeper<T>(&mut self, levels: usize, span: &Span, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn deeper<T>(
+        &mut self,
+        levels: usize,
+        span: &Span,
+        inner: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if self.depth + levels > HEIGHT_LIMIT {
             return Err(too_deep(span).into());
         }

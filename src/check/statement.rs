@@ -8,7 +8,9 @@ use super::scope::{Context, Local, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, closest, text};
 use crate::program::tree::{Block, Edit, Expr, ExprKind, Statement};
 use crate::program::{Blank, Type};
-use crate::syntax::ast::{self, Binding, DeclarationKind, ExprKind as Ast, Name, StatementKind as Kind};
+use crate::syntax::ast::{
+    self, Binding, DeclarationKind, ExprKind as Ast, Name, StatementKind as Kind,
+};
 
 /// The name that a place is part of.
 fn root_name(place: &ast::Expr) -> Option<&str> {
@@ -46,7 +48,10 @@ impl Scope<'_> {
             if let Some(local @ Local { ty: Some(_), .. }) = self.locals.get_mut(&name.text) {
                 originals.push((name.text.clone(), local.clone()));
                 let ty = local.ty.clone().unwrap_or(Type::Unknown);
-                statements.push(Statement::Let(slot, node(ExprKind::Local(local.slot), ty, &name.span)));
+                statements.push(Statement::Let(
+                    slot,
+                    node(ExprKind::Local(local.slot), ty, &name.span),
+                ));
                 local.slot = slot;
             }
         }
@@ -60,7 +65,9 @@ impl Scope<'_> {
         self.enclosed(|scope| {
             let (mut errors, mut checked) = (Errors::default(), Vec::new());
             for statement in block {
-                errors.keep(scope.deeper(3, &statement.span, |scope| scope.statement(statement, &mut checked)));
+                errors.keep(scope.deeper(3, &statement.span, |scope| {
+                    scope.statement(statement, &mut checked)
+                }));
                 if errors.is_full() {
                     break;
                 }
@@ -69,13 +76,24 @@ impl Scope<'_> {
         })
     }
 
-    fn statement(&mut self, ast::Statement { kind, span }: &ast::Statement, out: &mut Block) -> Result<()> {
+    fn statement(
+        &mut self,
+        ast::Statement { kind, span }: &ast::Statement,
+        out: &mut Block,
+    ) -> Result<()> {
         let only_in = |allowed: bool, place| {
-            let word = span.text().split(|c: char| !c.is_alphabetic()).next().unwrap_or("");
+            let word = span
+                .text()
+                .split(|c: char| !c.is_alphabetic())
+                .next()
+                .unwrap_or("");
             if allowed {
                 Ok(())
             } else {
-                Err(Error::at(span, text!("`{word}` can be used only in {place}", word, place)))
+                Err(Error::at(
+                    span,
+                    text!("`{word}` can be used only in {place}", word, place),
+                ))
             }
         };
         match kind {
@@ -100,7 +118,9 @@ impl Scope<'_> {
             Kind::If(arms, otherwise) => {
                 let mut errors = Errors::default();
                 let mut arm = |(condition, body): &(ast::Expr, ast::Block)| {
-                    errors.keep(self.condition(condition)).zip(errors.keep(self.block(body)))
+                    errors
+                        .keep(self.condition(condition))
+                        .zip(errors.keep(self.block(body)))
                 };
                 let arms = arms.iter().filter_map(&mut arm).collect();
                 let otherwise = errors.keep(self.block(otherwise));
@@ -116,7 +136,9 @@ impl Scope<'_> {
                         .map(|body| Statement::For(binder, domain, body))
                 })
                 .map_err(|error| super::hints::blame_brackets([domain].into_iter(), error))?,
-            Kind::While(condition, body) => Statement::While(self.condition(condition)?, self.loop_body(&[], body)?),
+            Kind::While(condition, body) => {
+                Statement::While(self.condition(condition)?, self.loop_body(&[], body)?)
+            }
             Kind::Break => Statement::Break,
             Kind::Continue => Statement::Continue,
             Kind::Again => Statement::Again,
@@ -125,11 +147,9 @@ impl Scope<'_> {
             Kind::Return(value) => {
                 let earlier = self.returns.get_or_insert(Type::Unknown).clone();
                 let value = self.expr(value)?;
-                self.returns = Some(
-                    earlier
-                        .join(&value.ty)
-                        .ok_or_else(|| mismatch(&value, text!("`{ty}`, as before it", ty = earlier)))?,
-                );
+                self.returns = Some(earlier.join(&value.ty).ok_or_else(|| {
+                    mismatch(&value, text!("`{ty}`, as before it", ty = earlier))
+                })?);
                 Statement::Return(value)
             }
             Kind::Expr(expr) => self.edit(expr)?,
@@ -147,15 +167,27 @@ impl Scope<'_> {
 
     fn binding(&mut self, Binding { name, ty, value }: &Binding) -> Result<Statement> {
         let checked = match ty {
-            Some(ty) => self.resolve_type(ty).and_then(|ty| Ok((self.stored(value, &ty)?, ty))),
+            Some(ty) => self
+                .resolve_type(ty)
+                .and_then(|ty| Ok((self.stored(value, &ty)?, ty))),
             None => self.expr(value).and_then(|value| match value.ty.plain() {
                 ty if ty.any(&Type::is_open) => {
-                    let ty = if ty.is_open() { "player?" } else { "list[20] of int" };
+                    let ty = if ty.is_open() {
+                        "player?"
+                    } else {
+                        "list[20] of int"
+                    };
                     Err(Diagnostic::at(
                         &name.span,
-                        text!("`{name}` needs a type, since its value doesn't show one", name = name.text),
+                        text!(
+                            "`{name}` needs a type, since its value doesn't show one",
+                            name = name.text
+                        ),
                     )
-                    .hint(text!("write `{line}`", line = format!("let {}: {ty} = {}", name.text, value.span.quote())))
+                    .hint(text!(
+                        "write `{line}`",
+                        line = format!("let {}: {ty} = {}", name.text, value.span.quote())
+                    ))
                     .into())
                 }
                 ty => Ok((value, ty)),
@@ -165,7 +197,12 @@ impl Scope<'_> {
         Ok(Statement::Let(slot?, checked?.0))
     }
 
-    fn assignment(&mut self, places: &[ast::Expr], values: &[ast::Expr], out: &mut Block) -> Result<()> {
+    fn assignment(
+        &mut self,
+        places: &[ast::Expr],
+        values: &[ast::Expr],
+        out: &mut Block,
+    ) -> Result<()> {
         let mut stores = Vec::new();
         for (place, value) in places.iter().zip(values) {
             let place = self.place(place)?;
@@ -187,8 +224,14 @@ impl Scope<'_> {
             Box::new(node(part(Box::new(cell.clone())), Type::INT, &cell.span))
         };
         let (pair, cell) = match place.kind {
-            ExprKind::Col(cell) => (ExprKind::Pair(Box::new(value), part(ExprKind::Row, &cell)), *cell),
-            ExprKind::Row(cell) => (ExprKind::Pair(part(ExprKind::Col, &cell), Box::new(value)), *cell),
+            ExprKind::Col(cell) => (
+                ExprKind::Pair(Box::new(value), part(ExprKind::Row, &cell)),
+                *cell,
+            ),
+            ExprKind::Row(cell) => (
+                ExprKind::Pair(part(ExprKind::Col, &cell), Box::new(value)),
+                *cell,
+            ),
             _ => return Ok(Statement::Assign(place, value)),
         };
         let value = self.convert(node(pair, Type::CELL, &place.span), &cell.ty)?;
@@ -200,35 +243,63 @@ impl Scope<'_> {
         let place = self.expr(ast).map_err(|error| match &ast.kind {
             Ast::Name(_)
                 if !book.names.contains_key(name)
-                    && closest(name, book.all_names().chain(book.file.unread_names.iter().map(String::as_str)))
-                        .is_none() =>
+                    && closest(
+                        name,
+                        book.all_names()
+                            .chain(book.file.unread_names.iter().map(String::as_str)),
+                    )
+                    .is_none() =>
             {
-                error.hint(text!("make a local with `let {name} = …`, or declare `state {name}: int = 0`", name))
+                error.hint(text!(
+                    "make a local with `let {name} = …`, or declare `state {name}: int = 0`",
+                    name
+                ))
             }
             _ => error,
         })?;
-        let whole = if let ExprKind::Col(cell) | ExprKind::Row(cell) = &place.kind { cell } else { &place };
-        let hint = match (&whole.root().kind, book.declaration(name).map(|declaration| &declaration.kind)) {
+        let whole = if let ExprKind::Col(cell) | ExprKind::Row(cell) = &place.kind {
+            cell
+        } else {
+            &place
+        };
+        let hint = match (
+            &whole.root().kind,
+            book.declaration(name).map(|declaration| &declaration.kind),
+        ) {
             (ExprKind::Field(_), _) if self.context == Context::Function => {
                 text!("a function only reads the state; changes belong in a move")
             }
             (ExprKind::Field(_) | ExprKind::Local(_), _) => return Ok(place),
             (ExprKind::Const(_), Some(DeclarationKind::Param(_) | DeclarationKind::Const(_))) => {
-                text!("what moves change is a `state s: int = 1`; what stays fixed is a `param n = 5`")
+                text!(
+                    "what moves change is a `state s: int = 1`; what stays fixed is a `param n = 5`"
+                )
             }
             (ExprKind::Mover, _) => text!("the turn passes by itself; `again` keeps it"),
             _ => text!("only the state and locals can be changed, whole or an item at a time"),
         };
-        Err(Diagnostic::at(&ast.span, text!("`{name}` can't be changed here", name = ast.span.quote()))
-            .hint(hint)
-            .into())
+        Err(Diagnostic::at(
+            &ast.span,
+            text!("`{name}` can't be changed here", name = ast.span.quote()),
+        )
+        .hint(hint)
+        .into())
     }
 
     fn edit(&mut self, ast: &ast::Expr) -> Result<Statement> {
-        let Ast::Call(head, args) = &ast.kind else { return Err(self.no_effect(ast)) };
-        let Ast::Member(base, method) = &head.kind else { return Err(self.no_effect(ast)) };
+        let Ast::Call(head, args) = &ast.kind else {
+            return Err(self.no_effect(ast));
+        };
+        let Ast::Member(base, method) = &head.kind else {
+            return Err(self.no_effect(ast));
+        };
         let place = self.place(base)?;
-        let form = |args: &str| wrong_form(&format!("{}.{}({args})", base.span.quote(), method.text), &ast.span);
+        let form = |args: &str| {
+            wrong_form(
+                &format!("{}.{}({args})", base.span.quote(), method.text),
+                &ast.span,
+            )
+        };
         let edit = match (&place.ty, method.text.as_str(), &args[..]) {
             (Type::List(_, item), "append", [value]) => Edit::Append(self.stored(value, item)?),
             (Type::List(_, item), "insert", [index, value]) => {
@@ -236,21 +307,35 @@ impl Scope<'_> {
             }
             (Type::List(..), "pop", [index]) => Edit::Pop(*self.int(index)?),
             (Type::Set(members), "add", [value]) => Edit::Add(self.stored(value, &members.ty)?),
-            (Type::Set(members), "remove", [value]) => Edit::Remove(self.stored(value, &members.ty)?),
-            (Type::List(..), "append", _) | (Type::Set(_), "add" | "remove", _) => return Err(form("x")),
+            (Type::Set(members), "remove", [value]) => {
+                Edit::Remove(self.stored(value, &members.ty)?)
+            }
+            (Type::List(..), "append", _) | (Type::Set(_), "add" | "remove", _) => {
+                return Err(form("x"));
+            }
             (Type::List(..), "insert", _) => return Err(form("i, x")),
             (Type::List(..), "pop", _) => return Err(form(&format!("len({})", base.span.quote()))),
             (ty, member, _) => {
                 let hint = match ty {
-                    Type::Array(..) => text!("an array keeps its size; declare a `list[20] of …` for one that changes"),
+                    Type::Array(..) => text!(
+                        "an array keeps its size; declare a `list[20] of …` for one that changes"
+                    ),
                     _ if member == "sort" => {
-                        text!("write `{line}`", line = format!("{0} = sorted({0})", base.span.quote()))
+                        text!(
+                            "write `{line}`",
+                            line = format!("{0} = sorted({0})", base.span.quote())
+                        )
                     }
-                    _ => text!("a list has `append`, `insert` and `pop`; a set has `add` and `remove`"),
+                    _ => text!(
+                        "a list has `append`, `insert` and `pop`; a set has `add` and `remove`"
+                    ),
                 };
-                return Err(Diagnostic::at(&method.span, text!("`{ty}` has no `.{member}`", ty = ty.plain(), member))
-                    .hint(hint)
-                    .into());
+                return Err(Diagnostic::at(
+                    &method.span,
+                    text!("`{ty}` has no `.{member}`", ty = ty.plain(), member),
+                )
+                .hint(hint)
+                .into());
             }
         };
         Ok(Statement::Edit(place, edit, ast.span.clone()))
@@ -260,26 +345,45 @@ impl Scope<'_> {
         if let Err(error) = self.expr(ast) {
             return error;
         }
-        let between = |left: &Span, right: &Span| left.source.span(left.end()..right.start()).quote();
+        let between =
+            |left: &Span, right: &Span| left.source.span(left.end()..right.start()).quote();
         let hint = match &ast.kind {
             _ if self.context == Context::Function => {
-                text!("write `{line}`", line = format!("return {}", ast.span.quote()))
+                text!(
+                    "write `{line}`",
+                    line = format!("return {}", ast.span.quote())
+                )
             }
             Ast::Arithmetic(first, rest) if root_name(first).is_some() && rest.len() == 1 => {
                 let (operand, name) = (&rest[0].1, first.span.quote());
                 text!(
                     "write `{line}`",
-                    line = format!("{name} {}= {}", between(&first.span, &operand.span), operand.span.quote())
+                    line = format!(
+                        "{name} {}= {}",
+                        between(&first.span, &operand.span),
+                        operand.span.quote()
+                    )
                 )
             }
             Ast::Compare(first, rest) if rest[0].0 == ast::Comparison::Equal => {
-                text!("write `{line}`", line = format!("{} = {}", first.span.quote(), rest[0].1.span.quote()))
+                text!(
+                    "write `{line}`",
+                    line = format!("{} = {}", first.span.quote(), rest[0].1.span.quote())
+                )
             }
             Ast::Compare(..) | Ast::And(_) | Ast::Or(_) => {
                 text!("a condition on a move goes after `when` or `require`")
             }
-            _ => text!("store it somewhere: `s = {value}`", value = ast.span.quote()),
+            _ => text!(
+                "store it somewhere: `s = {value}`",
+                value = ast.span.quote()
+            ),
         };
-        Diagnostic::at(&ast.span, text!("this works out a value, and changes nothing")).hint(hint).into()
+        Diagnostic::at(
+            &ast.span,
+            text!("this works out a value, and changes nothing"),
+        )
+        .hint(hint)
+        .into()
     }
 }

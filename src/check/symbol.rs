@@ -25,9 +25,17 @@ pub enum SymbolKind {
 impl Checker {
     /// The symbol of a declaration, checked after all that it needs.
     pub(super) fn symbol(&self, index: usize) -> Result<&Symbol> {
-        let is_due = |index: usize, _: &[_]| self.symbols[index].get().is_none() && !self.book.in_ring.contains(&index);
-        self.book.visit_needs(&[index], is_due, |index| _ = self.symbols[index].set(self.check_symbol(index)));
-        self.symbols[index].get().ok_or_else(follow_on)?.as_ref().map_err(Error::clone)
+        let is_due = |index: usize, _: &[_]| {
+            self.symbols[index].get().is_none() && !self.book.in_ring.contains(&index)
+        };
+        self.book.visit_needs(&[index], is_due, |index| {
+            _ = self.symbols[index].set(self.check_symbol(index))
+        });
+        self.symbols[index]
+            .get()
+            .ok_or_else(follow_on)?
+            .as_ref()
+            .map_err(Error::clone)
     }
 
     /// A program without rules, in which constants are worked out.
@@ -36,7 +44,10 @@ impl Checker {
             title: String::new(),
             players: self.book.players.clone(),
             fields: Vec::new(),
-            start: State { fields: Vec::new(), mover: Player::First },
+            start: State {
+                fields: Vec::new(),
+                mover: Player::First,
+            },
             families: Vec::new(),
             ends: Vec::new(),
             show: None,
@@ -71,7 +82,9 @@ impl Checker {
     }
 
     pub fn result_type(&self, function: &str) -> Option<&Type> {
-        if let SymbolKind::Function(function) = &self.symbol(self.book.index_of(function)?).ok()?.kind {
+        if let SymbolKind::Function(function) =
+            &self.symbol(self.book.index_of(function)?).ok()?.kind
+        {
             Some(&function.result)
         } else {
             None
@@ -96,7 +109,10 @@ impl Checker {
             }
             _ => return Err(follow_on()),
         };
-        Ok(Symbol { kind, uses: scope.uses })
+        Ok(Symbol {
+            kind,
+            uses: scope.uses,
+        })
     }
 }
 
@@ -110,10 +126,15 @@ impl Scope<'_> {
     }
 
     fn binding_value(&mut self, binding: &Binding) -> Result<Typed> {
-        let declared = binding.ty.as_ref().map(|ty| self.resolve_type(ty)).transpose()?;
+        let declared = binding
+            .ty
+            .as_ref()
+            .map(|ty| self.resolve_type(ty))
+            .transpose()?;
         let mut expr = match &declared {
             Some(ty @ Type::Int(_)) if let Some(hint) = super::hints::several_values(binding) => {
-                self.stored(&binding.value, ty).map_err(|error| error.hint(hint))?
+                self.stored(&binding.value, ty)
+                    .map_err(|error| error.hint(hint))?
             }
             Some(ty) => self.stored(&binding.value, ty)?,
             None => self.expr(&binding.value)?,
@@ -121,15 +142,25 @@ impl Scope<'_> {
         let mut ty = declared.unwrap_or_else(|| expr.ty.plain());
         if let Some((set, at)) = self.checker.params.0.get(&binding.name.text) {
             if binding.ty.is_none() {
-                ty = ty.join(&set.ty).filter(|_| ty.any(&|part| part.is_open())).unwrap_or(ty);
+                ty = ty
+                    .join(&set.ty)
+                    .filter(|_| ty.any(&|part| part.is_open()))
+                    .unwrap_or(ty);
             }
             expr = self.convert(
-                Expr { kind: ExprKind::Const(set.value.clone()), ty: set.ty.clone(), span: at.clone() },
+                Expr {
+                    kind: ExprKind::Const(set.value.clone()),
+                    ty: set.ty.clone(),
+                    span: at.clone(),
+                },
                 &ty,
             )?;
         }
         self.uses.player |= ty.involves_player();
-        Ok(Typed { value: self.checker.evaluate(&self.rooted(expr))?, ty })
+        Ok(Typed {
+            value: self.checker.evaluate(&self.rooted(expr))?,
+            ty,
+        })
     }
 
     fn function(&mut self, function: &ast::Function) -> Result<Function> {
@@ -150,6 +181,11 @@ impl Scope<'_> {
         if self.uses.calls > NESTING_LIMIT {
             return Err(too_deep(&function.name.span).into());
         }
-        Ok(Function { params, result, reads_position: self.uses.position, body: self.rooted(body) })
+        Ok(Function {
+            params,
+            result,
+            reads_position: self.uses.position,
+            body: self.rooted(body),
+        })
     }
 }

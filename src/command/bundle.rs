@@ -24,9 +24,16 @@ fn gather(folder: &'static Dir, games: &mut Vec<Bundled>) {
         match entry {
             DirEntry::Dir(inner) => gather(inner, games),
             DirEntry::File(file) => {
-                let name = file.path().file_name().and_then(|name| name.to_str()?.strip_suffix(".game"));
+                let name = file
+                    .path()
+                    .file_name()
+                    .and_then(|name| name.to_str()?.strip_suffix(".game"));
                 let family = folder.path().to_str().unwrap_or_default();
-                games.extend(name.zip(file.contents_utf8()).map(|(name, text)| Bundled { name, family, text }));
+                games.extend(name.zip(file.contents_utf8()).map(|(name, text)| Bundled {
+                    name,
+                    family,
+                    text,
+                }));
             }
         }
     }
@@ -42,25 +49,37 @@ pub fn bundled() -> Vec<Bundled> {
 /// A game by its name, with or without `.game`.
 pub fn find_bundled(name: &str) -> Option<Bundled> {
     let name = tidy(name).to_lowercase();
-    bundled().into_iter().find(|game| game.name == name.strip_suffix(".game").unwrap_or(&name))
+    bundled()
+        .into_iter()
+        .find(|game| game.name == name.strip_suffix(".game").unwrap_or(&name))
 }
 
 impl Bundled {
     /// The comment that opens the file.
     pub fn rules(self) -> String {
-        self.text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim).collect::<Vec<_>>().join(" ")
+        self.text
+            .lines()
+            .map_while(|line| line.strip_prefix('#'))
+            .map(str::trim)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// With the title, and as many sentences of the rules as fit on a line.
     pub fn entry(self) -> GameEntry {
         let (file, _) = parse_file(&Source::new(self.name, tidy(self.text)));
-        let title = file
-            .declarations
-            .into_iter()
-            .find_map(|it| if let DeclarationKind::Game(title) = it.kind { Some(title) } else { None });
+        let title = file.declarations.into_iter().find_map(|it| {
+            if let DeclarationKind::Game(title) = it.kind {
+                Some(title)
+            } else {
+                None
+            }
+        });
         let (rules, mut summary) = (self.rules(), String::new());
         for sentence in rules.split_inclusive(". ") {
-            if !summary.is_empty() && summary.chars().count() + sentence.chars().count() > LONGEST_SUMMARY {
+            if !summary.is_empty()
+                && summary.chars().count() + sentence.chars().count() > LONGEST_SUMMARY
+            {
                 break;
             }
             summary += sentence;

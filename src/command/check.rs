@@ -10,11 +10,18 @@ use crate::report::{Content, FileReport, Format, Heading, Report};
 
 impl Job<'_> {
     /// Checks the files, or with none the loaded game.
-    pub fn check(&mut self, paths: &[String], loaded: Option<&Arc<Checker>>, cache: &mut Cache) -> Result<()> {
+    pub fn check(
+        &mut self,
+        paths: &[String],
+        loaded: Option<&Arc<Checker>>,
+        cache: &mut Cache,
+    ) -> Result<()> {
         let format = self.format(Content::CheckedFiles)?;
         let loaded = loaded.filter(|_| paths.is_empty());
-        let names = loaded
-            .map_or_else(|| self.games_at(paths), |checker| Ok(vec![checker.book.file.span.source.name.clone()]))?;
+        let names = loaded.map_or_else(
+            || self.games_at(paths),
+            |checker| Ok(vec![checker.book.file.span.source.name.clone()]),
+        )?;
         if names.is_empty() {
             return Err(text!("name the files or folders to check").into());
         }
@@ -24,7 +31,10 @@ impl Job<'_> {
                 return Ok(());
             }
             let read = loaded.map_or_else(
-                || self.read_game(&name).map(|file| (file.source, file.warning)),
+                || {
+                    self.read_game(&name)
+                        .map(|file| (file.source, file.warning))
+                },
                 |checker| Ok((checker.book.file.span.source.clone(), None)),
             );
             let tally = match read {
@@ -32,7 +42,9 @@ impl Job<'_> {
                     let mut tally = check_file(
                         &loaded.map_or_else(
                             || self.checker(&source),
-                            |checker| Checker::new(checker.book.clone(), Params::default(), &self.budget),
+                            |checker| {
+                                Checker::new(checker.book.clone(), Params::default(), &self.budget)
+                            },
                         ),
                         cache,
                     );
@@ -40,7 +52,10 @@ impl Job<'_> {
                     cache.tested = tally.symmetry.own.take();
                     tally
                 }
-                Err(error) => Tally { problems: vec![error], ..Tally::default() },
+                Err(error) => Tally {
+                    problems: vec![error],
+                    ..Tally::default()
+                },
             };
             for problem in &tally.problems {
                 self.status = self.status.max(super::Status::of(problem));
@@ -48,7 +63,11 @@ impl Job<'_> {
                     self.fail(problem);
                 }
             }
-            tally.warnings.iter().filter(|_| format == Format::Text).for_each(|warning| self.diagnose(warning));
+            tally
+                .warnings
+                .iter()
+                .filter(|_| format == Format::Text)
+                .for_each(|warning| self.diagnose(warning));
             sink.add(&Report::File(FileReport { name, tally }))
         });
         sink.close(result)

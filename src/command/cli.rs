@@ -237,7 +237,12 @@ pub struct Flags {
 }
 
 fn parse_duration(text: &str) -> Result<Duration, Misfit> {
-    let seconds = |number: &str| number.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = |number: &str| {
+        number
+            .parse()
+            .ok()
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+    };
     let plain = seconds(text).or_else(|| seconds(text.strip_suffix('s')?));
     plain
         .or_else(|| humantime::parse_duration(text).ok())
@@ -245,7 +250,9 @@ fn parse_duration(text: &str) -> Result<Duration, Misfit> {
 }
 
 fn parse_size(text: &str) -> Result<u64, Misfit> {
-    text.parse::<bytesize::ByteSize>().map(|size| size.0).map_err(|_| Misfit(text!("write it like 500MiB or 2GiB")))
+    text.parse::<bytesize::ByteSize>()
+        .map(|size| size.0)
+        .map_err(|_| Misfit(text!("write it like 500MiB or 2GiB")))
 }
 
 fn parse_count(text: &str) -> Result<u64, Misfit> {
@@ -258,18 +265,30 @@ fn parse_count(text: &str) -> Result<u64, Misfit> {
 
 impl Flags {
     pub fn limits(&self) -> Limits {
-        let threads = self.threads.map(|threads| threads.try_into().unwrap_or(usize::MAX));
-        Limits { time: self.time, memory: self.memory, steps: self.steps, threads }
+        let threads = self
+            .threads
+            .map(|threads| threads.try_into().unwrap_or(usize::MAX));
+        Limits {
+            time: self.time,
+            memory: self.memory,
+            steps: self.steps,
+            threads,
+        }
     }
 
     pub fn options(&self) -> Options {
-        Options { backend: self.engine.unwrap_or_default(), no_symmetry: self.no_symmetry }
+        Options {
+            backend: self.engine.unwrap_or_default(),
+            no_symmetry: self.no_symmetry,
+        }
     }
 
     /// These flags, with those that the REPL was started with where these say nothing.
     pub fn over(self, standing: &Flags) -> Flags {
         Flags {
-            format: self.format.or(standing.format.filter(|_| self.output.is_none())),
+            format: self
+                .format
+                .or(standing.format.filter(|_| self.output.is_none())),
             time: self.time.or(standing.time),
             memory: self.memory.or(standing.memory),
             steps: self.steps.or(standing.steps),

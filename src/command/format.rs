@@ -25,7 +25,12 @@ impl Job<'_> {
         let file = self.read_rules(&path)?;
         self.checker(&file.source).program()?;
         let formatted = format(&file.source)?;
-        let damaged = || text!("{name} has bytes that are no text, and would lose them", name);
+        let damaged = || {
+            text!(
+                "{name} has bytes that are no text, and would lose them",
+                name
+            )
+        };
         let bytes = file.form.encode(&formatted).ok_or_else(damaged)?;
         let is_formatted = formatted == file.source.text;
         if only_checks && !is_formatted {
@@ -36,7 +41,10 @@ impl Job<'_> {
         if only_checks || is_formatted && target.is_some() {
             return Ok(());
         }
-        let written = self.host.output(target).and_then(|mut out| out.write_all(&bytes).and_then(|()| out.commit()));
+        let written = self
+            .host
+            .output(target)
+            .and_then(|mut out| out.write_all(&bytes).and_then(|()| out.commit()));
         written.map_err(|error| write_error(name, &error))
     }
 }

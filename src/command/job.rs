@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::{ColorChoice, Flags, Host, Output, Status, Stream};
-use crate::base::{Budget, Diagnostic, Error, Problem, Result, Text, Warning, resident_bytes, text};
+use crate::base::{
+    Budget, Diagnostic, Error, Problem, Result, Text, Warning, resident_bytes, text,
+};
 use crate::check::Checker;
 use crate::query::{Scrutiny, Stats, Usage, play_warnings};
 use crate::report::{Look, render_diagnostic};
@@ -24,8 +26,10 @@ pub struct Job<'a> {
 
 /// Whether an error casts doubt on the rules or on what was solved.
 pub fn spoils_table(error: &Error) -> bool {
-    matches!(Status::of(error), Status::Invalid | Status::Refuted | Status::Fault)
-        && !matches!(error.problem(), Problem::Unwritten(_))
+    matches!(
+        Status::of(error),
+        Status::Invalid | Status::Refuted | Status::Fault
+    ) && !matches!(error.problem(), Problem::Unwritten(_))
 }
 
 /// Why a file couldn't be read or written, in plain words.
@@ -42,9 +46,12 @@ pub fn cause(error: &io::Error) -> Text {
 pub fn write_error(name: &str, error: &io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Problem::PipeClosed.into(),
-        _ => {
-            Problem::Unwritten(Diagnostic::new(text!("can't write {name}: {cause}", name, cause = cause(error)))).into()
-        }
+        _ => Problem::Unwritten(Diagnostic::new(text!(
+            "can't write {name}: {cause}",
+            name,
+            cause = cause(error)
+        )))
+        .into(),
     }
 }
 
@@ -65,18 +72,26 @@ impl Job<'_> {
     }
 
     pub fn output_name(&self) -> String {
-        self.flags.output.as_ref().map_or("stdout".to_owned(), |path| path.display().to_string())
+        self.flags
+            .output
+            .as_ref()
+            .map_or("stdout".to_owned(), |path| path.display().to_string())
     }
 
     pub fn output(&mut self) -> Result<Box<dyn Output>> {
         let path = self.flags.output.as_deref().filter(|path| *path != "-");
-        self.host.output(path).map_err(|error| write_error(&self.output_name(), &error))
+        self.host
+            .output(path)
+            .map_err(|error| write_error(&self.output_name(), &error))
     }
 
     /// Writes finished lines as the result.
     pub fn print(&mut self, lines: impl IntoIterator<Item = String>) -> Result<()> {
         let mut out = self.output()?;
-        let written = lines.into_iter().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.commit());
+        let written = lines
+            .into_iter()
+            .try_for_each(|line| writeln!(out, "{line}"))
+            .and_then(|()| out.commit());
         written.map_err(|error| write_error(&self.output_name(), &error))
     }
 
@@ -97,11 +112,13 @@ impl Job<'_> {
     }
 
     pub fn remark(&mut self, message: &Text) {
-        self.host.remark(&(self.look(Stream::Remarks).say(message) + "\n"));
+        self.host
+            .remark(&(self.look(Stream::Remarks).say(message) + "\n"));
     }
 
     pub fn diagnose(&mut self, diagnostic: &Diagnostic) {
-        self.host.remark(&render_diagnostic(diagnostic, self.look(Stream::Remarks)));
+        self.host
+            .remark(&render_diagnostic(diagnostic, self.look(Stream::Remarks)));
     }
 
     /// `file` has the file's own params, and `checker` those in use. Without `usage`, the command's starts aren't known.
@@ -111,20 +128,33 @@ impl Job<'_> {
         }
         let mut of_play = play_warnings(file, usage, Scrutiny::IN_PASSING, &self.budget);
         of_play.retain(|it| usage.is_some() || it.warning != Some(Warning::UnplayedMove));
-        checker.warnings().iter().chain(&of_play).for_each(|warning| self.diagnose(warning));
+        checker
+            .warnings()
+            .iter()
+            .chain(&of_play)
+            .for_each(|warning| self.diagnose(warning));
     }
 
     /// Tells of an error, and lets it count for the exit code.
     pub fn fail(&mut self, error: &Error) {
         self.status = self.status.max(Status::of(error));
         self.has_failed |= spoils_table(error);
-        self.budget.take_notices().iter().for_each(|notice| self.diagnose(notice));
+        self.budget
+            .take_notices()
+            .iter()
+            .for_each(|notice| self.diagnose(notice));
         let Some(stop) = error.stop() else {
-            return error.diagnostics().iter().for_each(|diagnostic| self.diagnose(diagnostic));
+            return error
+                .diagnostics()
+                .iter()
+                .for_each(|diagnostic| self.diagnose(diagnostic));
         };
         let progress = self.budget.progress();
-        let (reason, positions, seconds) =
-            (stop.reason(), progress.positions, format!("{:.1}", progress.elapsed.as_secs_f64()));
+        let (reason, positions, seconds) = (
+            stop.reason(),
+            progress.positions,
+            format!("{:.1}", progress.elapsed.as_secs_f64()),
+        );
         let stopped = match positions {
             0 => text!("stopped: {reason}, after {seconds} s", reason, seconds),
             _ => text!(
@@ -134,26 +164,49 @@ impl Job<'_> {
                 seconds
             ),
         };
-        self.remark(&Text::Joined([stopped].into_iter().chain(stop.remedy()).collect(), "; "));
+        self.remark(&Text::Joined(
+            [stopped].into_iter().chain(stop.remedy()).collect(),
+            "; ",
+        ));
     }
 
     pub fn print_stats(&mut self, stats: &Stats) {
         let progress = self.budget.progress();
         let methods = match &stats.methods[..] {
             [] => text!("no search, or only a walk through the moves"),
-            methods => Text::Joined(methods.iter().map(|method| method.explain()).collect(), "; "),
+            methods => Text::Joined(
+                methods.iter().map(|method| method.explain()).collect(),
+                "; ",
+            ),
         };
         let mut lines = vec![
-            text!("engine: {engine}", engine = if stats.compiled { "jit" } else { "interpreter" }),
+            text!(
+                "engine: {engine}",
+                engine = if stats.compiled { "jit" } else { "interpreter" }
+            ),
             text!("method: {methods}", methods),
             text!("positions: {positions}", positions = progress.positions),
         ];
         if let Some(form) = stats.table {
-            let table = if form.is_direct { text!("indexed directly") } else { text!("hashed") };
-            lines.push(text!("table: {table}, {bits} {bits|bit|bits} a position", table, bits = form.bits));
+            let table = if form.is_direct {
+                text!("indexed directly")
+            } else {
+                text!("hashed")
+            };
+            lines.push(text!(
+                "table: {table}, {bits} {bits|bit|bits} a position",
+                table,
+                bits = form.bits
+            ));
         }
-        lines.push(text!("time: {seconds} s", seconds = format!("{:.3}", progress.elapsed.as_secs_f64())));
-        lines.push(text!("memory: {size}", size = bytesize::ByteSize(progress.peak_memory.max(resident_bytes()))));
+        lines.push(text!(
+            "time: {seconds} s",
+            seconds = format!("{:.3}", progress.elapsed.as_secs_f64())
+        ));
+        lines.push(text!(
+            "memory: {size}",
+            size = bytesize::ByteSize(progress.peak_memory.max(resident_bytes()))
+        ));
         self.remark(&Text::Joined(lines, "\n"));
     }
 }

@@ -6,24 +6,35 @@ use std::sync::Arc;
 
 use super::bundle::{bundled, find_bundled};
 use super::job::{Job, cause};
-use crate::base::{Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, closest, decode, listing, text};
+use crate::base::{
+    Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, closest, decode, listing, text,
+};
 use crate::check::{Checker, Params, Rulebook};
 
 /// The endings under which people save a game, Notepad's included.
 const ENDINGS: [&str; 4] = ["", ".game", ".game.txt", ".txt"];
 
 fn is_game_file(path: &Path) -> bool {
-    let name = path.file_name().map(|name| name.to_string_lossy().to_lowercase()).unwrap_or_default();
+    let name = path
+        .file_name()
+        .map(|name| name.to_string_lossy().to_lowercase())
+        .unwrap_or_default();
     name.ends_with(".game") || name.ends_with(".game.txt")
 }
 
 fn file_name(path: &Path) -> String {
-    if path == "-" { "stdin".to_owned() } else { path.display().to_string() }
+    if path == "-" {
+        "stdin".to_owned()
+    } else {
+        path.display().to_string()
+    }
 }
 
 fn command_names() -> Vec<String> {
     let all = <super::Command as clap::Subcommand>::augment_subcommands(clap::Command::new(""));
-    all.get_subcommands().map(|command| command.get_name().to_owned()).collect()
+    all.get_subcommands()
+        .map(|command| command.get_name().to_owned())
+        .collect()
 }
 
 pub fn unknown_command(name: &str) -> Error {
@@ -39,18 +50,29 @@ pub fn unknown_game(name: &str) -> Error {
     let names = || bundled().into_iter().map(|game| -> &str { game.name });
     let commands = command_names();
     let error = Diagnostic::new(text!("there is no file or bundled game `{name}`", name));
-    let error = error.note(text!("the bundled games are {names}", names = listing(names())));
-    match closest(name.strip_suffix(".game").unwrap_or(name), names().chain(commands.iter().map(|name| name.as_str())))
-    {
+    let error = error.note(text!(
+        "the bundled games are {names}",
+        names = listing(names())
+    ));
+    match closest(
+        name.strip_suffix(".game").unwrap_or(name),
+        names().chain(commands.iter().map(|name| name.as_str())),
+    ) {
         Some(meant) => error.hint(text!("did you mean `{meant}`?", meant)).into(),
-        None => error.hint(text!("give the path to your file, or see `zug games`")).into(),
+        None => error
+            .hint(text!("give the path to your file, or see `zug games`"))
+            .into(),
     }
 }
 
 impl Job<'_> {
     /// The file that a name stands for. Only one of exactly that name wins over a bundled game.
     pub fn find_file(&self, name: &str) -> Option<PathBuf> {
-        let endings = if find_bundled(name).is_some() && !name.contains('.') { &ENDINGS[..2] } else { &ENDINGS[..] };
+        let endings = if find_bundled(name).is_some() && !name.contains('.') {
+            &ENDINGS[..2]
+        } else {
+            &ENDINGS[..]
+        };
         endings
             .iter()
             .map(|ending| PathBuf::from(format!("{name}{ending}")))
@@ -81,14 +103,20 @@ impl Job<'_> {
 
     /// The bytes of a file, or `None` if there are more than `most`.
     pub fn read_bytes(&mut self, path: &Path, most: u64) -> Result<Option<Vec<u8>>> {
-        let bytes =
-            self.host.read(path, most.saturating_add(1)).map_err(|error| self.read_error(&file_name(path), &error))?;
+        let bytes = self
+            .host
+            .read(path, most.saturating_add(1))
+            .map_err(|error| self.read_error(&file_name(path), &error))?;
         Ok((bytes.len() as u64 <= most).then_some(bytes))
     }
 
     pub fn read_error(&self, name: &str, error: &io::Error) -> Error {
         match error.kind() {
-            io::ErrorKind::Interrupted => self.budget.check().err().unwrap_or(Stop::Interrupted.into()),
+            io::ErrorKind::Interrupted => self
+                .budget
+                .check()
+                .err()
+                .unwrap_or(Stop::Interrupted.into()),
             _ => text!("can't read {name}: {cause}", name, cause = cause(error)).into(),
         }
     }
@@ -97,18 +125,30 @@ impl Job<'_> {
     pub fn read_lines(&mut self, path: &Path) -> Result<Arc<Source>> {
         /// The bytes, their text, its tidy form and the starts of its lines are held at once.
         const COPIES: u64 = 5;
-        let bytes = self.read_bytes(path, self.budget.room() / COPIES)?.ok_or_else(|| self.budget.out_of_memory())?;
+        let bytes = self
+            .read_bytes(path, self.budget.room() / COPIES)?
+            .ok_or_else(|| self.budget.out_of_memory())?;
         let decoded = decode(&file_name(path), &bytes)?;
-        decoded.warning.iter().for_each(|warning| self.diagnose(warning));
+        decoded
+            .warning
+            .iter()
+            .for_each(|warning| self.diagnose(warning));
         Ok(decoded.source)
     }
 
     pub fn read_rules(&mut self, path: &Path) -> Result<Decoded> {
         let name = file_name(path);
-        if path != "-" && [&self.flags.output, &self.flags.save].into_iter().flatten().any(|written| written == path) {
-            return Err(Diagnostic::new(text!("this would write over the rules in {name}", name))
-                .hint(text!("choose another name"))
-                .into());
+        if path != "-"
+            && [&self.flags.output, &self.flags.save]
+                .into_iter()
+                .flatten()
+                .any(|written| written == path)
+        {
+            return Err(
+                Diagnostic::new(text!("this would write over the rules in {name}", name))
+                    .hint(text!("choose another name"))
+                    .into(),
+            );
         }
         let bytes = self
             .read_bytes(path, FILE_LIMIT as u64)?
@@ -133,7 +173,9 @@ impl Job<'_> {
 
     /// Reads a game. Its rules are checked when its params are known.
     pub fn load(&mut self, name: &str) -> Result<Arc<Checker>> {
-        let Decoded { source, warning, .. } = self.read_game(name)?;
+        let Decoded {
+            source, warning, ..
+        } = self.read_game(name)?;
         warning.iter().for_each(|warning| self.diagnose(warning));
         Ok(self.checker(&source))
     }

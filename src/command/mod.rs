@@ -106,8 +106,12 @@ pub enum Silence {
 /// An outside program. It is killed when this is dropped.
 pub trait Process {
     /// Writes it a line, and waits for one back.
-    fn exchange(&mut self, line: String, time: std::time::Duration, budget: &Budget)
-    -> Result<Result<String, Silence>>;
+    fn exchange(
+        &mut self,
+        line: String,
+        time: std::time::Duration,
+        budget: &Budget,
+    ) -> Result<Result<String, Silence>>;
 }
 
 /// Files and the terminal, as commands need them.

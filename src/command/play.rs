@@ -38,34 +38,72 @@ impl Job<'_> {
         clock: Clock,
     ) -> Result<()> {
         subject.expect_no_query()?;
-        let start = self.format(Content::Dialogue).and_then(|_| subject.single(self))?;
+        let start = self
+            .format(Content::Dialogue)
+            .and_then(|_| subject.single(self))?;
         let analysis = subject.cache.analysis(&start.checker)?;
-        let side = side.map_or(Ok(start.state.mover), |name| player_named(&analysis.program, name))?;
-        let named = against.map(|name| Entrant::named(name, analysis, clock.move_time)).transpose()?;
+        let side = side.map_or(Ok(start.state.mover), |name| {
+            player_named(&analysis.program, name)
+        })?;
+        let named = against
+            .map(|name| Entrant::named(name, analysis, clock.move_time))
+            .transpose()?;
         let is_solved = match &named {
-            Some(entrant) => matches!(entrant, Entrant::Builtin(Builtin::Perfect)) || analysis.is_easy(&start.state),
+            Some(entrant) => {
+                matches!(entrant, Entrant::Builtin(Builtin::Perfect))
+                    || analysis.is_easy(&start.state)
+            }
             None => analysis.solves_within(&start.state, PATIENCE)?,
         };
-        let adviser = if is_solved { Builtin::Perfect } else { Builtin::Search(clock.move_time) };
-        let (player, opponent) =
-            (analysis.program.player_name(side), against.unwrap_or(if is_solved { "perfect" } else { "search" }));
+        let adviser = if is_solved {
+            Builtin::Perfect
+        } else {
+            Builtin::Search(clock.move_time)
+        };
+        let (player, opponent) = (
+            analysis.program.player_name(side),
+            against.unwrap_or(if is_solved { "perfect" } else { "search" }),
+        );
         let why = match (against, is_solved) {
             (Some(_), _) => None,
             (None, true) => Some(text!("The game is solved, so it makes no mistake.")),
-            (None, false) => Some(text!("The game is too large to solve at once, so it only looks ahead.")),
+            (None, false) => Some(text!(
+                "The game is too large to solve at once, so it only looks ahead."
+            )),
         };
         self.announce(&Text::Joined(
-            [text!("You play {player} against `{opponent}`.", player, opponent)].into_iter().chain(why).collect(),
+            [text!(
+                "You play {player} against `{opponent}`.",
+                player,
+                opponent
+            )]
+            .into_iter()
+            .chain(why)
+            .collect(),
             " ",
         ))?;
         self.announce(&text!("Type a move, or `moves`, `hint`, `undo` or `quit`."))?;
         let opponent = named.unwrap_or(Entrant::Builtin(adviser));
-        let people = if matches!(opponent, Entrant::Human) { Player::BOTH.to_vec() } else { vec![side] };
+        let people = if matches!(opponent, Entrant::Human) {
+            Player::BOTH.to_vec()
+        } else {
+            vec![side]
+        };
         let (record, random) = (
             Record::new(&start.state, clock.max_plies),
-            clock.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed),
+            clock
+                .seed
+                .map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed),
         );
-        Sitting { job: &RefCell::new(self), analysis, record, people, adviser, random }.run(&opponent, clock)
+        Sitting {
+            job: &RefCell::new(self),
+            analysis,
+            record,
+            people,
+            adviser,
+            random,
+        }
+        .run(&opponent, clock)
     }
 }
 
@@ -82,7 +120,9 @@ impl Sitting<'_, '_> {
             }
             let state = self.record.state().clone();
             if self.people.contains(&state.mover) {
-                self.job.borrow_mut().show_board(self.analysis, &self.record)?;
+                self.job
+                    .borrow_mut()
+                    .show_board(self.analysis, &self.record)?;
                 if !self.take_turn()? {
                     return Ok(());
                 }
@@ -101,7 +141,9 @@ impl Sitting<'_, '_> {
             }
         };
         drop(opponent);
-        self.job.borrow_mut().show_board(self.analysis, &self.record)?;
+        self.job
+            .borrow_mut()
+            .show_board(self.analysis, &self.record)?;
         let program = self.analysis.program.clone();
         match (finish.cause, finish.winner) {
             (Cause::Rules, _) => {}
@@ -109,7 +151,9 @@ impl Sitting<'_, '_> {
                 let name = program.player_name(self.record.state().mover);
                 return self.announce(&text!("{name} forfeits a game: {reason}", name, reason));
             }
-            (Cause::CutShort(reason), None) => self.announce(&text!("It is a draw: {reason}.", reason))?,
+            (Cause::CutShort(reason), None) => {
+                self.announce(&text!("It is a draw: {reason}.", reason))?
+            }
             (Cause::CutShort(reason), Some(winner)) => {
                 let player = program.player_name(winner);
                 self.announce(&text!("{player} wins on points: {reason}.", player, reason))?;
@@ -125,7 +169,10 @@ impl Sitting<'_, '_> {
     /// Waits for a move, or for one to be taken back. False if the person leaves.
     fn take_turn(&mut self) -> Result<bool> {
         loop {
-            let wish = self.job.borrow_mut().wish(self.analysis, self.record.state())?;
+            let wish = self
+                .job
+                .borrow_mut()
+                .wish(self.analysis, self.record.state())?;
             match wish {
                 Wish::Quit => return Ok(false),
                 Wish::Move(next) => self.record.play(next),
@@ -150,31 +197,53 @@ impl Sitting<'_, '_> {
 
     fn hint(&mut self) -> Result<()> {
         let state = self.record.state().clone();
-        let adviser = if self.analysis.is_easy(&state) { Builtin::Perfect } else { self.adviser };
-        let name = adviser.pick(self.analysis, &state, &mut self.random).and_then(|next| self.label(&next))?;
+        let adviser = if self.analysis.is_easy(&state) {
+            Builtin::Perfect
+        } else {
+            self.adviser
+        };
+        let name = adviser
+            .pick(self.analysis, &state, &mut self.random)
+            .and_then(|next| self.label(&next))?;
         let Builtin::Perfect = adviser else {
-            return self.announce(&text!("Hint: {name} looks good, but that is not proved.", name));
+            return self.announce(&text!(
+                "Hint: {name} looks good, but that is not proved.",
+                name
+            ));
         };
         let worth = self.analysis.worth(&state, false)?;
         self.announce(&match worth {
             score if self.analysis.program.scoring => {
-                text!("Hint: {name} is best, and the score from here is {score}.", name, score)
+                text!(
+                    "Hint: {name} is best, and the score from here is {score}.",
+                    name,
+                    score
+                )
             }
             1 => text!("Hint: {name} wins.", name),
             0 => text!("Hint: {name} keeps the draw.", name),
-            _ => text!("Hint: every move loses against best play; try {name}.", name),
+            _ => text!(
+                "Hint: every move loses against best play; try {name}.",
+                name
+            ),
         })
     }
 
     fn review(&mut self) -> Result<()> {
         let review = review(self.analysis, &self.record, &self.people, PATIENCE)?;
-        review.mistakes.iter().try_for_each(|each| self.announce(&mistake(&self.analysis.program, each)))?;
+        review
+            .mistakes
+            .iter()
+            .try_for_each(|each| self.announce(&mistake(&self.analysis.program, each)))?;
         match review.unjudged {
-            0 if review.mistakes.is_empty() => {
-                self.announce(&text!("No move of yours changed the result that best play gives."))
-            }
+            0 if review.mistakes.is_empty() => self.announce(&text!(
+                "No move of yours changed the result that best play gives."
+            )),
             0 => Ok(()),
-            plies => self.announce(&text!("The first {plies} {plies|move was|moves were} too hard to judge.", plies)),
+            plies => self.announce(&text!(
+                "The first {plies} {plies|move was|moves were} too hard to judge.",
+                plies
+            )),
         }
     }
 }

@@ -24,8 +24,12 @@ pub enum Entrant {
 
 /// A command line as words. On Windows a backslash is part of a path, and escapes nothing.
 pub fn command_words(line: &str) -> Option<Vec<String>> {
-    shlex::split(&if cfg!(windows) { line.replace('\\', "\\\\") } else { line.to_owned() })
-        .filter(|words| !words.is_empty())
+    shlex::split(&if cfg!(windows) {
+        line.replace('\\', "\\\\")
+    } else {
+        line.to_owned()
+    })
+    .filter(|words| !words.is_empty())
 }
 
 impl Entrant {
@@ -35,28 +39,44 @@ impl Entrant {
             ("search", "") => Entrant::Builtin(Builtin::Search(move_time)),
             ("random", "") => Entrant::Builtin(Builtin::Random),
             ("human", "") => Entrant::Human,
-            ("strategy", strategy) => Entrant::Builtin(Builtin::Strategy(analysis.checker.strategy(strategy)?)),
-            ("exec", command) => Entrant::Exec(
-                command_words(command)
-                    .ok_or_else(|| text!("`{name}` has no command, or a quote that is never closed", name))?,
-            ),
+            ("strategy", strategy) => {
+                Entrant::Builtin(Builtin::Strategy(analysis.checker.strategy(strategy)?))
+            }
+            ("exec", command) => Entrant::Exec(command_words(command).ok_or_else(|| {
+                text!(
+                    "`{name}` has no command, or a quote that is never closed",
+                    name
+                )
+            })?),
             _ => {
                 let hint = closest(name, ["perfect", "search", "random", "human"]).map_or(
-                    text!("type one of {names}", names = "perfect, search, random, human, strategy:NAME, exec:COMMAND"),
+                    text!(
+                        "type one of {names}",
+                        names = "perfect, search, random, human, strategy:NAME, exec:COMMAND"
+                    ),
                     |meant| text!("did you mean `{meant}`?", meant),
                 );
-                return Err(Diagnostic::new(text!("there is no player `{name}`", name)).hint(hint).into());
+                return Err(Diagnostic::new(text!("there is no player `{name}`", name))
+                    .hint(hint)
+                    .into());
             }
         })
     }
 
-    pub fn contestant<'a>(&self, job: &'a RefCell<&mut Job>, move_time: Duration) -> Box<dyn Contestant + 'a> {
+    pub fn contestant<'a>(
+        &self,
+        job: &'a RefCell<&mut Job>,
+        move_time: Duration,
+    ) -> Box<dyn Contestant + 'a> {
         match self {
             Entrant::Builtin(builtin) => Box::new(*builtin),
-            Entrant::Human => {
-                Box::new(Person(Box::new(move |analysis, state| job.borrow_mut().person_in_match(analysis, state))))
-            }
-            Entrant::Exec(words) => Box::new(Bot { process: job.borrow_mut().host.spawn(words), move_time }),
+            Entrant::Human => Box::new(Person(Box::new(move |analysis, state| {
+                job.borrow_mut().person_in_match(analysis, state)
+            }))),
+            Entrant::Exec(words) => Box::new(Bot {
+                process: job.borrow_mut().host.spawn(words),
+                move_time,
+            }),
         }
     }
 }
@@ -66,7 +86,12 @@ type Ask<'a> = dyn FnMut(&mut Analysis, &State) -> Result<Choice> + 'a;
 struct Person<'a>(Box<Ask<'a>>);
 
 impl Contestant for Person<'_> {
-    fn choose(&mut self, analysis: &mut Analysis, state: &State, _: &mut fastrand::Rng) -> Result<Choice> {
+    fn choose(
+        &mut self,
+        analysis: &mut Analysis,
+        state: &State,
+        _: &mut fastrand::Rng,
+    ) -> Result<Choice> {
         self.0(analysis, state)
     }
 }
@@ -77,15 +102,32 @@ struct Bot {
 }
 
 impl Contestant for Bot {
-    fn choose(&mut self, analysis: &mut Analysis, state: &State, _: &mut fastrand::Rng) -> Result<Choice> {
+    fn choose(
+        &mut self,
+        analysis: &mut Analysis,
+        state: &State,
+        _: &mut fastrand::Rng,
+    ) -> Result<Choice> {
         let process = match &mut self.process {
             Ok(process) => process,
-            Err(error) => return Ok(Choice::Forfeit(text!("it couldn't be started: {cause}", cause = cause(error)))),
+            Err(error) => {
+                return Ok(Choice::Forfeit(text!(
+                    "it couldn't be started: {cause}",
+                    cause = cause(error)
+                )));
+            }
         };
         let mut moves = analysis.moves(state)?;
-        let names: Vec<String> = moves.iter().map(|next| analysis.rules().name(&next.made)).collect();
+        let names: Vec<String> = moves
+            .iter()
+            .map(|next| analysis.rules().name(&next.made))
+            .collect();
         Ok(Choice::Forfeit(
-            match process.exchange(turn_line(&analysis.program, state, &names), self.move_time, &analysis.budget)? {
+            match process.exchange(
+                turn_line(&analysis.program, state, &names),
+                self.move_time,
+                &analysis.budget,
+            )? {
                 Ok(line) => match names.iter().position(|name| name == tidy(&line).trim()) {
                     Some(index) => return Ok(Choice::Move(moves.swap_remove(index))),
                     None => text!(
@@ -101,7 +143,9 @@ impl Contestant for Bot {
                 Err(Silence::Gone(last_words)) if last_words.is_empty() => {
                     text!("it crashed, or ended before the game did")
                 }
-                Err(Silence::Gone(last_words)) => text!("it crashed, saying: {last_words}", last_words),
+                Err(Silence::Gone(last_words)) => {
+                    text!("it crashed, saying: {last_words}", last_words)
+                }
             },
         ))
     }
@@ -119,24 +163,44 @@ impl Job<'_> {
     /// The position, the points so far, and the result if the game is over.
     pub fn describe(&self, rules: Rules, state: &State, points: [i128; 2]) -> Result<Vec<String>> {
         let (look, ending) = (self.look(Stream::Results), rules.ending(state)?);
-        let mut lines =
-            position_lines(rules.program, &View::of(rules, state)?, ending.is_none().then_some(state.mover), look);
-        lines.extend(standing(rules.program, state.mover, points, ending).iter().map(|line| look.say(line)));
+        let mut lines = position_lines(
+            rules.program,
+            &View::of(rules, state)?,
+            ending.is_none().then_some(state.mover),
+            look,
+        );
+        lines.extend(
+            standing(rules.program, state.mover, points, ending)
+                .iter()
+                .map(|line| look.say(line)),
+        );
         Ok(lines)
     }
 
     pub fn show_board(&mut self, analysis: &Analysis, record: &Record) -> Result<()> {
-        self.tell([String::new()].into_iter().chain(self.describe(analysis.rules(), record.state(), record.points)?))
+        self.tell([String::new()].into_iter().chain(self.describe(
+            analysis.rules(),
+            record.state(),
+            record.points,
+        )?))
     }
 
     /// Reads lines until one makes sense. A word that is also a move is the move; with a colon it is the word.
     pub fn wish(&mut self, analysis: &mut Analysis, state: &State) -> Result<Wish> {
         let prompt = format!("{}> ", clean(analysis.program.player_name(state.mover)));
         loop {
-            let line = self.host.read_line(&prompt).map_err(|error| self.read_error("stdin", &error))?;
+            let line = self
+                .host
+                .read_line(&prompt)
+                .map_err(|error| self.read_error("stdin", &error))?;
             let line = line.map(|line| tidy(&line).trim().to_owned());
-            let Some(line) = line else { return Ok(Wish::Quit) };
-            let error = match (Menu::new(analysis, state)?.find(&line), in_full(line.trim_start_matches(':'))) {
+            let Some(line) = line else {
+                return Ok(Wish::Quit);
+            };
+            let error = match (
+                Menu::new(analysis, state)?.find(&line),
+                in_full(line.trim_start_matches(':')),
+            ) {
                 (Ok(Some(next)), _) => return Ok(Wish::Move(next)),
                 (_, "") => continue,
                 (_, "hint") => return Ok(Wish::Hint),
@@ -147,7 +211,12 @@ impl Job<'_> {
                     continue;
                 }
                 (_, "moves") => {
-                    let names = listing(analysis.moves(state)?.iter().map(|next| analysis.rules().name(&next.made)));
+                    let names = listing(
+                        analysis
+                            .moves(state)?
+                            .iter()
+                            .map(|next| analysis.rules().name(&next.made)),
+                    );
                     self.announce(&text!("the legal moves are {moves}", moves = names))?;
                     continue;
                 }
@@ -155,7 +224,9 @@ impl Job<'_> {
                 (Ok(None), _) => analysis.rules().illegal(state, &line),
             };
             match error.problem() {
-                Problem::Invalid(diagnostics) => diagnostics.iter().for_each(|diagnostic| self.diagnose(diagnostic)),
+                Problem::Invalid(diagnostics) => diagnostics
+                    .iter()
+                    .for_each(|diagnostic| self.diagnose(diagnostic)),
                 _ => return Err(error),
             }
         }
@@ -167,7 +238,9 @@ impl Job<'_> {
             match self.wish(analysis, state)? {
                 Wish::Move(next) => return Ok(Choice::Move(next)),
                 Wish::Quit => return Ok(Choice::Forfeit(text!("they left"))),
-                Wish::Hint | Wish::Undo => self.announce(&text!("A match has no hints, and no move is taken back."))?,
+                Wish::Hint | Wish::Undo => {
+                    self.announce(&text!("A match has no hints, and no move is taken back."))?
+                }
             }
         }
     }

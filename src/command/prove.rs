@@ -15,13 +15,19 @@ use crate::report::{Body, Content, Heading};
 /// The player of that name. `first` and `second` always work, and so does any case.
 pub fn player_named(program: &Program, name: &str) -> Result<Player> {
     let name = tidy(name);
-    let find = |fits: &dyn Fn(Player) -> bool| Player::BOTH.into_iter().find(|&player| fits(player));
+    let find =
+        |fits: &dyn Fn(Player) -> bool| Player::BOTH.into_iter().find(|&player| fits(player));
     let found = find(&|player| program.player_name(player) == name)
-        .or_else(|| find(&|player| program.player_name(player).to_lowercase() == name.to_lowercase()))
+        .or_else(|| {
+            find(&|player| program.player_name(player).to_lowercase() == name.to_lowercase())
+        })
         .or_else(|| find(&|player| ["first", "second"][player.index()] == name));
     found.ok_or_else(|| {
         Diagnostic::new(text!("there is no player `{name}`", name))
-            .hint(text!("type one of {names}", names = listing(&program.players.values)))
+            .hint(text!(
+                "type one of {names}",
+                names = listing(&program.players.values)
+            ))
             .into()
     })
 }
@@ -35,14 +41,17 @@ struct Proving<'a> {
 
 impl Proving<'_> {
     fn player(&self, program: &Program) -> Result<Option<Player>> {
-        self.player.map(|name| player_named(program, name)).transpose()
+        self.player
+            .map(|name| player_named(program, name))
+            .transpose()
     }
 }
 
 impl RowWork for Proving<'_> {
     fn suits(&self, checker: &Arc<Checker>) -> Result<()> {
         self.player(checker.program()?)?;
-        self.strategy.map_or(Ok(()), |name| checker.strategy(name).map(drop))
+        self.strategy
+            .map_or(Ok(()), |name| checker.strategy(name).map(drop))
     }
 
     fn answer(&self, analysis: &mut Analysis, state: &State, _: &Combination) -> Result<Body> {
@@ -50,7 +59,11 @@ impl RowWork for Proving<'_> {
         Ok(match self.strategy {
             Some(name) => Body::Trial(Box::new(try_strategy(analysis, state, name, player)?)),
             None => {
-                let request = Request { player, depth: self.depth, by_targets: self.by_targets };
+                let request = Request {
+                    player,
+                    depth: self.depth,
+                    by_targets: self.by_targets,
+                };
                 Body::Proof(Box::new(prove(analysis, state, request)?))
             }
         })
@@ -67,9 +80,19 @@ impl Job<'_> {
     ) -> Result<()> {
         let strategy = (subject.words.others.len() == 1).then(|| subject.words.others.remove(0));
         subject.expect_no_query()?;
-        let proving = Proving { strategy: strategy.as_ref().map(Span::text), player, depth, by_targets };
+        let proving = Proving {
+            strategy: strategy.as_ref().map(Span::text),
+            player,
+            depth,
+            by_targets,
+        };
         if strategy.is_none() {
-            return self.rows(subject, self.format(Content::Strategy)?, Heading::default(), &proving);
+            return self.rows(
+                subject,
+                self.format(Content::Strategy)?,
+                Heading::default(),
+                &proving,
+            );
         }
         if depth.is_some() || by_targets {
             return Err(
@@ -77,10 +100,22 @@ impl Job<'_> {
             );
         }
         let is_drawn = self.format(Content::Strategy).is_ok();
-        let format = self.format(Content::Records).map_err(|error| match is_drawn {
-            true => error.note(text!("without a strategy's name, `prove` draws the winner's strategy")),
-            false => error,
-        })?;
-        self.rows(subject, format, Heading { tries_strategy: true, ..Heading::default() }, &proving)
+        let format = self
+            .format(Content::Records)
+            .map_err(|error| match is_drawn {
+                true => error.note(text!(
+                    "without a strategy's name, `prove` draws the winner's strategy"
+                )),
+                false => error,
+            })?;
+        self.rows(
+            subject,
+            format,
+            Heading {
+                tries_strategy: true,
+                ..Heading::default()
+            },
+            &proving,
+        )
     }
 }

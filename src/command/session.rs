@@ -69,9 +69,15 @@ impl Session {
             }
             job.fail(&error);
         }
-        job.budget.take_notices().iter().for_each(|notice| job.diagnose(notice));
+        job.budget
+            .take_notices()
+            .iter()
+            .for_each(|notice| job.diagnose(notice));
         let stats = self.cache.take_stats();
-        stats.warnings.iter().for_each(|warning| job.diagnose(warning));
+        stats
+            .warnings
+            .iter()
+            .for_each(|warning| job.diagnose(warning));
         if job.owes_symmetry_note && !std::mem::replace(&mut self.has_noted_symmetry, true) {
             job.remark(&symmetry_note());
         }
@@ -83,9 +89,18 @@ impl Session {
 
     /// All of standard input. It takes as long as it takes: the limit on time is for each line.
     pub fn read_script(&mut self, host: &mut dyn Host) -> Result<String, Status> {
-        let (mut script, flags) = (None, Flags { time: None, stats: false, ..Flags::default().over(&self.standing) });
-        let status = self
-            .job(flags, host, |_, job| job.read_lines(Path::new("-")).map(|source| script = Some(source.text.clone())));
+        let (mut script, flags) = (
+            None,
+            Flags {
+                time: None,
+                stats: false,
+                ..Flags::default().over(&self.standing)
+            },
+        );
+        let status = self.job(flags, host, |_, job| {
+            job.read_lines(Path::new("-"))
+                .map(|source| script = Some(source.text.clone()))
+        });
         script.ok_or(status)
     }
 
@@ -106,30 +121,58 @@ impl Session {
 
     /// Runs a command of the command line, which names its game first.
     pub fn run(&mut self, command: &Command, host: &mut dyn Host) -> Status {
-        self.job(self.standing.clone(), host, |session, job| session.dispatch(command, job))
+        self.job(self.standing.clone(), host, |session, job| {
+            session.dispatch(command, job)
+        })
     }
 
     pub(super) fn dispatch(&mut self, command: &Command, job: &mut Job) -> Result<()> {
         match command {
-            Command::Solve { words, quick, all, opening } => {
-                self.subject(words, job).and_then(|subject| job.solve(subject, *quick, *all, *opening))
-            }
-            Command::Ask { words, filter } => {
-                self.subject(words, job).and_then(|subject| job.ask(subject, filter.as_deref()))
-            }
-            Command::List { words, limit } => self.subject(words, job).and_then(|subject| job.list(subject, *limit)),
-            Command::Prove { words, targets, player, depth } => {
-                self.subject(words, job).and_then(|subject| job.prove(subject, player.as_deref(), *depth, *targets))
-            }
-            Command::Play { words, against, side, clock } => self
+            Command::Solve {
+                words,
+                quick,
+                all,
+                opening,
+            } => self
+                .subject(words, job)
+                .and_then(|subject| job.solve(subject, *quick, *all, *opening)),
+            Command::Ask { words, filter } => self
+                .subject(words, job)
+                .and_then(|subject| job.ask(subject, filter.as_deref())),
+            Command::List { words, limit } => self
+                .subject(words, job)
+                .and_then(|subject| job.list(subject, *limit)),
+            Command::Prove {
+                words,
+                targets,
+                player,
+                depth,
+            } => self
+                .subject(words, job)
+                .and_then(|subject| job.prove(subject, player.as_deref(), *depth, *targets)),
+            Command::Play {
+                words,
+                against,
+                side,
+                clock,
+            } => self
                 .subject(words, job)
                 .and_then(|subject| job.play(subject, against.as_deref(), side.as_deref(), *clock)),
-            Command::Match { words, games, log, clock } => {
-                self.subject(words, job).and_then(|subject| job.hold_match(subject, *games, log.as_deref(), *clock))
-            }
+            Command::Match {
+                words,
+                games,
+                log,
+                clock,
+            } => self
+                .subject(words, job)
+                .and_then(|subject| job.hold_match(subject, *games, log.as_deref(), *clock)),
             Command::Check { paths } => {
                 let mut own = Cache::new(self.cache.options, &job.budget);
-                let cache = if self.game.is_some() { &mut own } else { &mut self.cache };
+                let cache = if self.game.is_some() {
+                    &mut own
+                } else {
+                    &mut self.cache
+                };
                 let result = job.check(paths, self.game.as_ref().map(|game| &game.checker), cache);
                 self.cache.tested = own.tested.or(self.cache.tested.take());
                 result
@@ -137,9 +180,16 @@ impl Session {
             Command::Games { name } => job.games(name.as_deref()),
             Command::Fmt { paths, check } => job.format_files(paths, *check),
             Command::Lsp { .. } => {
-                let parting = job.host.serve_editor(job.flags.lang).map_err(|error| job.read_error("stdin", &error))?;
+                let parting = job
+                    .host
+                    .serve_editor(job.flags.lang)
+                    .map_err(|error| job.read_error("stdin", &error))?;
                 // The protocol asks for the exit code 1.
-                job.status = if parting == Parting::Abrupt { Status::Refuted } else { Status::Answered };
+                job.status = if parting == Parting::Abrupt {
+                    Status::Refuted
+                } else {
+                    Status::Answered
+                };
                 Ok(())
             }
             Command::Completions { shell } => {
@@ -159,9 +209,19 @@ impl Session {
     fn subject(&mut self, words: &[String], job: &mut Job) -> Result<Subject<'_>> {
         let (base, words) = match (&self.game, words) {
             (Some(game), _) => (game.base(), words),
-            (None, [name, rest @ ..]) => (Base { checker: job.load(name)?, state: None }, rest),
+            (None, [name, rest @ ..]) => (
+                Base {
+                    checker: job.load(name)?,
+                    state: None,
+                },
+                rest,
+            ),
             (None, []) => return Err(no_game()),
         };
-        Ok(Subject { base, words: Words::read(words)?, cache: &mut self.cache })
+        Ok(Subject {
+            base,
+            words: Words::read(words)?,
+            cache: &mut self.cache,
+        })
     }
 }

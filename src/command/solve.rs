@@ -33,19 +33,44 @@ impl RowWork for Solving {
         } else {
             Depth::Value
         };
-        Ok(Body::Solution(Box::new(analysis.solution(state, depth, self.all, is_alone)?)))
+        Ok(Body::Solution(Box::new(
+            analysis.solution(state, depth, self.all, is_alone)?,
+        )))
     }
 }
 
 impl Job<'_> {
-    pub fn solve(&mut self, subject: Subject, quick: bool, all: bool, opening: Option<usize>) -> Result<()> {
+    pub fn solve(
+        &mut self,
+        subject: Subject,
+        quick: bool,
+        all: bool,
+        opening: Option<usize>,
+    ) -> Result<()> {
         subject.expect_no_query()?;
         let format = self.format(Content::Solutions)?;
-        let solving = Solving { format, is_batch: self.flags.from.is_some(), quick, all, opening };
-        self.rows(subject, format, Heading { solves: true, has_census: all, ..Heading::default() }, &solving)
-            .unwrap_or_else(|error| self.fail(&error));
+        let solving = Solving {
+            format,
+            is_batch: self.flags.from.is_some(),
+            quick,
+            all,
+            opening,
+        };
+        self.rows(
+            subject,
+            format,
+            Heading {
+                solves: true,
+                has_census: all,
+                ..Heading::default()
+            },
+            &solving,
+        )
+        .unwrap_or_else(|error| self.fail(&error));
         if self.status == super::Status::Unknown && !quick {
-            self.remark(&text!("`--quick` asks only who wins, which takes far fewer positions"));
+            self.remark(&text!(
+                "`--quick` asks only who wins, which takes far fewer positions"
+            ));
         }
         Ok(())
     }

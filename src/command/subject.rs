@@ -16,10 +16,14 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     pub fn expect_no_query(&self) -> Result<()> {
-        let Some(other) = self.words.others.first() else { return Ok(()) };
+        let Some(other) = self.words.others.first() else {
+            return Ok(());
+        };
         let (book, word) = (&self.base.checker.book, other.quote());
-        let first_state =
-            book.declarations().find(|it| matches!(it.kind, DeclarationKind::State(_))).and_then(|it| it.name());
+        let first_state = book
+            .declarations()
+            .find(|it| matches!(it.kind, DeclarationKind::State(_)))
+            .and_then(|it| it.name());
         let hint = match first_state {
             _ if <super::Command as clap::Subcommand>::has_subcommand(&word) => {
                 text!("the command comes first: `zug {word} GAME`", word)
@@ -29,7 +33,9 @@ impl Subject<'_> {
             }
             _ => text!("a setting is `name=value`, such as `stones=5`; a query goes with `ask`"),
         };
-        Err(Diagnostic::at(other, text!("this is no setting")).hint(hint).into())
+        Err(Diagnostic::at(other, text!("this is no setting"))
+            .hint(hint)
+            .into())
     }
 
     /// The one position that the settings and `--after` give.
@@ -38,8 +44,19 @@ impl Subject<'_> {
             return Err(not_one_start());
         }
         let mut start = Sweep::new(&self.base, &self.words.settings, &job.budget)?.single()?;
-        job.warn_once(&self.base.checker, &start.checker, Some(Usage { settings: &self.words.settings, queries: &[] }));
-        start.state = after(self.cache.analysis(&start.checker)?, &start.state, job.flags.after.as_deref())?;
+        job.warn_once(
+            &self.base.checker,
+            &start.checker,
+            Some(Usage {
+                settings: &self.words.settings,
+                queries: &[],
+            }),
+        );
+        start.state = after(
+            self.cache.analysis(&start.checker)?,
+            &start.state,
+            job.flags.after.as_deref(),
+        )?;
         Ok(start)
     }
 }

@@ -58,21 +58,42 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Engine {
     /// An engine that is wide enough for `state`.
-    pub fn new(program: &Arc<Program>, state: &State, options: Options, budget: &Budget) -> Result<Arc<Self>> {
+    pub fn new(
+        program: &Arc<Program>,
+        state: &State,
+        options: Options,
+        budget: &Budget,
+    ) -> Result<Arc<Self>> {
         let mut layout = Layout::narrowest(program);
         layout.cover(&state.fields)?;
-        Ok(Arc::new(Self::with_layout(program, layout, options, budget)))
+        Ok(Arc::new(Self::with_layout(
+            program, layout, options, budget,
+        )))
     }
 
-    pub fn with_layout(program: &Arc<Program>, layout: Layout, options: Options, budget: &Budget) -> Self {
+    pub fn with_layout(
+        program: &Arc<Program>,
+        layout: Layout,
+        options: Options,
+        budget: &Budget,
+    ) -> Self {
         Self {
-            group: Group::new(if options.no_symmetry { &[] } else { &program.symmetries }, &layout),
+            group: Group::new(
+                if options.no_symmetry {
+                    &[]
+                } else {
+                    &program.symmetries
+                },
+                &layout,
+            ),
             parts: Run::of_items(&layout, 0).filter(|_| program.splits),
             bits: layout.bits(),
             expand: Tier::new(Entry::Expand),
             ending: Tier::new(Entry::Ending),
             estimate: Tier::new(Entry::Estimate),
-            blocks: (0..program.symmetries.len()).map(|index| Tier::new(Entry::Symmetry(index))).collect(),
+            blocks: (0..program.symmetries.len())
+                .map(|index| Tier::new(Entry::Symmetry(index)))
+                .collect(),
             wanted: Mutex::new(layout.clone()),
             failure: Mutex::new(None),
             program: program.clone(),
@@ -84,11 +105,19 @@ impl Engine {
 
     /// An engine that holds all that didn't fit this one.
     pub fn widened(&self) -> Arc<Self> {
-        Arc::new(Self::with_layout(&self.program, lock(&self.wanted).clone(), self.options, &self.budget))
+        Arc::new(Self::with_layout(
+            &self.program,
+            lock(&self.wanted).clone(),
+            self.options,
+            &self.budget,
+        ))
     }
 
     pub fn rules(&self) -> Rules<'_> {
-        Rules { program: &self.program, budget: &self.budget }
+        Rules {
+            program: &self.program,
+            budget: &self.budget,
+        }
     }
 
     pub fn is_compiled(&self) -> bool {
@@ -124,7 +153,12 @@ impl Engine {
     /// Interprets what compiled code failed at, or what isn't compiled. That code keeps the position packed all
     /// through a move, so it may have failed at a value that a field had only for a moment.
     #[inline(never)]
-    fn replay<T>(&self, tier: &Tier, key: &[u64], work: impl FnOnce(Interp) -> Result<T>) -> Result<T> {
+    fn replay<T>(
+        &self,
+        tier: &Tier,
+        key: &[u64],
+        work: impl FnOnce(Interp) -> Result<T>,
+    ) -> Result<T> {
         if !tier.is_compiled() {
             return tier.interpret(self, || work(self.interp(key)));
         }
@@ -139,7 +173,10 @@ impl Engine {
 
     #[inline(never)]
     fn interpret(&self, position: &[u64], children: &mut Children) -> Result<Option<Ending>> {
-        if let Some((_, error)) = lock(&self.failure).as_ref().filter(|(failed, _)| failed[..] == *position) {
+        if let Some((_, error)) = lock(&self.failure)
+            .as_ref()
+            .filter(|(failed, _)| failed[..] == *position)
+        {
             return Err(error.clone());
         }
         let (mut key, mut narrow): (Key, _) = (position.into(), None);
@@ -162,11 +199,22 @@ impl Engine {
     }
 
     /// Replaces a position by its image under a `symmetry` block.
-    pub(super) fn apply_block(&self, symmetry: usize, block: &Rooted<Block>, key: &mut [u64]) -> Result<()> {
+    pub(super) fn apply_block(
+        &self,
+        symmetry: usize,
+        block: &Rooted<Block>,
+        key: &mut [u64],
+    ) -> Result<()> {
         let (tier, position) = (&self.blocks[symmetry], Key::from_slice(key));
-        match tier.code(self).and_then(|code| code.image(&position, key, &self.budget)) {
+        match tier
+            .code(self)
+            .and_then(|code| code.image(&position, key, &self.budget))
+        {
             Some(()) => Ok(()),
-            None => self.pack_into(&self.replay(tier, &position, |interp| interp.changed_by(block))?, key),
+            None => self.pack_into(
+                &self.replay(tier, &position, |interp| interp.changed_by(block))?,
+                key,
+            ),
         }
     }
 
@@ -187,13 +235,22 @@ impl Machine for Engine {
 
     fn expand(&self, position: &[u64], children: &mut Children) -> Result<Option<Ending>> {
         self.budget.check()?;
-        let compiled = self.expand.code(self).and_then(|code| code.expand(position, children, &self.budget));
+        let compiled = self
+            .expand
+            .code(self)
+            .and_then(|code| code.expand(position, children, &self.budget));
         compiled.map_or_else(|| self.interpret(position, children), Ok)
     }
 
     fn ending(&self, position: &[u64], scratch: &mut Children) -> Result<Option<Ending>> {
-        let compiled = self.ending.code(self).and_then(|code| code.ending(position, scratch, &self.budget));
-        compiled.map_or_else(|| self.replay(&self.ending, position, |mut interp| interp.finished()), Ok)
+        let compiled = self
+            .ending
+            .code(self)
+            .and_then(|code| code.ending(position, scratch, &self.budget));
+        compiled.map_or_else(
+            || self.replay(&self.ending, position, |mut interp| interp.finished()),
+            Ok,
+        )
     }
 
     fn canonicalize(&self, positions: &mut [u64]) -> Result<()> {
@@ -209,11 +266,19 @@ impl Machine for Engine {
     }
 
     fn estimate(&self, position: &[u64]) -> Result<Option<i64>> {
-        let Some(estimate) = &self.program.estimate else { return Ok(None) };
-        let compiled = self.estimate.code(self).and_then(|code| code.estimate(position, &self.budget));
+        let Some(estimate) = &self.program.estimate else {
+            return Ok(None);
+        };
+        let compiled = self
+            .estimate
+            .code(self)
+            .and_then(|code| code.estimate(position, &self.budget));
         // An estimate never changes an exact answer, so an error in it can't either.
         Ok(compiled.or_else(|| {
-            self.estimate.interpret(self, || self.interp(position).value(estimate)).ok().map(|worth| worth.int())
+            self.estimate
+                .interpret(self, || self.interp(position).value(estimate))
+                .ok()
+                .map(|worth| worth.int())
         }))
     }
 }

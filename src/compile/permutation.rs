@@ -14,17 +14,21 @@ impl Targets {
     }
 
     pub fn of_turn(layout: &Layout, transform: Transform, fields: &[usize]) -> Self {
-        let turn =
-            |targets: Self, &field: &usize| targets.turning(&layout.fields[field], layout.offset(field), transform);
+        let turn = |targets: Self, &field: &usize| {
+            targets.turning(&layout.fields[field], layout.offset(field), transform)
+        };
         fields.iter().fold(Self::unmoved(layout.bits()), turn)
     }
 
     /// With the grid that starts at a bit turned too.
     pub fn turning(mut self, grid: &Shape, at: usize, transform: Transform) -> Self {
-        let &Shape::Grid { size, planes } = grid else { return self };
+        let &Shape::Grid { size, planes } = grid else {
+            return self;
+        };
         for plane in (0..planes).map(|plane| at + plane * size.area()) {
             for (index, cell) in size.cells().enumerate() {
-                self.0[plane + index] = (plane + size.index(transform.image(size, cell)).unwrap_or(index)) as u32;
+                self.0[plane + index] =
+                    (plane + size.index(transform.image(size, cell)).unwrap_or(index)) as u32;
             }
         }
         self
@@ -65,20 +69,34 @@ impl Permutation {
         let table = |word: usize, byte: usize| {
             let mut table = [0; 256];
             for value in 1..256usize {
-                let target = targets.0.get(byte * 8 + value.trailing_zeros() as usize).map(|&target| target as usize);
+                let target = targets
+                    .0
+                    .get(byte * 8 + value.trailing_zeros() as usize)
+                    .map(|&target| target as usize);
                 table[value] = table[value & (value - 1)]
-                    | target.filter(|target| target / 64 == word).map_or(0, |target| 1 << (target % 64));
+                    | target
+                        .filter(|target| target / 64 == word)
+                        .map_or(0, |target| 1 << (target % 64));
             }
             table
         };
         let words = if width <= MOST_WORDS { 0..width } else { 0..0 };
-        let tables = words.flat_map(|word| (0..bytes).map(move |byte| table(word, byte))).collect();
-        Self { targets, tables, bytes }
+        let tables = words
+            .flat_map(|word| (0..bytes).map(move |byte| table(word, byte)))
+            .collect();
+        Self {
+            targets,
+            tables,
+            bytes,
+        }
     }
 
     #[inline]
     pub fn of_word(&self, key: u64) -> u64 {
-        self.tables.iter().zip(key.to_le_bytes()).fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+        self.tables
+            .iter()
+            .zip(key.to_le_bytes())
+            .fold(0, |image, (table, byte)| image | table[usize::from(byte)])
     }
 
     #[inline]
@@ -91,7 +109,11 @@ impl Permutation {
                         .zip(word.to_le_bytes())
                         .fold(0, |image, (table, byte)| image | table[usize::from(byte)])
                 };
-                *word = tables.chunks(8).zip(key).map(of_word).fold(0, |image, part| image | part);
+                *word = tables
+                    .chunks(8)
+                    .zip(key)
+                    .map(of_word)
+                    .fold(0, |image, part| image | part);
             }
             return;
         }

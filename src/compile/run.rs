@@ -14,7 +14,9 @@ pub struct Run {
 
 impl Run {
     pub fn of_items(layout: &Layout, field: usize) -> Option<Self> {
-        let Shape::Items { item, room, length } = layout.fields.get(field)? else { return None };
+        let Shape::Items { item, room, length } = layout.fields.get(field)? else {
+            return None;
+        };
         let (at, bits) = (layout.offset(field), item.bits());
         Some(Self {
             starts: (0..*room).map(|index| at + index * bits).collect(),
@@ -25,17 +27,25 @@ impl Run {
 
     pub fn of_fields(layout: &Layout, fields: &[usize]) -> Option<Self> {
         let bits = layout.fields[*fields.first()?].bits();
-        Some(Self { starts: fields.iter().map(|&field| layout.offset(field)).collect(), bits, length: None })
+        Some(Self {
+            starts: fields.iter().map(|&field| layout.offset(field)).collect(),
+            bits,
+            length: None,
+        })
     }
 
     #[inline]
     pub fn len(&self, key: &[u64]) -> usize {
-        self.length.map_or(usize::MAX, |(at, length)| get_int(length, key, at) as usize).min(self.starts.len())
+        self.length
+            .map_or(usize::MAX, |(at, length)| get_int(length, key, at) as usize)
+            .min(self.starts.len())
     }
 
     /// The pieces of up to a word that a part is handled in.
     fn pieces(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
-        (0..self.bits).step_by(64).map(|from| from..self.bits.min(from + 64))
+        (0..self.bits)
+            .step_by(64)
+            .map(|from| from..self.bits.min(from + 64))
     }
 
     pub fn swap(&self, key: &mut [u64], a: usize, b: usize) {
@@ -59,33 +69,57 @@ impl Run {
     pub fn sort(&self, key: &mut [u64]) {
         let starts = &self.starts[..self.len(key)];
         if self.bits <= 64 {
-            let mut parts: SmallVec<[u64; 24]> = starts.iter().map(|&at| get_bits(key, at, self.bits)).collect();
+            let mut parts: SmallVec<[u64; 24]> = starts
+                .iter()
+                .map(|&at| get_bits(key, at, self.bits))
+                .collect();
             if !parts.is_sorted_by(|a, b| a >= b) {
                 parts.sort_unstable_by(|a, b| b.cmp(a));
-                starts.iter().zip(parts).for_each(|(&at, part)| set_bits(key, at, self.bits, part));
+                starts
+                    .iter()
+                    .zip(parts)
+                    .for_each(|(&at, part)| set_bits(key, at, self.bits, part));
             }
             return;
         }
-        let read = |&at: &usize| self.pieces().map(|piece| get_bits(key, at + piece.start, piece.len())).collect();
+        let read = |&at: &usize| {
+            self.pieces()
+                .map(|piece| get_bits(key, at + piece.start, piece.len()))
+                .collect()
+        };
         let mut parts: Vec<Vec<u64>> = starts.iter().map(read).collect();
         parts.sort_unstable();
         for (&at, part) in starts.iter().zip(parts) {
-            self.pieces().zip(part).for_each(|(piece, bits)| set_bits(key, at + piece.start, piece.len(), bits));
+            self.pieces()
+                .zip(part)
+                .for_each(|(piece, bits)| set_bits(key, at + piece.start, piece.len(), bits));
         }
     }
 
     /// Adds a position for each item of a list, that holds that item alone. The layout must allow one.
     #[inline]
     pub fn split(&self, key: &[u64], parts: &mut Vec<u64>) {
-        let Some((length_at, length)) = self.length else { return };
+        let Some((length_at, length)) = self.length else {
+            return;
+        };
         for &at in &self.starts[..self.len(key)] {
             let start = parts.len();
             parts.resize(start + key.len(), 0);
             let part = &mut parts[start..];
             self.pieces().for_each(|piece| {
-                set_bits(part, piece.start, piece.len(), get_bits(key, at + piece.start, piece.len()))
+                set_bits(
+                    part,
+                    piece.start,
+                    piece.len(),
+                    get_bits(key, at + piece.start, piece.len()),
+                )
             });
-            set_bits(part, length_at, length.bits as usize, (1 - length.low) as u64);
+            set_bits(
+                part,
+                length_at,
+                length.bits as usize,
+                (1 - length.low) as u64,
+            );
         }
     }
 }

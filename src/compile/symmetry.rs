@@ -45,9 +45,14 @@ pub struct Group {
 pub fn orbit_too_large(span: &Span) -> Error {
     Diagnostic::at(
         span,
-        text!("the symmetries give one position more than {limit} images, which is the limit", limit = ORBIT_LIMIT),
+        text!(
+            "the symmetries give one position more than {limit} images, which is the limit",
+            limit = ORBIT_LIMIT
+        ),
     )
-    .hint(text!("a symmetry must come back to the position when it is repeated"))
+    .hint(text!(
+        "a symmetry must come back to the position when it is repeated"
+    ))
     .into()
 }
 
@@ -56,21 +61,35 @@ impl Group {
         let action = |symmetry: &Symmetry| match &symmetry.kind {
             SymmetryKind::SortItems(field) => Run::of_items(layout, *field).map(Action::Reorder),
             SymmetryKind::SortFields(fields) => Run::of_fields(layout, fields).map(Action::Reorder),
-            SymmetryKind::Turn(transform, fields) => {
-                Some(Action::Permute(Permutation::new(Targets::of_turn(layout, *transform, fields))))
-            }
+            SymmetryKind::Turn(transform, fields) => Some(Action::Permute(Permutation::new(
+                Targets::of_turn(layout, *transform, fields),
+            ))),
             SymmetryKind::Block(_) => None,
         };
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for (index, symmetry) in symmetries.iter().enumerate() {
-            let overlaps =
-                |other: &usize| symmetries[*other].touches.iter().any(|field| symmetry.touches.contains(field));
-            let joined = groups.extract_if(.., |group| group.iter().any(overlaps)).flatten().chain([index]).collect();
+            let overlaps = |other: &usize| {
+                symmetries[*other]
+                    .touches
+                    .iter()
+                    .any(|field| symmetry.touches.contains(field))
+            };
+            let joined = groups
+                .extract_if(.., |group| group.iter().any(overlaps))
+                .flatten()
+                .chain([index])
+                .collect();
             groups.push(joined);
         }
         Self {
-            actions: symmetries.iter().map(|symmetry| action(symmetry).unwrap_or(Action::Block)).collect(),
-            clusters: groups.into_iter().map(|members| Cluster::new(members, symmetries, layout)).collect(),
+            actions: symmetries
+                .iter()
+                .map(|symmetry| action(symmetry).unwrap_or(Action::Block))
+                .collect(),
+            clusters: groups
+                .into_iter()
+                .map(|members| Cluster::new(members, symmetries, layout))
+                .collect(),
         }
     }
 
@@ -80,11 +99,15 @@ impl Group {
             let width = words_for(Machine::bits(engine));
             match cluster {
                 Cluster::Turns(turns) if width == 1 => {
-                    positions
-                        .iter_mut()
-                        .for_each(|key| *key = turns.iter().fold(*key, |least, turn| least.min(turn.of_word(*key))));
+                    positions.iter_mut().for_each(|key| {
+                        *key = turns
+                            .iter()
+                            .fold(*key, |least, turn| least.min(turn.of_word(*key)))
+                    });
                 }
-                _ => positions.chunks_exact_mut(width).try_for_each(|key| self.least(engine, cluster, key))?,
+                _ => positions
+                    .chunks_exact_mut(width)
+                    .try_for_each(|key| self.least(engine, cluster, key))?,
             }
         }
         Ok(())
@@ -102,10 +125,19 @@ impl Group {
                 }
             }
             Cluster::Sort(sort) | Cluster::EachItem { sort, .. } => {
-                let Action::Reorder(run) = &self.actions[*sort] else { return Ok(()) };
+                let Action::Reorder(run) = &self.actions[*sort] else {
+                    return Ok(());
+                };
                 match cluster {
-                    Cluster::EachItem { turns: Some(turns), place, .. } if *place < run.len(key) => run
-                        .change_each(key, |item| turns.iter().fold(item, |least, turn| least.min(turn.of_word(item)))),
+                    Cluster::EachItem {
+                        turns: Some(turns),
+                        place,
+                        ..
+                    } if *place < run.len(key) => run.change_each(key, |item| {
+                        turns
+                            .iter()
+                            .fold(item, |least, turn| least.min(turn.of_word(item)))
+                    }),
                     Cluster::EachItem { place, blocks, .. } if *place < run.len(key) => {
                         for item in 0..run.len(key) {
                             run.swap(key, item, *place);
@@ -142,14 +174,27 @@ impl Group {
             }
             engine.budget.check()?;
         }
-        orbit.iter().min().into_iter().for_each(|least| key.copy_from_slice(least));
+        orbit
+            .iter()
+            .min()
+            .into_iter()
+            .for_each(|least| key.copy_from_slice(least));
         Ok(())
     }
 
     /// The images of a position from which repetition gives all that one symmetry stands for.
-    fn images(&self, engine: &Engine, member: usize, key: &[u64], visit: &mut dyn FnMut(Key)) -> Result<()> {
+    fn images(
+        &self,
+        engine: &Engine,
+        member: usize,
+        key: &[u64],
+        visit: &mut dyn FnMut(Key),
+    ) -> Result<()> {
         let mut image = Key::from_slice(key);
-        match (&self.actions[member], &engine.program.symmetries[member].kind) {
+        match (
+            &self.actions[member],
+            &engine.program.symmetries[member].kind,
+        ) {
             (Action::Reorder(run), _) if run.len(key) < 2 => return Ok(()),
             (Action::Reorder(run), _) => {
                 // One swap and one rotation give every order.
@@ -158,7 +203,9 @@ impl Group {
                 (2..run.len(key)).for_each(|part| run.swap(&mut image, part - 1, part));
             }
             (Action::Permute(permutation), _) => permutation.apply(key, &mut image),
-            (Action::Block, SymmetryKind::Block(block)) => engine.apply_block(member, block, &mut image)?,
+            (Action::Block, SymmetryKind::Block(block)) => {
+                engine.apply_block(member, block, &mut image)?
+            }
             (Action::Block, _) => {}
         }
         visit(image);
@@ -171,7 +218,12 @@ impl Engine {
     pub fn images(&self, symmetry: usize, key: &[u64]) -> Result<Vec<Key>> {
         // A list that is too short has no item for the block to change.
         let has_no_item = |cluster: &Cluster| match cluster {
-            Cluster::EachItem { sort, place, blocks, .. } if blocks.contains(&symmetry) => {
+            Cluster::EachItem {
+                sort,
+                place,
+                blocks,
+                ..
+            } if blocks.contains(&symmetry) => {
                 matches!(&self.group.actions[*sort], Action::Reorder(run) if run.len(key) <= *place)
             }
             _ => false,
@@ -180,7 +232,9 @@ impl Engine {
             return Ok(Vec::new());
         }
         let mut images = Vec::new();
-        self.group.images(self, symmetry, key, &mut |image| images.push(image)).map(|()| images)
+        self.group
+            .images(self, symmetry, key, &mut |image| images.push(image))
+            .map(|()| images)
     }
 
     pub fn has_symmetry(&self) -> bool {
@@ -191,25 +245,41 @@ impl Engine {
 impl Cluster {
     fn new(members: Vec<usize>, symmetries: &[Symmetry], layout: &Layout) -> Self {
         let is_sort = |member: &usize| {
-            matches!(symmetries[*member].kind, SymmetryKind::SortItems(_) | SymmetryKind::SortFields(_))
+            matches!(
+                symmetries[*member].kind,
+                SymmetryKind::SortItems(_) | SymmetryKind::SortFields(_)
+            )
         };
         let (sorts, blocks): (Vec<usize>, Vec<usize>) = members.iter().copied().partition(is_sort);
-        let places: Option<Vec<usize>> = blocks.iter().map(|&block| only_place(&symmetries[block])).collect();
+        let places: Option<Vec<usize>> = blocks
+            .iter()
+            .map(|&block| only_place(&symmetries[block]))
+            .collect();
         match (&sorts[..], places.as_deref()) {
             (&[sort], Some([])) => Cluster::Sort(sort),
             (&[sort], Some([place, rest @ ..]))
                 if matches!(symmetries[sort].kind, SymmetryKind::SortItems(_))
                     && rest.iter().all(|other| other == place) =>
             {
-                Cluster::EachItem { sort, place: *place, turns: item_turns(&blocks, symmetries, layout), blocks }
+                Cluster::EachItem {
+                    sort,
+                    place: *place,
+                    turns: item_turns(&blocks, symmetries, layout),
+                    blocks,
+                }
             }
-            _ => all_turns(&members, symmetries, layout).map_or(Cluster::Orbit(members), Cluster::Turns),
+            _ => all_turns(&members, symmetries, layout)
+                .map_or(Cluster::Orbit(members), Cluster::Turns),
         }
     }
 }
 
 /// `None` unless the symmetries are all turns, with few products.
-fn all_turns(members: &[usize], symmetries: &[Symmetry], layout: &Layout) -> Option<Vec<Permutation>> {
+fn all_turns(
+    members: &[usize],
+    symmetries: &[Symmetry],
+    layout: &Layout,
+) -> Option<Vec<Permutation>> {
     let turn = |&member: &usize| match &symmetries[member].kind {
         SymmetryKind::Turn(transform, fields) => Some(Targets::of_turn(layout, *transform, fields)),
         _ => None,
@@ -218,16 +288,40 @@ fn all_turns(members: &[usize], symmetries: &[Symmetry], layout: &Layout) -> Opt
 }
 
 /// The same for blocks that only turn an item, if that fits in a word.
-fn item_turns(blocks: &[usize], symmetries: &[Symmetry], layout: &Layout) -> Option<Vec<Permutation>> {
+fn item_turns(
+    blocks: &[usize],
+    symmetries: &[Symmetry],
+    layout: &Layout,
+) -> Option<Vec<Permutation>> {
     let turn = |&block: &usize| {
-        let Symmetry { kind: SymmetryKind::Block(block), touches, .. } = &symmetries[block] else { return None };
-        let [Statement::Assign(_, Expr { kind: ExprKind::Builtin(row, args), .. })] = &block.code[..] else {
+        let Symmetry {
+            kind: SymmetryKind::Block(block),
+            touches,
+            ..
+        } = &symmetries[block]
+        else {
             return None;
         };
-        let (builtins::Action::Turn(transform), ExprKind::Index(list, _)) = (&row.action, &args[0].kind) else {
+        let [
+            Statement::Assign(
+                _,
+                Expr {
+                    kind: ExprKind::Builtin(row, args),
+                    ..
+                },
+            ),
+        ] = &block.code[..]
+        else {
             return None;
         };
-        let (Shape::Items { item, .. }, ExprKind::Field(_)) = (&layout.fields[touches[0]], &list.kind) else {
+        let (builtins::Action::Turn(transform), ExprKind::Index(list, _)) =
+            (&row.action, &args[0].kind)
+        else {
+            return None;
+        };
+        let (Shape::Items { item, .. }, ExprKind::Field(_)) =
+            (&layout.fields[touches[0]], &list.kind)
+        else {
             return None;
         };
         (item.bits() <= 64).then(|| Targets::unmoved(item.bits()).turning(item, 0, *transform))
@@ -240,7 +334,11 @@ fn only_place(symmetry: &Symmetry) -> Option<usize> {
     fn gather(expr: &Expr, places: &mut Vec<Option<i64>>) {
         match &expr.kind {
             ExprKind::Index(base, index) if matches!(base.kind, ExprKind::Field(_)) => {
-                places.push(index.constant().and_then(|index| index.int().checked_sub(base.ty.first_index())));
+                places.push(
+                    index
+                        .constant()
+                        .and_then(|index| index.int().checked_sub(base.ty.first_index())),
+                );
             }
             ExprKind::Len(list) if matches!(list.kind, ExprKind::Field(_)) => {}
             ExprKind::Field(_) => places.push(None),
@@ -248,12 +346,21 @@ fn only_place(symmetry: &Symmetry) -> Option<usize> {
             _ => expr.children(&mut |child| gather(child, places)),
         }
     }
-    let (SymmetryKind::Block(block), [_]) = (&symmetry.kind, &symmetry.touches[..]) else { return None };
+    let (SymmetryKind::Block(block), [_]) = (&symmetry.kind, &symmetry.touches[..]) else {
+        return None;
+    };
     let mut places = Vec::new();
     any_statement(&block.code, &mut |statement| {
-        statement.expressions().into_iter().for_each(|expr| gather(expr, &mut places));
+        statement
+            .expressions()
+            .into_iter()
+            .for_each(|expr| gather(expr, &mut places));
         false
     });
     places.dedup();
-    if let [place] = places[..] { place?.try_into().ok() } else { None }
+    if let [place] = places[..] {
+        place?.try_into().ok()
+    } else {
+        None
+    }
 }

@@ -18,18 +18,29 @@ const STEPS: u64 = 2_000_000;
 
 /// Runs a test with the stack that the program has.
 fn with_budget(steps: u64, test: impl FnOnce(&Budget) + Send) {
-    let budget = Budget::new(Limits { steps: Some(steps), ..Limits::default() });
+    let budget = Budget::new(Limits {
+        steps: Some(steps),
+        ..Limits::default()
+    });
     std::thread::scope(|scope| spawn_deep(scope, || test(&budget)).unwrap().join().unwrap());
 }
 
 /// The name and text of each game file in a folder, or below it.
 fn files_in(folder: impl AsRef<Path>) -> Vec<(String, String)> {
-    let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap();
+    let entries = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join(folder)
+        .read_dir()
+        .unwrap();
     let read = |path: PathBuf| match path.is_dir() {
         true => files_in(path),
-        false => vec![(path.display().to_string(), std::fs::read_to_string(path).unwrap())],
+        false => vec![(
+            path.display().to_string(),
+            std::fs::read_to_string(path).unwrap(),
+        )],
     };
-    let files: Vec<_> = entries.flat_map(|entry| read(entry.unwrap().path())).collect();
+    let files: Vec<_> = entries
+        .flat_map(|entry| read(entry.unwrap().path()))
+        .collect();
     assert!(!files.is_empty());
     files
 }
@@ -39,16 +50,30 @@ fn bundled_games_agree_and_never_fall_back() {
     with_budget(STEPS, |budget| {
         for (name, text) in files_in("games") {
             let program = check(&text, budget).unwrap();
-            let plays = Plays { starts: &vec![program.start.clone(); 6], plies: 50, begin_narrow: true };
-            let tally = compare(&program, &plays, budget).unwrap_or_else(|difference| panic!("{name}: {difference}"));
+            let plays = Plays {
+                starts: &vec![program.start.clone(); 6],
+                plies: 50,
+                begin_narrow: true,
+            };
+            let tally = compare(&program, &plays, budget)
+                .unwrap_or_else(|difference| panic!("{name}: {difference}"));
             assert!(tally.native > 0 && tally.replayed == 0, "{name}: {tally:?}");
 
-            let layout = &Engine::new(&program, &program.start, Options::default(), budget).unwrap().layout;
+            let layout = &Engine::new(&program, &program.start, Options::default(), budget)
+                .unwrap()
+                .layout;
             let blocks = program.symmetries.iter().enumerate();
-            let blocks = blocks.filter(|(_, symmetry)| matches!(symmetry.kind, SymmetryKind::Block(_)));
+            let blocks =
+                blocks.filter(|(_, symmetry)| matches!(symmetry.kind, SymmetryKind::Block(_)));
             let estimate = program.estimate.as_ref().map(|_| Entry::Estimate);
-            for entry in blocks.map(|(index, _)| Entry::Symmetry(index)).chain(estimate) {
-                assert!(Function::compile(&program, layout, budget, entry).is_some(), "{name}");
+            for entry in blocks
+                .map(|(index, _)| Entry::Symmetry(index))
+                .chain(estimate)
+            {
+                assert!(
+                    Function::compile(&program, layout, budget, entry).is_some(),
+                    "{name}"
+                );
             }
         }
     });
@@ -60,18 +85,29 @@ fn language_cases_agree() {
         let mut total = Tally::default();
         for (name, text) in files_in("tests/cases") {
             for game in text.split("\n# ---\n") {
-                let Ok(program) = check(game, budget) else { continue };
-                let plays = Plays { starts: &vec![program.start.clone(); 2], plies: 8, begin_narrow: false };
-                total += compare(&program, &plays, budget).unwrap_or_else(|it| panic!("{name}:\n{game}\n{it}"));
+                let Ok(program) = check(game, budget) else {
+                    continue;
+                };
+                let plays = Plays {
+                    starts: &vec![program.start.clone(); 2],
+                    plies: 8,
+                    begin_narrow: false,
+                };
+                total += compare(&program, &plays, budget)
+                    .unwrap_or_else(|it| panic!("{name}:\n{game}\n{it}"));
             }
         }
-        assert!(total.errors > 0 && total.native > 20 * total.replayed, "{total:?}");
+        assert!(
+            total.errors > 0 && total.native > 20 * total.replayed,
+            "{total:?}"
+        );
     });
 }
 
 #[test]
 fn work_on_whole_boards_and_lists_counts_as_steps() {
-    let fields = "state g: grid[20, 20] = empty\nstate bag: set of 1..400 = 1..400\nstate n: 0..99 = 0\n";
+    let fields =
+        "state g: grid[20, 20] = empty\nstate bag: set of 1..400 = 1..400\nstate n: 0..99 = 0\n";
     let statements = [
         "n = count(g, filled)",
         "n = len(cells(g, filled))",
@@ -83,16 +119,27 @@ fn work_on_whole_boards_and_lists_counts_as_steps() {
     ];
     with_budget(1000, |budget| {
         for statement in statements {
-            let text = format!("{fields}move go when n == 0 {{ for i in 1..40 {{ {statement} }} }}");
+            let text =
+                format!("{fields}move go when n == 0 {{ for i in 1..40 {{ {statement} }} }}");
             let program = check(&text, budget).unwrap();
-            let plays = Plays { starts: std::slice::from_ref(&program.start), plies: 1, begin_narrow: false };
-            assert_eq!(compare(&program, &plays, budget).map(|tally| tally.errors), Ok(1), "{statement}");
+            let plays = Plays {
+                starts: std::slice::from_ref(&program.start),
+                plies: 1,
+                begin_narrow: false,
+            };
+            assert_eq!(
+                compare(&program, &plays, budget).map(|tally| tally.errors),
+                Ok(1),
+                "{statement}"
+            );
         }
     });
 }
 
 fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("ZUG_SEEDS") else { return 0..400 };
+    let Ok(range) = std::env::var("ZUG_SEEDS") else {
+        return 0..400;
+    };
     let (from, to) = range.split_once("..").expect("ZUG_SEEDS is FROM..TO");
     from.parse().unwrap()..to.parse().unwrap()
 }
@@ -107,7 +154,11 @@ fn shrink(rules: &str, fails: impl Fn(&str) -> bool) -> String {
             depth <= 0
         });
         let fewer = [&lines[..first], &lines[first + length.unwrap_or(0) + 1..]].concat();
-        if fails(&fewer.join("\n")) { lines = fewer } else { first += 1 }
+        if fails(&fewer.join("\n")) {
+            lines = fewer
+        } else {
+            first += 1
+        }
     }
     lines.join("\n")
 }
@@ -136,7 +187,14 @@ fn random_programs_agree() {
         }
         println!("{total:?}, {} programs refused", refused.len());
         assert!(failed.is_empty(), "the engines differ on seeds {failed:?}");
-        assert!(refused.len() * 4 <= seeds().count(), "{}", refused.join("\n"));
-        assert!(total.errors > 0 && total.native > total.errors.max(20 * total.replayed), "{total:?}");
+        assert!(
+            refused.len() * 4 <= seeds().count(),
+            "{}",
+            refused.join("\n")
+        );
+        assert!(
+            total.errors > 0 && total.native > total.errors.max(20 * total.replayed),
+            "{total:?}"
+        );
     });
 }

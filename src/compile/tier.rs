@@ -28,31 +28,47 @@ const WORTH_COMPILING: Duration = Duration::from_millis(4);
 
 impl Tier {
     pub fn new(entry: Entry) -> Self {
-        Self { entry, interpreted_nanos: AtomicU64::new(0), code: OnceLock::new() }
+        Self {
+            entry,
+            interpreted_nanos: AtomicU64::new(0),
+            code: OnceLock::new(),
+        }
     }
 
     #[inline(always)]
     pub fn code(&self, engine: &Engine) -> Option<&Function> {
-        self.code.get().map_or_else(|| self.compile_if_due(engine), Option::as_ref)
+        self.code
+            .get()
+            .map_or_else(|| self.compile_if_due(engine), Option::as_ref)
     }
 
     #[cold]
     fn compile_if_due(&self, engine: &Engine) -> Option<&Function> {
         let is_due = match engine.options.backend {
-            Backend::Auto => Duration::from_nanos(self.interpreted_nanos.load(Relaxed)) >= WORTH_COMPILING,
+            Backend::Auto => {
+                Duration::from_nanos(self.interpreted_nanos.load(Relaxed)) >= WORTH_COMPILING
+            }
             backend => backend == Backend::Jit,
         };
-        let compiled =
-            is_due.then(|| Function::compile(&engine.program, &engine.layout, &engine.budget, self.entry))?;
+        let compiled = is_due.then(|| {
+            Function::compile(&engine.program, &engine.layout, &engine.budget, self.entry)
+        })?;
         // Compiling that was interrupted may succeed in the next job.
         if compiled.is_none() && engine.budget.check().is_err() {
             None
         } else {
             if compiled.is_none() && engine.options.backend == Backend::Jit {
-                let notice = Diagnostic::new(text!("these rules can't be compiled here, so the interpreter runs them"))
-                    .note(Function::obstacle())
-                    .hint(text!("the answers are the same; leave out `--engine jit` to silence this"));
-                notice.warn(Warning::NotCompiled).into_iter().for_each(|notice| engine.budget.notify(notice));
+                let notice = Diagnostic::new(text!(
+                    "these rules can't be compiled here, so the interpreter runs them"
+                ))
+                .note(Function::obstacle())
+                .hint(text!(
+                    "the answers are the same; leave out `--engine jit` to silence this"
+                ));
+                notice
+                    .warn(Warning::NotCompiled)
+                    .into_iter()
+                    .for_each(|notice| engine.budget.notify(notice));
             }
             self.code.get_or_init(|| compiled).as_ref()
         }
@@ -66,9 +82,11 @@ impl Tier {
     pub fn interpret<T>(&self, engine: &Engine, work: impl FnOnce() -> T) -> T {
         let began = (engine.options.backend == Backend::Auto).then(Instant::now);
         let result = work();
-        began
-            .into_iter()
-            .for_each(|began| _ = self.interpreted_nanos.fetch_add(began.elapsed().as_nanos() as u64, Relaxed));
+        began.into_iter().for_each(|began| {
+            _ = self
+                .interpreted_nanos
+                .fetch_add(began.elapsed().as_nanos() as u64, Relaxed)
+        });
         result
     }
 }

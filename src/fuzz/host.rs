@@ -17,21 +17,32 @@ struct Writer(Memory, Option<PathBuf>);
 
 impl Memory {
     pub fn write(&self, path: &str, bytes: &[u8]) {
-        self.0.borrow_mut().insert(Some(path.into()), bytes.to_vec());
+        self.0
+            .borrow_mut()
+            .insert(Some(path.into()), bytes.to_vec());
     }
 
     pub fn take_file(&self, path: &str) -> Vec<u8> {
-        self.0.borrow_mut().remove(&Some(path.into())).expect("the file was written")
+        self.0
+            .borrow_mut()
+            .remove(&Some(path.into()))
+            .expect("the file was written")
     }
 
     pub fn take_output(&self) -> String {
-        String::from_utf8(self.0.borrow_mut().remove(&None).unwrap_or_default()).expect("the output is UTF-8")
+        String::from_utf8(self.0.borrow_mut().remove(&None).unwrap_or_default())
+            .expect("the output is UTF-8")
     }
 }
 
 impl Write for Writer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.0.borrow_mut().entry(self.1.clone()).or_default().write(bytes)
+        self.0
+            .0
+            .borrow_mut()
+            .entry(self.1.clone())
+            .or_default()
+            .write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -48,7 +59,13 @@ impl Output for Writer {
 impl Host for Memory {
     fn read(&mut self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
         let files = self.0.borrow();
-        Ok(files.get(&Some(path.into())).ok_or(ErrorKind::NotFound)?.iter().copied().take(most as usize).collect())
+        Ok(files
+            .get(&Some(path.into()))
+            .ok_or(ErrorKind::NotFound)?
+            .iter()
+            .copied()
+            .take(most as usize)
+            .collect())
     }
 
     fn is_file(&self, path: &Path) -> bool {
@@ -64,7 +81,11 @@ impl Host for Memory {
     }
 
     fn remark(&mut self, text: &str) {
-        self.0.borrow_mut().entry(None).or_default().extend(text.bytes());
+        self.0
+            .borrow_mut()
+            .entry(None)
+            .or_default()
+            .extend(text.bytes());
     }
 
     fn screen(&self, _: Stream) -> Option<usize> {

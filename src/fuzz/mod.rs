@@ -18,8 +18,16 @@ use crate::syntax::{format, parse_file};
 const STEPS: u64 = 20_000;
 
 /// Games with every kind of state and of move between them.
-const GAMES: [&str; 8] =
-    ["tic-tac-toe", "nim", "kayles", "coins-in-a-row", "слова", "chomp", "mu-torere", "exam-one-heap"];
+const GAMES: [&str; 8] = [
+    "tic-tac-toe",
+    "nim",
+    "kayles",
+    "coins-in-a-row",
+    "слова",
+    "chomp",
+    "mu-torere",
+    "exam-one-heap",
+];
 
 /// A REPL whose files and output are in memory.
 struct Repl {
@@ -29,23 +37,44 @@ struct Repl {
 
 /// With the stack that the program has.
 fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| spawn_deep(scope, work).expect("a thread starts").join().expect("nothing panics"))
+    std::thread::scope(|scope| {
+        spawn_deep(scope, work)
+            .expect("a thread starts")
+            .join()
+            .expect("nothing panics")
+    })
 }
 
 impl Repl {
     fn new(budget: &Budget) -> Self {
         let time = Some(Duration::from_millis(100));
-        let flags = Flags { time, steps: Some(STEPS), threads: Some(1), ..Flags::default() };
-        Self { session: Session::new(flags, budget), host: Memory::default() }
+        let flags = Flags {
+            time,
+            steps: Some(STEPS),
+            threads: Some(1),
+            ..Flags::default()
+        };
+        Self {
+            session: Session::new(flags, budget),
+            host: Memory::default(),
+        }
     }
 
     /// Whatever the line, a failure says why, and nothing is written that a terminal would obey.
     fn enter(&mut self, line: &str) -> Status {
-        let Next::Continue(status) = self.session.line(line, &mut self.host) else { return Status::Answered };
+        let Next::Continue(status) = self.session.line(line, &mut self.host) else {
+            return Status::Answered;
+        };
         let said = self.host.take_output();
         assert!(status != Status::Fault, "`{line}` met a fault: {said}");
-        assert!(status == Status::Answered || !said.trim().is_empty(), "`{line}` failed without a word");
-        assert!(!said.contains(|c: char| c.is_control() && !"\r\n".contains(c)), "`{line}` wrote {said:?}");
+        assert!(
+            status == Status::Answered || !said.trim().is_empty(),
+            "`{line}` failed without a word"
+        );
+        assert!(
+            !said.contains(|c: char| c.is_control() && !"\r\n".contains(c)),
+            "`{line}` wrote {said:?}"
+        );
         status
     }
 }
@@ -62,12 +91,27 @@ fn with_repl(work: impl FnOnce(&mut Repl) + Send) {
 /// Formatting keeps the syntax tree and the comments, and doing it again changes nothing.
 fn formats_well(text: &str) {
     let source = Source::new("a.game", text);
-    let Ok(formatted) = format(&source).map(|formatted| Source::new("a.game", formatted)) else { return };
-    let meaning = |source: &Arc<Source>| {
-        let comments = tokens(&source.text, 0..source.text.len()).filter(|token| token.kind == Kind::Comment);
-        format!("{:?}", (parse_file(source), comments.map(|comment| comment.text.trim_end()).collect::<Vec<_>>()))
+    let Ok(formatted) = format(&source).map(|formatted| Source::new("a.game", formatted)) else {
+        return;
     };
-    assert!(meaning(&source) == meaning(&formatted), "the meaning has changed:\n{}", formatted.text);
+    let meaning = |source: &Arc<Source>| {
+        let comments =
+            tokens(&source.text, 0..source.text.len()).filter(|token| token.kind == Kind::Comment);
+        format!(
+            "{:?}",
+            (
+                parse_file(source),
+                comments
+                    .map(|comment| comment.text.trim_end())
+                    .collect::<Vec<_>>()
+            )
+        )
+    };
+    assert!(
+        meaning(&source) == meaning(&formatted),
+        "the meaning has changed:\n{}",
+        formatted.text
+    );
     assert_eq!(format(&formatted).ok().as_ref(), Some(&formatted.text));
 }
 
@@ -85,7 +129,9 @@ pub fn rules(bytes: &[u8]) {
 
 /// The first byte picks a game. The rest are settings, moves and queries, in each place where those are typed.
 pub fn typed(bytes: &[u8]) {
-    let Some((&game, rest)) = bytes.split_first() else { return };
+    let Some((&game, rest)) = bytes.split_first() else {
+        return;
+    };
     with_repl(|repl| {
         repl.enter(&format!(":load {}", GAMES[usize::from(game) % GAMES.len()]));
         repl.host.write("starts.txt", rest);
@@ -100,7 +146,9 @@ pub fn typed(bytes: &[u8]) {
 
 /// The first byte picks a game. The rest are changes to its saved table, which then gets a right checksum.
 pub fn table(bytes: &[u8]) {
-    let Some((&choice, changes)) = bytes.split_first() else { return };
+    let Some((&choice, changes)) = bytes.split_first() else {
+        return;
+    };
     let (game, work) = match choice % 6 {
         0 => ("take-away", "--all"),
         1 => ("kayles rows=[4,3]", ""),
@@ -111,7 +159,11 @@ pub fn table(bytes: &[u8]) {
     };
     with_repl(|repl| {
         repl.enter(&format!(":load {game}"));
-        assert_eq!(repl.enter(&format!(":solve {work} --save a.table --time 1m")), Status::Answered, "{game}");
+        assert_eq!(
+            repl.enter(&format!(":solve {work} --save a.table --time 1m")),
+            Status::Answered,
+            "{game}"
+        );
         let mut file = repl.host.take_file("a.table");
         file.truncate(file.len() - 4);
         for &[high, low, kind, byte] in changes.as_chunks().0 {
@@ -138,10 +190,16 @@ pub fn table(bytes: &[u8]) {
 /// The bytes steer the writing of a well-typed program, on which the JIT must agree with the interpreter.
 #[cfg(feature = "jit")]
 pub fn engines(bytes: &[u8]) {
-    static BUDGET: LazyLock<Budget> =
-        LazyLock::new(|| Budget::new(Limits { steps: Some(100 * STEPS), ..Limits::default() }));
+    static BUDGET: LazyLock<Budget> = LazyLock::new(|| {
+        Budget::new(Limits {
+            steps: Some(100 * STEPS),
+            ..Limits::default()
+        })
+    });
     let sample = crate::compile::differential::Sample::steered_by(bytes);
-    if let Ok(Err(difference)) = run(|| sample.compare(&sample.rules, bytes.len().is_multiple_of(8), &BUDGET)) {
+    if let Ok(Err(difference)) =
+        run(|| sample.compare(&sample.rules, bytes.len().is_multiple_of(8), &BUDGET))
+    {
         panic!("{}{}\n{difference}", sample.declarations[0], sample.rules);
     }
 }

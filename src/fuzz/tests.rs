@@ -7,15 +7,25 @@ use crate::syntax::token::{Kind, Token, tokens};
 
 /// The fuzzer's dictionary: one quoted word on each line.
 fn words() -> Vec<String> {
-    let word =
-        |line: &str| line[1..line.len() - 1].replace("\\\"", "\"").replace("\\x1b", "\x1b").replace("\\x0a", "\n");
+    let word = |line: &str| {
+        line[1..line.len() - 1]
+            .replace("\\\"", "\"")
+            .replace("\\x1b", "\x1b")
+            .replace("\\x0a", "\n")
+    };
     include_str!("words.txt").lines().map(word).collect()
 }
 
 /// Drops, repeats and replaces a few tokens, and sometimes a byte.
 fn mutated(text: &str, words: &[String], rng: &mut Rng) -> Vec<u8> {
-    let (all, mut bytes) = (tokens(text, 0..text.len()).collect::<Vec<_>>(), text.as_bytes().to_vec());
-    let mut places = rng.choose_multiple(all.iter().map(|token| token.range()), rng.clone().usize(1..4));
+    let (all, mut bytes) = (
+        tokens(text, 0..text.len()).collect::<Vec<_>>(),
+        text.as_bytes().to_vec(),
+    );
+    let mut places = rng.choose_multiple(
+        all.iter().map(|token| token.range()),
+        rng.clone().usize(1..4),
+    );
     places.sort_by_key(|place| std::cmp::Reverse(place.start));
     for place in places {
         let new = match rng.u8(..9) {
@@ -48,7 +58,9 @@ fn noise(rng: &mut Rng, most: usize) -> Vec<u8> {
 #[test]
 fn changed_games() {
     let (games, words) = (bundled(), words());
-    try_each(1500, super::rules, |rng| mutated(rng.choice(&games).unwrap().text, &words, rng));
+    try_each(1500, super::rules, |rng| {
+        mutated(rng.choice(&games).unwrap().text, &words, rng)
+    });
 }
 
 #[test]
@@ -58,24 +70,33 @@ fn games_in_any_layout() {
         let text = rng.choice(&games).unwrap().text;
         let mut gap = |token: Token| match rng.u8(..12) {
             _ if token.kind == Kind::Comment => "",
-            0..4 if matches!(token.text, "," | "(" | "[" | "{" | "\n" | "=" | "and") => {
-                rng.choice(["\n", "\n\n\n\t", " # note\n", "\n# note \n"]).unwrap()
-            }
+            0..4 if matches!(token.text, "," | "(" | "[" | "{" | "\n" | "=" | "and") => rng
+                .choice(["\n", "\n\n\n\t", " # note\n", "\n# note \n"])
+                .unwrap(),
             4 if token.text == "}" => ";",
             5..8 => "   ",
             _ => " ",
         };
-        tokens(text, 0..text.len()).flat_map(|token| [token.text, gap(token)]).collect::<String>()
+        tokens(text, 0..text.len())
+            .flat_map(|token| [token.text, gap(token)])
+            .collect::<String>()
     };
-    let texts: Vec<String> = (0..1500).map(|seed| scrambled(&mut Rng::with_seed(seed))).collect();
+    let texts: Vec<String> = (0..1500)
+        .map(|seed| scrambled(&mut Rng::with_seed(seed)))
+        .collect();
     texts.iter().for_each(|text| super::formats_well(text));
-    let sound = texts.iter().filter(|text| crate::syntax::format(&crate::base::Source::new("", *text)).is_ok());
+    let sound = texts
+        .iter()
+        .filter(|text| crate::syntax::format(&crate::base::Source::new("", *text)).is_ok());
     assert!(sound.count() > texts.len() / 2);
 }
 
 #[test]
 fn changed_settings_moves_and_queries() {
-    let (lines, words) = (include_str!("typed.txt").lines().collect::<Vec<_>>(), words());
+    let (lines, words) = (
+        include_str!("typed.txt").lines().collect::<Vec<_>>(),
+        words(),
+    );
     try_each(600, super::typed, |rng| {
         let (game, line) = rng.choice(&lines).unwrap().split_at(1);
         [game.as_bytes(), &mutated(line, &words, rng)].concat()

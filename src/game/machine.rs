@@ -95,7 +95,13 @@ pub struct Children {
 
 impl Children {
     pub(crate) fn new(bits: usize) -> Self {
-        Self { width: words_for(bits), words: Vec::new(), turns: Vec::new(), count: 0, plain: true }
+        Self {
+            width: words_for(bits),
+            words: Vec::new(),
+            turns: Vec::new(),
+            count: 0,
+            plain: true,
+        }
     }
 
     /// Adds the position after a move that gains nothing and passes the turn.
@@ -107,7 +113,9 @@ impl Children {
     pub fn push_turn(&mut self, position: &[u64], turn: Turn) {
         self.make_room(self.count + 1);
         let slot = &mut self.words[self.count * self.width..][..self.width];
-        slot.iter_mut().zip(position.iter().chain(std::iter::repeat(&0))).for_each(|(to, from)| *to = *from);
+        slot.iter_mut()
+            .zip(position.iter().chain(std::iter::repeat(&0)))
+            .for_each(|(to, from)| *to = *from);
         if self.plain && turn != Turn::default() {
             self.turns[..self.count].fill(Turn::default());
             self.plain = false;
@@ -166,7 +174,11 @@ impl Children {
     }
 
     pub(crate) fn turn(&self, index: usize) -> Turn {
-        if self.plain { Turn::default() } else { self.turns[index] }
+        if self.plain {
+            Turn::default()
+        } else {
+            self.turns[index]
+        }
     }
 
     /// Fills this with the children of `position`. A position without an ending has some.
@@ -182,7 +194,11 @@ impl Children {
 
     /// As [`of`](Self::of), with each child in its canonical form.
     #[inline]
-    pub(crate) fn canonical_of(&mut self, machine: &dyn Machine, position: &[u64]) -> Result<Option<Ending>> {
+    pub(crate) fn canonical_of(
+        &mut self,
+        machine: &dyn Machine,
+        position: &[u64],
+    ) -> Result<Option<Ending>> {
         let ending = self.of(machine, position)?;
         if ending.is_none() {
             machine.canonicalize(self.words_mut())?;

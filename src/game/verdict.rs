@@ -52,9 +52,15 @@ impl Turn {
     /// to whoever moves there.
     #[inline]
     pub(crate) fn back_up(self, later: i64) -> Result<i64> {
-        let total = if self.again { self.gain.checked_add(later) } else { self.gain.checked_sub(later) };
+        let total = if self.again {
+            self.gain.checked_add(later)
+        } else {
+            self.gain.checked_sub(later)
+        };
         // The least number is left out so that every score can be negated.
-        total.filter(|&total| total != i64::MIN).ok_or_else(|| text!("the score doesn't fit in 64 bits").into())
+        total
+            .filter(|&total| total != i64::MIN)
+            .ok_or_else(|| text!("the score doesn't fit in 64 bits").into())
     }
 }
 

@@ -14,18 +14,28 @@ type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Interp<'a>, Value) -> Result<Onward>
 impl Expr {
     /// Whether its items are worked out one by one.
     pub fn is_lazy(&self) -> bool {
-        matches!(self.kind, ExprKind::Range(..) | ExprKind::Comprehension(..) | ExprKind::Choices(_))
+        matches!(
+            self.kind,
+            ExprKind::Range(..) | ExprKind::Comprehension(..) | ExprKind::Choices(_)
+        )
     }
 }
 
 impl<'a> Interp<'a> {
     /// Visits the values of a sweep, of which there may be any number.
-    pub fn sweep(&mut self, domain: &Rooted<Expr>, visit: &mut dyn FnMut(Value) -> Result<()>) -> Result<()> {
+    pub fn sweep(
+        &mut self,
+        domain: &Rooted<Expr>,
+        visit: &mut dyn FnMut(Value) -> Result<()>,
+    ) -> Result<()> {
         let mut renewing = |interp: &mut Self, value| {
             interp.meter.left = interp.meter.budget.steps();
             visit(value).map(Continue)
         };
-        self.in_frame(domain.slots, [], |interp| interp.each(&domain.code, &mut renewing)).map(drop)
+        self.in_frame(domain.slots, [], |interp| {
+            interp.each(&domain.code, &mut renewing)
+        })
+        .map(drop)
     }
 
     /// Visits the items of a domain until the visitor breaks off.
@@ -52,9 +62,16 @@ impl<'a> Interp<'a> {
     }
 
     #[inline]
-    fn visit_all(&mut self, domain: &Expr, items: impl Iterator<Item = Value>, visit: Visit<'_, 'a>) -> Result<Onward> {
+    fn visit_all(
+        &mut self,
+        domain: &Expr,
+        items: impl Iterator<Item = Value>,
+        visit: Visit<'_, 'a>,
+    ) -> Result<Onward> {
         for item in items {
-            self.meter.spend(1).map_err(|error| error.or_at(&domain.span))?;
+            self.meter
+                .spend(1)
+                .map_err(|error| error.or_at(&domain.span))?;
             if visit(self, item)?.is_break() {
                 return Ok(Break(()));
             }
@@ -62,20 +79,29 @@ impl<'a> Interp<'a> {
         Ok(Continue(()))
     }
 
-    fn comprehend(&mut self, item: &Expr, clauses: &[Clause], visit: Visit<'_, 'a>) -> Result<Onward> {
+    fn comprehend(
+        &mut self,
+        item: &Expr,
+        clauses: &[Clause],
+        visit: Visit<'_, 'a>,
+    ) -> Result<Onward> {
         match clauses.split_first() {
             None => {
                 let value = self.eval(item)?;
                 visit(self, value)
             }
-            Some((Clause::If(condition), rest)) if self.holds(condition)? => self.comprehend(item, rest, visit),
+            Some((Clause::If(condition), rest)) if self.holds(condition)? => {
+                self.comprehend(item, rest, visit)
+            }
             Some((Clause::If(_), _)) => Ok(Continue(())),
             Some((Clause::For(binder @ (Binder::Field(..) | Binder::Mover), domain), rest)) => {
                 // The position is changed for this comprehension alone: not for its domain, nor for its reader.
                 let mut outer = self.state.clone();
                 self.each(domain, &mut |interp, value| {
                     outer.clone_from(&interp.state);
-                    interp.bind(binder, value).map_err(|error| error.or_at(&domain.span))?;
+                    interp
+                        .bind(binder, value)
+                        .map_err(|error| error.or_at(&domain.span))?;
                     let flow = interp.comprehend(item, rest, &mut |interp, value| {
                         std::mem::swap(&mut interp.state, &mut outer);
                         let flow = visit(interp, value);
@@ -87,7 +113,9 @@ impl<'a> Interp<'a> {
                 })
             }
             Some((Clause::For(binder, domain), rest)) => self.each(domain, &mut |interp, value| {
-                interp.bind(binder, value).map_err(|error| error.or_at(&domain.span))?;
+                interp
+                    .bind(binder, value)
+                    .map_err(|error| error.or_at(&domain.span))?;
                 interp.comprehend(item, rest, visit)
             }),
         }
@@ -162,14 +190,19 @@ impl<'a> Interp<'a> {
             return Ok(Vec::new());
         }
         let first = base.ty.first_index();
-        let (skip, end) = (i128::from(from) - i128::from(first), i128::from(to) - i128::from(first) + 1);
+        let (skip, end) = (
+            i128::from(from) - i128::from(first),
+            i128::from(to) - i128::from(first) + 1,
+        );
         let (mut items, mut count) = (Vec::new(), 0);
         if let ExprKind::Range(low, high) = &base.kind {
             let low = self.int(low)?;
             count = range_length(low, self.int(high)?) as i128;
             if skip >= 0 && end <= count {
                 self.meter.make_list((end - skip) as u128)?;
-                items.extend((skip..end).map(|offset| Value::Int((i128::from(low) + offset) as i64)));
+                items.extend(
+                    (skip..end).map(|offset| Value::Int((i128::from(low) + offset) as i64)),
+                );
             }
         } else if base.is_lazy() {
             _ = self.each(base, &mut |_, item| {
@@ -178,7 +211,11 @@ impl<'a> Interp<'a> {
                 }
                 items.extend((count >= skip).then_some(item));
                 count += 1;
-                Ok(if count >= end { Break(()) } else { Continue(()) })
+                Ok(if count >= end {
+                    Break(())
+                } else {
+                    Continue(())
+                })
             })?;
         } else {
             let list = self.given(base)?;
@@ -189,7 +226,12 @@ impl<'a> Interp<'a> {
             }
         }
         if skip < 0 || end > count {
-            return Err(self.no_such_item(base, &Type::INT, if skip < 0 { from } else { to }, count as usize));
+            return Err(self.no_such_item(
+                base,
+                &Type::INT,
+                if skip < 0 { from } else { to },
+                count as usize,
+            ));
         }
         Ok(items)
     }
@@ -205,11 +247,21 @@ fn range_length(low: i64, high: i64) -> u128 {
 
 /// Counts through the domains like an odometer.
 fn choices(domains: &[Value]) -> impl Iterator<Item = Value> {
-    let mut next = domains.iter().all(|domain| !domain.items().is_empty()).then(|| vec![0; domains.len()]);
+    let mut next = domains
+        .iter()
+        .all(|domain| !domain.items().is_empty())
+        .then(|| vec![0; domains.len()]);
     std::iter::from_fn(move || {
         let mut picks = next.take()?;
-        let choice = Value::list(domains.iter().zip(&picks).map(|(domain, &pick)| domain.items()[pick].clone()));
-        if let Some(wheel) = (0..picks.len()).rfind(|&wheel| picks[wheel] + 1 < domains[wheel].items().len()) {
+        let choice = Value::list(
+            domains
+                .iter()
+                .zip(&picks)
+                .map(|(domain, &pick)| domain.items()[pick].clone()),
+        );
+        if let Some(wheel) =
+            (0..picks.len()).rfind(|&wheel| picks[wheel] + 1 < domains[wheel].items().len())
+        {
             picks[wheel] += 1;
             picks[wheel + 1..].fill(0);
             next = Some(picks);

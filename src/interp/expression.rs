@@ -72,15 +72,18 @@ impl Interp<'_> {
                 (cell, ExprKind::Col(_)) => Value::Int(cell.cell().col),
                 (cell, _) => Value::Int(cell.cell().row),
             },
-            ExprKind::List(_) | ExprKind::Range(..) | ExprKind::Comprehension(..) | ExprKind::Choices(_) => {
-                self.build_list(expr)?
-            }
+            ExprKind::List(_)
+            | ExprKind::Range(..)
+            | ExprKind::Comprehension(..)
+            | ExprKind::Choices(_) => self.build_list(expr)?,
             ExprKind::Not(inner) => (!self.holds(inner)?).into(),
             ExprKind::Arithmetic(first, rest) => {
                 let mut value = self.eval(first)?;
                 for (operator, operand) in rest {
                     value = match (value, self.eval(operand)?) {
-                        (Value::Int(a), Value::Int(b)) => Value::Int(int_arithmetic(*operator, a, b)?),
+                        (Value::Int(a), Value::Int(b)) => {
+                            Value::Int(int_arithmetic(*operator, a, b)?)
+                        }
                         (a, b) => arithmetic(*operator, a, b, &mut self.meter)?,
                     };
                 }
@@ -121,8 +124,16 @@ impl Interp<'_> {
                 self.locals.truncate(start);
                 result?
             }
-            ExprKind::Fold { fold, domain, in_query } => self.fold(*fold, domain, *in_query)?,
-            ExprKind::Move(family, args) => Move { family: *family, args: self.eval_all(args)? }.into(),
+            ExprKind::Fold {
+                fold,
+                domain,
+                in_query,
+            } => self.fold(*fold, domain, *in_query)?,
+            ExprKind::Move(family, args) => Move {
+                family: *family,
+                args: self.eval_all(args)?,
+            }
+            .into(),
             ExprKind::Word(word, args) => self.word(*word, args)?,
         })
     }
@@ -161,9 +172,11 @@ impl Interp<'_> {
         }
         match flow? {
             Flow::Return(value) => Ok(value),
-            _ => Err(Diagnostic::new(text!("the function ended without a `return`"))
-                .hint(text!("make every path through it end in `return`"))
-                .into()),
+            _ => Err(
+                Diagnostic::new(text!("the function ended without a `return`"))
+                    .hint(text!("make every path through it end in `return`"))
+                    .into(),
+            ),
         }
     }
 
@@ -202,7 +215,15 @@ impl Interp<'_> {
             let range = self.int(low)?..=self.int(high)?;
             return Ok(!sought.is_none() && range.contains(&sought.int()));
         }
-        Ok(self.each(domain, &mut |_, item| Ok(if item == *sought { Break(()) } else { Continue(()) }))?.is_break())
+        Ok(self
+            .each(domain, &mut |_, item| {
+                Ok(if item == *sought {
+                    Break(())
+                } else {
+                    Continue(())
+                })
+            })?
+            .is_break())
     }
 
     fn fold(&mut self, fold: Fold, domain: &Expr, in_query: bool) -> Result<Value> {
@@ -213,16 +234,32 @@ impl Interp<'_> {
             if met_none {
                 return Ok(Break(()));
             }
-            let item = if is_logic { item.is_true().into() } else { item.int() };
-            so_far = Some(so_far.map_or(Some(item), |so_far| fold.step(so_far, item)).ok_or_else(overflow)?);
-            Ok(if so_far == fold.decided_by() { Break(()) } else { Continue(()) })
+            let item = if is_logic {
+                item.is_true().into()
+            } else {
+                item.int()
+            };
+            so_far = Some(
+                so_far
+                    .map_or(Some(item), |so_far| fold.step(so_far, item))
+                    .ok_or_else(overflow)?,
+            );
+            Ok(if so_far == fold.decided_by() {
+                Break(())
+            } else {
+                Continue(())
+            })
         })?;
         match so_far.filter(|_| !met_none) {
             Some(result) => Ok(Value::Int(result)),
             None if in_query || met_none => Ok(Value::None),
-            None => Err(Diagnostic::new(text!("there is nothing here to take the least or the greatest of"))
-                .hint(text!("test for the empty case first, or add a value that is always there"))
-                .into()),
+            None => Err(Diagnostic::new(text!(
+                "there is nothing here to take the least or the greatest of"
+            ))
+            .hint(text!(
+                "test for the empty case first, or add a value that is always there"
+            ))
+            .into()),
         }
     }
 
@@ -231,13 +268,19 @@ impl Interp<'_> {
             let at = self.int(index)?;
             return Ok(self.slice(base, at, at)?.swap_remove(0));
         }
-        let computed = if self.peek(base).is_none() { self.eval(base)? } else { Value::None };
+        let computed = if self.peek(base).is_none() {
+            self.eval(base)?
+        } else {
+            Value::None
+        };
         if self.peek(base).unwrap_or(&computed).is_none() {
             return Err(needs_value().or_at(&base.span));
         }
         if let Type::Grid(..) = base.ty {
             let cell = self.given(index)?.cell();
-            return Ok(Value::Int(self.peek(base).unwrap_or(&computed).grid().get(cell)));
+            return Ok(Value::Int(
+                self.peek(base).unwrap_or(&computed).grid().get(cell),
+            ));
         }
         let at = self.int(index)?;
         let items = self.peek(base).unwrap_or(&computed).items();
@@ -246,24 +289,41 @@ impl Interp<'_> {
 
     /// Where the item numbered `at` is among `count` items.
     #[inline]
-    pub(super) fn position(&self, base: &Expr, index: &Expr, at: i64, count: usize) -> Result<usize> {
-        let position = at.checked_sub(base.ty.first_index()).and_then(|position| usize::try_from(position).ok());
+    pub(super) fn position(
+        &self,
+        base: &Expr,
+        index: &Expr,
+        at: i64,
+        count: usize,
+    ) -> Result<usize> {
+        let position = at
+            .checked_sub(base.ty.first_index())
+            .and_then(|position| usize::try_from(position).ok());
         position
             .filter(|&position| position < count)
-            .ok_or_else(|| self.no_such_item(base, &index.ty, at, count).or_at(&index.span))
+            .ok_or_else(|| {
+                self.no_such_item(base, &index.ty, at, count)
+                    .or_at(&index.span)
+            })
     }
 
     #[cold]
     pub(super) fn no_such_item(&self, base: &Expr, index: &Type, at: i64, count: usize) -> Error {
         let (name, first) = (base.span.quote(), base.ty.first_index());
         let last = i128::from(first) + count as i128 - 1;
-        let index = self.program.printer().write(&Value::Int(at), index, Style::Plain);
+        let index = self
+            .program
+            .printer()
+            .write(&Value::Int(at), index, Style::Plain);
         let error = Diagnostic::new(text!("`{name}` has no item {index}", name, index));
         error
             .hint(match (count, first, at) {
                 (0, ..) => text!("it is empty"),
                 (_, 1, 0) => text!("numbering starts at 1"),
-                (_, 1, ..0) => text!("numbering starts at 1, and the last item is `{name}[len({name})]`", name),
+                (_, 1, ..0) => text!(
+                    "numbering starts at 1, and the last item is `{name}[len({name})]`",
+                    name
+                ),
                 _ => text!("its items are numbered {first}..{last}", first, last),
             })
             .into()
@@ -278,10 +338,11 @@ pub fn int_arithmetic(operator: Arithmetic, a: i64, b: i64) -> Result<i64> {
         Arithmetic::Subtract => a.checked_sub(b),
         Arithmetic::Multiply => a.checked_mul(b),
         Arithmetic::Divide | Arithmetic::Remainder if b == 0 => return Err(division_by_zero()),
-        Arithmetic::Divide => a.checked_div(b).map(|quotient| quotient - i64::from(floors(a % b))),
-        Arithmetic::Remainder => {
-            Some(a.wrapping_rem(b)).map(|remainder| remainder + if floors(remainder) { b } else { 0 })
-        }
+        Arithmetic::Divide => a
+            .checked_div(b)
+            .map(|quotient| quotient - i64::from(floors(a % b))),
+        Arithmetic::Remainder => Some(a.wrapping_rem(b))
+            .map(|remainder| remainder + if floors(remainder) { b } else { 0 }),
         Arithmetic::Power if b < 0 => return Err(text!("the exponent {b} is negative", b).into()),
         // Only 0, 1 and -1 have powers past the 64th, and those go by parity.
         Arithmetic::Power => a.checked_pow(if b > 64 { 64 + b as u32 % 2 } else { b as u32 }),
@@ -289,14 +350,24 @@ pub fn int_arithmetic(operator: Arithmetic, a: i64, b: i64) -> Result<i64> {
     .ok_or_else(overflow)
 }
 
-pub fn arithmetic(operator: Arithmetic, left: Value, right: Value, meter: &mut Meter) -> Result<Value> {
+pub fn arithmetic(
+    operator: Arithmetic,
+    left: Value,
+    right: Value,
+    meter: &mut Meter,
+) -> Result<Value> {
     let cells = |a: Cell, b: Cell| {
-        Ok(Value::Cell(Cell::new(int_arithmetic(operator, a.col, b.col)?, int_arithmetic(operator, a.row, b.row)?)))
+        Ok(Value::Cell(Cell::new(
+            int_arithmetic(operator, a.col, b.col)?,
+            int_arithmetic(operator, a.row, b.row)?,
+        )))
     };
     match (left, right) {
         (Value::Int(a), Value::Int(b)) => int_arithmetic(operator, a, b).map(Value::Int),
         (Value::Cell(a), Value::Cell(b)) => cells(a, b),
-        (Value::Cell(cell), Value::Int(n)) | (Value::Int(n), Value::Cell(cell)) => cells(cell, Cell::new(n, n)),
+        (Value::Cell(cell), Value::Int(n)) | (Value::Int(n), Value::Cell(cell)) => {
+            cells(cell, Cell::new(n, n))
+        }
         (Value::List(mut front), Value::List(back)) => {
             let joined = front.len() + back.len();
             if Arc::get_mut(&mut front).is_none() || joined > LIST_LIMIT {
@@ -316,7 +387,9 @@ pub fn as_sets(mut value: Value, depths: &[bool]) -> Value {
         && !value.is_none()
     {
         let items = value.items_mut();
-        items.iter_mut().for_each(|item| *item = as_sets(std::mem::take(item), deeper));
+        items
+            .iter_mut()
+            .for_each(|item| *item = as_sets(std::mem::take(item), deeper));
         if here {
             items.sort_unstable();
             items.dedup();

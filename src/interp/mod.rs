@@ -41,7 +41,17 @@ pub struct Interp<'a> {
 impl<'a> Interp<'a> {
     pub fn new(program: &'a Program, budget: &'a Budget, state: State) -> Self {
         let (meter, turn) = (Meter::new(budget), Turn::default());
-        Self { program, state, locals: Vec::new(), frame: 0, meter, turn, stuck: None, oracle: None, watched: None }
+        Self {
+            program,
+            state,
+            locals: Vec::new(),
+            frame: 0,
+            meter,
+            turn,
+            stuck: None,
+            oracle: None,
+            watched: None,
+        }
     }
 
     /// For a query. Its own loops take as many steps as they need; the rules that it calls don't.
@@ -72,7 +82,12 @@ impl<'a> Interp<'a> {
 
     /// The value of part of some code, unless it fails or takes more than `steps`; and the steps that it took.
     #[cfg(feature = "jit")]
-    pub fn trial(mut self, expr: &Expr, locals: impl Iterator<Item = Value>, steps: u64) -> (Option<Value>, u64) {
+    pub fn trial(
+        mut self,
+        expr: &Expr,
+        locals: impl Iterator<Item = Value>,
+        steps: u64,
+    ) -> (Option<Value>, u64) {
         self.locals.extend(locals);
         self.meter.left = steps;
         (self.eval(expr).ok(), steps - self.meter.left)
@@ -92,7 +107,12 @@ impl<'a> Interp<'a> {
     }
 
     #[inline]
-    fn enter_frame<T>(&mut self, start: usize, slots: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn enter_frame<T>(
+        &mut self,
+        start: usize,
+        slots: usize,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.frame, start);
         self.locals.resize(start + slots, Value::None);
         let result = work(self);

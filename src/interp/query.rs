@@ -40,13 +40,21 @@ impl Interp<'_> {
     }
 
     pub(super) fn word(&mut self, word: Word, args: &[Expr]) -> Result<Value> {
-        let rules = Rules { program: self.program, budget: self.meter.budget };
+        let rules = Rules {
+            program: self.program,
+            budget: self.meter.budget,
+        };
         match (word, args) {
             (Word::After, [moves @ .., query]) => {
                 let mut state = self.state.clone();
                 for (made, expr) in self.eval_all(moves)?.iter().zip(moves) {
-                    let Value::Move(made) = made else { return Ok(Value::None) };
-                    state = rules.play(&state, made).map_err(|error| error.or_at(&expr.span))?.state;
+                    let Value::Move(made) = made else {
+                        return Ok(Value::None);
+                    };
+                    state = rules
+                        .play(&state, made)
+                        .map_err(|error| error.or_at(&expr.span))?
+                        .state;
                 }
                 self.eval_in(state, query)
             }
@@ -59,9 +67,15 @@ impl Interp<'_> {
                         (_, holds) => count += usize::from(holds),
                     }
                 }
-                Ok(if word == Word::CountMoves { count.into() } else { (word == Word::AllMoves).into() })
+                Ok(if word == Word::CountMoves {
+                    count.into()
+                } else {
+                    (word == Word::AllMoves).into()
+                })
             }
-            (Word::Always | Word::CountPositions | Word::MaxOver, [query]) => self.over_all_positions(word, query),
+            (Word::Always | Word::CountPositions | Word::MaxOver, [query]) => {
+                self.over_all_positions(word, query)
+            }
             _ => {
                 let args = self.eval_all(args)?;
                 match &mut self.oracle {

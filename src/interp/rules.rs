@@ -64,15 +64,22 @@ impl Interp<'_> {
     /// How the game has ended, if it has.
     pub fn finished(&mut self) -> Result<Option<Ending>> {
         let when_stuck = Ending::when_stuck(self.program.scoring);
-        let ending = self
-            .ending()
-            .and_then(|ending| Ok(if ending.is_none() && self.is_stuck()? { Some(when_stuck) } else { ending }));
+        let ending = self.ending().and_then(|ending| {
+            Ok(if ending.is_none() && self.is_stuck()? {
+                Some(when_stuck)
+            } else {
+                ending
+            })
+        });
         ending.map_err(|error| self.in_position(error))
     }
 
     fn in_position(&self, error: Error) -> Error {
         if error.is_invalid() {
-            error.note(text!("in the position {position}", position = self.program.describe(&self.state)))
+            error.note(text!(
+                "in the position {position}",
+                position = self.program.describe(&self.state)
+            ))
         } else {
             error
         }
@@ -86,20 +93,27 @@ impl Interp<'_> {
     fn ending(&mut self) -> Result<Option<Ending>> {
         for end in &self.program.ends {
             if self.meets(end)? {
-                return self.in_frame(end.slots, [], |interp| interp.result(&end.result)).map(Some);
+                return self
+                    .in_frame(end.slots, [], |interp| interp.result(&end.result))
+                    .map(Some);
             }
         }
         Ok(None)
     }
 
     fn result(&mut self, result: &EndResult) -> Result<Ending> {
-        let (EndResult::Wins(player) | EndResult::Loses(player) | EndResult::Scores(player, _)) = result else {
+        let (EndResult::Wins(player) | EndResult::Loses(player) | EndResult::Scores(player, _)) =
+            result
+        else {
             return Ok(Ending::Draw);
         };
         let is_mover = self.eval(player)?.player() == self.state.mover;
         Ok(match result {
             EndResult::Scores(_, points) => {
-                let negated = self.int(points)?.checked_neg().ok_or_else(|| overflow().or_at(&points.span))?;
+                let negated = self
+                    .int(points)?
+                    .checked_neg()
+                    .ok_or_else(|| overflow().or_at(&points.span))?;
                 Ending::Score(if is_mover { -negated } else { negated })
             }
             _ if is_mover == matches!(result, EndResult::Wins(_)) => Ending::Win,
@@ -118,10 +132,19 @@ impl Interp<'_> {
 
     /// Says whether there was a move.
     fn each_move(&mut self, visit: Option<Visit>, is_whole: bool) -> Result<bool> {
-        let mut listing = Listing { before: self.state.fields.clone(), found: false, is_whole, visit };
+        let mut listing = Listing {
+            before: self.state.fields.clone(),
+            found: false,
+            is_whole,
+            visit,
+        };
         for (index, family) in self.program.families.iter().enumerate() {
             self.stuck = Some(!listing.found);
-            if self.in_frame(family.slots, [], |interp| interp.choose_args(index, family, 0, &mut listing))?.is_break()
+            if self
+                .in_frame(family.slots, [], |interp| {
+                    interp.choose_args(index, family, 0, &mut listing)
+                })?
+                .is_break()
             {
                 break;
             }
@@ -129,12 +152,22 @@ impl Interp<'_> {
         Ok(listing.found)
     }
 
-    fn choose_args(&mut self, index: usize, family: &Family, chosen: usize, listing: &mut Listing) -> Result<Onward> {
-        let Some(param) = family.params.get(chosen) else { return self.attempt(index, family, listing) };
+    fn choose_args(
+        &mut self,
+        index: usize,
+        family: &Family,
+        chosen: usize,
+        listing: &mut Listing,
+    ) -> Result<Onward> {
+        let Some(param) = family.params.get(chosen) else {
+            return self.attempt(index, family, listing);
+        };
         // Otherwise the moves would fill the memory long before the steps ran out.
         if listing.is_whole
             && matches!(param.domain.kind, ExprKind::Range(..))
-            && self.length(&param.domain).is_ok_and(|length| length.int() as u64 > self.meter.left)
+            && self
+                .length(&param.domain)
+                .is_ok_and(|length| length.int() as u64 > self.meter.left)
         {
             return Err(self.meter.exhausted().or_at(&param.domain.span));
         }
@@ -150,7 +183,11 @@ impl Interp<'_> {
 
     fn attempt(&mut self, index: usize, family: &Family, listing: &mut Listing) -> Result<Onward> {
         self.turn = Turn::default();
-        let flow = match family.guard.as_ref().map_or(Ok(true), |guard| self.holds(guard)) {
+        let flow = match family
+            .guard
+            .as_ref()
+            .map_or(Ok(true), |guard| self.holds(guard))
+        {
             Ok(false) => return Ok(Continue(())),
             Ok(true) if listing.visit.is_none() && !family.has_require => Ok(Flow::Next),
             Ok(true) => self.run(&family.body),
@@ -161,15 +198,30 @@ impl Interp<'_> {
             Ok(Flow::Illegal) => Ok(Continue(())),
             Ok(_) => {
                 let mover = self.state.mover;
-                self.state.mover = if self.turn.again { mover } else { mover.other() };
+                self.state.mover = if self.turn.again {
+                    mover
+                } else {
+                    mover.other()
+                };
                 listing.found = true;
-                let made = Made { family: index, args, state: &self.state, turn: self.turn };
-                let onward = listing.visit.as_mut().map_or(Ok(Break(())), |visit| visit(made));
+                let made = Made {
+                    family: index,
+                    args,
+                    state: &self.state,
+                    turn: self.turn,
+                };
+                let onward = listing
+                    .visit
+                    .as_mut()
+                    .map_or(Ok(Break(())), |visit| visit(made));
                 self.state.mover = mover;
                 onward
             }
             Err(error) => {
-                let name = self.program.printer().name_move(&Move { family: index, args: args.to_vec() });
+                let name = self.program.printer().name_move(&Move {
+                    family: index,
+                    args: args.to_vec(),
+                });
                 Err(error.note(text!("in the move {name}", name)))
             }
         };
@@ -181,7 +233,12 @@ impl Interp<'_> {
         self.in_frame(slots, args.iter().cloned(), |interp| {
             let piece = |piece: &Piece| match piece {
                 Piece::Text(text) => Ok(text.clone()),
-                Piece::Hole(expr) => Ok(interp.program.printer().write(&interp.eval(expr)?, &expr.ty, Style::Plain)),
+                Piece::Hole(expr) => {
+                    Ok(interp
+                        .program
+                        .printer()
+                        .write(&interp.eval(expr)?, &expr.ty, Style::Plain))
+                }
             };
             template.iter().map(piece).collect()
         })
@@ -204,11 +261,27 @@ impl<'a> Rules<'a> {
         let mut moves = Vec::new();
         let ending = self.at(state).expand(&mut |made| {
             self.budget.grow(&mut moves, 1)?;
-            let Made { family, args, state, turn } = made;
-            moves.push(Successor { made: Move { family, args: args.to_vec() }, state: state.clone(), turn });
+            let Made {
+                family,
+                args,
+                state,
+                turn,
+            } = made;
+            moves.push(Successor {
+                made: Move {
+                    family,
+                    args: args.to_vec(),
+                },
+                state: state.clone(),
+                turn,
+            });
             Ok(())
         })?;
-        let ending = ending.or_else(|| moves.is_empty().then(|| Ending::when_stuck(self.program.scoring)));
+        let ending = ending.or_else(|| {
+            moves
+                .is_empty()
+                .then(|| Ending::when_stuck(self.program.scoring))
+        });
         Ok(Expansion { ending, moves })
     }
 
@@ -224,7 +297,11 @@ impl<'a> Rules<'a> {
                 if made.family != sought.family || made.args != sought.args {
                     return Ok(Continue(()));
                 }
-                found = Some(Successor { made: sought.clone(), state: made.state.clone(), turn: made.turn });
+                found = Some(Successor {
+                    made: sought.clone(),
+                    state: made.state.clone(),
+                    turn: made.turn,
+                });
                 Ok(Break(()))
             },
             false,
@@ -241,13 +318,20 @@ impl<'a> Rules<'a> {
         let hint = match moves.is_empty() {
             true => text!("the game is over there"),
             false => {
-                text!("the legal moves are {moves}", moves = listing(moves.iter().map(|next| self.name(&next.made))))
+                text!(
+                    "the legal moves are {moves}",
+                    moves = listing(moves.iter().map(|next| self.name(&next.made)))
+                )
             }
         };
         let position = self.program.describe(state);
-        Diagnostic::new(text!("`{name}` is not a legal move in the position {position}", name, position))
-            .hint(hint)
-            .into()
+        Diagnostic::new(text!(
+            "`{name}` is not a legal move in the position {position}",
+            name,
+            position
+        ))
+        .hint(hint)
+        .into()
     }
 
     pub fn name(self, made: &Move) -> String {
@@ -257,15 +341,17 @@ impl<'a> Rules<'a> {
     /// What people call the move: its label in the position before it, or else its name.
     pub fn label(self, before: &State, made: &Move) -> Result<String> {
         let family = &self.program.families[made.family];
-        family
-            .label
-            .as_ref()
-            .map_or_else(|| Ok(self.name(made)), |label| self.at(before).fill(label, family.slots, &made.args))
+        family.label.as_ref().map_or_else(
+            || Ok(self.name(made)),
+            |label| self.at(before).fill(label, family.slots, &made.args),
+        )
     }
 
     /// Whether a move of `player` that led to `state` follows the strategy.
     pub fn follows(self, strategy: &Strategy, player: Player, state: &State) -> Result<bool> {
         let (Rooted { code, slots }, mut interp) = (&strategy.condition, self.at(state));
-        interp.in_frame(*slots, [player.into()], |interp| interp.holds(code)).map_err(|error| interp.in_position(error))
+        interp
+            .in_frame(*slots, [player.into()], |interp| interp.holds(code))
+            .map_err(|error| interp.in_position(error))
     }
 }

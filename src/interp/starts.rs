@@ -15,14 +15,20 @@ fn sets_position(binder: &Binder) -> bool {
 }
 
 fn sets_a_start(expr: &Expr) -> bool {
-    let ExprKind::Comprehension(_, clauses) = &expr.kind else { return false };
-    clauses.iter().any(|clause| matches!(clause, Clause::For(binder, _) if sets_position(binder)))
+    let ExprKind::Comprehension(_, clauses) = &expr.kind else {
+        return false;
+    };
+    clauses
+        .iter()
+        .any(|clause| matches!(clause, Clause::For(binder, _) if sets_position(binder)))
 }
 
 impl Interp<'_> {
     /// Fails if a domain needs a query word. A condition that needs one is taken to hold.
     pub fn for_each_start(&mut self, query: &Rooted<Expr>, visit: Visit) -> Result<()> {
-        self.in_frame(query.slots, [], |interp| interp.starts_in(&query.code, visit))
+        self.in_frame(query.slots, [], |interp| {
+            interp.starts_in(&query.code, visit)
+        })
     }
 
     fn starts_in(&mut self, expr: &Expr, visit: Visit) -> Result<()> {
@@ -34,10 +40,18 @@ impl Interp<'_> {
         }
         let mut parts = Vec::new();
         expr.children(&mut |part| parts.push(part));
-        parts.into_iter().try_for_each(|part| self.starts_in(part, visit))
+        parts
+            .into_iter()
+            .try_for_each(|part| self.starts_in(part, visit))
     }
 
-    fn starts_under(&mut self, item: &Expr, clauses: &[Clause], set_by: Option<&Span>, visit: Visit) -> Result<()> {
+    fn starts_under(
+        &mut self,
+        item: &Expr,
+        clauses: &[Clause],
+        set_by: Option<&Span>,
+        visit: Visit,
+    ) -> Result<()> {
         match clauses.split_first() {
             None => {
                 if let Some(domain) = set_by {
@@ -47,14 +61,19 @@ impl Interp<'_> {
             }
             Some((Clause::If(condition), rest)) => {
                 self.starts_in(condition, visit)?;
-                let needs_search = condition.contains(&|part| matches!(part.kind, ExprKind::Word(..)));
+                let needs_search =
+                    condition.contains(&|part| matches!(part.kind, ExprKind::Word(..)));
                 if needs_search || self.holds(condition)? {
                     self.starts_under(item, rest, set_by, visit)?;
                 }
                 Ok(())
             }
             Some((Clause::For(binder, domain), rest)) => {
-                let set_by = if sets_position(binder) { Some(&domain.span) } else { set_by };
+                let set_by = if sets_position(binder) {
+                    Some(&domain.span)
+                } else {
+                    set_by
+                };
                 let outer = self.state.clone();
                 let finished = self.each(domain, &mut |interp, value| {
                     interp.bind(binder, value)?;

@@ -39,7 +39,9 @@ impl Change {
     pub fn apply(self, target: &mut Value, ty: &Type) -> Result<()> {
         let items = target.items_mut();
         match (self, ty) {
-            (Change::Insert(..), Type::List(Some(most), _)) if items.len() >= *most => return Err(ty.overfull()),
+            (Change::Insert(..), Type::List(Some(most), _)) if items.len() >= *most => {
+                return Err(ty.overfull());
+            }
             (Change::Insert(..), _) if items.len() >= LIST_LIMIT => return Err(Meter::too_long()),
             (Change::Insert(at, value), _) => items.insert(at, value),
             (Change::Pop(at), _) => _ = items.remove(at),
@@ -67,9 +69,17 @@ impl Interp<'_> {
     }
 
     /// Runs a block whose first locals are `args`, and gives what it returns.
-    pub fn returned_by(&mut self, block: &Rooted<Block>, args: impl IntoIterator<Item = Value>) -> Result<Value> {
+    pub fn returned_by(
+        &mut self,
+        block: &Rooted<Block>,
+        args: impl IntoIterator<Item = Value>,
+    ) -> Result<Value> {
         let flow = self.in_frame(block.slots, args, |interp| interp.run(&block.code))?;
-        Ok(if let Flow::Return(value) = flow { value } else { broken("a block returned nothing") })
+        Ok(if let Flow::Return(value) = flow {
+            value
+        } else {
+            broken("a block returned nothing")
+        })
     }
 
     pub(super) fn run(&mut self, block: &[Statement]) -> Result<Flow> {
@@ -89,7 +99,9 @@ impl Interp<'_> {
                 self.locals[self.frame + slot] = value;
             }
             Statement::Assign(place, value) => self.assign(place, value)?,
-            Statement::Edit(place, edit, span) => self.edit(place, edit).map_err(|error| error.or_at(span))?,
+            Statement::Edit(place, edit, span) => {
+                self.edit(place, edit).map_err(|error| error.or_at(span))?
+            }
             Statement::If(arms, otherwise) => {
                 let chosen = self.choose(arms)?;
                 return self.run(chosen.unwrap_or(otherwise));
@@ -97,7 +109,9 @@ impl Interp<'_> {
             Statement::For(binder, domain, body) => return self.run_for(binder, domain, body),
             Statement::While(condition, body) => {
                 while self.holds(condition)? {
-                    self.meter.spend(1).map_err(|error| error.or_at(&condition.span))?;
+                    self.meter
+                        .spend(1)
+                        .map_err(|error| error.or_at(&condition.span))?;
                     if let Some(flow) = self.run(body)?.past_loop() {
                         return Ok(flow);
                     }
@@ -121,7 +135,11 @@ impl Interp<'_> {
         // The body may change what a comprehension reads, so that is built first.
         let built;
         let domain = if matches!(domain.kind, ExprKind::Comprehension(..)) {
-            built = Expr { kind: ExprKind::Const(self.eval(domain)?), ty: Type::Unknown, span: domain.span.clone() };
+            built = Expr {
+                kind: ExprKind::Const(self.eval(domain)?),
+                ty: Type::Unknown,
+                span: domain.span.clone(),
+            };
             &built
         } else {
             domain
@@ -130,7 +148,11 @@ impl Interp<'_> {
         _ = self.each(domain, &mut |interp, item| {
             interp.bind(binder, item)?;
             exit = interp.run(body)?.past_loop();
-            Ok(if exit.is_some() { Break(()) } else { Continue(()) })
+            Ok(if exit.is_some() {
+                Break(())
+            } else {
+                Continue(())
+            })
         })?;
         Ok(exit.unwrap_or(Flow::Next))
     }
@@ -167,7 +189,9 @@ impl Interp<'_> {
         };
         let change = match edit {
             Edit::Append(value) => Change::Insert(count, self.eval(value)?),
-            Edit::Insert(index, value) => Change::Insert(position(self, index, count + 1)?, self.eval(value)?),
+            Edit::Insert(index, value) => {
+                Change::Insert(position(self, index, count + 1)?, self.eval(value)?)
+            }
             Edit::Pop(index) => Change::Pop(position(self, index, count)?),
             Edit::Add(value) => Change::Add(self.eval(value)?),
             Edit::Remove(value) => Change::Remove(self.eval(value)?),
@@ -186,7 +210,9 @@ impl Interp<'_> {
     }
 
     fn path(&mut self, place: &Expr) -> Result<Path> {
-        let ExprKind::Index(base, index) = &place.kind else { return Ok(Path::new()) };
+        let ExprKind::Index(base, index) = &place.kind else {
+            return Ok(Path::new());
+        };
         let mut path = self.path_to_whole(base)?;
         let at = self.int(index)?;
         path.push(self.position(base, index, at, self.reach(base, &path).items().len())?);
@@ -196,11 +222,17 @@ impl Interp<'_> {
     /// The way to a list or a grid. In a function that a query has called, it may be `none` instead.
     fn path_to_whole(&mut self, place: &Expr) -> Result<Path> {
         let path = self.path(place)?;
-        if self.reach(place, &path).is_none() { Err(needs_value().or_at(&place.span)) } else { Ok(path) }
+        if self.reach(place, &path).is_none() {
+            Err(needs_value().or_at(&place.span))
+        } else {
+            Ok(path)
+        }
     }
 
     fn reach<'e>(&'e self, place: &'e Expr, path: &[usize]) -> &'e Value {
-        let root = self.peek(place.root()).unwrap_or_else(|| broken("a place is part of no field or local"));
+        let root = self
+            .peek(place.root())
+            .unwrap_or_else(|| broken("a place is part of no field or local"));
         path.iter().fold(root, |value, &at| &value.items()[at])
     }
 
@@ -210,13 +242,17 @@ impl Interp<'_> {
             ExprKind::Local(slot) => {
                 let local = &mut self.locals[self.frame + slot];
                 if !matches!(local, Value::Int(_)) {
-                    self.meter.spend(local.steps_to_change(path)).map_err(|error| error.or_at(&place.span))?;
+                    self.meter
+                        .spend(local.steps_to_change(path))
+                        .map_err(|error| error.or_at(&place.span))?;
                 }
                 local
             }
             _ => unreachable!("the checker lets only fields and locals be changed"),
         };
-        Ok(path.iter().fold(root, |value, &at| &mut value.items_mut()[at]))
+        Ok(path
+            .iter()
+            .fold(root, |value, &at| &mut value.items_mut()[at]))
     }
 }
 

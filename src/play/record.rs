@@ -34,11 +34,17 @@ impl Finish {
     /// The result where the rules end the game, with the points gained on the way.
     pub fn by_rules(ending: Ending, scoring: bool, mover: Player, mut points: [i128; 2]) -> Self {
         points[mover.index()] += i128::from(Verdict::of_ending(ending, scoring).worth());
-        Self { winner: leader(points), cause: Cause::Rules }
+        Self {
+            winner: leader(points),
+            cause: Cause::Rules,
+        }
     }
 
     pub fn forfeit(loser: Player, reason: Text) -> Self {
-        Self { winner: Some(loser.other()), cause: Cause::Forfeit(reason) }
+        Self {
+            winner: Some(loser.other()),
+            cause: Cause::Forfeit(reason),
+        }
     }
 }
 
@@ -60,7 +66,9 @@ impl Record {
 
     /// The position after some plies.
     pub fn after(&self, plies: usize) -> &State {
-        plies.checked_sub(1).map_or(&self.start, |last| &self.moves[last].state)
+        plies
+            .checked_sub(1)
+            .map_or(&self.start, |last| &self.moves[last].state)
     }
 
     pub fn state(&self) -> &State {
@@ -83,11 +91,25 @@ impl Record {
     pub fn finish(&self, rules: Rules) -> Result<Option<Finish>> {
         rules.budget.spend(1)?;
         let state = self.state();
-        let cut_short = |reason| Some(Finish { winner: leader(self.points), cause: Cause::CutShort(reason) });
+        let cut_short = |reason| {
+            Some(Finish {
+                winner: leader(self.points),
+                cause: Cause::CutShort(reason),
+            })
+        };
         Ok(match rules.ending(state)? {
-            Some(ending) => Some(Finish::by_rules(ending, rules.program.scoring, state.mover, self.points)),
-            None if self.visits[state] >= 3 => cut_short(text!("the position came up for the third time")),
-            None if self.moves.len() >= self.most_plies => cut_short(text!("--max-plies was reached")),
+            Some(ending) => Some(Finish::by_rules(
+                ending,
+                rules.program.scoring,
+                state.mover,
+                self.points,
+            )),
+            None if self.visits[state] >= 3 => {
+                cut_short(text!("the position came up for the third time"))
+            }
+            None if self.moves.len() >= self.most_plies => {
+                cut_short(text!("--max-plies was reached"))
+            }
             None => None,
         })
     }

@@ -26,28 +26,58 @@ pub struct Review {
 }
 
 /// Judges the moves of some players from the last back, since late positions are easier.
-pub fn review(analysis: &mut Analysis, record: &Record, players: &[Player], time: Duration) -> Result<Review> {
-    let (budget, mut review) = (analysis.budget.clone(), Review { mistakes: Vec::new(), unjudged: record.moves.len() });
+pub fn review(
+    analysis: &mut Analysis,
+    record: &Record,
+    players: &[Player],
+    time: Duration,
+) -> Result<Review> {
+    let (budget, mut review) = (
+        analysis.budget.clone(),
+        Review {
+            mistakes: Vec::new(),
+            unjudged: record.moves.len(),
+        },
+    );
     let judged = budget.within(time, || {
         (0..record.moves.len()).rev().try_for_each(|index| {
             if players.contains(&record.after(index).mover) {
-                review.mistakes.splice(0..0, mistake(analysis, record, index)?);
+                review
+                    .mistakes
+                    .splice(0..0, mistake(analysis, record, index)?);
             }
             review.unjudged = index;
             Ok(())
         })
     });
-    judged.or_else(|error: Error| if error.is_limit() { Ok(()) } else { Err(error) }).map(|()| review)
+    judged
+        .or_else(|error: Error| if error.is_limit() { Ok(()) } else { Err(error) })
+        .map(|()| review)
 }
 
 fn mistake(analysis: &mut Analysis, record: &Record, index: usize) -> Result<Option<Mistake>> {
     let (state, made) = (record.after(index), &record.moves[index]);
-    let (before, after) = (analysis.worth(state, false)?, made.turn.back_up(analysis.worth(&made.state, false)?)?);
+    let (before, after) = (
+        analysis.worth(state, false)?,
+        made.turn.back_up(analysis.worth(&made.state, false)?)?,
+    );
     if after >= before {
         return Ok(None);
     }
     let (moves, value): (_, Judgement) = (analysis.moves(state)?, analysis.judge_worth(before));
-    let Some(better) = analysis.keeper(moves, value)? else { return Ok(None) };
-    let (label, better) = (analysis.rules().label(state, &made.made)?, analysis.rules().label(state, &better.made)?);
-    Ok(Some(Mistake { ply: index + 1, player: state.mover, label, better, before, after }))
+    let Some(better) = analysis.keeper(moves, value)? else {
+        return Ok(None);
+    };
+    let (label, better) = (
+        analysis.rules().label(state, &made.made)?,
+        analysis.rules().label(state, &better.made)?,
+    );
+    Ok(Some(Mistake {
+        ply: index + 1,
+        player: state.mover,
+        label,
+        better,
+        before,
+        after,
+    }))
 }

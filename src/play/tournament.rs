@@ -64,16 +64,29 @@ impl Standings {
         self.by_side.iter().map(|sides| sides[side.index()]).sum()
     }
 
-    fn add(&mut self, Played { entrants, finish, .. }: &Played) {
+    fn add(
+        &mut self,
+        Played {
+            entrants, finish, ..
+        }: &Played,
+    ) {
         for side in Player::BOTH {
             let (own, other) = (entrants[side.index()], entrants[side.other().index()]);
-            for score in [&mut self.cross[own][other], &mut self.by_side[own][side.index()]] {
+            for score in [
+                &mut self.cross[own][other],
+                &mut self.by_side[own][side.index()],
+            ] {
                 *finish.winner.map_or(&mut score.drawn, |winner| {
-                    if winner == side { &mut score.won } else { &mut score.lost }
+                    if winner == side {
+                        &mut score.won
+                    } else {
+                        &mut score.lost
+                    }
                 }) += 1;
             }
-            self.forfeits[own] +=
-                u64::from(matches!(finish.cause, Cause::Forfeit(_)) && finish.winner == Some(side.other()));
+            self.forfeits[own] += u64::from(
+                matches!(finish.cause, Cause::Forfeit(_)) && finish.winner == Some(side.other()),
+            );
         }
     }
 }
@@ -87,13 +100,23 @@ pub fn round_robin<'a>(
     enter: &dyn Fn(usize) -> Box<dyn Contestant + 'a>,
     hear: &mut dyn FnMut(&Played) -> Result<()>,
 ) -> Result<()> {
-    let (count, games, mut seeds) = (standings.names.len(), standings.games, fastrand::Rng::with_seed(standings.seed));
+    let (count, games, mut seeds) = (
+        standings.names.len(),
+        standings.games,
+        fastrand::Rng::with_seed(standings.seed),
+    );
     for pair in (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b])) {
         for game in 0..games {
-            let entrants = if game % 2 == 0 { pair } else { [pair[1], pair[0]] };
+            let entrants = if game % 2 == 0 {
+                pair
+            } else {
+                [pair[1], pair[0]]
+            };
             // Each side has dice of its own, so that a player on a clock doesn't disturb the other's.
-            let (mut sides, mut record) =
-                (entrants.map(|entrant| (enter(entrant), seeds.fork())), Record::new(start, most_plies));
+            let (mut sides, mut record) = (
+                entrants.map(|entrant| (enter(entrant), seeds.fork())),
+                Record::new(start, most_plies),
+            );
             let finish = loop {
                 if let Some(finish) = record.finish(analysis.rules())? {
                     break finish;
@@ -106,7 +129,11 @@ pub fn round_robin<'a>(
                 }
             };
             drop(sides);
-            let played = Played { entrants, record, finish };
+            let played = Played {
+                entrants,
+                record,
+                finish,
+            };
             standings.add(&played);
             hear(&played)?;
         }

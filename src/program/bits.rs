@@ -12,7 +12,11 @@ pub fn get_bits(words: &[u64], at: usize, bits: usize) -> u64 {
         return 0;
     }
     let shift = at % 64;
-    let spill = if shift + bits > 64 { words[at / 64 + 1] << (64 - shift) } else { 0 };
+    let spill = if shift + bits > 64 {
+        words[at / 64 + 1] << (64 - shift)
+    } else {
+        0
+    };
     (words[at / 64] >> shift | spill) & (u64::MAX >> (64 - bits))
 }
 
@@ -33,6 +37,8 @@ pub fn ones(words: &[u64], at: usize, count: usize) -> impl Iterator<Item = usiz
     (0..count).step_by(64).flat_map(move |base| {
         let chunk = get_bits(words, at + base, (count - base).min(64));
         let rests = std::iter::successors(Some(chunk), |&rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|&rest| rest != 0).map(move |rest| base + rest.trailing_zeros() as usize)
+        rests
+            .take_while(|&rest| rest != 0)
+            .map(move |rest| base + rest.trailing_zeros() as usize)
     })
 }

@@ -129,9 +129,17 @@ impl Builtin {
     pub fn run(&self, args: &[Value], meter: &mut Meter) -> Result<Value> {
         let lacks_cell = |(arg, kind): (&Value, &Arg)| *kind == Arg::Cells && arg.holds_none();
         if args.iter().any(Value::is_none) || args.iter().zip(self.takes).any(lacks_cell) {
-            return Ok(if self.gives == Gives::Bool { false.into() } else { Value::None });
+            return Ok(if self.gives == Gives::Bool {
+                false.into()
+            } else {
+                Value::None
+            });
         }
-        meter.spend(args.iter().map(|arg| arg.weight() - u64::from(matches!(arg, Value::Int(_)))).sum())?;
+        meter.spend(
+            args.iter()
+                .map(|arg| arg.weight() - u64::from(matches!(arg, Value::Int(_))))
+                .sum(),
+        )?;
         match self.action {
             Action::Run(run) => run(args, meter),
             Action::Turn(transform) => Ok(args[0].grid().transformed(transform).into()),
@@ -148,7 +156,9 @@ impl fmt::Debug for Builtin {
 
 pub fn find_builtins(name: &str) -> impl Iterator<Item = &'static Builtin> + Clone {
     BUILTINS.iter().filter(move |row| {
-        row.signature.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+        row.signature
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
     })
 }
 
@@ -160,7 +170,14 @@ const fn row(
     description: &'static str,
     example: &'static str,
 ) -> Builtin {
-    Builtin { signature, description, example, takes, gives, action }
+    Builtin {
+        signature,
+        description,
+        example,
+        takes,
+        gives,
+        action,
+    }
 }
 
 #[rustfmt::skip]
@@ -260,7 +277,9 @@ pub static BUILTINS: &[Builtin] = &[
 
 pub fn overflow() -> Error {
     Diagnostic::new(text!("the result doesn't fit in an int, which has 64 bits"))
-        .hint(text!("does a number grow without end? Then an `end` or a `when` must stop it"))
+        .hint(text!(
+            "does a number grow without end? Then an `end` or a `when` must stop it"
+        ))
         .into()
 }
 
@@ -282,7 +301,9 @@ fn gcd(args: &[Value], _: &mut Meter) -> Result<Value> {
 
 fn isqrt(args: &[Value], _: &mut Meter) -> Result<Value> {
     let n = args[0].int();
-    n.checked_isqrt().map(Value::Int).ok_or_else(|| text!("{n} is negative, and has no square root", n).into())
+    n.checked_isqrt()
+        .map(Value::Int)
+        .ok_or_else(|| text!("{n} is negative, and has no square root", n).into())
 }
 
 fn ceil_div(args: &[Value], _: &mut Meter) -> Result<Value> {
@@ -290,19 +311,29 @@ fn ceil_div(args: &[Value], _: &mut Meter) -> Result<Value> {
     if b == 0 {
         return Err(division_by_zero());
     }
-    int(a.checked_div(b).map(|quotient| quotient + i64::from(a % b != 0 && (a < 0) == (b < 0))))
+    int(a
+        .checked_div(b)
+        .map(|quotient| quotient + i64::from(a % b != 0 && (a < 0) == (b < 0))))
 }
 
 fn primality(args: &[Value], meter: &mut Meter) -> Result<Value> {
     const STEPS_FOR_A_LARGE_PRIME: u64 = 500;
     let is_prime = is_prime(args[0].int());
-    meter.spend(if is_prime && args[0].int() > 1 << 32 { STEPS_FOR_A_LARGE_PRIME } else { 0 }).map(|()| is_prime.into())
+    meter
+        .spend(if is_prime && args[0].int() > 1 << 32 {
+            STEPS_FOR_A_LARGE_PRIME
+        } else {
+            0
+        })
+        .map(|()| is_prime.into())
 }
 
 /// Miller and Rabin's test. The first twelve primes as bases decide every 64-bit number.
 fn is_prime(n: i64) -> bool {
     const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    let Ok(n @ 2..) = u64::try_from(n) else { return false };
+    let Ok(n @ 2..) = u64::try_from(n) else {
+        return false;
+    };
     if let Some(factor) = BASES.into_iter().find(|&base| n.is_multiple_of(base)) {
         return n == factor;
     }
@@ -311,14 +342,29 @@ fn is_prime(n: i64) -> bool {
     let odd = (n - 1) >> twos;
     let passes = |base| {
         let bits = (0..=odd.ilog2()).rev();
-        let power = bits.fold(1, |power, bit| times(times(power, power), if odd >> bit & 1 == 1 { base } else { 1 }));
-        power == 1 || std::iter::successors(Some(power), |&x| Some(times(x, x))).take(twos as usize).any(|x| x == n - 1)
+        let power = bits.fold(1, |power, bit| {
+            times(
+                times(power, power),
+                if odd >> bit & 1 == 1 { base } else { 1 },
+            )
+        });
+        power == 1
+            || std::iter::successors(Some(power), |&x| Some(times(x, x)))
+                .take(twos as usize)
+                .any(|x| x == n - 1)
     };
     n < 41 * 41 || BASES.into_iter().all(passes)
 }
 
 fn digits(args: &[Value], _: &mut Meter) -> Result<Value> {
-    Ok(Value::list(args[0].int().unsigned_abs().to_string().bytes().map(|digit| Value::Int((digit - b'0').into()))))
+    Ok(Value::list(
+        args[0]
+            .int()
+            .unsigned_abs()
+            .to_string()
+            .bytes()
+            .map(|digit| Value::Int((digit - b'0').into())),
+    ))
 }
 
 fn sorted(args: &[Value], _: &mut Meter) -> Result<Value> {
@@ -344,19 +390,36 @@ fn all_cells(args: &[Value], meter: &mut Meter) -> Result<Value> {
 fn group(args: &[Value], meter: &mut Meter) -> Result<Value> {
     let (grid, start) = (args[0].grid(), args[1].cell());
     meter.spend(args[0].weight() * args[2].weight())?;
-    let reached = grid.flood(grid.get(start), [start].into_iter(), &cells_of(&args[2]).collect::<Vec<_>>());
-    Ok(cell_list(grid.size.cells().zip(reached).filter_map(|(cell, reached)| reached.then_some(cell))))
+    let reached = grid.flood(
+        grid.get(start),
+        [start].into_iter(),
+        &cells_of(&args[2]).collect::<Vec<_>>(),
+    );
+    Ok(cell_list(
+        grid.size
+            .cells()
+            .zip(reached)
+            .filter_map(|(cell, reached)| reached.then_some(cell)),
+    ))
 }
 
 fn connects(args: &[Value], meter: &mut Meter) -> Result<Value> {
     let grid = args[0].grid();
     meter.spend(args[0].weight() * args[4].weight())?;
-    let reached = grid.flood(args[1].int(), cells_of(&args[2]), &cells_of(&args[4]).collect::<Vec<_>>());
-    Ok(cells_of(&args[3]).any(|goal| grid.size.index(goal).is_some_and(|index| reached[index])).into())
+    let reached = grid.flood(
+        args[1].int(),
+        cells_of(&args[2]),
+        &cells_of(&args[4]).collect::<Vec<_>>(),
+    );
+    Ok(cells_of(&args[3])
+        .any(|goal| grid.size.index(goal).is_some_and(|index| reached[index]))
+        .into())
 }
 
 fn directions(keep: fn(Cell) -> bool) -> Value {
-    let all = Size { cols: 3, rows: 3 }.cells().map(|cell| Cell::new(cell.col - 2, cell.row - 2));
+    let all = Size { cols: 3, rows: 3 }
+        .cells()
+        .map(|cell| Cell::new(cell.col - 2, cell.row - 2));
     cell_list(all.filter(|&direction| direction != Cell::default() && keep(direction)))
 }
 
@@ -367,7 +430,11 @@ mod tests {
     #[test]
     fn primes_agree_with_trial_division_and_known_large_cases() {
         for n in -3..20_000i64 {
-            assert_eq!(is_prime(n), n > 1 && (2..=n.isqrt()).all(|d| n % d != 0), "{n}");
+            assert_eq!(
+                is_prime(n),
+                n > 1 && (2..=n.isqrt()).all(|d| n % d != 0),
+                "{n}"
+            );
         }
         // A Mersenne prime, and a strong pseudoprime to the first nine prime bases.
         assert!(is_prime((1 << 61) - 1));

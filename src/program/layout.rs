@@ -53,8 +53,12 @@ pub enum Shape {
 }
 
 pub fn position_too_large() -> Diagnostic {
-    Diagnostic::new(text!("a position takes more than 64 KiB, which is the limit"))
-        .hint(text!("make the state smaller, or give its ints bounds such as `0..9`"))
+    Diagnostic::new(text!(
+        "a position takes more than 64 KiB, which is the limit"
+    ))
+    .hint(text!(
+        "make the state smaller, or give its ints bounds such as `0..9`"
+    ))
 }
 
 impl IntShape {
@@ -62,15 +66,26 @@ impl IntShape {
         /// Ranges of up to this many bits cost less to keep whole than to widen later.
         const KEPT_WHOLE: u32 = 3;
         match limit.bits() {
-            bits @ ..=KEPT_WHOLE => Self { low: limit.low, bits, limit },
-            _ => Self { low: 0.clamp(limit.low, limit.high), bits: 0, limit },
+            bits @ ..=KEPT_WHOLE => Self {
+                low: limit.low,
+                bits,
+                limit,
+            },
+            _ => Self {
+                low: 0.clamp(limit.low, limit.high),
+                bits: 0,
+                limit,
+            },
         }
     }
 
     /// The values that fit.
     pub fn bounds(self) -> Bounds {
         let high = i128::from(self.low) + (1 << self.bits) - 1;
-        Bounds { low: self.low, high: high.min(self.limit.high.into()) as i64 }
+        Bounds {
+            low: self.low,
+            high: high.min(self.limit.high.into()) as i64,
+        }
     }
 
     #[inline]
@@ -83,32 +98,72 @@ impl IntShape {
             return;
         }
         let high = self.bounds().high.max(n);
-        let bits = Bounds { low: self.low.min(n), high }.bits().max(self.bits + 1).min(64);
-        if n < self.low {
-            self.low = (i128::from(high) + 1 - (1 << bits)).max(self.limit.low.min(n).into()) as i64;
+        let bits = Bounds {
+            low: self.low.min(n),
+            high,
         }
-        self.bits = bits.min(Bounds { low: self.low, high: self.limit.high.max(n) }.bits());
+        .bits()
+        .max(self.bits + 1)
+        .min(64);
+        if n < self.low {
+            self.low =
+                (i128::from(high) + 1 - (1 << bits)).max(self.limit.low.min(n).into()) as i64;
+        }
+        self.bits = bits.min(
+            Bounds {
+                low: self.low,
+                high: self.limit.high.max(n),
+            }
+            .bits(),
+        );
     }
 }
 
 impl Shape {
     fn narrowest(ty: &Type) -> Self {
-        let up_to = |high: usize| IntShape::narrowest(Bounds { low: 1, high: high as i64 });
-        let items = |item: &Type, room, length| Shape::Items { item: Box::new(Self::narrowest(item)), room, length };
+        let up_to = |high: usize| {
+            IntShape::narrowest(Bounds {
+                low: 1,
+                high: high as i64,
+            })
+        };
+        let items = |item: &Type, room, length| Shape::Items {
+            item: Box::new(Self::narrowest(item)),
+            room,
+            length,
+        };
         match ty {
             Type::Cell(Some(size)) => Shape::Cell(up_to(size.cols), up_to(size.rows)),
-            Type::Cell(None) => Shape::Cell(IntShape::narrowest(Bounds::ANY), IntShape::narrowest(Bounds::ANY)),
+            Type::Cell(None) => Shape::Cell(
+                IntShape::narrowest(Bounds::ANY),
+                IntShape::narrowest(Bounds::ANY),
+            ),
             Type::Array(dimension, item) => items(
                 item,
                 dimension.len,
-                IntShape::narrowest(Bounds { low: dimension.len as i64, high: dimension.len as i64 }),
+                IntShape::narrowest(Bounds {
+                    low: dimension.len as i64,
+                    high: dimension.len as i64,
+                }),
             ),
             // A list starts with no length at all, so one whose length never changes spends no bit on it.
-            Type::List(_, item) => {
-                items(item, 0, IntShape { low: -1, bits: 0, limit: Bounds { low: 0, high: i64::MAX } })
-            }
+            Type::List(_, item) => items(
+                item,
+                0,
+                IntShape {
+                    low: -1,
+                    bits: 0,
+                    limit: Bounds {
+                        low: 0,
+                        high: i64::MAX,
+                    },
+                },
+            ),
             Type::Set(members) => Shape::Set(members.clone()),
-            Type::Grid(size, kind) => Shape::Grid { size: *size, planes: kind.len() },
+            Type::Grid(size, kind) => Shape::Grid {
+                size: *size,
+                planes: kind.len(),
+            },
             _ => Shape::Int(IntShape::narrowest(ty.bounds())),
         }
     }
@@ -125,9 +180,10 @@ impl Shape {
         match self {
             Shape::Int(int) => int.bits as usize,
             Shape::Cell(col, row) => (col.bits + row.bits) as usize,
-            Shape::Items { item, room, length } => {
-                item.bits().saturating_mul(*room).saturating_add(length.bits as usize)
-            }
+            Shape::Items { item, room, length } => item
+                .bits()
+                .saturating_mul(*room)
+                .saturating_add(length.bits as usize),
             Shape::Set(members) => members.values.len(),
             Shape::Grid { size, planes } => size.area() * planes,
         }
@@ -160,8 +216,12 @@ impl Shape {
     /// Passes each number of the shape through `change`, in order. `None` if they then make no sense.
     fn renumber(&mut self, change: &mut dyn FnMut(i64) -> Option<i64>) -> Option<()> {
         let mut renumber = |int: &mut IntShape| {
-            let (low, bits) = (change(int.low)?, u32::try_from(change(int.bits.into())?).ok()?);
-            let is_sane = (low, bits) == (int.low, int.bits) || int.limit.contains(low) && bits <= int.limit.bits();
+            let (low, bits) = (
+                change(int.low)?,
+                u32::try_from(change(int.bits.into())?).ok()?,
+            );
+            let is_sane = (low, bits) == (int.low, int.bits)
+                || int.limit.contains(low) && bits <= int.limit.bits();
             is_sane.then(|| (int.low, int.bits) = (low, bits))
         };
         match self {
@@ -170,7 +230,8 @@ impl Shape {
             Shape::Items { item, room, length } => {
                 renumber(length)?;
                 *room = usize::try_from(change(*room as i64)?).ok()?;
-                let is_sane = *room <= super::LIST_LIMIT && (length.fits(*room as i64) || *room == 0 && length.low < 0);
+                let is_sane = *room <= super::LIST_LIMIT
+                    && (length.fits(*room as i64) || *room == 0 && length.low < 0);
                 item.renumber(change).filter(|()| is_sane)
             }
             Shape::Set(_) | Shape::Grid { .. } => Some(()),
@@ -189,14 +250,27 @@ impl Shape {
                 let (items, stride) = (value.items(), item.bits());
                 items.len() <= *room
                     && put_int(*length, items.len() as i64, words, at + room * stride)
-                    && items.iter().enumerate().all(|(index, each)| item.pack(each, words, at + index * stride))
+                    && items
+                        .iter()
+                        .enumerate()
+                        .all(|(index, each)| item.pack(each, words, at + index * stride))
             }
-            Shape::Set(members) => {
-                value.items().iter().all(|each| members.place(each).map(|place| set_bit(words, at + place)).is_some())
-            }
+            Shape::Set(members) => value.items().iter().all(|each| {
+                members
+                    .place(each)
+                    .map(|place| set_bit(words, at + place))
+                    .is_some()
+            }),
             Shape::Grid { size, .. } => {
-                let held = value.grid().cells.iter().enumerate().filter(|&(_, &held)| held != 0);
-                held.for_each(|(index, &held)| set_bit(words, at + (usize::from(held) - 1) * size.area() + index));
+                let held = value
+                    .grid()
+                    .cells
+                    .iter()
+                    .enumerate()
+                    .filter(|&(_, &held)| held != 0);
+                held.for_each(|(index, &held)| {
+                    set_bit(words, at + (usize::from(held) - 1) * size.area() + index)
+                });
                 true
             }
         }
@@ -210,10 +284,14 @@ impl Shape {
             Shape::Cell(col, row) => is_sound(*col, at) && is_sound(*row, at + col.bits as usize),
             Shape::Items { item, room, length } => {
                 let stride = item.bits();
-                let Ok(count) = usize::try_from(get_int(*length, words, at + room * stride)) else { return false };
+                let Ok(count) = usize::try_from(get_int(*length, words, at + room * stride)) else {
+                    return false;
+                };
                 count <= *room
                     && (0..count).all(|index| item.is_sound(words, at + index * stride))
-                    && ones(words, at + count * stride, (room - count) * stride).next().is_none()
+                    && ones(words, at + count * stride, (room - count) * stride)
+                        .next()
+                        .is_none()
             }
             Shape::Set(_) => true,
             Shape::Grid { size, planes } => (0..size.area()).step_by(64).all(|from| {
@@ -221,7 +299,9 @@ impl Shape {
                 let plane = |plane: usize| get_bits(words, at + plane * size.area() + from, width);
                 (0..*planes)
                     .map(plane)
-                    .try_fold(0, |taken, cells| (taken & cells == 0).then_some(taken | cells))
+                    .try_fold(0, |taken, cells| {
+                        (taken & cells == 0).then_some(taken | cells)
+                    })
                     .is_some()
             }),
         }
@@ -230,17 +310,18 @@ impl Shape {
     pub fn unpack(&self, words: &[u64], at: usize) -> Value {
         match self {
             Shape::Int(int) => Value::Int(get_int(*int, words, at)),
-            Shape::Cell(col, row) => {
-                Value::Cell(Cell::new(get_int(*col, words, at), get_int(*row, words, at + col.bits as usize)))
-            }
+            Shape::Cell(col, row) => Value::Cell(Cell::new(
+                get_int(*col, words, at),
+                get_int(*row, words, at + col.bits as usize),
+            )),
             Shape::Items { item, room, length } => {
                 let stride = item.bits();
                 let count = (get_int(*length, words, at + room * stride) as usize).min(*room);
                 Value::list((0..count).map(|index| item.unpack(words, at + index * stride)))
             }
-            Shape::Set(members) => {
-                Value::list(ones(words, at, members.values.len()).map(|place| members.values[place].clone()))
-            }
+            Shape::Set(members) => Value::list(
+                ones(words, at, members.values.len()).map(|place| members.values[place].clone()),
+            ),
             Shape::Grid { size, planes } => {
                 let mut grid = Grid::filled(*size, EMPTY);
                 for plane in 0..*planes {
@@ -263,7 +344,8 @@ fn put_int(int: IntShape, n: i64, words: &mut [u64], at: usize) -> bool {
 
 #[inline]
 pub fn get_int(int: IntShape, words: &[u64], at: usize) -> i64 {
-    int.low.wrapping_add(get_bits(words, at, int.bits as usize) as i64)
+    int.low
+        .wrapping_add(get_bits(words, at, int.bits as usize) as i64)
 }
 
 impl Layout {
@@ -272,25 +354,34 @@ impl Layout {
         let mut alike: Vec<Vec<usize>> = Vec::new();
         for symmetry in &program.symmetries {
             if let SymmetryKind::SortFields(fields) = &symmetry.kind {
-                let joined: Vec<usize> =
-                    alike.extract_if(.., |group| group.iter().any(|field| fields.contains(field))).flatten().collect();
+                let joined: Vec<usize> = alike
+                    .extract_if(.., |group| group.iter().any(|field| fields.contains(field)))
+                    .flatten()
+                    .collect();
                 alike.push([joined, fields.clone()].concat());
             }
         }
         Self {
-            fields: program.fields.iter().map(|field| Shape::narrowest(&field.ty)).collect(),
+            fields: program
+                .fields
+                .iter()
+                .map(|field| Shape::narrowest(&field.ty))
+                .collect(),
             has_mover: !program.impartial,
             alike,
         }
     }
 
     pub fn bits(&self) -> usize {
-        self.offset(self.fields.len()).saturating_add(self.has_mover.into())
+        self.offset(self.fields.len())
+            .saturating_add(self.has_mover.into())
     }
 
     /// The first bit of a field.
     pub fn offset(&self, field: usize) -> usize {
-        self.fields[..field].iter().fold(0, |sum, shape| sum.saturating_add(shape.bits()))
+        self.fields[..field]
+            .iter()
+            .fold(0, |sum, shape| sum.saturating_add(shape.bits()))
     }
 
     /// Widens the layout until it holds these values of the fields.
@@ -301,9 +392,15 @@ impl Layout {
                 .iter()
                 .find(|group| group.contains(&field))
                 .map_or(std::slice::from_ref(&field), Vec::as_slice);
-            group.iter().for_each(|&member| self.fields[member].cover(value));
+            group
+                .iter()
+                .for_each(|&member| self.fields[member].cover(value));
         }
-        if self.bits() > POSITION_LIMIT { Err(position_too_large().into()) } else { Ok(()) }
+        if self.bits() > POSITION_LIMIT {
+            Err(position_too_large().into())
+        } else {
+            Ok(())
+        }
     }
 
     /// The numbers that, with the program, make up this layout.
@@ -321,9 +418,15 @@ impl Layout {
     /// `None` unless the numbers are those of a layout for this program.
     pub fn from_numbers(program: &Program, next: &mut dyn FnMut() -> Option<i64>) -> Option<Self> {
         let mut layout = Self::narrowest(program);
-        layout.fields.iter_mut().try_for_each(|shape| shape.renumber(&mut |_| next()))?;
-        let is_even =
-            layout.alike.iter().all(|group| group.iter().all(|&field| layout.fields[field] == layout.fields[group[0]]));
+        layout
+            .fields
+            .iter_mut()
+            .try_for_each(|shape| shape.renumber(&mut |_| next()))?;
+        let is_even = layout.alike.iter().all(|group| {
+            group
+                .iter()
+                .all(|&field| layout.fields[field] == layout.fields[group[0]])
+        });
         (is_even && layout.bits() <= POSITION_LIMIT).then_some(layout)
     }
 
@@ -361,6 +464,13 @@ impl Layout {
         };
         let fields = self.fields.iter().map(next).collect();
         let second = self.has_mover && get_bits(words, at, 1) == 1;
-        State { fields, mover: if second { Player::Second } else { Player::First } }
+        State {
+            fields,
+            mover: if second {
+                Player::Second
+            } else {
+                Player::First
+            },
+        }
     }
 }

@@ -13,7 +13,10 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, left: budget.steps() }
+        Self {
+            budget,
+            left: budget.steps(),
+        }
     }
 
     #[inline]
@@ -31,7 +34,9 @@ impl<'a> Meter<'a> {
             "this takes more than {limit} {limit|step|steps}, which is the limit",
             limit = self.budget.steps()
         ))
-        .hint(text!("does the loop ever end? If it does, raise the limit with --steps"))
+        .hint(text!(
+            "does the loop ever end? If it does, raise the limit with --steps"
+        ))
         .into()
     }
 
@@ -47,6 +52,10 @@ impl<'a> Meter<'a> {
 
     #[cold]
     pub fn too_long() -> Error {
-        text!("this list has more than {limit} items, which is the limit", limit = LIST_LIMIT).into()
+        text!(
+            "this list has more than {limit} items, which is the limit",
+            limit = LIST_LIMIT
+        )
+        .into()
     }
 }

@@ -21,13 +21,20 @@ pub struct Printer<'a> {
 impl Printer<'_> {
     /// For values of one type, where the game is not at hand.
     pub fn bare(ty: &Type) -> Self {
-        Self { names_cells: ty.any(&|ty| matches!(ty, Type::Cell(Some(_)))), families: &[] }
+        Self {
+            names_cells: ty.any(&|ty| matches!(ty, Type::Cell(Some(_)))),
+            families: &[],
+        }
     }
 
     pub fn write(&self, value: &Value, ty: &Type, style: Style) -> String {
         let quoted = |text: String, quote: &str| match style {
             Style::Source => {
-                format!("{quote}{}{quote}", text.replace('\\', "\\\\").replace(quote, &format!("\\{quote}")))
+                format!(
+                    "{quote}{}{quote}",
+                    text.replace('\\', "\\\\")
+                        .replace(quote, &format!("\\{quote}"))
+                )
             }
             Style::Plain => text,
         };
@@ -41,9 +48,14 @@ impl Printer<'_> {
             (Value::Grid(grid), Type::Grid(_, kind)) => quoted(picture(grid, kind), "\""),
             (Value::Grid(grid), _) => quoted(picture(grid, &Kind::Fill), "\""),
             (Value::Move(made), _) => self.name_move(made),
-            (Value::List(_), _) if ty.is_text() && !value.holds_none() => quoted(value.letters(), "\""),
+            (Value::List(_), _) if ty.is_text() && !value.holds_none() => {
+                quoted(value.letters(), "\"")
+            }
             (Value::List(items), _) => {
-                let (mut list, comma) = (String::from("["), if style == Style::Plain { ", " } else { "," });
+                let (mut list, comma) = (
+                    String::from("["),
+                    if style == Style::Plain { ", " } else { "," },
+                );
                 for (index, item) in items.iter().enumerate() {
                     list.extend([
                         if index == 0 { "" } else { comma },
@@ -63,14 +75,22 @@ impl Printer<'_> {
 
     fn cell(&self, Cell { col, row }: Cell) -> String {
         match col {
-            1..=26 if self.names_cells && row >= 1 => format!("{}{row}", char::from(b'a' + col as u8 - 1)),
+            1..=26 if self.names_cells && row >= 1 => {
+                format!("{}{row}", char::from(b'a' + col as u8 - 1))
+            }
             _ => format!("({col},{row})"),
         }
     }
 
     pub fn name_move(&self, made: &Move) -> String {
-        let Some(family) = self.families.get(made.family) else { return "move".to_owned() };
-        let args = made.args.iter().zip(&family.params).map(|(arg, param)| self.write(arg, &param.ty, Style::Source));
+        let Some(family) = self.families.get(made.family) else {
+            return "move".to_owned();
+        };
+        let args = made
+            .args
+            .iter()
+            .zip(&family.params)
+            .map(|(arg, param)| self.write(arg, &param.ty, Style::Source));
         match args.collect::<Vec<_>>() {
             args if args.is_empty() => family.name.clone(),
             args => format!("{}({})", family.name, args.join(",")),
@@ -82,20 +102,36 @@ fn symbol(code: i64, kind: &Kind) -> &str {
     match (code, kind) {
         (EMPTY, _) => "empty",
         (OUTSIDE, _) => "outside",
-        (_, Kind::Named(names)) => names.values.get(code as usize - 1).map_or("?", String::as_str),
+        (_, Kind::Named(names)) => names
+            .values
+            .get(code as usize - 1)
+            .map_or("?", String::as_str),
         _ => "filled",
     }
 }
 
 fn picture(grid: &Grid, kind: &Kind) -> String {
     let marks = picture_marks(kind);
-    let row = |cells: &[u8]| cells.iter().map(|&held| marks.get(usize::from(held)).unwrap_or(&'?')).collect::<String>();
-    grid.cells.chunks(grid.size.cols.max(1)).rev().map(row).collect::<Vec<_>>().join("/")
+    let row = |cells: &[u8]| {
+        cells
+            .iter()
+            .map(|&held| marks.get(usize::from(held)).unwrap_or(&'?'))
+            .collect::<String>()
+    };
+    grid.cells
+        .chunks(grid.size.cols.max(1))
+        .rev()
+        .map(row)
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 impl Program {
     pub fn printer(&self) -> Printer<'_> {
-        Printer { names_cells: self.names_cells, families: &self.families }
+        Printer {
+            names_cells: self.names_cells,
+            families: &self.families,
+        }
     }
 
     pub fn player_name(&self, player: Player) -> &str {
@@ -105,8 +141,13 @@ impl Program {
     /// The state as settings, without the mover.
     pub fn describe_fields(&self, state: &State) -> String {
         let fields = self.fields.iter().zip(&state.fields);
-        let settings =
-            fields.map(|(field, value)| format!("{}={}", field.name, self.printer().setting(value, &field.ty)));
+        let settings = fields.map(|(field, value)| {
+            format!(
+                "{}={}",
+                field.name,
+                self.printer().setting(value, &field.ty)
+            )
+        });
         settings.collect::<Vec<_>>().join(" ")
     }
 
@@ -116,7 +157,9 @@ impl Program {
         if self.impartial {
             fields
         } else {
-            format!("{fields} mover={}", self.player_name(state.mover)).trim_start().to_owned()
+            format!("{fields} mover={}", self.player_name(state.mover))
+                .trim_start()
+                .to_owned()
         }
     }
 }

@@ -232,7 +232,11 @@ pub enum ExprKind {
 
 impl Expr {
     pub fn constant(&self) -> Option<&Value> {
-        if let ExprKind::Const(value) = &self.kind { Some(value) } else { None }
+        if let ExprKind::Const(value) = &self.kind {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// Calls `visit` with each expression directly inside this one.
@@ -240,20 +244,45 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Const(_) | Local(_) | Field(_) | Mover | Opponent | Stuck => {}
-            Col(a) | Row(a) | Choices(a) | Not(a) | Len(a) | Convert(a, _) | AsSets(a, _) | Fold { domain: a, .. } => {
-                visit(a)
+            Col(a)
+            | Row(a)
+            | Choices(a)
+            | Not(a)
+            | Len(a)
+            | Convert(a, _)
+            | AsSets(a, _)
+            | Fold { domain: a, .. } => visit(a),
+            Pair(a, b) | Range(a, b) | Index(a, b) => {
+                [a, b].into_iter().for_each(|part| visit(part))
             }
-            Pair(a, b) | Range(a, b) | Index(a, b) => [a, b].into_iter().for_each(|part| visit(part)),
             Slice(a, b, c) => [a, b, c].into_iter().for_each(|part| visit(part)),
-            List(all) | And(all) | Or(all) | Call(_, all) | Builtin(_, all) | Move(_, all) | Word(_, all) => {
-                all.iter().for_each(visit)
-            }
+            List(all)
+            | And(all)
+            | Or(all)
+            | Call(_, all)
+            | Builtin(_, all)
+            | Move(_, all)
+            | Word(_, all) => all.iter().for_each(visit),
             Comprehension(item, clauses) => {
-                clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| part).chain([&**item]).for_each(visit);
+                clauses
+                    .iter()
+                    .map(|(Clause::For(_, part) | Clause::If(part))| part)
+                    .chain([&**item])
+                    .for_each(visit);
             }
-            Arithmetic(first, rest) => [&**first].into_iter().chain(rest.iter().map(|pair| &pair.1)).for_each(visit),
-            Compare(first, rest) => [&**first].into_iter().chain(rest.iter().map(|pair| &pair.1)).for_each(visit),
-            If(arms, last) => arms.iter().flat_map(|(a, b)| [a, b]).chain([&**last]).for_each(visit),
+            Arithmetic(first, rest) => [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|pair| &pair.1))
+                .for_each(visit),
+            Compare(first, rest) => [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|pair| &pair.1))
+                .for_each(visit),
+            If(arms, last) => arms
+                .iter()
+                .flat_map(|(a, b)| [a, b])
+                .chain([&**last])
+                .for_each(visit),
         }
     }
 
@@ -266,7 +295,11 @@ impl Expr {
 
     /// The local or the field that a place is part of.
     pub fn root(&self) -> &Expr {
-        if let ExprKind::Index(base, _) = &self.kind { base.root() } else { self }
+        if let ExprKind::Index(base, _) = &self.kind {
+            base.root()
+        } else {
+            self
+        }
     }
 }
 
@@ -276,14 +309,22 @@ impl Statement {
         use Statement::*;
         match self {
             Break | Continue | Again => Vec::new(),
-            Let(_, value) | For(_, value, _) | While(value, _) | Return(value) | Require(value) | Gain(value) => {
+            Let(_, value)
+            | For(_, value, _)
+            | While(value, _)
+            | Return(value)
+            | Require(value)
+            | Gain(value) => {
                 vec![value]
             }
             Edit(place, self::Edit::Insert(index, value), _) => vec![place, index, value],
             Assign(place, value)
             | Edit(
                 place,
-                self::Edit::Append(value) | self::Edit::Pop(value) | self::Edit::Add(value) | self::Edit::Remove(value),
+                self::Edit::Append(value)
+                | self::Edit::Pop(value)
+                | self::Edit::Add(value)
+                | self::Edit::Remove(value),
                 _,
             ) => {
                 vec![place, value]
@@ -294,12 +335,19 @@ impl Statement {
 
     /// The place that this statement changes.
     pub fn target(&self) -> Option<&Expr> {
-        if let Statement::Assign(place, _) | Statement::Edit(place, ..) = self { Some(place) } else { None }
+        if let Statement::Assign(place, _) | Statement::Edit(place, ..) = self {
+            Some(place)
+        } else {
+            None
+        }
     }
 }
 
 /// Whether a statement of the block, at any depth, passes the test.
-pub fn any_statement<'a>(block: &'a [Statement], test: &mut dyn FnMut(&'a Statement) -> bool) -> bool {
+pub fn any_statement<'a>(
+    block: &'a [Statement],
+    test: &mut dyn FnMut(&'a Statement) -> bool,
+) -> bool {
     block.iter().any(|statement| {
         test(statement)
             || match statement {
@@ -320,7 +368,9 @@ impl Program {
         loose.symmetries.clear();
         loose.splits = true;
         for field in &mut loose.fields {
-            field.ty = field.ty.item().map_or(Type::Unknown, |item| Type::List(None, Arc::new(item.clone())));
+            field.ty = field.ty.item().map_or(Type::Unknown, |item| {
+                Type::List(None, Arc::new(item.clone()))
+            });
         }
         loose.start.fields = vec![Value::list([])];
         loose
@@ -329,6 +379,10 @@ impl Program {
     /// The type that bounds what is stored at a place. For a whole field this is the program's
     /// own, which [`loosened`](Self::loosened) may have changed.
     pub fn storage<'a>(&'a self, place: &'a Expr) -> &'a Type {
-        if let ExprKind::Field(index) = place.kind { &self.fields[index].ty } else { &place.ty }
+        if let ExprKind::Field(index) = place.kind {
+            &self.fields[index].ty
+        } else {
+            &place.ty
+        }
     }
 }

@@ -80,7 +80,10 @@ pub struct Members {
 }
 
 impl Bounds {
-    pub const ANY: Bounds = Bounds { low: i64::MIN, high: i64::MAX };
+    pub const ANY: Bounds = Bounds {
+        low: i64::MIN,
+        high: i64::MAX,
+    };
 
     pub fn contains(self, n: i64) -> bool {
         self.low <= n && n <= self.high
@@ -100,12 +103,19 @@ impl Size {
     /// The cell's place in grid order, if it is on the board.
     #[inline]
     pub fn index(self, cell: Cell) -> Option<usize> {
-        let (col, row) = (cell.col.wrapping_sub(1) as u64, cell.row.wrapping_sub(1) as u64);
-        (col < self.cols as u64 && row < self.rows as u64).then(|| row as usize * self.cols + col as usize)
+        let (col, row) = (
+            cell.col.wrapping_sub(1) as u64,
+            cell.row.wrapping_sub(1) as u64,
+        );
+        (col < self.cols as u64 && row < self.rows as u64)
+            .then(|| row as usize * self.cols + col as usize)
     }
 
     pub fn cell(self, index: usize) -> Cell {
-        Cell::new((index % self.cols + 1) as i64, (index / self.cols + 1) as i64)
+        Cell::new(
+            (index % self.cols + 1) as i64,
+            (index / self.cols + 1) as i64,
+        )
     }
 
     pub fn cells(self) -> impl Iterator<Item = Cell> {
@@ -154,15 +164,24 @@ impl Members {
         let rises = values
             .windows(2)
             .all(|pair| matches!(pair, [Value::Int(low), Value::Int(high)] if low.checked_add(1) == Some(*high)));
-        let run_from = if let Some(&Value::Int(first)) = values.first() { rises.then_some(first) } else { None };
-        Self { ty, values, run_from, places }
+        let run_from = if let Some(&Value::Int(first)) = values.first() {
+            rises.then_some(first)
+        } else {
+            None
+        };
+        Self {
+            ty,
+            values,
+            run_from,
+            places,
+        }
     }
 
     pub fn place(&self, value: &Value) -> Option<usize> {
         match (self.run_from, value) {
-            (Some(first), Value::Int(n)) => {
-                usize::try_from(n.checked_sub(first)?).ok().filter(|&at| at < self.values.len())
-            }
+            (Some(first), Value::Int(n)) => usize::try_from(n.checked_sub(first)?)
+                .ok()
+                .filter(|&at| at < self.values.len()),
             _ => self.places.get(value).copied(),
         }
     }
@@ -200,13 +219,20 @@ impl Type {
     /// The number of the first item.
     #[inline]
     pub fn first_index(&self) -> i64 {
-        if let Type::Array(dimension, _) = self { dimension.first } else { 1 }
+        if let Type::Array(dimension, _) = self {
+            dimension.first
+        } else {
+            1
+        }
     }
 
     /// Whether its values are single numbers when the rules run.
     #[cfg(feature = "jit")]
     pub fn is_scalar(&self) -> bool {
-        matches!(self, Type::Int(_) | Type::Bool | Type::Letter | Type::Symbol(..))
+        matches!(
+            self,
+            Type::Int(_) | Type::Bool | Type::Letter | Type::Symbol(..)
+        )
     }
 
     pub fn is_text(&self) -> bool {
@@ -235,8 +261,13 @@ impl Type {
 
     pub fn involves_player(&self) -> bool {
         self.any(&|ty| match ty {
-            Type::Symbol(Kind::Named(names), _) | Type::Grid(_, Kind::Named(names)) => names.is_player,
-            Type::Array(dimension, _) => dimension.names.as_ref().is_some_and(|names| names.is_player),
+            Type::Symbol(Kind::Named(names), _) | Type::Grid(_, Kind::Named(names)) => {
+                names.is_player
+            }
+            Type::Array(dimension, _) => dimension
+                .names
+                .as_ref()
+                .is_some_and(|names| names.is_player),
             _ => false,
         })
     }
@@ -246,8 +277,12 @@ impl Type {
         Some(match (self, other) {
             (Type::Unknown, ty) | (ty, Type::Unknown) => ty.plain(),
             (Type::Int(_), Type::Int(_)) | (Type::Cell(_), Type::Cell(_)) => self.plain(),
-            (Type::Symbol(a, blank), Type::Symbol(b, other)) => Type::Symbol(a.join(b)?, *blank.max(other)),
-            (Type::Array(a, x), Type::Array(b, y)) if a == b => Type::Array(a.clone(), Arc::new(x.join(y)?)),
+            (Type::Symbol(a, blank), Type::Symbol(b, other)) => {
+                Type::Symbol(a.join(b)?, *blank.max(other))
+            }
+            (Type::Array(a, x), Type::Array(b, y)) if a == b => {
+                Type::Array(a.clone(), Arc::new(x.join(y)?))
+            }
             _ if self == other => self.plain(),
             _ => Type::list_of(self.item()?.join(other.item()?)?),
         })
@@ -258,8 +293,14 @@ impl Type {
         match self {
             Type::Int(Some(bounds)) => *bounds,
             Type::Bool => Bounds { low: 0, high: 1 },
-            Type::Letter => Bounds { low: 0, high: u32::from(char::MAX).into() },
-            Type::Symbol(kind, blank) => Bounds { low: 1 - *blank as i64, high: kind.len() as i64 },
+            Type::Letter => Bounds {
+                low: 0,
+                high: u32::from(char::MAX).into(),
+            },
+            Type::Symbol(kind, blank) => Bounds {
+                low: 1 - *blank as i64,
+                high: kind.len() as i64,
+            },
             _ => Bounds::ANY,
         }
     }
@@ -281,19 +322,34 @@ impl fmt::Display for Type {
             Type::Symbol(Kind::Named(names), _) => write!(f, "{}?", names.name),
             Type::Cell(None) => write!(f, "cell"),
             Type::Cell(Some(Size { cols, rows })) => write!(f, "cell[{cols}, {rows}]"),
-            Type::Array(Dimension { names: Some(names), .. }, item) => write!(f, "array[{}] of {item}", names.name),
-            Type::Array(Dimension { first: 1, len, .. }, item) => write!(f, "array[{len}] of {item}"),
+            Type::Array(
+                Dimension {
+                    names: Some(names), ..
+                },
+                item,
+            ) => write!(f, "array[{}] of {item}", names.name),
+            Type::Array(Dimension { first: 1, len, .. }, item) => {
+                write!(f, "array[{len}] of {item}")
+            }
             Type::Array(Dimension { first, len, .. }, item) => {
-                write!(f, "array[{first}..{}] of {item}", i128::from(*first) + *len as i128 - 1)
+                write!(
+                    f,
+                    "array[{first}..{}] of {item}",
+                    i128::from(*first) + *len as i128 - 1
+                )
             }
             Type::List(_, item) if **item == Type::Unknown => write!(f, "list"),
             Type::List(None, item) => write!(f, "list of {item}"),
             Type::List(Some(most), item) => write!(f, "list[{most}] of {item}"),
             Type::Set(members) => match (&members.ty, members.run_from, members.values.last()) {
-                (Type::Int(_), Some(first), Some(last)) => write!(f, "set of {first}..{}", last.int()),
+                (Type::Int(_), Some(first), Some(last)) => {
+                    write!(f, "set of {first}..{}", last.int())
+                }
                 (item, ..) => write!(f, "set of {item}"),
             },
-            Type::Grid(Size { cols, rows }, Kind::Named(names)) => write!(f, "grid[{cols}, {rows}] of {}", names.name),
+            Type::Grid(Size { cols, rows }, Kind::Named(names)) => {
+                write!(f, "grid[{cols}, {rows}] of {}", names.name)
+            }
             Type::Grid(Size { cols, rows }, _) => write!(f, "grid[{cols}, {rows}]"),
         }
     }

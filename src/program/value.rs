@@ -54,7 +54,11 @@ impl Player {
     pub const BOTH: [Player; 2] = [Player::First, Player::Second];
 
     pub fn other(self) -> Self {
-        if self == Player::First { Player::Second } else { Player::First }
+        if self == Player::First {
+            Player::Second
+        } else {
+            Player::First
+        }
     }
 
     /// Who wins, if this player is to move.
@@ -79,7 +83,10 @@ impl Cell {
     /// The cell that a name such as `b2` stands for.
     pub fn named(name: &str) -> Option<Self> {
         let col = name.bytes().next().filter(u8::is_ascii_lowercase)?;
-        let row = Some(&name[1..]).filter(|row| !row.starts_with('0'))?.parse().ok()?;
+        let row = Some(&name[1..])
+            .filter(|row| !row.starts_with('0'))?
+            .parse()
+            .ok()?;
         Some(Self::new(i64::from(col - b'a') + 1, row))
     }
 }
@@ -94,13 +101,20 @@ impl Value {
     #[inline(never)]
     #[track_caller]
     fn is_no(&self, wanted: &str) -> ! {
-        broken(&format!("{wanted} was needed, and {found:.60} was found", found = format!("{self:?}")))
+        broken(&format!(
+            "{wanted} was needed, and {found:.60} was found",
+            found = format!("{self:?}")
+        ))
     }
 
     #[inline]
     #[track_caller]
     pub fn int(&self) -> i64 {
-        if let Value::Int(n) = *self { n } else { self.is_no("an int") }
+        if let Value::Int(n) = *self {
+            n
+        } else {
+            self.is_no("an int")
+        }
     }
 
     /// As a condition, a query's `none` doesn't hold.
@@ -125,7 +139,11 @@ impl Value {
     #[inline]
     #[track_caller]
     pub fn cell(&self) -> Cell {
-        if let Value::Cell(cell) = *self { cell } else { self.is_no("a cell") }
+        if let Value::Cell(cell) = *self {
+            cell
+        } else {
+            self.is_no("a cell")
+        }
     }
 
     #[track_caller]
@@ -140,7 +158,11 @@ impl Value {
     #[inline]
     #[track_caller]
     pub fn items(&self) -> &[Value] {
-        if let Value::List(items) = self { items } else { self.is_no("a list") }
+        if let Value::List(items) = self {
+            items
+        } else {
+            self.is_no("a list")
+        }
     }
 
     #[track_caller]
@@ -154,7 +176,11 @@ impl Value {
     #[inline]
     #[track_caller]
     pub fn grid(&self) -> &Grid {
-        if let Value::Grid(grid) = self { grid } else { self.is_no("a grid") }
+        if let Value::Grid(grid) = self {
+            grid
+        } else {
+            self.is_no("a grid")
+        }
     }
 
     #[track_caller]
@@ -170,14 +196,19 @@ impl Value {
     }
 
     pub fn letter(&self) -> char {
-        u32::try_from(self.int()).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+        u32::try_from(self.int())
+            .ok()
+            .and_then(char::from_u32)
+            .unwrap_or(char::REPLACEMENT_CHARACTER)
     }
 
     /// The steps that it takes to change the item at the end of a path, since shared lists on the way are copied first.
     pub fn steps_to_change(&self, path: &[usize]) -> u64 {
         let (mut is_shared, mut steps) = (false, 0);
         let mut places = path.iter();
-        for value in std::iter::successors(Some(self), |value| places.next().map(|&at| &value.items()[at])) {
+        for value in std::iter::successors(Some(self), |value| {
+            places.next().map(|&at| &value.items()[at])
+        }) {
             let (holders, size) = match value {
                 Value::List(items) => (Arc::strong_count(items), items.len() / 8),
                 Value::Grid(grid) => (Arc::strong_count(grid), grid.cells.len() / 128),
@@ -192,7 +223,9 @@ impl Value {
     /// How many plain values are inside, which is the work of comparing or printing this.
     pub fn weight(&self) -> u64 {
         match self {
-            Value::List(items) if matches!(items.first(), Some(Value::List(_) | Value::Grid(_))) => {
+            Value::List(items)
+                if matches!(items.first(), Some(Value::List(_) | Value::Grid(_))) =>
+            {
                 items.iter().map(|item| item.weight().max(1)).sum()
             }
             Value::List(items) => items.len() as u64,
@@ -234,6 +267,9 @@ impl From<Move> for Value {
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
-        Value::list(text.chars().map(|letter| Value::Int(u32::from(letter).into())))
+        Value::list(
+            text.chars()
+                .map(|letter| Value::Int(u32::from(letter).into())),
+        )
     }
 }

@@ -67,8 +67,20 @@ impl WordRow {
     }
 }
 
-const fn row(word: Word, signature: &'static str, takes: Takes, gives: Gives, description: &'static str) -> WordRow {
-    WordRow { word, signature, takes, gives, description }
+const fn row(
+    word: Word,
+    signature: &'static str,
+    takes: Takes,
+    gives: Gives,
+    description: &'static str,
+) -> WordRow {
+    WordRow {
+        word,
+        signature,
+        takes,
+        gives,
+        description,
+    }
 }
 
 #[rustfmt::skip]

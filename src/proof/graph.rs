@@ -68,9 +68,17 @@ impl Graph {
     }
 
     pub fn connect(&mut self, rules: Rules, from: usize, next: Successor) -> Result<()> {
-        let (name, label) = (rules.name(&next.made), rules.label(&self.nodes[from].state, &next.made)?);
+        let (name, label) = (
+            rules.name(&next.made),
+            rules.label(&self.nodes[from].state, &next.made)?,
+        );
         let to = self.number(rules, next.state, self.nodes[from].depth + 1)?;
-        self.nodes[from].moves.push(Edge { name, label, turn: next.turn, to });
+        self.nodes[from].moves.push(Edge {
+            name,
+            label,
+            turn: next.turn,
+            to,
+        });
         Ok(())
     }
 }
@@ -80,18 +88,39 @@ pub fn whole_graph(analysis: &mut Analysis, start: &State) -> Result<Graph> {
     const MOST: usize = 6000;
     // In an impartial game the same state is the same position, whoever is to move.
     let impartial = analysis.program.impartial;
-    let plain = |state: State| if impartial { State { mover: Player::First, ..state } } else { state };
-    let (mut graph, mut from) = (Graph::starting_at(analysis.rules(), &plain(start.clone()))?, 0);
+    let plain = |state: State| {
+        if impartial {
+            State {
+                mover: Player::First,
+                ..state
+            }
+        } else {
+            state
+        }
+    };
+    let (mut graph, mut from) = (
+        Graph::starting_at(analysis.rules(), &plain(start.clone()))?,
+        0,
+    );
     while let Some(node) = graph.nodes.get(from) {
         for next in analysis.moves(&node.state)? {
-            graph.connect(analysis.rules(), from, Successor { state: plain(next.state), ..next })?;
+            graph.connect(
+                analysis.rules(),
+                from,
+                Successor {
+                    state: plain(next.state),
+                    ..next
+                },
+            )?;
         }
         if graph.nodes.len() > MOST {
             return Err(Diagnostic::new(text!(
                 "the game has more than {most} positions, which is too many to draw",
                 most = MOST
             ))
-            .hint(text!("start from a later position, or draw only the strategy with `prove`"))
+            .hint(text!(
+                "start from a later position, or draw only the strategy with `prove`"
+            ))
             .into());
         }
         from += 1;

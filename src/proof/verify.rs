@@ -21,7 +21,9 @@ pub enum Finding {
 pub fn verify(rules: Rules, start: &State, proof: &Proof) -> Result<Finding> {
     let nodes = &proof.graph.nodes;
     let is_scoring = rules.program.scoring;
-    if nodes.first().is_none_or(|first| first.state != *start) || !claims_something(proof, is_scoring) {
+    if nodes.first().is_none_or(|first| first.state != *start)
+        || !claims_something(proof, is_scoring)
+    {
         return Ok(Finding::Flawed { node: 0 });
     }
     for (number, node) in nodes.iter().enumerate() {
@@ -50,15 +52,27 @@ fn has_right_moves(rules: Rules, proof: &Proof, node: &Node) -> Result<bool> {
         return Ok(false);
     }
     let is_same = |edge: &Edge, next: &Successor| {
-        let leads_there = proof.graph.nodes.get(edge.to).is_some_and(|to| to.state == next.state);
+        let leads_there = proof
+            .graph
+            .nodes
+            .get(edge.to)
+            .is_some_and(|to| to.state == next.state);
         leads_there && edge.turn == next.turn && edge.name == rules.name(&next.made)
     };
     Ok(match &node.moves[..] {
         // Whether it may be cut depends on where it lies.
         [] => true,
-        [only] if node.state.mover == proof.player => legal.moves.iter().any(|next| is_same(only, next)),
+        [only] if node.state.mover == proof.player => {
+            legal.moves.iter().any(|next| is_same(only, next))
+        }
         _ if node.state.mover == proof.player => false,
-        all => all.len() == legal.moves.len() && all.iter().zip(&legal.moves).all(|(edge, next)| is_same(edge, next)),
+        all => {
+            all.len() == legal.moves.len()
+                && all
+                    .iter()
+                    .zip(&legal.moves)
+                    .all(|(edge, next)| is_same(edge, next))
+        }
     })
 }
 
@@ -91,7 +105,11 @@ struct Arrival {
 
 /// 1 where the strategy's player is to move, and otherwise -1.
 fn side(proof: &Proof, node: &Node) -> i128 {
-    if node.state.mover == proof.player { 1 } else { -1 }
+    if node.state.mover == proof.player {
+        1
+    } else {
+        -1
+    }
 }
 
 /// The arrival at each node, in topological order; `None` for a node on a cycle or after one.
@@ -101,10 +119,20 @@ fn arrivals(proof: &Proof) -> Vec<Option<Arrival>> {
     for edge in nodes.iter().flat_map(|node| &node.moves) {
         entering[edge.to] += 1;
     }
-    let mut so_far = vec![Arrival { least_points: i128::MAX, most_plies: 0 }; nodes.len()];
+    let mut so_far = vec![
+        Arrival {
+            least_points: i128::MAX,
+            most_plies: 0
+        };
+        nodes.len()
+    ];
     so_far[0].least_points = 0;
     let mut finished = vec![None; nodes.len()];
-    let mut ready = if entering[0] == 0 { vec![0] } else { Vec::new() };
+    let mut ready = if entering[0] == 0 {
+        vec![0]
+    } else {
+        Vec::new()
+    };
     while let Some(from) = ready.pop() {
         let here = so_far[from];
         finished[from] = Some(here);
@@ -140,11 +168,14 @@ fn judge_plays(proof: &Proof, is_scoring: bool) -> Finding {
             worst = worst.min(0);
         }
         if let Some(ending) = node.ending {
-            let last_points = side(proof, node) * i128::from(Verdict::of_ending(ending, is_scoring).worth());
+            let last_points =
+                side(proof, node) * i128::from(Verdict::of_ending(ending, is_scoring).worth());
             worst = worst.min(arrival.map_or(0, |arrival| arrival.least_points) + last_points);
         }
-        let least_length = arrival.map_or(0, |arrival| arrival.most_plies) + usize::from(node.is_cut());
-        let is_late = !proof.by_targets && claimed_plies.is_some_and(|plies| least_length as u64 > plies);
+        let least_length =
+            arrival.map_or(0, |arrival| arrival.most_plies) + usize::from(node.is_cut());
+        let is_late =
+            !proof.by_targets && claimed_plies.is_some_and(|plies| least_length as u64 > plies);
         if worst < claimed || is_late {
             return flawed;
         }
@@ -152,8 +183,17 @@ fn judge_plays(proof: &Proof, is_scoring: bool) -> Finding {
     if nodes.iter().any(Node::is_cut) {
         return Finding::Sound { longest: None };
     }
-    let lengths: Option<Vec<usize>> = arrivals.iter().map(|arrival| Some(arrival.as_ref()?.most_plies)).collect();
+    let lengths: Option<Vec<usize>> = arrivals
+        .iter()
+        .map(|arrival| Some(arrival.as_ref()?.most_plies))
+        .collect();
     let longest = lengths.and_then(|lengths| lengths.into_iter().max());
-    let is_early = longest.zip(claimed_plies).is_some_and(|(longest, plies)| (longest as u64) < plies);
-    if worst > claimed || is_early { Finding::Flawed { node: 0 } } else { Finding::Sound { longest } }
+    let is_early = longest
+        .zip(claimed_plies)
+        .is_some_and(|(longest, plies)| (longest as u64) < plies);
+    if worst > claimed || is_early {
+        Finding::Flawed { node: 0 }
+    } else {
+        Finding::Sound { longest }
+    }
 }

@@ -78,16 +78,31 @@ impl Analysis {
     }
 
     pub fn rules(&self) -> Rules<'_> {
-        Rules { program: &self.program, budget: &self.budget }
+        Rules {
+            program: &self.program,
+            budget: &self.budget,
+        }
     }
 
     pub(super) fn take_stats(&mut self) -> Stats {
-        let mut stats = Stats { warnings: std::mem::take(&mut self.warnings), ..Stats::default() };
+        let mut stats = Stats {
+            warnings: std::mem::take(&mut self.warnings),
+            ..Stats::default()
+        };
         self.tables.clear();
-        for Searcher { engine, solver, was_compiled, .. } in self.whole.iter_mut().chain(&mut self.items) {
+        for Searcher {
+            engine,
+            solver,
+            was_compiled,
+            ..
+        } in self.whole.iter_mut().chain(&mut self.items)
+        {
             let methods = std::mem::take(&mut solver.methods);
             engine.forget_failure();
-            let table = TableForm { bits: engine.layout.bits(), is_direct: solver.is_direct() };
+            let table = TableForm {
+                bits: engine.layout.bits(),
+                is_direct: solver.is_direct(),
+            };
             stats.add(&Stats {
                 compiled: *was_compiled || engine.is_compiled(),
                 table: (!methods.is_empty()).then_some(table),
@@ -101,13 +116,20 @@ impl Analysis {
     /// The value of a query.
     pub fn ask(&mut self, query: &Rooted<Expr>, state: &State) -> Result<Value> {
         let (program, budget) = (self.program.clone(), self.budget.clone());
-        Interp::new(&program, &budget, state.clone()).with_oracle(self).value(query)
+        Interp::new(&program, &budget, state.clone())
+            .with_oracle(self)
+            .value(query)
     }
 
     fn searcher(&mut self, state: &State) -> Result<&mut Searcher> {
         Ok(match &mut self.whole {
             Some(searcher) => searcher,
-            empty => empty.insert(Searcher::new(Engine::new(&self.program, state, self.options, &self.budget)?)?),
+            empty => empty.insert(Searcher::new(Engine::new(
+                &self.program,
+                state,
+                self.options,
+                &self.budget,
+            )?)?),
         })
     }
 
@@ -117,13 +139,19 @@ impl Analysis {
 
     /// Tries the symmetries from the first start, and from ever fewer of those after it.
     fn doubt_symmetry(&mut self, state: &State) -> Result<()> {
-        let is_tested = || self.tested.as_ref().is_some_and(|tested| tested.covers(&self.checker, state));
+        let is_tested = || {
+            self.tested
+                .as_ref()
+                .is_some_and(|tested| tested.covers(&self.checker, state))
+        };
         if self.program.is_evidently_symmetric || is_tested() {
             return Ok(());
         }
         self.has_leant |= self.trusts_symmetry || !self.options.no_symmetry;
         if !self.options.no_symmetry {
-            if (self.spot_checks + 1).is_power_of_two() && self.spot_checks.count_ones().is_multiple_of(3) {
+            if (self.spot_checks + 1).is_power_of_two()
+                && self.spot_checks.count_ones().is_multiple_of(3)
+            {
                 spot_check(&self.engine(state)?, state)?;
             }
             self.spot_checks += 1;
@@ -157,7 +185,11 @@ impl Analysis {
 
     /// What the answers since the last call have leant on, though it isn't proved.
     pub fn take_assumptions(&mut self) -> Vec<Assumption> {
-        if std::mem::take(&mut self.has_leant) { vec![Assumption::Symmetry] } else { Vec::new() }
+        if std::mem::take(&mut self.has_leant) {
+            vec![Assumption::Symmetry]
+        } else {
+            Vec::new()
+        }
     }
 
     /// The exact value, with its plies.
@@ -169,7 +201,10 @@ impl Analysis {
     pub fn evident_winner(&mut self, state: &State) -> Option<Player> {
         let outcome = match self.program.independent {
             Some(_) => self.outcome(state).ok()?,
-            None => self.solve(state, |solver, key| solver.verdict(key, Effort::Glance)).ok()??.outcome(),
+            None => self
+                .solve(state, |solver, key| solver.verdict(key, Effort::Glance))
+                .ok()??
+                .outcome(),
         };
         state.mover.winner(outcome)
     }
@@ -181,11 +216,17 @@ impl Analysis {
         if starts_afresh {
             searcher.forget()?;
         }
-        let census = self.solve(state, |solver, key| solver.solve_all(key).map(|_| solver.census()));
+        let census = self.solve(state, |solver, key| {
+            solver.solve_all(key).map(|_| solver.census())
+        });
         let searcher = self.searcher(state)?;
         searcher.origin = Some((state.clone(), searcher.solver.solved()));
         // The saved tables were dropped with the rest, and count as taken in only when they are back.
-        for table in if starts_afresh { std::mem::take(&mut self.tables) } else { Vec::new() } {
+        for table in if starts_afresh {
+            std::mem::take(&mut self.tables)
+        } else {
+            Vec::new()
+        } {
             if census.is_ok() {
                 self.use_table(&table)?;
             }
@@ -194,27 +235,41 @@ impl Analysis {
     }
 
     pub fn has_taken_in(&self, tables: &[Arc<SavedTable>]) -> bool {
-        tables.iter().all(|table| self.tables.iter().any(|taken| Arc::ptr_eq(taken, table)))
+        tables
+            .iter()
+            .all(|table| self.tables.iter().any(|taken| Arc::ptr_eq(taken, table)))
     }
 
     pub(super) fn uses_symmetry(&self) -> bool {
-        self.trusts_symmetry || self.whole.as_ref().is_some_and(|searcher| searcher.engine.has_symmetry())
+        self.trusts_symmetry
+            || self
+                .whole
+                .as_ref()
+                .is_some_and(|searcher| searcher.engine.has_symmetry())
     }
 
     /// Whether a glance is enough for the exact value.
     pub fn is_easy(&mut self, state: &State) -> bool {
-        self.solve(state, |solver, key| solver.verdict(key, Effort::Glance)).is_ok_and(|verdict| verdict.is_some())
+        self.solve(state, |solver, key| solver.verdict(key, Effort::Glance))
+            .is_ok_and(|verdict| verdict.is_some())
     }
 
     /// Whether perfect play from here is worked out in this time.
     pub fn solves_within(&mut self, state: &State, time: std::time::Duration) -> Result<bool> {
-        let solved = self.budget.clone().within(time, || match self.program.independent {
-            Some(_) => self.grundy(state).map(drop),
-            None => self.best_move(state).map(drop),
-        });
-        solved
-            .map(|()| true)
-            .or_else(|error| if error.is_limit() { self.budget.check().map(|()| false) } else { Err(error) })
+        let solved = self
+            .budget
+            .clone()
+            .within(time, || match self.program.independent {
+                Some(_) => self.grundy(state).map(drop),
+                None => self.best_move(state).map(drop),
+            });
+        solved.map(|()| true).or_else(|error| {
+            if error.is_limit() {
+                self.budget.check().map(|()| false)
+            } else {
+                Err(error)
+            }
+        })
     }
 
     /// A good move by the clock, as its number among the legal ones.
@@ -236,7 +291,9 @@ impl Analysis {
     pub fn reaches(&mut self, state: &State, goal: i128, cutoffs_first: bool) -> Result<bool> {
         match self.program.independent {
             Some(_) => Ok(i128::from(self.worth(state, cutoffs_first)?) >= goal),
-            None => self.solve(state, |solver, key| solver.reaches(key, goal, cutoffs_first)),
+            None => self.solve(state, |solver, key| {
+                solver.reaches(key, goal, cutoffs_first)
+            }),
         }
     }
 
@@ -258,14 +315,24 @@ impl Analysis {
     }
 
     /// Whether a move is worth at least `goal` to its maker.
-    pub fn move_reaches(&mut self, next: &Successor, goal: i128, cutoffs_first: bool) -> Result<bool> {
-        Ok(self.reaches(&next.state, next.turn.goal_after(goal), cutoffs_first)? == next.turn.again)
+    pub fn move_reaches(
+        &mut self,
+        next: &Successor,
+        goal: i128,
+        cutoffs_first: bool,
+    ) -> Result<bool> {
+        Ok(
+            self.reaches(&next.state, next.turn.goal_after(goal), cutoffs_first)?
+                == next.turn.again,
+        )
     }
 
     /// Whether a move keeps this value, plies included. No move can do better than it.
     pub fn keeps(&mut self, next: &Successor, value: Verdict) -> Result<bool> {
         let mut decided_within = |mover_wins: bool, plies: u64| {
-            self.solve(&next.state, |solver, key| solver.within(key, mover_wins == next.turn.again, plies))
+            self.solve(&next.state, |solver, key| {
+                solver.within(key, mover_wins == next.turn.again, plies)
+            })
         };
         match value {
             Verdict::Win(plies) => decided_within(true, plies.saturating_sub(1)),
@@ -303,7 +370,12 @@ impl Analysis {
             Some(searcher) => searcher,
             empty => {
                 let program = Arc::new(self.program.loosened());
-                empty.insert(Searcher::new(Engine::new(&program, &program.start, self.options, &self.budget)?)?)
+                empty.insert(Searcher::new(Engine::new(
+                    &program,
+                    &program.start,
+                    self.options,
+                    &self.budget,
+                )?)?)
             }
         })
     }
@@ -322,7 +394,10 @@ impl Analysis {
         };
         let (searcher, mut sum) = (self.item_searcher()?, 0);
         for item in list.items() {
-            let alone = State { fields: vec![Value::list([item.clone()])], mover: state.mover };
+            let alone = State {
+                fields: vec![Value::list([item.clone()])],
+                mover: state.mover,
+            };
             sum ^= searcher.with(&alone, |solver, key| solver.grundy(key))?;
         }
         Ok(sum)
@@ -337,13 +412,17 @@ impl Analysis {
 
     pub fn perft(&mut self, state: &State, plies: u64) -> Result<u64> {
         let mut engine = self.engine(state)?;
-        let count = widening(&mut engine, |engine| perft(search(engine), &engine.pack(state)?, plies));
+        let count = widening(&mut engine, |engine| {
+            perft(search(engine), &engine.pack(state)?, plies)
+        });
         self.note_engine(&engine);
         count.map_err(|error| super::explain::explain(&engine, state, error.into()))
     }
 
     /// Remembers for the statistics that work was done with an engine that isn't the solver's.
     pub(super) fn note_engine(&mut self, engine: &Engine) {
-        self.whole.iter_mut().for_each(|searcher| searcher.was_compiled |= engine.is_compiled());
+        self.whole
+            .iter_mut()
+            .for_each(|searcher| searcher.was_compiled |= engine.is_compiled());
     }
 }

@@ -33,7 +33,9 @@ pub fn for_each_answer<T: Send>(
     let threads = cache.budget.threads();
     if !in_parallel || threads == 1 {
         return sweep.attempt_all(&mut |Attempt { combination, state }| {
-            let result = state.and_then(|state| answer(cache.analysis(&combination.checker)?, &combination, &state));
+            let result = state.and_then(|state| {
+                answer(cache.analysis(&combination.checker)?, &combination, &state)
+            });
             emit(combination, result)
         });
     }
@@ -44,24 +46,42 @@ pub fn for_each_answer<T: Send>(
     let work = || {
         let mut own = Cache::new(options, &budget);
         own.tables = tables.clone();
-        while let Ok(Job { starts, results }) = { queue.lock().unwrap_or_else(PoisonError::into_inner).recv() } {
-            _ = starts.into_iter().try_for_each(|Attempt { combination, state }| {
-                let state = budget.check().and(state);
-                let result = state.and_then(|state| answer(own.analysis(&combination.checker)?, &combination, &state));
-                results.send((combination, result)).map_err(drop)
-            });
+        while let Ok(Job { starts, results }) =
+            { queue.lock().unwrap_or_else(PoisonError::into_inner).recv() }
+        {
+            _ = starts
+                .into_iter()
+                .try_for_each(|Attempt { combination, state }| {
+                    let state = budget.check().and(state);
+                    let result = state.and_then(|state| {
+                        answer(own.analysis(&combination.checker)?, &combination, &state)
+                    });
+                    results.send((combination, result)).map_err(drop)
+                });
         }
         own.take_stats()
     };
     std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).filter_map(|_| spawn_deep(scope, work)).collect();
+        let workers: Vec<_> = (0..threads)
+            .filter_map(|_| spawn_deep(scope, work))
+            .collect();
         let result = match workers.is_empty() {
             true => Err(budget.out_of_memory()),
-            false => {
-                Dispatcher { jobs, run: Vec::new(), due: VecDeque::new(), most_due: AHEAD * threads, emit }.run(sweep)
+            false => Dispatcher {
+                jobs,
+                run: Vec::new(),
+                due: VecDeque::new(),
+                most_due: AHEAD * threads,
+                emit,
             }
+            .run(sweep),
         };
-        let join = || workers.into_iter().map(result_of).for_each(|stats| cache.retired.add(&stats));
+        let join = || {
+            workers
+                .into_iter()
+                .map(result_of)
+                .for_each(|stats| cache.retired.add(&stats))
+        };
         // After an error, the work that is ahead of it is of no use.
         if result.is_err() {
             budget.within(std::time::Duration::ZERO, join)
@@ -91,30 +111,45 @@ impl<T> Dispatcher<'_, T> {
         let mut output_failed = false;
         let swept = sweep.attempt_all(&mut |start| {
             if self.run.len() == RUN
-                || self
-                    .run
-                    .last()
-                    .is_some_and(|last| !Arc::ptr_eq(&last.combination.checker, &start.combination.checker))
+                || self.run.last().is_some_and(|last| {
+                    !Arc::ptr_eq(&last.combination.checker, &start.combination.checker)
+                })
             {
-                self.send(if self.run.len() > RUN / 64 { self.most_due / AHEAD } else { self.most_due })
-                    .inspect_err(|_| output_failed = true)?;
+                self.send(if self.run.len() > RUN / 64 {
+                    self.most_due / AHEAD
+                } else {
+                    self.most_due
+                })
+                .inspect_err(|_| output_failed = true)?;
             }
             self.run.push(start);
             Ok(())
         });
-        if output_failed { swept } else { self.send(0).and(swept) }
+        if output_failed {
+            swept
+        } else {
+            self.send(0).and(swept)
+        }
     }
 
     /// Hands out the run in hand, and emits results until no more than `most_due` runs are out.
     fn send(&mut self, most_due: usize) -> Result<()> {
         let (results, receiver) = channel();
-        self.due.push_back(Due { results: receiver, count: self.run.len() });
-        _ = self.jobs.send(Job { starts: std::mem::take(&mut self.run), results });
+        self.due.push_back(Due {
+            results: receiver,
+            count: self.run.len(),
+        });
+        _ = self.jobs.send(Job {
+            starts: std::mem::take(&mut self.run),
+            results,
+        });
         while self.due.len() > most_due
             && let Some(due) = self.due.pop_front()
         {
             for _ in 0..due.count {
-                let Ok((start, result)) = due.results.recv() else { broken("a thread of the sweep has failed") };
+                let Ok((start, result)) = due.results.recv() else {
+                    broken("a thread of the sweep has failed")
+                };
                 (self.emit)(start, result)?;
             }
         }

@@ -46,12 +46,20 @@ pub fn play_warnings(
     scrutiny: Scrutiny,
     budget: &Budget,
 ) -> Vec<Diagnostic> {
-    let Ok(program) = checker.program() else { return Vec::new() };
+    let Ok(program) = checker.program() else {
+        return Vec::new();
+    };
     let mut coverage = Coverage::new(checker, program, scrutiny);
     // Where a move is always legal, the text alone shows that only one player can win.
-    let evident_winner = if may_be_stuck(program) { None } else { coverage.sole_winner.take() };
-    let mut warnings: Vec<Diagnostic> =
-        evident_winner.and_then(|winner| one_winner(program, winner)).into_iter().collect();
+    let evident_winner = if may_be_stuck(program) {
+        None
+    } else {
+        coverage.sole_winner.take()
+    };
+    let mut warnings: Vec<Diagnostic> = evident_winner
+        .and_then(|winner| one_winner(program, winner))
+        .into_iter()
+        .collect();
     if let Ok(true) = coverage.explore_all(checker, command, budget) {
         warnings.extend(coverage.warnings(program));
     }
@@ -61,14 +69,18 @@ pub fn play_warnings(
 impl Coverage {
     fn new(checker: &Checker, program: &Program, scrutiny: Scrutiny) -> Self {
         // `stuck` holds in most finished positions, so it is often caught and rightly there all the same.
-        let is_doubted = |&end: &usize| !program.ends[end].uses_stuck && !checker.never_holds(&program.ends[end]);
+        let is_doubted = |&end: &usize| {
+            !program.ends[end].uses_stuck && !checker.never_holds(&program.ends[end])
+        };
         let families = 0..program.families.len();
         Self {
             applied: vec![false; program.ends.len()],
             caught_by: vec![None; program.ends.len()],
             doubted_ends: (1..program.ends.len()).filter(is_doubted).collect(),
             played: vec![false; program.families.len()],
-            doubted_moves: families.filter(|&family| !checker.is_switched_off(&program.families[family])).collect(),
+            doubted_moves: families
+                .filter(|&family| !checker.is_switched_off(&program.families[family]))
+                .collect(),
             sole_winner: sole_winner(program),
             steps_left: scrutiny.0,
         }
@@ -77,11 +89,19 @@ impl Coverage {
     fn has_doubts(&self) -> bool {
         self.sole_winner.is_some()
             || self.doubted_ends.iter().any(|&end| !self.applied[end])
-            || self.doubted_moves.iter().any(|&family| !self.played[family])
+            || self
+                .doubted_moves
+                .iter()
+                .any(|&family| !self.played[family])
     }
 
     /// Says whether doubts are left after all play has been seen.
-    fn explore_all(&mut self, checker: &Arc<Checker>, command: Option<Usage>, budget: &Budget) -> Result<bool> {
+    fn explore_all(
+        &mut self,
+        checker: &Arc<Checker>,
+        command: Option<Usage>,
+        budget: &Budget,
+    ) -> Result<bool> {
         let program = checker.program()?;
         if !self.explore(Rules { program, budget }, vec![program.start.clone()])? {
             return Ok(false);
@@ -89,7 +109,13 @@ impl Coverage {
         let mut starts = Starts::of(checker, command, budget)?;
         starts.groups[0].states.remove(0);
         for group in starts.groups {
-            if !self.explore(Rules { program: group.checker.program()?, budget }, group.states)? {
+            if !self.explore(
+                Rules {
+                    program: group.checker.program()?,
+                    budget,
+                },
+                group.states,
+            )? {
                 return Ok(false);
             }
         }
@@ -101,7 +127,9 @@ impl Coverage {
         let mut seen: FxHashSet<State> = starts.iter().cloned().collect();
         let mut waiting = VecDeque::from(starts);
         while self.has_doubts() && self.steps_left > 0 {
-            let Some(state) = waiting.pop_front() else { return Ok(true) };
+            let Some(state) = waiting.pop_front() else {
+                return Ok(true);
+            };
             for mut next in self.visit(rules, &state)? {
                 if rules.program.impartial {
                     next.mover = Player::First;
@@ -122,7 +150,9 @@ impl Coverage {
         for (number, end) in rules.program.ends.iter().enumerate() {
             match first_end {
                 None if interp.meets(end)? => first_end = Some(number),
-                Some(_) if !end.uses_stuck && interp.meets(end).unwrap_or(false) => self.caught_by[number] = first_end,
+                Some(_) if !end.uses_stuck && interp.meets(end).unwrap_or(false) => {
+                    self.caught_by[number] = first_end
+                }
                 _ => {}
             }
         }
@@ -141,7 +171,8 @@ impl Coverage {
             }
         }
         let size: u64 = state.fields.iter().map(|field| field.weight() / 4).sum();
-        let spent = allowed - interp.steps_left() + (STEPS_TO_VISIT + size) * (after.len() as u64 + 1);
+        let spent =
+            allowed - interp.steps_left() + (STEPS_TO_VISIT + size) * (after.len() as u64 + 1);
         self.steps_left = self.steps_left.saturating_sub(spent);
         Ok(after)
     }
@@ -149,12 +180,19 @@ impl Coverage {
     fn warnings(&self, program: &Program) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         for &end in self.doubted_ends.iter().filter(|&&end| !self.applied[end]) {
-            let Some(earlier) = self.caught_by[end] else { continue };
+            let Some(earlier) = self.caught_by[end] else {
+                continue;
+            };
             let line = program.ends[earlier].span.line();
-            let message = text!("this `end` never applies, because the one on line {line} catches it first", line);
+            let message = text!(
+                "this `end` never applies, because the one on line {line} catches it first",
+                line
+            );
             let warning = Diagnostic::at(&program.ends[end].span, message);
             warnings.extend(
-                warning.hint(text!("ends are tried from the top: put this one first")).warn(Warning::UnreachedEnd),
+                warning
+                    .hint(text!("ends are tried from the top: put this one first"))
+                    .warn(Warning::UnreachedEnd),
             );
         }
         if let Some(end) = self.applied.iter().position(|&applied| applied)
@@ -163,24 +201,43 @@ impl Coverage {
             let message = text!("this `end` holds at the start, so no move is ever made");
             let warning = Diagnostic::at(&program.ends[end].span, message);
             warnings.extend(
-                warning.hint(text!("look at its condition, and at the start values")).warn(Warning::UnplayedMove),
+                warning
+                    .hint(text!("look at its condition, and at the start values"))
+                    .warn(Warning::UnplayedMove),
             );
             return warnings;
         }
-        for &family in self.doubted_moves.iter().filter(|&&family| !self.played[family]) {
+        for &family in self
+            .doubted_moves
+            .iter()
+            .filter(|&&family| !self.played[family])
+        {
             let family = &program.families[family];
-            let warning = Diagnostic::at(&family.span, text!("the move `{name}` is never legal", name = family.name))
-                .hint(text!("look at its `when`, and at the values that its parameters run over"));
+            let warning = Diagnostic::at(
+                &family.span,
+                text!("the move `{name}` is never legal", name = family.name),
+            )
+            .hint(text!(
+                "look at its `when`, and at the values that its parameters run over"
+            ));
             warnings.extend(warning.warn(Warning::UnplayedMove));
         }
-        warnings.extend(self.sole_winner.and_then(|winner| one_winner(program, winner)));
+        warnings.extend(
+            self.sole_winner
+                .and_then(|winner| one_winner(program, winner)),
+        );
         warnings
     }
 }
 
 fn one_winner(program: &Program, winner: Player) -> Option<Diagnostic> {
     let loser = program.player_name(winner.other());
-    Diagnostic::at(&program.ends.first()?.span, text!("{loser} can never win, whoever makes the last move", loser))
-        .hint(text!("if whoever ends the game wins it, write `last_mover wins`"))
-        .warn(Warning::OneWinner)
+    Diagnostic::at(
+        &program.ends.first()?.span,
+        text!("{loser} can never win, whoever makes the last move", loser),
+    )
+    .hint(text!(
+        "if whoever ends the game wins it, write `last_mover wins`"
+    ))
+    .warn(Warning::OneWinner)
 }

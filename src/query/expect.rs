@@ -35,10 +35,22 @@ struct Checking<'a> {
 }
 
 pub fn check_file(checker: &Arc<Checker>, cache: &mut Cache) -> Tally {
-    let base = Base { checker: checker.clone(), state: None };
-    let mut checking = Checking { base, cache, tally: Tally { warnings: checker.warnings(), ..Tally::default() } };
+    let base = Base {
+        checker: checker.clone(),
+        state: None,
+    };
+    let mut checking = Checking {
+        base,
+        cache,
+        tally: Tally {
+            warnings: checker.warnings(),
+            ..Tally::default()
+        },
+    };
     let result = checking.all();
-    let Checking { mut tally, cache, .. } = checking;
+    let Checking {
+        mut tally, cache, ..
+    } = checking;
     tally.problems.extend(result.err());
     tally.warnings.extend(cache.take_warnings());
     tally
@@ -50,16 +62,23 @@ impl Checking<'_> {
         let checker = self.base.checker.clone();
         let budget = self.cache.budget.clone();
         self.rules()?;
-        self.tally.expects =
-            checker.book.declarations().filter(|it| matches!(it.kind, DeclarationKind::Expect(..))).count();
+        self.tally.expects = checker
+            .book
+            .declarations()
+            .filter(|it| matches!(it.kind, DeclarationKind::Expect(..)))
+            .count();
         for declaration in checker.book.declarations() {
             let result = match &declaration.kind {
                 DeclarationKind::Ask(_, query) => self.ask(query),
-                DeclarationKind::Expect(settings, query) => self.expect(settings, query, &declaration.span),
+                DeclarationKind::Expect(settings, query) => {
+                    self.expect(settings, query, &declaration.span)
+                }
                 _ => Ok(()),
             };
             match result {
-                Err(error) if error.stop().is_some() && budget.check().is_err() => return Err(error),
+                Err(error) if error.stop().is_some() && budget.check().is_err() => {
+                    return Err(error);
+                }
                 Err(error) if error.is_false_symmetry() => return Err(error),
                 result => self.tally.problems.extend(result.err()),
             }
@@ -69,7 +88,9 @@ impl Checking<'_> {
             self.tally.symmetry = SymmetryProof::attempt(&starts, self.cache.options, &budget)?;
         }
         if self.tally.problems.is_empty() {
-            self.tally.warnings.extend(play_warnings(&checker, None, Scrutiny::THOROUGH, &budget));
+            self.tally
+                .warnings
+                .extend(play_warnings(&checker, None, Scrutiny::THOROUGH, &budget));
         }
         Ok(())
     }
@@ -91,8 +112,13 @@ impl Checking<'_> {
 
     fn ask(&mut self, query: &ast::Expr) -> Result<()> {
         let query = self.base.checker.query(query)?;
-        let rules = Rules { program: self.base.checker.program()?, budget: &self.cache.budget };
-        self.tally.warnings.extend(finished_starts(rules, &query, &rules.program.start));
+        let rules = Rules {
+            program: self.base.checker.program()?,
+            budget: &self.cache.budget,
+        };
+        self.tally
+            .warnings
+            .extend(finished_starts(rules, &query, &rules.program.start));
         Ok(())
     }
 
@@ -106,7 +132,8 @@ impl Checking<'_> {
                 Some(kept) => kept,
                 empty => empty.insert((start.checker.clone(), start.checker.condition(query)?)),
             };
-            self.judge(&start, query).map_err(|error| with_settings(error, &start.checker, &start.settings))
+            self.judge(&start, query)
+                .map_err(|error| with_settings(error, &start.checker, &start.settings))
         })?;
         if count == 0 {
             return Err(Problem::Refuted(Diagnostic::at(
@@ -130,8 +157,21 @@ impl Checking<'_> {
 }
 
 /// Marks the part of a false condition that is to blame, with the values that it compares.
-fn why_false(analysis: &mut Analysis, condition: &Expr, slots: usize, state: &State) -> Result<Diagnostic> {
-    let value = |analysis: &mut Analysis, part: &Expr| analysis.ask(&Rooted { code: part.clone(), slots }, state);
+fn why_false(
+    analysis: &mut Analysis,
+    condition: &Expr,
+    slots: usize,
+    state: &State,
+) -> Result<Diagnostic> {
+    let value = |analysis: &mut Analysis, part: &Expr| {
+        analysis.ask(
+            &Rooted {
+                code: part.clone(),
+                slots,
+            },
+            state,
+        )
+    };
     let mut error = Diagnostic::at(&condition.span, text!("this `expect` is false"));
     match &condition.kind {
         ExprKind::And(operands) => {
@@ -148,10 +188,18 @@ fn why_false(analysis: &mut Analysis, condition: &Expr, slots: usize, state: &St
                 .chain(rest.iter().map(|pair| &pair.1))
                 .filter(|side| !matches!(side.kind, ExprKind::Range(..)))
             {
-                let shown = value(analysis, side)
-                    .map(|held| analysis.program.printer().write(&held, &side.ty, Style::Plain))?;
+                let shown = value(analysis, side).map(|held| {
+                    analysis
+                        .program
+                        .printer()
+                        .write(&held, &side.ty, Style::Plain)
+                })?;
                 let shown: String = shown.chars().take(400).collect();
-                error.notes.push(text!("`{side}` is {shown}", side = side.span.quote(), shown));
+                error.notes.push(text!(
+                    "`{side}` is {shown}",
+                    side = side.span.quote(),
+                    shown
+                ));
             }
         }
         _ => {}

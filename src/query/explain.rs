@@ -16,7 +16,9 @@ const NEARBY: usize = 20_000;
 
 pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
     let (rules, program) = (engine.rules(), &engine.program);
-    let along = |trail: &Trail| moves_along(engine, root, trail).unwrap_or_else(|_| (Vec::new(), root.clone()));
+    let along = |trail: &Trail| {
+        moves_along(engine, root, trail).unwrap_or_else(|_| (Vec::new(), root.clone()))
+    };
     match halt {
         Halt::Failed(error, _) if !error.is_invalid() => error,
         Halt::Failed(error, trail) => {
@@ -26,7 +28,11 @@ pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
                 walker.find(most).err().filter(Error::is_invalid)
             };
             // An error of the rules says where it happened; one of a symmetry or a score has no way there.
-            if error.diagnostics().iter().all(|diagnostic| diagnostic.notes.is_empty()) {
+            if error
+                .diagnostics()
+                .iter()
+                .all(|diagnostic| diagnostic.notes.is_empty())
+            {
                 return error;
             }
             let nearby = if trail.len() == 0 { usize::MAX } else { NEARBY };
@@ -36,20 +42,31 @@ pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
         }
         Halt::Cycle(trail) => {
             let (moves, state) = along(&trail);
-            let start = trail.positions().position(|key| key == trail.last()).unwrap_or(0).min(moves.len());
+            let start = trail
+                .positions()
+                .position(|key| key == trail.last())
+                .unwrap_or(0)
+                .min(moves.len());
             let message = match () {
                 _ if program.scoring => {
-                    text!("a scoring game can't have a cycle, since a play that never ends has no score")
+                    text!(
+                        "a scoring game can't have a cycle, since a play that never ends has no score"
+                    )
                 }
                 _ if program.splits => {
-                    text!("the items aren't `independent`: {why}", why = text!("an item can come back to itself"))
+                    text!(
+                        "the items aren't `independent`: {why}",
+                        why = text!("an item can come back to itself")
+                    )
                 }
                 _ => text!("a game with a cycle has no Grundy numbers"),
             };
             let (position, cycle) = (program.describe(&state), play_text(rules, &moves[start..]));
             let mut error = Diagnostic::new(message);
             error.span = program.independent.clone().filter(|_| program.splits);
-            error.notes.extend(way(rules, &moves[..start]).filter(|_| !program.splits));
+            error
+                .notes
+                .extend(way(rules, &moves[..start]).filter(|_| !program.splits));
             match program.splits {
                 true => error
                     .note(text!(
@@ -57,9 +74,13 @@ pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
                         position = program.describe(&engine.unpack(trail.last()))
                     ))
                     .into(),
-                false => {
-                    error.note(text!("the moves {cycle} lead back to the position {position}", cycle, position)).into()
-                }
+                false => error
+                    .note(text!(
+                        "the moves {cycle} lead back to the position {position}",
+                        cycle,
+                        position
+                    ))
+                    .into(),
             }
         }
         Halt::NotLost(trail) => {
@@ -67,7 +88,10 @@ pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
             let mut error = Diagnostic::new(text!(
                 "there are Grundy numbers only if every finished position is lost for the mover"
             ))
-            .note(text!("this one isn't: {position}", position = program.describe(&state)));
+            .note(text!(
+                "this one isn't: {position}",
+                position = program.describe(&state)
+            ));
             error.notes.extend(way(rules, &moves));
             error.into()
         }

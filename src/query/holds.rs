@@ -36,12 +36,22 @@ impl Breach {
         match self {
             Breach::NoMove => text!("{player} has no move that follows the strategy", player),
             Breach::Lost => text!("{player} has followed the strategy and lost", player),
-            Breach::Drawn => text!("{player} has followed the strategy, and it is a draw", player),
+            Breach::Drawn => text!(
+                "{player} has followed the strategy, and it is a draw",
+                player
+            ),
             Breach::Endless => {
-                text!("the position has come back, so {player} may follow the strategy for ever and not win", player)
+                text!(
+                    "the position has come back, so {player} may follow the strategy for ever and not win",
+                    player
+                )
             }
             Breach::Score(points) => {
-                text!("{player} has followed the strategy, and ends with a score of {points}", player, points)
+                text!(
+                    "{player} has followed the strategy, and ends with a score of {points}",
+                    player,
+                    points
+                )
             }
         }
     }
@@ -82,28 +92,48 @@ struct Peeled {
 /// The numbers of the moves of a play.
 type Play = Vec<usize>;
 
-pub fn refute(rules: Rules, strategy: &Strategy, player: Player, start: &State) -> Result<Option<Counterexample>> {
+pub fn refute(
+    rules: Rules,
+    strategy: &Strategy,
+    player: Player,
+    start: &State,
+) -> Result<Option<Counterexample>> {
     let mut graph = Graph::default();
     let failure = match graph.explore(rules, strategy, player, start)? {
-        Some(breach) => Some(
-            graph
-                .early_repetition(rules)?
-                .map_or_else(|| (graph.play_to(graph.edges.len()), breach), |play| (play, Breach::Endless)),
-        ),
+        Some(breach) => Some(graph.early_repetition(rules)?.map_or_else(
+            || (graph.play_to(graph.edges.len()), breach),
+            |play| (play, Breach::Endless),
+        )),
         None => graph.judge_whole(rules)?,
     };
-    let Some((play, breach)) = failure else { return Ok(None) };
+    let Some((play, breach)) = failure else {
+        return Ok(None);
+    };
     let mut moves: Vec<Successor> = Vec::new();
     for index in play {
-        moves.push(rules.expand(moves.last().map_or(start, |last| &last.state))?.moves.swap_remove(index));
+        moves.push(
+            rules
+                .expand(moves.last().map_or(start, |last| &last.state))?
+                .moves
+                .swap_remove(index),
+        );
     }
     Ok(Some(Counterexample { moves, breach }))
 }
 
 impl Graph {
     /// Stops at the first position that breaks the strategy by itself.
-    fn explore(&mut self, rules: Rules, strategy: &Strategy, player: Player, start: &State) -> Result<Option<Breach>> {
-        let (mut numbers, mut waiting) = (FxHashMap::from_iter([(start.clone(), 0)]), VecDeque::from([start.clone()]));
+    fn explore(
+        &mut self,
+        rules: Rules,
+        strategy: &Strategy,
+        player: Player,
+        start: &State,
+    ) -> Result<Option<Breach>> {
+        let (mut numbers, mut waiting) = (
+            FxHashMap::from_iter([(start.clone(), 0)]),
+            VecDeque::from([start.clone()]),
+        );
         self.arrivals.push(None);
         while let Some(state) = waiting.pop_front() {
             rules.budget.spend(1)?;
@@ -114,8 +144,11 @@ impl Graph {
             {
                 return Ok(Some(Breach::Endless));
             }
-            let (from, expansion, sign) =
-                (self.edges.len(), rules.expand(&state)?, if state.mover == player { 1 } else { -1 });
+            let (from, expansion, sign) = (
+                self.edges.len(),
+                rules.expand(&state)?,
+                if state.mover == player { 1 } else { -1 },
+            );
             let mut edges = Vec::new();
             for (index, next) in expansion.moves.into_iter().enumerate() {
                 if state.mover != player || rules.follows(strategy, player, &next.state)? {
@@ -133,10 +166,9 @@ impl Graph {
                     edges.push(edge);
                 }
             }
-            match expansion
-                .ending
-                .map(|ending| sign * i128::from(Verdict::of_ending(ending, rules.program.scoring).worth()))
-            {
+            match expansion.ending.map(|ending| {
+                sign * i128::from(Verdict::of_ending(ending, rules.program.scoring).worth())
+            }) {
                 Some(points) if rules.program.scoring => _ = self.points.insert(from, points),
                 Some(0) => return Ok(Some(Breach::Drawn)),
                 Some(..0) => return Ok(Some(Breach::Lost)),
@@ -149,9 +181,10 @@ impl Graph {
     }
 
     fn play_to(&self, position: usize) -> Play {
-        let mut play: Play = std::iter::successors(self.arrivals[position], |edge| self.arrivals[edge.from])
-            .map(|edge| edge.index)
-            .collect();
+        let mut play: Play =
+            std::iter::successors(self.arrivals[position], |edge| self.arrivals[edge.from])
+                .map(|edge| edge.index)
+                .collect();
         play.reverse();
         play
     }
@@ -159,10 +192,20 @@ impl Graph {
     /// Takes off each position that nothing leads to, again and again.
     fn peel(&self) -> Peeled {
         let explored = |edge: &&Edge| edge.to < self.edges.len();
-        let (mut entering, mut least) = (vec![0usize; self.edges.len()], vec![i128::MAX; self.edges.len()]);
-        self.edges.iter().flatten().filter(explored).for_each(|edge| entering[edge.to] += 1);
+        let (mut entering, mut least) = (
+            vec![0usize; self.edges.len()],
+            vec![i128::MAX; self.edges.len()],
+        );
+        self.edges
+            .iter()
+            .flatten()
+            .filter(explored)
+            .for_each(|edge| entering[edge.to] += 1);
         least.iter_mut().take(1).for_each(|start| *start = 0);
-        let mut ready: Vec<usize> = (entering.first() == Some(&0)).then_some(0).into_iter().collect();
+        let mut ready: Vec<usize> = (entering.first() == Some(&0))
+            .then_some(0)
+            .into_iter()
+            .collect();
         while let Some(position) = ready.pop() {
             for edge in self.edges[position].iter().filter(explored) {
                 least[edge.to] = least[edge.to].min(least[position] + edge.gain);
@@ -176,17 +219,28 @@ impl Graph {
     /// A repetition that comes sooner than anything can in the positions not yet explored.
     fn early_repetition(&self, rules: Rules) -> Result<Option<Play>> {
         let depth = self.play_to(self.edges.len()).len();
-        Ok(self.shortest_repetition(rules, &self.peel().entering)?.filter(|play| play.len() < depth))
+        Ok(self
+            .shortest_repetition(rules, &self.peel().entering)?
+            .filter(|play| play.len() < depth))
     }
 
     /// Looks for the breaches that no one position shows: a cycle, or too few points.
     fn judge_whole(&self, rules: Rules) -> Result<Option<(Play, Breach)>> {
         let Peeled { entering, least } = self.peel();
         if entering.iter().any(|&count| count > 0) {
-            return Ok(self.shortest_repetition(rules, &entering)?.map(|play| (play, Breach::Endless)));
+            return Ok(self
+                .shortest_repetition(rules, &entering)?
+                .map(|play| (play, Breach::Endless)));
         }
-        let falls_short = self.points.iter().any(|(&position, points)| least[position] + points <= 0);
-        if falls_short { self.shortest_shortfall(rules) } else { Ok(None) }
+        let falls_short = self
+            .points
+            .iter()
+            .any(|(&position, points)| least[position] + points <= 0);
+        if falls_short {
+            self.shortest_shortfall(rules)
+        } else {
+            Ok(None)
+        }
     }
 
     fn shortest_repetition(&self, rules: Rules, entering: &[usize]) -> Result<Option<Play>> {
@@ -194,11 +248,15 @@ impl Graph {
         for position in (0..self.edges.len()).filter(|&position| entering[position] > 0) {
             rules.budget.check()?;
             let way = self.play_to(position);
-            let Some(room @ 1..) = best.as_ref().map_or(Some(usize::MAX), |best| best.len().checked_sub(way.len() + 1))
-            else {
+            let Some(room @ 1..) = best.as_ref().map_or(Some(usize::MAX), |best| {
+                best.len().checked_sub(way.len() + 1)
+            }) else {
                 break;
             };
-            best = self.way_back(position, room).map(|cycle| [way, cycle].concat()).or(best);
+            best = self
+                .way_back(position, room)
+                .map(|cycle| [way, cycle].concat())
+                .or(best);
         }
         Ok(best)
     }
@@ -212,7 +270,9 @@ impl Graph {
                 .flat_map(|&from| &self.edges[from])
                 .filter(|edge| (position..self.edges.len()).contains(&edge.to));
             layer = edges
-                .filter(|edge| !arrivals.contains_key(&edge.to) && arrivals.insert(edge.to, **edge).is_none())
+                .filter(|edge| {
+                    !arrivals.contains_key(&edge.to) && arrivals.insert(edge.to, **edge).is_none()
+                })
                 .map(|edge| edge.to)
                 .collect();
             if arrivals.contains_key(&position) || layer.is_empty() {
@@ -222,7 +282,13 @@ impl Graph {
         let back = std::iter::successors(Some(arrivals.get(&position)?), |edge| {
             arrivals.get(&edge.from).filter(|_| edge.from != position)
         });
-        Some(back.map(|edge| edge.index).collect::<Play>().into_iter().rev().collect())
+        Some(
+            back.map(|edge| edge.index)
+                .collect::<Play>()
+                .into_iter()
+                .rev()
+                .collect(),
+        )
     }
 
     /// Goes ply by ply, with the fewest points that each position can be reached with in that many.
@@ -231,14 +297,20 @@ impl Graph {
         let mut layers = vec![Layer::from([(0, (0, None))])];
         while let Some(layer) = layers.last().filter(|layer| !layer.is_empty()) {
             rules.budget.check()?;
-            let mut totals = layer
-                .iter()
-                .filter_map(|(&position, (so_far, _))| Some((position, so_far + self.points.get(&position)?)));
+            let mut totals = layer.iter().filter_map(|(&position, (so_far, _))| {
+                Some((position, so_far + self.points.get(&position)?))
+            });
             if let Some((mut position, total)) = totals.find(|&(_, total)| total <= 0) {
-                let back =
-                    layers.iter().rev().filter_map(|layer| layer[&position].1.inspect(|edge| position = edge.from));
+                let back = layers
+                    .iter()
+                    .rev()
+                    .filter_map(|layer| layer[&position].1.inspect(|edge| position = edge.from));
                 return Ok(Some((
-                    back.map(|edge| edge.index).collect::<Play>().into_iter().rev().collect(),
+                    back.map(|edge| edge.index)
+                        .collect::<Play>()
+                        .into_iter()
+                        .rev()
+                        .collect(),
                     Breach::Score(total),
                 )));
             }

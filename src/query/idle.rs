@@ -18,20 +18,28 @@ pub fn is_game_of_stones(program: &Program) -> bool {
     let is_numbers = |ty: &Type| matches!(ty.item().unwrap_or(ty), Type::Int(_));
     !program.scoring
         && program.fields.iter().all(|field| is_numbers(&field.ty))
-        && program.ends.iter().all(|end| !matches!(end.result, EndResult::Draw))
+        && program
+            .ends
+            .iter()
+            .all(|end| !matches!(end.result, EndResult::Draw))
 }
 
 /// A move with an empty block is a pass, and is meant as one.
 fn is_idle(program: &Program, before: &State, next: &Successor) -> bool {
     next.state.fields == before.fields
         && any_statement(&program.families[next.made.family].body, &mut |statement| {
-            statement.target().is_some_and(|place| matches!(place.root().kind, ExprKind::Field(_)))
+            statement
+                .target()
+                .is_some_and(|place| matches!(place.root().kind, ExprKind::Field(_)))
         })
 }
 
 impl Searcher {
     pub fn is_known_draw(&self, state: &State) -> bool {
-        let known = self.engine.pack(state).and_then(|key| self.solver.known(&key));
+        let known = self
+            .engine
+            .pack(state)
+            .and_then(|key| self.solver.known(&key));
         matches!(known, Ok(Some(Verdict::Draw)))
     }
 
@@ -48,7 +56,11 @@ impl Searcher {
                 if is_idle(rules.program, &state, &next) {
                     let name = rules.name(&next.made);
                     let position = rules.program.describe_fields(&state);
-                    let message = text!("`{name}` changes nothing in the position {position}", name, position);
+                    let message = text!(
+                        "`{name}` changes nothing in the position {position}",
+                        name,
+                        position
+                    );
                     return Diagnostic::at(&rules.program.families[next.made.family].span, message)
                         .note(text!("it can be played for ever, so the game is a draw"))
                         .hint(text!("if that is no legal move, forbid it with a `when`"))

@@ -21,24 +21,37 @@ impl Oracle for Analysis {
             Word::Loss => (!self.reaches(state, 0, false)?).into(),
             Word::Draw => (self.outcome(state)? == Outcome::Draw).into(),
             Word::Over => self.rules().ending(state)?.is_some().into(),
-            Word::Winner => state.mover.winner(self.outcome(state)?).map_or(Value::None, Value::from),
+            Word::Winner => state
+                .mover
+                .winner(self.outcome(state)?)
+                .map_or(Value::None, Value::from),
             Word::Plies if scoring => Value::None,
             Word::Plies => self.verdict(state)?.plies().map_or(Value::None, count),
             Word::Score if scoring => Value::Int(self.worth(state, false)?),
             Word::Score => Value::None,
             Word::Grundy => count(self.grundy(state)?),
-            Word::WinWithin | Word::LossWithin => self.within(state, word == Word::WinWithin, n)?.into(),
+            Word::WinWithin | Word::LossWithin => {
+                self.within(state, word == Word::WinWithin, n)?.into()
+            }
             Word::WinIn | Word::LossIn => {
                 let for_mover = word == Word::WinIn;
-                (!self.within(state, for_mover, n.saturating_sub(1))? && self.within(state, for_mover, n)?).into()
+                (!self.within(state, for_mover, n.saturating_sub(1))?
+                    && self.within(state, for_mover, n)?)
+                .into()
             }
             Word::Moves => {
                 let moves = self.moves(state)?;
                 self.those_moves(moves, |_, _| Ok(true))?
             }
             Word::WinningMoves => {
-                let moves = if self.reaches(state, 1, false)? { self.moves_for_value(state)? } else { Vec::new() };
-                self.those_moves(moves, |analysis, next| analysis.move_reaches(next, 1, false))?
+                let moves = if self.reaches(state, 1, false)? {
+                    self.moves_for_value(state)?
+                } else {
+                    Vec::new()
+                };
+                self.those_moves(moves, |analysis, next| {
+                    analysis.move_reaches(next, 1, false)
+                })?
             }
             Word::BestMoves => {
                 let (value, moves) = (self.value_for_play(state)?, self.moves(state)?);
@@ -76,8 +89,12 @@ impl Oracle for Analysis {
 impl Analysis {
     /// Whether one side can force a win with its own `n`-th move at the latest.
     fn within(&mut self, state: &State, for_mover: bool, n: i64) -> Result<bool> {
-        let Ok(n) = u64::try_from(n) else { return Ok(false) };
-        self.solve(state, |solver, key| solver.within(key, for_mover, (2 * n).saturating_sub(for_mover.into())))
+        let Ok(n) = u64::try_from(n) else {
+            return Ok(false);
+        };
+        self.solve(state, |solver, key| {
+            solver.within(key, for_mover, (2 * n).saturating_sub(for_mover.into()))
+        })
     }
 
     fn those_moves(
@@ -94,15 +111,33 @@ impl Analysis {
         Ok(Value::list(kept))
     }
 
-    fn holds_for_any(&mut self, state: &State, strategy: usize, only: Option<&Value>) -> Result<bool> {
+    fn holds_for_any(
+        &mut self,
+        state: &State,
+        strategy: usize,
+        only: Option<&Value>,
+    ) -> Result<bool> {
         let mut reasons = Vec::new();
-        for player in Player::BOTH.into_iter().filter(|&player| only.is_none_or(|only| *only == player.into())) {
-            let Some(play) = super::holds::refute(self.rules(), &self.program.strategies[strategy], player, state)?
+        for player in Player::BOTH
+            .into_iter()
+            .filter(|&player| only.is_none_or(|only| *only == player.into()))
+        {
+            let Some(play) = super::holds::refute(
+                self.rules(),
+                &self.program.strategies[strategy],
+                player,
+                state,
+            )?
             else {
                 return Ok(true);
             };
-            let (name, moves) =
-                (self.program.player_name(player), play.moves.iter().map(|next| next.made.clone()).collect::<Vec<_>>());
+            let (name, moves) = (
+                self.program.player_name(player),
+                play.moves
+                    .iter()
+                    .map(|next| next.made.clone())
+                    .collect::<Vec<_>>(),
+            );
             reasons.push(match moves.is_empty() {
                 true => text!("at the start, {breach}", breach = play.breach.explain(name)),
                 false => text!(

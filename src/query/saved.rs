@@ -50,8 +50,13 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(out: &'a mut dyn Write, header: &Header) -> Self {
         let buffer = [&MAGIC[..], &VERSION.to_le_bytes(), &header.fingerprint].concat();
-        let mut writer = Self { out, buffer, checksum: crc32fast::Hasher::new() };
-        writer.number(u64::from(header.rests_on_symmetry) | u64::from(header.has_untyped_facts) << 1);
+        let mut writer = Self {
+            out,
+            buffer,
+            checksum: crc32fast::Hasher::new(),
+        };
+        writer
+            .number(u64::from(header.rests_on_symmetry) | u64::from(header.has_untyped_facts) << 1);
         writer.number(header.description.len() as u64);
         writer.buffer.extend(header.description.bytes());
         writer
@@ -71,13 +76,22 @@ impl<'a> Writer<'a> {
 
     fn key(&mut self, key: &[u64], bits: usize) {
         let end = self.buffer.len() + bits.div_ceil(8);
-        key.iter().for_each(|word| self.buffer.extend_from_slice(&word.to_le_bytes()));
+        key.iter()
+            .for_each(|word| self.buffer.extend_from_slice(&word.to_le_bytes()));
         self.buffer.truncate(end);
     }
 
     pub fn section(&mut self, section: Option<&Section>) {
         self.number(section.is_some().into());
-        let Some(Section { layout, has_cycles, origin, counts }) = section else { return };
+        let Some(Section {
+            layout,
+            has_cycles,
+            origin,
+            counts,
+        }) = section
+        else {
+            return;
+        };
         layout.numbers().into_iter().for_each(|n| self.signed(n));
         self.number(u64::from(*has_cycles) | u64::from(origin.is_some()) << 1);
         origin.iter().for_each(|key| self.key(key, layout.bits()));
@@ -91,15 +105,24 @@ impl<'a> Writer<'a> {
             Fact::Value(Verdict::Draw) => self.number(0),
             Fact::Value(Verdict::Loss(plies)) => self.number(2 * plies + 1),
             Fact::Value(Verdict::Win(plies)) => self.number(2 * plies + 2),
-            Fact::Worth(window) => window.to_words().into_iter().for_each(|bound| self.signed(bound)),
+            Fact::Worth(window) => window
+                .to_words()
+                .into_iter()
+                .for_each(|bound| self.signed(bound)),
             Fact::Grundy(number) => self.number(number),
         }
-        if self.buffer.len() < 1 << 16 { Ok(()) } else { self.drain() }
+        if self.buffer.len() < 1 << 16 {
+            Ok(())
+        } else {
+            self.drain()
+        }
     }
 
     fn drain(&mut self) -> io::Result<()> {
         self.checksum.update(&self.buffer);
-        self.out.write_all(&self.buffer).map(|()| self.buffer.clear())
+        self.out
+            .write_all(&self.buffer)
+            .map(|()| self.buffer.clear())
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -139,7 +162,10 @@ impl<'a> Reader<'a> {
         let bits = layout.bits();
         let bytes = self.take(bits.div_ceil(8))?;
         key.fill(0);
-        bytes.iter().enumerate().for_each(|(at, &byte)| key[at / 8] |= u64::from(byte) << (at % 8 * 8));
+        bytes
+            .iter()
+            .enumerate()
+            .for_each(|(at, &byte)| key[at / 8] |= u64::from(byte) << (at % 8 * 8));
         let has_no_spare_bit = bits.is_multiple_of(8) || bytes.last()? >> (bits % 8) == 0;
         (has_no_spare_bit && layout.is_sound(key)).then_some(())
     }
@@ -149,7 +175,12 @@ impl<'a> Reader<'a> {
         let flags = self.number()?;
         let length = self.number()?.try_into().ok()?;
         let description = String::from_utf8_lossy(self.take(length)?).into_owned();
-        Some(Header { fingerprint, description, rests_on_symmetry: flags & 1 != 0, has_untyped_facts: flags & 2 != 0 })
+        Some(Header {
+            fingerprint,
+            description,
+            rests_on_symmetry: flags & 1 != 0,
+            has_untyped_facts: flags & 2 != 0,
+        })
     }
 
     pub fn has_section(&mut self) -> Option<bool> {
@@ -162,7 +193,11 @@ impl<'a> Reader<'a> {
         if flags & 2 != 0 {
             self.key(&mut origin, &layout)?;
         }
-        let mut count = || usize::try_from(self.number()?).ok().filter(|&count| count <= self.rest.len());
+        let mut count = || {
+            usize::try_from(self.number()?)
+                .ok()
+                .filter(|&count| count <= self.rest.len())
+        };
         Some(Section {
             layout,
             has_cycles: flags & 1 != 0,
@@ -175,7 +210,9 @@ impl<'a> Reader<'a> {
     pub fn fact(&mut self, kind: usize, scoring: bool) -> Option<Fact> {
         const LARGEST: u64 = 1 << 48;
         Some(match kind {
-            0 if scoring => Fact::Value(Verdict::Score(self.signed().filter(|&points| points > i64::MIN)?)),
+            0 if scoring => Fact::Value(Verdict::Score(
+                self.signed().filter(|&points| points > i64::MIN)?,
+            )),
             0 => Fact::Value(match self.number().filter(|&code| code < LARGEST)? {
                 0 => Verdict::Draw,
                 code if code % 2 == 1 => Verdict::Loss(code / 2),
@@ -191,10 +228,19 @@ impl<'a> Reader<'a> {
         let open = Window::open(scoring);
         if self.version == FIRST_VERSION && scoring {
             let is_extreme = |bound: i128| bound.abs() == i64::MAX.into();
-            window.low = if is_extreme(window.low) { open.low } else { window.low };
-            window.high = if is_extreme(window.high) { open.high } else { window.high };
+            window.low = if is_extreme(window.low) {
+                open.low
+            } else {
+                window.low
+            };
+            window.high = if is_extreme(window.high) {
+                open.high
+            } else {
+                window.high
+            };
         }
-        (open.low <= window.low && window.low <= window.high && window.high <= open.high).then_some(window)
+        (open.low <= window.low && window.low <= window.high && window.high <= open.high)
+            .then_some(window)
     }
 
     pub fn is_done(&self) -> bool {
@@ -213,8 +259,10 @@ impl SavedTable {
         if !bytes.starts_with(&MAGIC[..bytes.len().clamp(1, MAGIC.len())]) {
             return Err(text!("{name} is no saved table", name).into());
         }
-        let version =
-            bytes.get(MAGIC.len()..).and_then(|rest| rest.first_chunk()).map(|&bytes| u32::from_le_bytes(bytes));
+        let version = bytes
+            .get(MAGIC.len()..)
+            .and_then(|rest| rest.first_chunk())
+            .map(|&bytes| u32::from_le_bytes(bytes));
         if let Some(version) = version.filter(|&version| version > VERSION) {
             let message = text!(
                 "the table {name} has format version {version}, and this zug reads up to {newest}",
@@ -222,15 +270,29 @@ impl SavedTable {
                 version,
                 newest = VERSION
             );
-            return Err(Diagnostic::new(message).hint(text!("use a newer zug, or make it again with --save")).into());
+            return Err(Diagnostic::new(message)
+                .hint(text!("use a newer zug, or make it again with --save"))
+                .into());
         }
-        let is_whole =
-            bytes.split_last_chunk().is_some_and(|(rest, &sum)| crc32fast::hash(rest) == u32::from_le_bytes(sum));
+        let is_whole = bytes
+            .split_last_chunk()
+            .is_some_and(|(rest, &sum)| crc32fast::hash(rest) == u32::from_le_bytes(sum));
         bytes.truncate(bytes.len().saturating_sub(4));
-        let version = version.filter(|&version| is_whole && version >= FIRST_VERSION).ok_or_else(|| damaged(&name))?;
-        let mut reader = Reader { rest: bytes.get(MAGIC.len() + 4..).unwrap_or_default(), version };
+        let version = version
+            .filter(|&version| is_whole && version >= FIRST_VERSION)
+            .ok_or_else(|| damaged(&name))?;
+        let mut reader = Reader {
+            rest: bytes.get(MAGIC.len() + 4..).unwrap_or_default(),
+            version,
+        };
         let header = reader.header().ok_or_else(|| damaged(&name))?;
-        Ok(Self { body: bytes.len() - reader.rest.len(), name, header, version, bytes })
+        Ok(Self {
+            body: bytes.len() - reader.rest.len(),
+            name,
+            header,
+            version,
+            bytes,
+        })
     }
 
     pub fn is_first_version(&self) -> bool {
@@ -238,6 +300,9 @@ impl SavedTable {
     }
 
     pub fn reader(&self) -> Reader<'_> {
-        Reader { rest: &self.bytes[self.body..], version: self.version }
+        Reader {
+            rest: &self.bytes[self.body..],
+            version: self.version,
+        }
     }
 }

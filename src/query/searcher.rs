@@ -22,7 +22,13 @@ pub struct Searcher {
 
 impl Searcher {
     pub fn new(engine: Arc<Engine>) -> Result<Self> {
-        Ok(Self { solver: solver_for(&engine)?, engine, was_compiled: false, has_foreseen: false, origin: None })
+        Ok(Self {
+            solver: solver_for(&engine)?,
+            engine,
+            was_compiled: false,
+            has_foreseen: false,
+            origin: None,
+        })
     }
 
     /// Runs `work` on the packed form of a position, again after each widening.
@@ -32,7 +38,12 @@ impl Searcher {
         mut work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>,
     ) -> Result<T> {
         loop {
-            match self.engine.pack(state).map_err(Halt::from).and_then(|key| work(&mut self.solver, &key)) {
+            match self
+                .engine
+                .pack(state)
+                .map_err(Halt::from)
+                .and_then(|key| work(&mut self.solver, &key))
+            {
                 Ok(result) => return Ok(result),
                 Err(Halt::Failed(error, _)) if error.is_narrow() => {
                     self.foresee(state);
@@ -54,12 +65,16 @@ impl Searcher {
         if self.solver.solved() < WORTH_IT_FROM || std::mem::replace(&mut self.has_foreseen, true) {
             return;
         }
-        let (mut state, mut plies, mut left, mut random) = (root.clone(), 0, MOVES, fastrand::Rng::with_seed(1));
+        let (mut state, mut plies, mut left, mut random) =
+            (root.clone(), 0, MOVES, fastrand::Rng::with_seed(1));
         while let (1.., Ok(mut next)) = (left, self.engine.rules().expand(&state)) {
             left = left.saturating_sub(next.moves.len() + 1);
             (state, plies) = match next.moves.len() {
                 count if count == 0 || plies == LONGEST_PLAY => (root.clone(), 0),
-                count => (next.moves.swap_remove(random.usize(..count)).state, plies + 1),
+                count => (
+                    next.moves.swap_remove(random.usize(..count)).state,
+                    plies + 1,
+                ),
             };
             // The engine remembers what didn't fit.
             _ = self.engine.pack(&state);
@@ -80,13 +95,19 @@ impl Searcher {
         let old_solver = std::mem::replace(&mut self.solver, solver_for(&wider)?);
         let old = std::mem::replace(&mut self.engine, wider.clone());
         self.was_compiled |= old.is_compiled();
-        let inherited = self.solver.inherit(old_solver, &mut |key, new| wider.pack_into(&old.unpack(key), new));
+        let inherited = self.solver.inherit(old_solver, &mut |key, new| {
+            wider.pack_into(&old.unpack(key), new)
+        });
         self.origin = origin.map(|state| (state, self.solver.solved()));
         // A table that holds only a part would spoil a census, so then all is solved again.
         inherited.or_else(|error| {
             self.forget()?;
             // A symmetric image didn't fit.
-            if error.is_narrow() { self.widen() } else { Err(error) }
+            if error.is_narrow() {
+                self.widen()
+            } else {
+                Err(error)
+            }
         })
     }
 }

@@ -55,9 +55,18 @@ pub struct Solution {
 impl Solution {
     /// The limit that left the value, or its plies, unknown.
     pub fn limit(&self) -> Option<Stop> {
-        let stop = |value: Judgement| if let Judgement::Unknown(stop) = value { Some(stop) } else { None };
+        let stop = |value: Judgement| {
+            if let Judgement::Unknown(stop) = value {
+                Some(stop)
+            } else {
+                None
+            }
+        };
         let of_moves = || {
-            self.moves.iter().find_map(|report| stop(report.value)).filter(|_| matches!(self.value, Judgement::Only(_)))
+            self.moves
+                .iter()
+                .find_map(|report| stop(report.value))
+                .filter(|_| matches!(self.value, Judgement::Only(_)))
         };
         stop(self.value).or_else(of_moves)
     }
@@ -83,17 +92,31 @@ impl Judgement {
     }
 
     pub fn plies(self) -> Option<u64> {
-        if let Judgement::Exact(verdict) = self { verdict.plies() } else { None }
+        if let Judgement::Exact(verdict) = self {
+            verdict.plies()
+        } else {
+            None
+        }
     }
 
     pub fn score(self) -> Option<i64> {
-        if let Judgement::Exact(Verdict::Score(points)) = self { Some(points) } else { None }
+        if let Judgement::Exact(Verdict::Score(points)) = self {
+            Some(points)
+        } else {
+            None
+        }
     }
 }
 
 impl Analysis {
     /// `with_census` solves every position. `with_replies` finds the best answer to each move.
-    pub fn solution(&mut self, state: &State, depth: Depth, with_census: bool, with_replies: bool) -> Result<Solution> {
+    pub fn solution(
+        &mut self,
+        state: &State,
+        depth: Depth,
+        with_census: bool,
+        with_replies: bool,
+    ) -> Result<Solution> {
         let by_items = self.program.independent.is_some() && !with_census;
         let moves = match depth {
             Depth::Value => Vec::new(),
@@ -127,19 +150,29 @@ impl Analysis {
         let values = match value {
             Err(error) if depth == Depth::Moves && !by_items && error.is_limit() => {
                 let unknown = Judgement::Unknown(error.stop().ok_or(error)?);
-                let values: Vec<Judgement> =
-                    moves.iter().map(|next| self.judge_solved(next).unwrap_or(unknown)).collect();
+                let values: Vec<Judgement> = moves
+                    .iter()
+                    .map(|next| self.judge_solved(next).unwrap_or(unknown))
+                    .collect();
                 let is_won = !self.program.scoring
                     && !with_census
-                    && values.iter().any(|value| value.outcome() == Some(Outcome::Win));
-                solution.value = if is_won { Judgement::Only(Outcome::Win) } else { unknown };
+                    && values
+                        .iter()
+                        .any(|value| value.outcome() == Some(Outcome::Win));
+                solution.value = if is_won {
+                    Judgement::Only(Outcome::Win)
+                } else {
+                    unknown
+                };
                 values
             }
             value => {
                 solution.value = value?;
                 if depth == Depth::Quick {
                     let keeper = self.keeper(moves, solution.value)?;
-                    solution.moves.extend(keeper.map(|next| self.report(state, &next)).transpose()?);
+                    solution
+                        .moves
+                        .extend(keeper.map(|next| self.report(state, &next)).transpose()?);
                     return Ok(solution);
                 }
                 let values = self.judge_moves(&moves, by_items);
@@ -149,9 +182,13 @@ impl Analysis {
         };
         for ((report, next), value) in solution.moves.iter_mut().zip(&moves).zip(values) {
             report.value = value;
-            if with_replies && matches!(value, Judgement::Exact(_)) && value.is_shown_among(moves.len()) {
+            if with_replies
+                && matches!(value, Judgement::Exact(_))
+                && value.is_shown_among(moves.len())
+            {
                 let reply = self.best_move(&next.state).ok().flatten();
-                report.reply = reply.and_then(|reply| self.rules().label(&next.state, &reply.made).ok());
+                report.reply =
+                    reply.and_then(|reply| self.rules().label(&next.state, &reply.made).ok());
             }
         }
         Ok(solution)
@@ -160,7 +197,10 @@ impl Analysis {
     /// The value of a move, if it has been solved already.
     fn judge_solved(&self, next: &Successor) -> Option<Judgement> {
         let searcher = self.whole.as_ref()?;
-        let after = searcher.solver.known(&searcher.engine.pack(&next.state).ok()?).ok()??;
+        let after = searcher
+            .solver
+            .known(&searcher.engine.pack(&next.state).ok()?)
+            .ok()??;
         after.before(next.turn).ok().map(Judgement::Exact)
     }
 
@@ -173,7 +213,11 @@ impl Analysis {
     }
 
     /// A move that keeps the value, unless all is lost. One that the search has already proved comes first.
-    pub fn keeper(&mut self, mut moves: Vec<Successor>, value: Judgement) -> Result<Option<Successor>> {
+    pub fn keeper(
+        &mut self,
+        mut moves: Vec<Successor>,
+        value: Judgement,
+    ) -> Result<Option<Successor>> {
         let goal = match value.score().or(value.outcome().map(Outcome::sign)) {
             Some(worth) if worth >= 0 || self.program.scoring => i128::from(worth),
             _ => return Ok(None),
@@ -200,7 +244,9 @@ impl Analysis {
             .rules()
             .ending(&next.state)?
             .map(|ending| Verdict::of_ending(ending, self.program.scoring).before(next.turn));
-        Ok(value.transpose()?.is_some_and(|value| i128::from(value.worth()) >= goal))
+        Ok(value
+            .transpose()?
+            .is_some_and(|value| i128::from(value.worth()) >= goal))
     }
 
     fn report(&self, before: &State, next: &Successor) -> Result<MoveReport> {
@@ -225,23 +271,34 @@ impl Analysis {
                 let notice = Diagnostic::new(text!(
                     "who wins is known, but some moves are still being solved, which may never end"
                 ))
-                .hint(text!("`--quick` asks only who wins, which takes far fewer positions"));
+                .hint(text!(
+                    "`--quick` asks only who wins, which takes far fewer positions"
+                ));
                 self.budget.notify_if_slow(notice.warn(Warning::Endless));
             }
             for index in 0..moves.len() {
                 let next = &moves[index];
                 let judged = match values[index] {
                     Some(_) => continue,
-                    None if by_items => self.worth(&next.state, false).map(|worth| Some(self.judge_worth(-worth))),
-                    None => self.solve(&next.state, |solver, key| solver.verdict(key, effort)).and_then(|verdict| {
-                        verdict.map(|verdict| verdict.before(next.turn).map(Judgement::Exact)).transpose()
-                    }),
+                    None if by_items => self
+                        .worth(&next.state, false)
+                        .map(|worth| Some(self.judge_worth(-worth))),
+                    None => self
+                        .solve(&next.state, |solver, key| solver.verdict(key, effort))
+                        .and_then(|verdict| {
+                            verdict
+                                .map(|verdict| verdict.before(next.turn).map(Judgement::Exact))
+                                .transpose()
+                        }),
                 };
                 match judged {
                     Ok(value) => values[index] = value,
                     Err(error) => {
                         let stop = error.stop().filter(|_| error.is_limit()).ok_or(error)?;
-                        return Ok(values.into_iter().map(|value| value.unwrap_or(Judgement::Unknown(stop))).collect());
+                        return Ok(values
+                            .into_iter()
+                            .map(|value| value.unwrap_or(Judgement::Unknown(stop)))
+                            .collect());
                     }
                 }
             }

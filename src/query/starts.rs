@@ -40,14 +40,31 @@ pub struct Starts {
 
 impl Starts {
     pub fn of(checker: &Arc<Checker>, command: Option<Usage>, budget: &Budget) -> Result<Self> {
-        let mut starts = Self { groups: Vec::new(), is_whole: true, seen: Default::default() };
+        let mut starts = Self {
+            groups: Vec::new(),
+            is_whole: true,
+            seen: Default::default(),
+        };
         starts.add(checker, &checker.program()?.start)?;
-        let in_file = checker.book.declarations().filter_map(|declaration| match &declaration.kind {
-            DeclarationKind::Ask(_, query) => Some(Usage { settings: &[], queries: std::slice::from_ref(query) }),
-            DeclarationKind::Expect(settings, query) => Some(Usage { settings, queries: std::slice::from_ref(query) }),
-            _ => None,
-        });
-        let base = Base { checker: checker.clone(), state: None };
+        let in_file =
+            checker
+                .book
+                .declarations()
+                .filter_map(|declaration| match &declaration.kind {
+                    DeclarationKind::Ask(_, query) => Some(Usage {
+                        settings: &[],
+                        queries: std::slice::from_ref(query),
+                    }),
+                    DeclarationKind::Expect(settings, query) => Some(Usage {
+                        settings,
+                        queries: std::slice::from_ref(query),
+                    }),
+                    _ => None,
+                });
+        let base = Base {
+            checker: checker.clone(),
+            state: None,
+        };
         for usage in command.into_iter().chain(in_file) {
             match starts.add_usage(&base, usage, budget) {
                 Err(error) if error.is_invalid() => starts.is_whole = false,
@@ -65,7 +82,10 @@ impl Starts {
                 return Err(too_many());
             }
             self.add(&start.checker, &start.state)?;
-            let rules = Rules { program: start.checker.program()?, budget };
+            let rules = Rules {
+                program: start.checker.program()?,
+                budget,
+            };
             for query in usage.queries {
                 let query = start.checker.query(query)?;
                 let mut interp = rules.at(&start.state).with_steps(STEPS);
@@ -76,12 +96,18 @@ impl Starts {
     }
 
     fn add(&mut self, checker: &Arc<Checker>, state: &State) -> Result<()> {
-        let known = self.groups.iter().rposition(|group| group.checker.params == checker.params);
+        let known = self
+            .groups
+            .iter()
+            .rposition(|group| group.checker.params == checker.params);
         if self.seen.len() >= MOST_STARTS || known.is_none() && self.groups.len() >= MOST_GAMES {
             return Err(too_many());
         }
         let number = known.unwrap_or_else(|| {
-            self.groups.push(Group { checker: checker.clone(), states: Vec::new() });
+            self.groups.push(Group {
+                checker: checker.clone(),
+                states: Vec::new(),
+            });
             self.groups.len() - 1
         });
         if self.seen.insert((number, state.clone())) {
@@ -99,19 +125,29 @@ fn too_many() -> Error {
 /// Warns of a `for` over starts in which an `end` holds already. The empty position doesn't count, since
 /// a table of results usually begins with it.
 pub fn finished_starts(rules: Rules, query: &Rooted<Expr>, from: &State) -> Option<Diagnostic> {
-    if query.code.contains(&|part| matches!(part.kind, ExprKind::Word(Word::Over, _))) {
+    if query
+        .code
+        .contains(&|part| matches!(part.kind, ExprKind::Word(Word::Over, _)))
+    {
         return None;
     }
     let mut warning = None;
     let mut interp = rules.at(from).with_steps(STEPS);
     // An error is for the query itself to report.
     _ = interp.for_each_start(query, &mut |state, domain| {
-        let is_empty = state.fields.iter().zip(&from.fields).all(|(now, was)| now == was || *now == Value::Int(0));
+        let is_empty = state
+            .fields
+            .iter()
+            .zip(&from.fields)
+            .all(|(now, was)| now == was || *now == Value::Int(0));
         let mut at_start = rules.at(state).with_steps(STEPS);
         for end in rules.program.ends.iter().filter(|end| !end.uses_stuck) {
             if warning.is_none() && !is_empty && at_start.meets(end)? {
                 let position = rules.program.describe_fields(state);
-                let message = text!("the game is already over in some of these starts, such as {position}", position);
+                let message = text!(
+                    "the game is already over in some of these starts, such as {position}",
+                    position
+                );
                 let hint = text!("narrow the range, or add `not over` to the condition");
                 warning = Some(Diagnostic::at(domain, message).hint(hint));
             }

@@ -27,7 +27,11 @@ impl Stats {
         self.methods.sort_unstable();
         self.methods.dedup();
         for warning in &other.warnings {
-            if self.warnings.iter().all(|known| known.warning != warning.warning) {
+            if self
+                .warnings
+                .iter()
+                .all(|known| known.warning != warning.warning)
+            {
                 self.warnings.push(warning.clone());
             }
         }

@@ -55,7 +55,11 @@ impl<T> Cached<T> {
     fn get(&mut self, checker: &Arc<Checker>, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
         match &self.0 {
             Some((owner, value)) if Arc::ptr_eq(owner, checker) => Ok(value.clone()),
-            _ => Ok(self.0.insert((checker.clone(), Arc::new(make()?))).1.clone()),
+            _ => Ok(self
+                .0
+                .insert((checker.clone(), Arc::new(make()?)))
+                .1
+                .clone()),
         }
     }
 }
@@ -80,8 +84,16 @@ pub struct Sweep<'a> {
 
 /// A setting's name with its indices, as a key of JSON has it.
 pub fn setting_name(setting: &Setting) -> String {
-    let indices: Vec<&str> = setting.indices.iter().map(|index| index.span.text()).collect();
-    if indices.is_empty() { setting.name.text.clone() } else { format!("{}[{}]", setting.name.text, indices.join(",")) }
+    let indices: Vec<&str> = setting
+        .indices
+        .iter()
+        .map(|index| index.span.text())
+        .collect();
+    if indices.is_empty() {
+        setting.name.text.clone()
+    } else {
+        format!("{}[{}]", setting.name.text, indices.join(","))
+    }
 }
 
 impl<'a> Sweep<'a> {
@@ -91,23 +103,48 @@ impl<'a> Sweep<'a> {
         }
         base.checker.check_order(settings)?;
         for value in settings.iter().map(|setting| &setting.value) {
-            let Some([low, high]) = value.as_dashed_range().filter(|&[low, _]| low >= 0) else { continue };
+            let Some([low, high]) = value.as_dashed_range().filter(|&[low, _]| low >= 0) else {
+                continue;
+            };
             let message = text!("this is the one number {n}", n = low - high);
-            let warning = Diagnostic::at(&value.span, message).hint(text!("a range is `{low}..{high}`", low, high));
-            warning.warn(Warning::Slip).into_iter().for_each(|warning| budget.notify(warning));
+            let warning = Diagnostic::at(&value.span, message).hint(text!(
+                "a range is `{low}..{high}`",
+                low,
+                high
+            ));
+            warning
+                .warn(Warning::Slip)
+                .into_iter()
+                .for_each(|warning| budget.notify(warning));
         }
         let level = |setting| {
             let (name, target) = (setting_name(setting).into(), base.checker.target(setting)?);
-            Ok(Level { setting, name, target, source: Cached(None), store: Cached(None), made: None })
+            Ok(Level {
+                setting,
+                name,
+                target,
+                source: Cached(None),
+                store: Cached(None),
+                made: None,
+            })
         };
-        Ok(Self { base, budget, levels: settings.iter().map(level).collect::<Result<_>>()?, chosen: Vec::new() })
+        Ok(Self {
+            base,
+            budget,
+            levels: settings.iter().map(level).collect::<Result<_>>()?,
+            chosen: Vec::new(),
+        })
     }
 
     /// Stops at the first combination that has no start.
     pub fn run(self, visit: &mut dyn FnMut(Start) -> Result<()>) -> Result<()> {
         self.attempt_all(&mut |Attempt { combination, state }| {
             let state = state.map_err(|error| combination.blame(error))?;
-            visit(Start { checker: combination.checker, state, settings: combination.settings })
+            visit(Start {
+                checker: combination.checker,
+                state,
+                settings: combination.settings,
+            })
         })
     }
 
@@ -131,24 +168,37 @@ impl<'a> Sweep<'a> {
     fn descend(&mut self, checker: &Arc<Checker>, visit: Visit) -> Result<()> {
         let Some(level) = self.levels.get_mut(self.chosen.len()) else {
             let state = self.state(checker);
-            return visit(Attempt { combination: self.combination(checker), state });
+            return visit(Attempt {
+                combination: self.combination(checker),
+                state,
+            });
         };
-        let source = level.source.get(checker, || checker.setting_source(level.setting))?;
+        let source = level
+            .source
+            .get(checker, || checker.setting_source(level.setting))?;
         // An error further down is no fault of this setting's values.
         let mut has_failed_below = false;
         let result = self.each_value(checker, &source, &mut |sweep, next, value| {
             sweep.chosen.push((value, source.clone()));
             let result = match next {
                 Ok(next) => sweep.descend(&next, visit),
-                Err(error) => visit(Attempt { combination: sweep.combination(checker), state: Err(error) }),
+                Err(error) => visit(Attempt {
+                    combination: sweep.combination(checker),
+                    state: Err(error),
+                }),
             };
             sweep.chosen.pop();
             has_failed_below = result.is_err();
             result
         });
         match result {
-            Err(error) if !has_failed_below && self.chosen.iter().any(|(_, source)| source.sweeps) => {
-                visit(Attempt { combination: self.combination(checker), state: Err(error) })
+            Err(error)
+                if !has_failed_below && self.chosen.iter().any(|(_, source)| source.sweeps) =>
+            {
+                visit(Attempt {
+                    combination: self.combination(checker),
+                    state: Err(error),
+                })
             }
             result => result,
         }
@@ -170,19 +220,32 @@ impl<'a> Sweep<'a> {
             let next = self.checker_after(checker, &value, &source.ty);
             choose(self, next, value)
         };
-        if source.sweeps { interp.sweep(&source.expr, &mut choose) } else { choose(interp.value(&source.expr)?) }
+        if source.sweeps {
+            interp.sweep(&source.expr, &mut choose)
+        } else {
+            choose(interp.value(&source.expr)?)
+        }
     }
 
     fn combination(&self, checker: &Arc<Checker>) -> Combination {
-        let assigned = |(level, (value, source)): (&Level, &(Value, Arc<SettingSource>))| Assigned {
-            name: level.name.clone(),
-            value: as_shown(value, source),
-            is_swept: source.sweeps,
-        };
-        Combination { checker: checker.clone(), settings: self.levels.iter().zip(&self.chosen).map(assigned).collect() }
+        let assigned =
+            |(level, (value, source)): (&Level, &(Value, Arc<SettingSource>))| Assigned {
+                name: level.name.clone(),
+                value: as_shown(value, source),
+                is_swept: source.sweeps,
+            };
+        Combination {
+            checker: checker.clone(),
+            settings: self.levels.iter().zip(&self.chosen).map(assigned).collect(),
+        }
     }
 
-    fn checker_after(&mut self, checker: &Arc<Checker>, value: &Value, ty: &Type) -> Result<Arc<Checker>> {
+    fn checker_after(
+        &mut self,
+        checker: &Arc<Checker>,
+        value: &Value,
+        ty: &Type,
+    ) -> Result<Arc<Checker>> {
         let level = &mut self.levels[self.chosen.len()];
         if level.target != Target::Param {
             return Ok(checker.clone());
@@ -194,23 +257,41 @@ impl<'a> Sweep<'a> {
             &level.setting.value.span,
         );
         level.made.take_if(|made| made.params != params);
-        Ok(level.made.get_or_insert_with(|| Checker::new(checker.book.clone(), params, self.budget)).clone())
+        Ok(level
+            .made
+            .get_or_insert_with(|| Checker::new(checker.book.clone(), params, self.budget))
+            .clone())
     }
 
     /// The position that the settings read so far give.
     fn state(&mut self, checker: &Arc<Checker>) -> Result<State> {
         let program = checker.program()?;
-        let kept = self.base.state.as_ref().filter(|_| Arc::ptr_eq(checker, &self.base.checker));
+        let kept = self
+            .base
+            .state
+            .as_ref()
+            .filter(|_| Arc::ptr_eq(checker, &self.base.checker));
         let mut state = kept.unwrap_or(&program.start).clone();
         for (level, (value, source)) in self.levels.iter_mut().zip(&self.chosen) {
             let mut store = |old: Value| {
-                let store = level.store.get(checker, || checker.setting_store(level.setting, &source.ty))?;
-                Interp::new(program, self.budget, State { fields: Vec::new(), mover: state.mover })
-                    .returned_by(&store, [old, value.clone()])
+                let store = level
+                    .store
+                    .get(checker, || checker.setting_store(level.setting, &source.ty))?;
+                Interp::new(
+                    program,
+                    self.budget,
+                    State {
+                        fields: Vec::new(),
+                        mover: state.mover,
+                    },
+                )
+                .returned_by(&store, [old, value.clone()])
             };
             match level.target {
                 Target::Param => {}
-                Target::Field(index) => state.fields[index] = store(std::mem::take(&mut state.fields[index]))?,
+                Target::Field(index) => {
+                    state.fields[index] = store(std::mem::take(&mut state.fields[index]))?
+                }
                 Target::Mover => state.mover = store(Value::None)?.player(),
             }
         }
@@ -228,8 +309,14 @@ pub fn not_one_start() -> Error {
 fn as_shown(value: &Value, source: &SettingSource) -> Typed {
     let is_picture = source.ty.is_text() && matches!(source.stored_as, Type::Grid(..));
     match is_picture.then(|| convert(value.clone(), &Conversion::Picture, &source.stored_as)) {
-        Some(Ok(grid)) => Typed { value: grid, ty: source.stored_as.clone() },
-        _ => Typed { value: value.clone(), ty: source.ty.clone() },
+        Some(Ok(grid)) => Typed {
+            value: grid,
+            ty: source.stored_as.clone(),
+        },
+        _ => Typed {
+            value: value.clone(),
+            ty: source.ty.clone(),
+        },
     }
 }
 
@@ -240,7 +327,11 @@ impl Combination {
 
     /// Says with which values of a sweep an error came.
     pub fn blame(&self, error: Error) -> Error {
-        if self.is_swept() { with_settings(error, &self.checker, &self.settings) } else { error }
+        if self.is_swept() {
+            with_settings(error, &self.checker, &self.settings)
+        } else {
+            error
+        }
     }
 }
 
@@ -253,9 +344,18 @@ impl Start {
 /// Adds the settings to an error, as they could be typed.
 pub(super) fn with_settings(error: Error, checker: &Checker, settings: &[Assigned]) -> Error {
     let program = checker.blank_program();
-    let typed = |it: &Assigned| format!("{}={}", it.name, program.printer().setting(&it.value.value, &it.value.ty));
+    let typed = |it: &Assigned| {
+        format!(
+            "{}={}",
+            it.name,
+            program.printer().setting(&it.value.value, &it.value.ty)
+        )
+    };
     match settings {
         [] => error,
-        _ => error.note(text!("with {settings}", settings = settings.iter().map(typed).collect::<Vec<_>>().join(" "))),
+        _ => error.note(text!(
+            "with {settings}",
+            settings = settings.iter().map(typed).collect::<Vec<_>>().join(" ")
+        )),
     }
 }

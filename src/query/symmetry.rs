@@ -24,8 +24,11 @@ struct Outlook {
 fn outlook(engine: &Engine, key: &[u64]) -> Result<Outlook> {
     let mut buffer = search(engine).children();
     let ending = buffer.canonical_of(engine, key)?;
-    let mut children: Vec<_> =
-        buffer.positions().enumerate().map(|(index, child)| (child.to_vec(), buffer.turn(index))).collect();
+    let mut children: Vec<_> = buffer
+        .positions()
+        .enumerate()
+        .map(|(index, child)| (child.to_vec(), buffer.turn(index)))
+        .collect();
     children.sort_unstable();
     children.dedup();
     Ok(Outlook { ending, children })
@@ -36,28 +39,47 @@ fn test(engine: &Engine, state: &State) -> Result<()> {
     let (key, program) = (engine.pack(state)?, &engine.program);
     let own = outlook(engine, &key)?;
     let refute = |symmetry: usize, image: &[u64], why: Text| {
-        let (position, image) = (program.describe(state), program.describe(&engine.unpack(image)));
-        let error = Diagnostic::at(&program.symmetries[symmetry].span, text!("this symmetry is false: {why}", why))
-            .note(text!("it turns {position} into {image}", position, image))
-            .hint(text!("mend or remove the line; --no-symmetry solves without it"));
+        let (position, image) = (
+            program.describe(state),
+            program.describe(&engine.unpack(image)),
+        );
+        let error = Diagnostic::at(
+            &program.symmetries[symmetry].span,
+            text!("this symmetry is false: {why}", why),
+        )
+        .note(text!("it turns {position} into {image}", position, image))
+        .hint(text!(
+            "mend or remove the line; --no-symmetry solves without it"
+        ));
         Error::from(Problem::FalseSymmetry(error))
     };
     let compare = |symmetry: usize, image: &[u64]| match outlook(engine, image) {
-        Ok(other) if other.ending != own.ending => {
-            Err(refute(symmetry, image, text!("a position and its image don't end alike")))
-        }
-        Ok(other) if other != own => {
-            Err(refute(symmetry, image, text!("a position and its image have different moves")))
-        }
-        Err(error) if error.is_invalid() => {
-            Err(refute(symmetry, image, text!("the rules fail in the image of a position")))
-        }
+        Ok(other) if other.ending != own.ending => Err(refute(
+            symmetry,
+            image,
+            text!("a position and its image don't end alike"),
+        )),
+        Ok(other) if other != own => Err(refute(
+            symmetry,
+            image,
+            text!("a position and its image have different moves"),
+        )),
+        Err(error) if error.is_invalid() => Err(refute(
+            symmetry,
+            image,
+            text!("the rules fail in the image of a position"),
+        )),
         result => result.map(drop),
     };
     for (index, symmetry) in program.symmetries.iter().enumerate() {
-        for image in engine.images(index, &key)?.iter().filter(|image| **image != key) {
+        for image in engine
+            .images(index, &key)?
+            .iter()
+            .filter(|image| **image != key)
+        {
             compare(index, image)?;
-            if matches!(symmetry.kind, SymmetryKind::Block(_)) && !comes_back(engine, index, &key)? {
+            if matches!(symmetry.kind, SymmetryKind::Block(_)) && !comes_back(engine, index, &key)?
+            {
                 return Err(refute(index, image, text!("it isn't one-to-one")));
             }
         }
@@ -65,13 +87,20 @@ fn test(engine: &Engine, state: &State) -> Result<()> {
     // The solver goes on from the canonical form, which may be many steps away and never reached in play.
     let mut least = key.clone();
     engine.canonicalize(&mut least)?;
-    if least == key { Ok(()) } else { compare(0, &least) }
+    if least == key {
+        Ok(())
+    } else {
+        compare(0, &least)
+    }
 }
 
 fn comes_back(engine: &Engine, symmetry: usize, key: &[u64]) -> Result<bool> {
     let (mut seen, mut image) = (rustc_hash::FxHashSet::default(), key.into());
     while seen.len() < ORBIT_LIMIT {
-        image = engine.images(symmetry, <_ as AsRef<[u64]>>::as_ref(&image))?.pop().unwrap_or(image);
+        image = engine
+            .images(symmetry, <_ as AsRef<[u64]>>::as_ref(&image))?
+            .pop()
+            .unwrap_or(image);
         if image[..] == *key || !seen.insert(image.clone()) {
             return Ok(image[..] == *key);
         }
@@ -83,9 +112,13 @@ fn comes_back(engine: &Engine, symmetry: usize, key: &[u64]) -> Result<bool> {
 pub fn test_reachable(walker: &mut Walker, most: usize) -> Result<bool> {
     let mut engine = walker.engine.clone();
     for _ in 0..=most {
-        let Some(state) = walker.next()? else { return Ok(true) };
+        let Some(state) = walker.next()? else {
+            return Ok(true);
+        };
         if let Err(error) = widening(&mut engine, |engine| test(engine, &state)) {
-            return Err(way(engine.rules(), &walker.moves_to_last()?).into_iter().fold(error, Error::note));
+            return Err(way(engine.rules(), &walker.moves_to_last()?)
+                .into_iter()
+                .fold(error, Error::note));
         }
     }
     Ok(false)
@@ -126,7 +159,10 @@ impl SymmetryProof {
     /// Tests the symmetries from each start. None takes more than half of the work that is left.
     pub fn attempt(starts: &Starts, options: Options, budget: &Budget) -> Result<Self> {
         let mut work_left = WORK_FOR_A_FILE;
-        let mut proof = Self { is_by_form: true, ..Self::default() };
+        let mut proof = Self {
+            is_by_form: true,
+            ..Self::default()
+        };
         for (number, group) in starts.groups.iter().enumerate() {
             let program = group.checker.program()?;
             if program.is_evidently_symmetric {
@@ -137,14 +173,24 @@ impl SymmetryProof {
             let mut engine = Engine::new(program, &group.states[0], options, budget)?;
             let mut last: Option<Arc<Tested>> = None;
             // A sweep mostly rises, so that its last start reaches the others.
-            let order = group.states[..1].iter().chain(group.states[1..].iter().rev());
+            let order = group.states[..1]
+                .iter()
+                .chain(group.states[1..].iter().rev());
             for (place, state) in order.enumerate() {
-                if !proof.own.iter().chain(&last).any(|tested| tested.covers(&group.checker, state)) {
+                if !proof
+                    .own
+                    .iter()
+                    .chain(&last)
+                    .any(|tested| tested.covers(&group.checker, state))
+                {
                     let Some(walker) = test_within(&mut engine, state, &mut work_left)? else {
                         proof.unproved += 1;
                         continue;
                     };
-                    last = Some(Arc::new(Tested { checker: group.checker.clone(), walker }));
+                    last = Some(Arc::new(Tested {
+                        checker: group.checker.clone(),
+                        walker,
+                    }));
                 }
                 proof.proved += 1;
                 if number == 0 && place == 0 {
@@ -158,12 +204,22 @@ impl SymmetryProof {
 }
 
 /// The positions that a start reaches, if there is work enough to test them all.
-fn test_within(engine: &mut Arc<Engine>, root: &State, work_left: &mut u64) -> Result<Option<Walker>> {
+fn test_within(
+    engine: &mut Arc<Engine>,
+    root: &State,
+    work_left: &mut u64,
+) -> Result<Option<Walker>> {
     if *work_left < WORK_OF_A_SPOT_CHECK {
         return Ok(None);
     }
     // How much dearer it is to test a position than to list it. A block is run for each image of each child.
-    let cost = |symmetry: &Symmetry| if matches!(symmetry.kind, SymmetryKind::Block(_)) { 16 } else { 3 };
+    let cost = |symmetry: &Symmetry| {
+        if matches!(symmetry.kind, SymmetryKind::Block(_)) {
+            16
+        } else {
+            3
+        }
+    };
     let dearness = 4 + engine.program.symmetries.iter().map(cost).sum::<u64>();
     let mut walker = Walker::new(engine, root, false)?;
     let is_small = match walker.find_all_within(*work_left / 2 / dearness) {
@@ -187,11 +243,13 @@ pub fn spot_check(engine: &Arc<Engine>, root: &State) -> Result<()> {
     const WORK: usize = 2500;
     const LONGEST_PLAY: usize = 100;
     let (mut engine, mut random) = (engine.clone(), fastrand::Rng::with_seed(1));
-    let mut result = Walker::new(&engine, root, false).and_then(|mut walker| test_reachable(&mut walker, NEAREST));
+    let mut result = Walker::new(&engine, root, false)
+        .and_then(|mut walker| test_reachable(&mut walker, NEAREST));
     let (mut state, mut moves, mut work) = (root.clone(), Vec::new(), 0);
     while matches!(result, Ok(false)) && work < WORK {
-        result = widening(&mut engine, |engine| test(engine, &state)).and_then(|()| engine.rules().expand(&state)).map(
-            |mut next| {
+        result = widening(&mut engine, |engine| test(engine, &state))
+            .and_then(|()| engine.rules().expand(&state))
+            .map(|mut next| {
                 work += (next.moves.len() + 1) * (engine.program.symmetries.len() + 1);
                 if next.moves.is_empty() || moves.len() == LONGEST_PLAY {
                     (state, moves) = (root.clone(), Vec::new());
@@ -201,11 +259,12 @@ pub fn spot_check(engine: &Arc<Engine>, root: &State) -> Result<()> {
                     state = next.state;
                 }
                 false
-            },
-        );
+            });
     }
     match result {
-        Err(error) if !error.is_invalid() => Err(way(engine.rules(), &moves).into_iter().fold(error, Error::note)),
+        Err(error) if !error.is_invalid() => Err(way(engine.rules(), &moves)
+            .into_iter()
+            .fold(error, Error::note)),
         _ => Ok(()),
     }
 }

@@ -15,26 +15,45 @@ use crate::program::{Player, State};
 use crate::solve::{Fact, Method, Window};
 
 fn description(checker: &Checker) -> Result<String> {
-    let words = [checker.program()?.title.clone()].into_iter().chain(checker.param_settings()?);
-    Ok(words.collect::<Vec<_>>().join(" ").trim().chars().take(200).collect())
+    let words = [checker.program()?.title.clone()]
+        .into_iter()
+        .chain(checker.param_settings()?);
+    Ok(words
+        .collect::<Vec<_>>()
+        .join(" ")
+        .trim()
+        .chars()
+        .take(200)
+        .collect())
 }
 
 impl SavedTable {
     /// Fails if the table is for other rules or params.
     pub fn suits(&self, checker: &Checker) -> Result<()> {
-        let fingerprint =
-            if self.is_first_version() { checker.untyped_fingerprint()? } else { checker.fingerprint()? };
+        let fingerprint = if self.is_first_version() {
+            checker.untyped_fingerprint()?
+        } else {
+            checker.fingerprint()?
+        };
         if self.header.fingerprint == fingerprint {
             return Ok(());
         }
         let saved = &self.header.description;
         let asked = description(checker)?;
         let note = match *saved == asked {
-            true => text!("the title and the params' values are the same, so a rule or a param's type has changed"),
+            true => text!(
+                "the title and the params' values are the same, so a rule or a param's type has changed"
+            ),
             false => text!("it is for {saved}; this is {asked}", saved, asked),
         };
-        let message = text!("the table {name} was saved for other rules or params", name = self.name);
-        Err(Diagnostic::new(message).note(note).hint(text!("make it again with --save")).into())
+        let message = text!(
+            "the table {name} was saved for other rules or params",
+            name = self.name
+        );
+        Err(Diagnostic::new(message)
+            .note(note)
+            .hint(text!("make it again with --save"))
+            .into())
     }
 }
 
@@ -68,7 +87,10 @@ impl Analysis {
     pub(super) fn take_in(&mut self, table: &Arc<SavedTable>) -> Result<()> {
         table.suits(&self.checker)?;
         let may_differ = table.is_first_version() || table.header.has_untyped_facts;
-        if may_differ && !self.checker.params_of_hidden_type().is_empty() && !self.admits_untyped(table)? {
+        if may_differ
+            && !self.checker.params_of_hidden_type().is_empty()
+            && !self.admits_untyped(table)?
+        {
             return Ok(());
         }
         self.read_facts(table)
@@ -83,12 +105,22 @@ impl Analysis {
             agrees &= searcher.solver.agrees_with_rules()?;
         }
         let name = &table.name;
-        let names = listing(self.checker.params_of_hidden_type().iter().map(|name| format!("`{name}`")));
-        let message =
-            text!("the table {name} comes from an older zug, and doesn't show the type of {names}", name, names);
+        let names = listing(
+            self.checker
+                .params_of_hidden_type()
+                .iter()
+                .map(|name| format!("`{name}`")),
+        );
+        let message = text!(
+            "the table {name} comes from an older zug, and doesn't show the type of {names}",
+            name,
+            names
+        );
         let warning = match agrees {
-            true => Diagnostic::new(message).note(text!("if that has changed since, the answers may be wrong")),
-            false => Diagnostic::new(message).note(text!("it disagrees with these rules, so it is not used")),
+            true => Diagnostic::new(message)
+                .note(text!("if that has changed since, the answers may be wrong")),
+            false => Diagnostic::new(message)
+                .note(text!("it disagrees with these rules, so it is not used")),
         };
         let warning = warning.hint(text!("make it again with --save, and without --table"));
         self.warnings.extend(warning.warn(Warning::OldTable));
@@ -103,10 +135,20 @@ impl Analysis {
             if !reader.has_section().ok_or_else(damaged)? {
                 continue;
             }
-            let program = if is_items { Arc::new(self.program.loosened()) } else { self.program.clone() };
-            let section =
-                reader.section(&program).filter(|_| !is_items || program.independent.is_some()).ok_or_else(damaged)?;
-            let searcher = match if is_items { &mut self.items } else { &mut self.whole } {
+            let program = if is_items {
+                Arc::new(self.program.loosened())
+            } else {
+                self.program.clone()
+            };
+            let section = reader
+                .section(&program)
+                .filter(|_| !is_items || program.independent.is_some())
+                .ok_or_else(damaged)?;
+            let searcher = match if is_items {
+                &mut self.items
+            } else {
+                &mut self.whole
+            } {
                 Some(searcher) => searcher,
                 empty => empty.insert(Searcher::new(Arc::new(Engine::with_layout(
                     &program,
@@ -115,8 +157,8 @@ impl Analysis {
                     &self.budget,
                 )))?),
             };
-            let is_alike =
-                searcher.solver.solved() == 0 && searcher.engine.has_symmetry() == table.header.rests_on_symmetry;
+            let is_alike = searcher.solver.solved() == 0
+                && searcher.engine.has_symmetry() == table.header.rests_on_symmetry;
             searcher.take_in(&section, &mut reader, &table.name)?;
             searcher.solver.used(Method::Saved);
             if let Some(origin) = section.origin.filter(|_| is_alike) {
@@ -124,13 +166,20 @@ impl Analysis {
                 searcher.solver.cyclic = section.has_cycles;
             }
         }
-        if reader.is_done() { Ok(()) } else { Err(damaged()) }
+        if reader.is_done() {
+            Ok(())
+        } else {
+            Err(damaged())
+        }
     }
 
     /// Proves who wins, or the score, in every position within some plies. The deepest come first, since they help the others.
     pub fn prove_opening(&mut self, start: &State, plies: usize) -> Result<()> {
         let (mut seen, mut layers) = (HashSet::from([start.clone()]), vec![vec![start.clone()]]);
-        while let Some(last) = layers.last().filter(|last| layers.len() <= plies && !last.is_empty()) {
+        while let Some(last) = layers
+            .last()
+            .filter(|last| layers.len() <= plies && !last.is_empty())
+        {
             let mut next = Vec::new();
             for state in last {
                 next.extend(
@@ -155,19 +204,29 @@ impl Analysis {
 impl Searcher {
     /// The position from which every value in the table was solved by a census, whole or cut short.
     pub fn origin(&self) -> Option<&State> {
-        self.origin.as_ref().filter(|(_, count)| *count == self.solver.solved()).map(|(state, _)| state)
+        self.origin
+            .as_ref()
+            .filter(|(_, count)| *count == self.solver.solved())
+            .map(|(state, _)| state)
     }
 
     pub fn is_origin(&self, state: &State) -> bool {
         let plain = |state: &State| State {
-            mover: if self.engine.program.impartial { Player::First } else { state.mover },
+            mover: if self.engine.program.impartial {
+                Player::First
+            } else {
+                state.mover
+            },
             ..state.clone()
         };
         self.origin().map(plain) == Some(plain(state))
     }
 
     fn section(&self) -> Section {
-        let (mut counts, origin) = ([0; 3], self.origin().and_then(|state| self.engine.pack(state).ok()));
+        let (mut counts, origin) = (
+            [0; 3],
+            self.origin().and_then(|state| self.engine.pack(state).ok()),
+        );
         self.solver.for_each_fact(|_, fact| {
             counts[match fact {
                 Fact::Value(_) => 0,
@@ -187,9 +246,16 @@ impl Searcher {
         /// So many facts show whether the keys suit a direct table.
         const SAMPLE: usize = 1 << 12;
         let (bits, scoring) = (section.layout.bits(), self.engine.program.scoring);
-        let (mut saved, mut key, mut is_same_layout) =
-            (vec![0; words_for(bits)], Vec::new(), self.engine.layout == section.layout);
-        let examples = [Fact::Value(Verdict::Draw), Fact::Worth(Window::exactly(0)), Fact::Grundy(0)];
+        let (mut saved, mut key, mut is_same_layout) = (
+            vec![0; words_for(bits)],
+            Vec::new(),
+            self.engine.layout == section.layout,
+        );
+        let examples = [
+            Fact::Value(Verdict::Draw),
+            Fact::Worth(Window::exactly(0)),
+            Fact::Grundy(0),
+        ];
         for (kind, (&count, like)) in section.counts.iter().zip(examples).enumerate() {
             for taken in 0..count {
                 self.engine.budget.check()?;
@@ -206,7 +272,8 @@ impl Searcher {
                         key.copy_from_slice(&saved);
                         Ok(())
                     } else {
-                        self.engine.pack_into(&section.layout.unpack(&saved), &mut key)
+                        self.engine
+                            .pack_into(&section.layout.unpack(&saved), &mut key)
                     };
                     match packed.and_then(|()| self.engine.canonicalize(&mut key)) {
                         Err(error) if error.is_narrow() => self.widen()?,

@@ -22,7 +22,15 @@ fn mark(node: usize) -> i64 {
 /// The graph as constants. Each list has a spare first item, so that none is empty.
 fn constants(graph: &Graph) -> String {
     let column = |item: &dyn Fn(&(usize, crate::game::Turn)) -> i64| -> Vec<Vec<i64>> {
-        graph.nodes.iter().map(|node| std::iter::once(0).chain(node.moves.iter().map(item)).collect()).collect()
+        graph
+            .nodes
+            .iter()
+            .map(|node| {
+                std::iter::once(0)
+                    .chain(node.moves.iter().map(item))
+                    .collect()
+            })
+            .collect()
     };
     let ends: Vec<[i64; 2]> = (graph.nodes.iter())
         .map(|node| match node.ending {
@@ -45,8 +53,14 @@ fn constants(graph: &Graph) -> String {
 /// Each node comes in many copies, by the values of `a` and `b`, and a symmetry joins some of them.
 fn rules(graph: &Graph, symmetry: &str) -> String {
     let (gain, ends) = match graph.kind {
-        Kind::Scoring(_) => ("gain gains[at][i]", "end when ends[at][1] == 4: mover scores ends[at][2]"),
-        _ => ("", "end when ends[at][1] == 1: mover wins\nend when ends[at][1] == 2: mover loses"),
+        Kind::Scoring(_) => (
+            "gain gains[at][i]",
+            "end when ends[at][1] == 4: mover scores ends[at][2]",
+        ),
+        _ => (
+            "",
+            "end when ends[at][1] == 1: mover wins\nend when ends[at][1] == 2: mover loses",
+        ),
     };
     format!(
         "{}state at: int = 1\nstate a: int = 0\nstate b: int = 0
@@ -62,13 +76,32 @@ fn rules(graph: &Graph, symmetry: &str) -> String {
 }
 
 fn cache_for(rules: &str, backend: Backend) -> (Arc<Checker>, Cache) {
-    let budget = Budget::new(Limits { threads: Some(1), ..Limits::default() });
-    let checker = Checker::new(Rulebook::read(&Source::new("test", rules)), Params::default(), &budget);
-    (checker, Cache::new(Options { backend, no_symmetry: false }, &budget))
+    let budget = Budget::new(Limits {
+        threads: Some(1),
+        ..Limits::default()
+    });
+    let checker = Checker::new(
+        Rulebook::read(&Source::new("test", rules)),
+        Params::default(),
+        &budget,
+    );
+    (
+        checker,
+        Cache::new(
+            Options {
+                backend,
+                no_symmetry: false,
+            },
+            &budget,
+        ),
+    )
 }
 
 fn at_node(node: usize) -> State {
-    State { fields: [node as i64 + 1, 0, mark(node)].map(Value::Int).into(), mover: Player::First }
+    State {
+        fields: [node as i64 + 1, 0, mark(node)].map(Value::Int).into(),
+        mover: Player::First,
+    }
 }
 
 fn saved(analysis: &Analysis) -> Arc<SavedTable> {
@@ -83,9 +116,17 @@ fn assert_agrees(name: &str, graph: &Graph, analysis: &mut Analysis, rng: &mut R
     for _ in 0..12 {
         let node = rng.usize(..graph.nodes.len());
         if rng.bool() {
-            assert_eq!(analysis.verdict(&at_node(node)).unwrap(), truth[node], "{name}, node {node}");
+            assert_eq!(
+                analysis.verdict(&at_node(node)).unwrap(),
+                truth[node],
+                "{name}, node {node}"
+            );
         } else {
-            assert_eq!(analysis.worth(&at_node(node), true).unwrap(), naive::worth(truth[node]), "{name}, node {node}");
+            assert_eq!(
+                analysis.worth(&at_node(node), true).unwrap(),
+                naive::worth(truth[node]),
+                "{name}, node {node}"
+            );
         }
     }
 }
@@ -95,7 +136,11 @@ fn symmetries_widening_and_saved_tables_change_no_value() {
     for (seed, (name, graph)) in (0..120).zip(Graph::samples()) {
         let mut rng = Rng::with_seed(seed);
         let symmetry = ["", "symmetry sort(a, b)", "symmetry { a, b = b, a }"][seed as usize % 3];
-        let backend = if seed % 8 == 0 { Backend::Jit } else { Backend::Interpreter };
+        let backend = if seed % 8 == 0 {
+            Backend::Jit
+        } else {
+            Backend::Interpreter
+        };
         let rules = rules(&graph, symmetry);
         let (checker, mut first) = cache_for(&rules, backend);
         assert_agrees(&name, &graph, first.analysis(&checker).unwrap(), &mut rng);
@@ -103,7 +148,11 @@ fn symmetries_widening_and_saved_tables_change_no_value() {
         // The reader has a layout of its own by the time that it gets the table.
         let (checker, mut second) = cache_for(&rules, Backend::Interpreter);
         second.options.no_symmetry = rng.bool();
-        second.analysis(&checker).unwrap().verdict(&at_node(graph.nodes.len() - 1)).unwrap();
+        second
+            .analysis(&checker)
+            .unwrap()
+            .verdict(&at_node(graph.nodes.len() - 1))
+            .unwrap();
         second.tables.push(saved(first.current.as_ref().unwrap()));
         assert_agrees(&name, &graph, second.analysis(&checker).unwrap(), &mut rng);
     }
@@ -112,7 +161,9 @@ fn symmetries_widening_and_saved_tables_change_no_value() {
 /// By the Sprague-Grundy theorem, a sum is worth the xor of its parts.
 #[test]
 fn sums_are_worth_the_xor_of_their_parts() {
-    for (seed, (name, graph)) in (0..40).zip(Graph::samples().filter(|(_, graph)| graph.kind == Kind::Normal)) {
+    for (seed, (name, graph)) in
+        (0..40).zip(Graph::samples().filter(|(_, graph)| graph.kind == Kind::Normal))
+    {
         let mut rng = Rng::with_seed(seed);
         let rules = format!(
             "{}state tokens: list[4] of int = [1]
@@ -127,13 +178,22 @@ fn sums_are_worth_the_xor_of_their_parts() {
             cache.tables = tables;
             let analysis = cache.analysis(&checker).unwrap();
             for count in 0..=4 {
-                let late_node = || graph.nodes.len() - 1 - rng.usize(..graph.nodes.len().min(400 >> (2 * count)));
+                let late_node = || {
+                    graph.nodes.len() - 1 - rng.usize(..graph.nodes.len().min(400 >> (2 * count)))
+                };
                 let nodes: Vec<usize> = std::iter::repeat_with(late_node).take(count).collect();
                 let sum = nodes.iter().fold(0, |sum, &node| sum ^ truth[node]);
                 let tokens = Value::list(nodes.iter().map(|node| (node + 1).into()));
-                let state = State { fields: vec![tokens], mover: Player::First };
+                let state = State {
+                    fields: vec![tokens],
+                    mover: Player::First,
+                };
                 assert_eq!(analysis.grundy(&state).unwrap(), sum, "{name}, {nodes:?}");
-                assert_eq!(analysis.verdict(&state).unwrap().worth() > 0, sum > 0, "{name}, {nodes:?}");
+                assert_eq!(
+                    analysis.verdict(&state).unwrap().worth() > 0,
+                    sum > 0,
+                    "{name}, {nodes:?}"
+                );
             }
             tables = vec![saved(analysis)];
         }
@@ -160,14 +220,29 @@ fn nearly_symmetric(rng: &mut Rng) -> String {
             "move m1 when a > 0 { a -= 1 }\nmove m2 when stuck and b > 0 { b -= 1 }",
             "move m1 when gap() > 0 { a -= 1 }\nmove m2 when gap() < 0 { b -= 1 }",
         ];
-        let ends = ["a == b", "a * b == 2", "a - b == 1", "max(a, b) == 2", "a == 1 or b == 1", "a == 1", "gap() == 2"];
+        let ends = [
+            "a == b",
+            "a * b == 2",
+            "a - b == 1",
+            "max(a, b) == 2",
+            "a == 1 or b == 1",
+            "a == 1",
+            "gap() == 2",
+        ];
         let (moves, end) = (pick(rng, &moves), pick(rng, &ends));
         return format!(
             "state a: int = 6\nstate b: int = 5\nfn gap() = a - b\n{moves}\nend when {end}: draw\nsymmetry sort(a, b)"
         );
     }
     let second = ["j in i + 1..len(h)", "j in 1..len(h)", "j in 2..len(h)"];
-    let guards = ["i != j", "i < j", "true", "h[i] + h[j] < 9 and i != j", "h[i] < h[j]", "i != j and h[i] > h[j]"];
+    let guards = [
+        "i != j",
+        "i < j",
+        "true",
+        "h[i] + h[j] < 9 and i != j",
+        "h[i] < h[j]",
+        "i != j and h[i] > h[j]",
+    ];
     let bodies = [
         "h[i] += h[j]; h.pop(j)",
         "h[i] -= h[j]; h.pop(j)",
@@ -180,7 +255,13 @@ fn nearly_symmetric(rng: &mut Rng) -> String {
         "h[1] += h[i]; h.pop(j)",
         "h[i] = sum(h); h.pop(j)",
     ];
-    let ends = ["len(h) == 2", "h[1] == 9", "any(x == 7 for x in h)", "sum(x * x for x in h) > 99", "8 in h"];
+    let ends = [
+        "len(h) == 2",
+        "h[1] == 9",
+        "any(x == 7 for x in h)",
+        "sum(x * x for x in h) > 99",
+        "8 in h",
+    ];
     format!(
         "state h: list[5] of int = [3, 1, 4, 2, 5]\nmove m(i in 1..len(h), {}) when len(h) > 2 and {} {{ {} }}
         end when {}: draw\nsymmetry sort(h)",
@@ -199,13 +280,19 @@ fn a_symmetry_that_the_form_proves_passes_the_test_of_every_position() {
         let (checker, mut cache) = cache_for(&rules, Backend::Interpreter);
         let analysis = cache.analysis(&checker).unwrap();
         let program = analysis.program.clone();
-        let tested = super::symmetry::test_reachable(&mut analysis.walker(&program.start, false).unwrap(), usize::MAX);
+        let tested = super::symmetry::test_reachable(
+            &mut analysis.walker(&program.start, false).unwrap(),
+            usize::MAX,
+        );
         let is_false = tested.is_err_and(|error| error.is_false_symmetry());
         assert!(!(program.is_evidently_symmetric && is_false), "{rules}");
         by_form += usize::from(program.is_evidently_symmetric);
         refuted += usize::from(is_false);
     }
-    assert!(by_form > 200 && refuted > 500, "{by_form} proved, {refuted} refuted");
+    assert!(
+        by_form > 200 && refuted > 500,
+        "{by_form} proved, {refuted} refuted"
+    );
 }
 
 #[test]
@@ -217,5 +304,13 @@ fn a_value_of_the_wrong_kind_is_never_read() {
 #[test]
 fn a_fault_asks_for_a_report() {
     let error = crate::base::catching_faults(|| Ok(Value::None.cell())).unwrap_err();
-    assert!(error.is_fault() && error.diagnostics()[0].hint.as_ref().unwrap().english().contains("report"));
+    assert!(
+        error.is_fault()
+            && error.diagnostics()[0]
+                .hint
+                .as_ref()
+                .unwrap()
+                .english()
+                .contains("report")
+    );
 }

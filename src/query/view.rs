@@ -29,13 +29,22 @@ impl Board {
         let marks = picture_marks(kind);
         Self {
             size: value.grid().size,
-            marks: value.grid().cells.iter().map(|&held| marks[usize::from(held)]).collect(),
+            marks: value
+                .grid()
+                .cells
+                .iter()
+                .map(|&held| marks[usize::from(held)])
+                .collect(),
         }
     }
 
     fn of_cells(size: Size, cells: impl Iterator<Item = (Cell, char)>) -> Self {
         let mut marks = vec!['.'; size.area()];
-        cells.for_each(|(cell, mark)| size.index(cell).into_iter().for_each(|index| marks[index] = mark));
+        cells.for_each(|(cell, mark)| {
+            size.index(cell)
+                .into_iter()
+                .for_each(|index| marks[index] = mark)
+        });
         Self { size, marks }
     }
 
@@ -45,27 +54,52 @@ impl Board {
     }
 
     pub fn picture(&self) -> String {
-        self.rows().map(String::from_iter).collect::<Vec<_>>().join("/")
+        self.rows()
+            .map(String::from_iter)
+            .collect::<Vec<_>>()
+            .join("/")
     }
 }
 
 impl View {
     pub fn of(rules: Rules, state: &State) -> Result<Self> {
-        let text = |line: String| Self { boards: Vec::new(), caption: line.clone(), line };
-        let board = |board: Board| Self { line: board.picture(), boards: vec![board], caption: String::new() };
+        let text = |line: String| Self {
+            boards: Vec::new(),
+            caption: line.clone(),
+            line,
+        };
+        let board = |board: Board| Self {
+            line: board.picture(),
+            boards: vec![board],
+            caption: String::new(),
+        };
         Ok(match &rules.program.show {
             None => Self::of_fields(rules, state),
-            Some(Show::Text(template)) => text(rules.at(state).fill(&template.code, template.slots, &[])?),
+            Some(Show::Text(template)) => {
+                text(rules.at(state).fill(&template.code, template.slots, &[])?)
+            }
             Some(Show::Value(expr)) => {
                 let (value, ty) = (rules.at(state).value(expr)?, &expr.code.ty);
                 // The board keeps the size that it has at the start, while the cells on it get fewer.
-                let extent =
-                    || extent(value.items().iter().chain(rules.at(&rules.program.start).value(expr).ok()?.items()));
-                match (ty, matches!(ty.item(), Some(Type::Cell(_))).then(extent).flatten()) {
+                let extent = || {
+                    extent(
+                        value
+                            .items()
+                            .iter()
+                            .chain(rules.at(&rules.program.start).value(expr).ok()?.items()),
+                    )
+                };
+                match (
+                    ty,
+                    matches!(ty.item(), Some(Type::Cell(_)))
+                        .then(extent)
+                        .flatten(),
+                ) {
                     (Type::Grid(_, kind), _) => board(Board::of_grid(&value, kind)),
-                    (_, Some(size)) => {
-                        board(Board::of_cells(size, value.items().iter().map(|cell| (cell.cell(), '#'))))
-                    }
+                    (_, Some(size)) => board(Board::of_cells(
+                        size,
+                        value.items().iter().map(|cell| (cell.cell(), '#')),
+                    )),
                     _ => text(rules.program.printer().write(&value, ty, Style::Plain)),
                 }
             }
@@ -82,21 +116,37 @@ impl View {
                 (Type::Array(_, item), _) if let Type::Grid(_, kind) = &**item => {
                     boards.extend(value.items().iter().map(|grid| Board::of_grid(grid, kind)));
                 }
-                _ => rest.push(format!("{}={}", field.name, rules.program.printer().setting(value, &field.ty))),
+                _ => rest.push(format!(
+                    "{}={}",
+                    field.name,
+                    rules.program.printer().setting(value, &field.ty)
+                )),
             }
             if let (Type::Cell(Some(size)), Some(mark)) = (&field.ty, field.name.chars().next()) {
                 pieces.push((*size, (value.cell(), mark)));
             }
         }
-        let size = pieces.first().map(|piece| piece.0).filter(|size| size.cols.max(size.rows) as i64 <= LARGEST_SIDE);
-        if let Some(size) = size.filter(|size| boards.is_empty() && pieces.iter().all(|piece| piece.0 == *size)) {
-            boards.push(Board::of_cells(size, pieces.into_iter().map(|piece| piece.1)));
+        let size = pieces
+            .first()
+            .map(|piece| piece.0)
+            .filter(|size| size.cols.max(size.rows) as i64 <= LARGEST_SIDE);
+        if let Some(size) =
+            size.filter(|size| boards.is_empty() && pieces.iter().all(|piece| piece.0 == *size))
+        {
+            boards.push(Board::of_cells(
+                size,
+                pieces.into_iter().map(|piece| piece.1),
+            ));
         }
         let line = match (&boards[..], &rest[..]) {
             ([only], []) => only.picture(),
             _ => rules.program.describe_fields(state),
         };
-        Self { boards, caption: rest.join(" "), line }
+        Self {
+            boards,
+            caption: rest.join(" "),
+            line,
+        }
     }
 }
 
@@ -104,7 +154,12 @@ impl View {
 fn extent<'a>(mut cells: impl Iterator<Item = &'a Value>) -> Option<Size> {
     cells.try_fold(Size { cols: 1, rows: 1 }, |size, cell| {
         let Cell { col, row } = cell.cell();
-        let fits = [col, row].iter().all(|side| (1..=LARGEST_SIDE).contains(side));
-        fits.then(|| Size { cols: size.cols.max(col as usize), rows: size.rows.max(row as usize) })
+        let fits = [col, row]
+            .iter()
+            .all(|side| (1..=LARGEST_SIDE).contains(side));
+        fits.then(|| Size {
+            cols: size.cols.max(col as usize),
+            rows: size.rows.max(row as usize),
+        })
     })
 }

@@ -20,11 +20,17 @@ pub struct Walker {
 }
 
 pub fn search(engine: &Engine) -> Search<'_> {
-    Search { machine: engine, budget: &engine.budget }
+    Search {
+        machine: engine,
+        budget: &engine.budget,
+    }
 }
 
 /// Runs `work`, with a wider engine each time that it finds the layout too narrow.
-pub fn widening<T>(engine: &mut Arc<Engine>, mut work: impl FnMut(&Arc<Engine>) -> Result<T>) -> Result<T> {
+pub fn widening<T>(
+    engine: &mut Arc<Engine>,
+    mut work: impl FnMut(&Arc<Engine>) -> Result<T>,
+) -> Result<T> {
     loop {
         match work(engine) {
             Err(error) if error.is_narrow() => *engine = engine.widened(),
@@ -37,8 +43,16 @@ impl Walker {
     /// `by_class` gives one position for all that are symmetric.
     pub fn new(engine: &Arc<Engine>, root: &State, by_class: bool) -> Result<Self> {
         let mut engine = engine.clone();
-        let reach = widening(&mut engine, |engine| Reach::new(search(engine), &engine.pack(root)?, by_class))?;
-        Ok(Self { engine, root: root.clone(), reach, given: 0, lead_in: Vec::new() })
+        let reach = widening(&mut engine, |engine| {
+            Reach::new(search(engine), &engine.pack(root)?, by_class)
+        })?;
+        Ok(Self {
+            engine,
+            root: root.clone(),
+            reach,
+            given: 0,
+            lead_in: Vec::new(),
+        })
     }
 
     /// Finds the positions up to the one with this number, and says whether there is one.
@@ -54,14 +68,25 @@ impl Walker {
                     let old = self.engine.clone();
                     self.engine = old.widened();
                     self.reach = widening(&mut self.engine, |new| {
-                        self.reach.rekeyed(search(new), &mut |key, into| new.pack_into(&old.unpack(key), into))
+                        self.reach.rekeyed(search(new), &mut |key, into| {
+                            new.pack_into(&old.unpack(key), into)
+                        })
                     })?;
                 }
                 Err(error) if error.is_invalid() => {
-                    let moves =
-                        [self.lead_in.clone(), self.moves_to(self.reach.expanded()).unwrap_or_default()].concat();
-                    let error = way(self.engine.rules(), &moves).into_iter().fold(error, Error::note);
-                    return Err(super::jump::blame_jump(self.engine.rules(), &self.root, error));
+                    let moves = [
+                        self.lead_in.clone(),
+                        self.moves_to(self.reach.expanded()).unwrap_or_default(),
+                    ]
+                    .concat();
+                    let error = way(self.engine.rules(), &moves)
+                        .into_iter()
+                        .fold(error, Error::note);
+                    return Err(super::jump::blame_jump(
+                        self.engine.rules(),
+                        &self.root,
+                        error,
+                    ));
                 }
                 result => return result,
             }
@@ -84,11 +109,18 @@ impl Walker {
     }
 
     pub fn has_found(&self, state: &State) -> bool {
-        self.engine.pack(state).is_ok_and(|key| self.reach.contains(&key))
+        self.engine
+            .pack(state)
+            .is_ok_and(|key| self.reach.contains(&key))
     }
 
     fn moves_to(&self, number: usize) -> Result<Vec<Move>> {
-        Ok(moves_along(&self.engine, &self.root, &self.reach.trail_to(search(&self.engine), number)?)?.0)
+        Ok(moves_along(
+            &self.engine,
+            &self.root,
+            &self.reach.trail_to(search(&self.engine), number)?,
+        )?
+        .0)
     }
 
     pub fn moves_to_last(&self) -> Result<Vec<Move>> {
@@ -111,9 +143,18 @@ impl Walk for Walker {
     }
 
     fn way_here(&mut self) -> Result<Text> {
-        let position =
-            self.engine.program.describe(&self.engine.unpack(self.reach.position(self.given.saturating_sub(1))));
+        let position = self.engine.program.describe(
+            &self
+                .engine
+                .unpack(self.reach.position(self.given.saturating_sub(1))),
+        );
         let place = text!("in the position {position}", position);
-        Ok(Text::Joined([place].into_iter().chain(way(self.engine.rules(), &self.moves_to_last()?)).collect(), ", "))
+        Ok(Text::Joined(
+            [place]
+                .into_iter()
+                .chain(way(self.engine.rules(), &self.moves_to_last()?))
+                .collect(),
+            ", ",
+        ))
     }
 }

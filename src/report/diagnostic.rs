@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, Severity};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, Severity,
+};
 use miette::{SourceCode, SourceSpan, SpanContents, ThemeCharacters, ThemeStyles};
 
 use super::{Look, clean};
@@ -25,14 +27,28 @@ impl Excerpt {
         let line = source.line_around(span.start());
         let end = span.end().min(line.end);
         let part = |range| source.text.get(range).unwrap_or("");
-        let head =
-            |text: &str| text.chars().take(CONTEXT).chain(text.chars().nth(CONTEXT).map(|_| '…')).collect::<String>();
-        let before = part(line.start..span.start()).chars().rev().take(CONTEXT + 1).collect::<String>();
+        let head = |text: &str| {
+            text.chars()
+                .take(CONTEXT)
+                .chain(text.chars().nth(CONTEXT).map(|_| '…'))
+                .collect::<String>()
+        };
+        let before = part(line.start..span.start())
+            .chars()
+            .rev()
+            .take(CONTEXT + 1)
+            .collect::<String>();
         let before = clean(&head(&before).chars().rev().collect::<String>());
         let marked = clean(&head(part(span.start()..end)));
         let text = format!("{before}{marked}{} \n", clean(&head(part(end..line.end))));
         let marked = (before.len(), marked.len().max(1)).into();
-        Self { name: clean(&source.name), text, marked, line: place.line - 1, column: place.column - 1 }
+        Self {
+            name: clean(&source.name),
+            text,
+            marked,
+            line: place.line - 1,
+            column: place.column - 1,
+        }
     }
 }
 
@@ -79,29 +95,65 @@ impl miette::Diagnostic for Snippet {
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(std::iter::once(LabeledSpan::underline(self.excerpt.marked))))
+        Some(Box::new(std::iter::once(LabeledSpan::underline(
+            self.excerpt.marked,
+        ))))
     }
 }
 
 /// Miette's own words are English, so it draws only the excerpt.
 fn excerpt_lines(span: &Span, severity: Severity, look: Look) -> String {
-    let styles = if look.color { ThemeStyles::ansi() } else { ThemeStyles::none() };
-    let handler = GraphicalReportHandler::new_themed(GraphicalTheme { characters: ThemeCharacters::unicode(), styles });
+    let styles = if look.color {
+        ThemeStyles::ansi()
+    } else {
+        ThemeStyles::none()
+    };
+    let handler = GraphicalReportHandler::new_themed(GraphicalTheme {
+        characters: ThemeCharacters::unicode(),
+        styles,
+    });
     let mut drawn = String::new();
-    _ = handler.with_links(false).render_report(&mut drawn, &Snippet { excerpt: Excerpt::of(span), severity });
-    drawn.lines().skip_while(|line| !line.contains('╭')).map(|line| format!("{}\n", line.trim_end())).collect()
+    _ = handler.with_links(false).render_report(
+        &mut drawn,
+        &Snippet {
+            excerpt: Excerpt::of(span),
+            severity,
+        },
+    );
+    drawn
+        .lines()
+        .skip_while(|line| !line.contains('╭'))
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
 }
 
 pub fn render_diagnostic(diagnostic: &Diagnostic, look: Look) -> String {
     use anstyle::AnsiColor::{Cyan, Red, Yellow};
     let (word, color, severity) = match diagnostic.warning {
-        Some(kind) => (text!("warning[{name}]", name = kind.name()), Yellow, Severity::Warning),
+        Some(kind) => (
+            text!("warning[{name}]", name = kind.name()),
+            Yellow,
+            Severity::Warning,
+        ),
         None => (text!("error"), Red, Severity::Error),
     };
-    let mut out =
-        format!("{}: {}\n", look.paint(color.on_default().bold(), &look.say(&word)), look.say(&diagnostic.message));
-    out.extend(diagnostic.span.iter().map(|span| excerpt_lines(span, severity, look)));
-    out.extend(diagnostic.notes.iter().map(|note| format!("  {}\n", look.say(note).replace('\n', "\n  "))));
+    let mut out = format!(
+        "{}: {}\n",
+        look.paint(color.on_default().bold(), &look.say(&word)),
+        look.say(&diagnostic.message)
+    );
+    out.extend(
+        diagnostic
+            .span
+            .iter()
+            .map(|span| excerpt_lines(span, severity, look)),
+    );
+    out.extend(
+        diagnostic
+            .notes
+            .iter()
+            .map(|note| format!("  {}\n", look.say(note).replace('\n', "\n  "))),
+    );
     if let Some(hint) = &diagnostic.hint {
         let word = look.paint(Cyan.on_default(), &look.say(&text!("hint")));
         out += &format!("  {word}: {}\n", look.say(hint).replace('\n', "\n    "));

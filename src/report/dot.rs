@@ -17,17 +17,36 @@ pub struct DotRenderer {
 fn quoted(lines: impl IntoIterator<Item = String>) -> String {
     /// Graphviz refuses a longer string than 16 KiB, but joins those with a `+` between them.
     const PIECE: usize = 2000;
-    let label: Vec<char> = lines.into_iter().map(|line| clean(&line)).collect::<Vec<_>>().join("\n").chars().collect();
+    let label: Vec<char> = lines
+        .into_iter()
+        .map(|line| clean(&line))
+        .collect::<Vec<_>>()
+        .join("\n")
+        .chars()
+        .collect();
     let escaped = |piece: &[char]| {
-        String::from_iter(piece).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n")
+        String::from_iter(piece)
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('&', "&amp;")
+            .replace('\n', "\\n")
     };
-    format!("\"{}\"", label.chunks(PIECE).map(escaped).collect::<Vec<_>>().join("\" + \""))
+    format!(
+        "\"{}\"",
+        label
+            .chunks(PIECE)
+            .map(escaped)
+            .collect::<Vec<_>>()
+            .join("\" + \"")
+    )
 }
 
 impl DotRenderer {
     fn node(&self, program: &Program, node: &Node) -> String {
         let (mover, view) = (node.state.mover, &node.view);
-        let value = node.value.or(node.ending.map(|ending| Verdict::of_ending(ending, program.scoring)));
+        let value = node.value.or(node
+            .ending
+            .map(|ending| Verdict::of_ending(ending, program.scoring)));
         let is_anonymous = program.impartial && node.value.is_some();
         let said = match value {
             Some(Verdict::Win(plies)) if is_anonymous => text!("win in {plies}", plies),
@@ -38,12 +57,21 @@ impl DotRenderer {
         };
         let turn = (!is_anonymous && node.ending.is_none())
             .then(|| text!("{player} to move", player = program.player_name(mover)));
-        let boards = view
-            .boards
-            .iter()
-            .flat_map(|board| board.rows().map(|row| row.iter().map(char::to_string).collect::<Vec<_>>().join(" ")));
+        let boards = view.boards.iter().flat_map(|board| {
+            board.rows().map(|row| {
+                row.iter()
+                    .map(char::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            })
+        });
         let words = turn.iter().chain([&said]).map(|words| self.look.say(words));
-        let label = quoted(boards.chain([view.caption.clone()]).chain(words).filter(|line| !line.is_empty()));
+        let label = quoted(
+            boards
+                .chain([view.caption.clone()])
+                .chain(words)
+                .filter(|line| !line.is_empty()),
+        );
         let (style, fill) = match value.map(Verdict::outcome) {
             Some(Outcome::Win) => ("rounded,filled", "#cdeccd"),
             Some(Outcome::Loss) => ("bold,filled", "#f6c9c4"),
@@ -57,7 +85,13 @@ impl DotRenderer {
     }
 
     /// The moves of `player` are drawn bold.
-    fn graph(&self, program: &Program, graph: &Graph, player: Option<Player>, out: &mut dyn Write) -> io::Result<()> {
+    fn graph(
+        &self,
+        program: &Program,
+        graph: &Graph,
+        player: Option<Player>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         writeln!(
             out,
             "digraph game {{\n  label={}; labelloc=t; fontname=\"Helvetica\"; rankdir=LR;",
@@ -69,9 +103,18 @@ impl DotRenderer {
         )?;
         for (number, node) in graph.nodes.iter().enumerate() {
             writeln!(out, "  n{number} [{}];", self.node(program, node))?;
-            let weight = if Some(node.state.mover) == player { ", penwidth=2.5" } else { "" };
+            let weight = if Some(node.state.mover) == player {
+                ", penwidth=2.5"
+            } else {
+                ""
+            };
             node.moves.iter().try_for_each(|edge| {
-                writeln!(out, "  n{number} -> n{} [label={}{weight}];", edge.to, quoted([edge.label.clone()]))
+                writeln!(
+                    out,
+                    "  n{number} -> n{} [label={}{weight}];",
+                    edge.to,
+                    quoted([edge.label.clone()])
+                )
             })?;
         }
         writeln!(out, "}}")
@@ -80,7 +123,9 @@ impl DotRenderer {
 
 impl Renderer for DotRenderer {
     fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        let Report::Row(row) = report else { return Ok(()) };
+        let Report::Row(row) = report else {
+            return Ok(());
+        };
         match &row.body {
             Body::Graph(graph) => self.graph(&row.program, graph, None, out),
             Body::Proof(proof) => self.graph(&row.program, &proof.graph, Some(proof.player), out),

@@ -34,7 +34,9 @@ pub fn clean(text: &str) -> String {
 /// The columns that a line takes, without its colours.
 pub fn width(line: &str) -> usize {
     if line.contains('\x1b') {
-        anstream::adapter::strip_str(line).map(UnicodeWidthStr::width).sum()
+        anstream::adapter::strip_str(line)
+            .map(UnicodeWidthStr::width)
+            .sum()
     } else {
         line.width()
     }
@@ -54,18 +56,36 @@ pub fn outcome_style(outcome: Option<Outcome>) -> Style {
 }
 
 pub fn column_name(index: usize, cols: usize) -> String {
-    if cols <= 26 { char::from(b'a' + index as u8).to_string() } else { ((index + 1) % 10).to_string() }
+    if cols <= 26 {
+        char::from(b'a' + index as u8).to_string()
+    } else {
+        ((index + 1) % 10).to_string()
+    }
 }
 
 fn board_lines(board: &Board, look: Look) -> Vec<String> {
     let (margin, faint) = (board.size.rows.to_string().len(), Style::new().dimmed());
     let row = |(from_top, marks): (usize, &[char])| {
         let number = format!("{:>margin$}", board.size.rows - from_top);
-        let mark =
-            |&mark: &char| look.paint(if mark == '.' { faint } else { Style::new().bold() }, &clean(&mark.to_string()));
-        format!("{} {}", look.paint(faint, &number), marks.iter().map(mark).collect::<Vec<_>>().join(" "))
+        let mark = |&mark: &char| {
+            look.paint(
+                if mark == '.' {
+                    faint
+                } else {
+                    Style::new().bold()
+                },
+                &clean(&mark.to_string()),
+            )
+        };
+        format!(
+            "{} {}",
+            look.paint(faint, &number),
+            marks.iter().map(mark).collect::<Vec<_>>().join(" ")
+        )
     };
-    let letters: Vec<String> = (0..board.size.cols).map(|index| column_name(index, board.size.cols)).collect();
+    let letters: Vec<String> = (0..board.size.cols)
+        .map(|index| column_name(index, board.size.cols))
+        .collect();
     board
         .rows()
         .enumerate()
@@ -76,7 +96,11 @@ fn board_lines(board: &Board, look: Look) -> Vec<String> {
 
 /// The boards with their coordinates, and the caption under them.
 pub fn draw(view: &View, look: Look) -> Vec<String> {
-    let boards: Vec<Vec<String>> = view.boards.iter().map(|board| board_lines(board, look)).collect();
+    let boards: Vec<Vec<String>> = view
+        .boards
+        .iter()
+        .map(|board| board_lines(board, look))
+        .collect();
     let mut lines = side_by_side(&boards, usize::MAX);
     lines.extend((!view.caption.is_empty()).then(|| clean(&view.caption)));
     lines
@@ -85,12 +109,20 @@ pub fn draw(view: &View, look: Look) -> Vec<String> {
 /// Blocks of lines next to each other, as many to a band as fit in `columns`.
 pub fn side_by_side(blocks: &[Vec<String>], columns: usize) -> Vec<String> {
     const GAP: usize = 4;
-    let widest = blocks.iter().flatten().map(|line| width(line)).max().unwrap_or(0) + GAP;
+    let widest = blocks
+        .iter()
+        .flatten()
+        .map(|line| width(line))
+        .max()
+        .unwrap_or(0)
+        + GAP;
     let mut lines = Vec::new();
     for band in blocks.chunks((columns.saturating_add(GAP) / widest).max(1)) {
         lines.extend((!lines.is_empty()).then(String::new));
         for row in 0..band.iter().map(Vec::len).max().unwrap_or(0) {
-            let parts = band.iter().map(|block| pad(block.get(row).map_or("", String::as_str), widest));
+            let parts = band
+                .iter()
+                .map(|block| pad(block.get(row).map_or("", String::as_str), widest));
             lines.push(parts.collect::<String>().trim_end().to_owned());
         }
     }

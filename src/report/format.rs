@@ -50,8 +50,16 @@ impl Format {
             Format::Json => Box::new(JsonRenderer { heading }),
             Format::Csv => Box::new(CsvRenderer::new(heading, look.for_excel)),
             Format::Dot => Box::new(DotRenderer { look }),
-            Format::Svg => Box::new(SvgRenderer { heading, look, title: String::new(), survey: None }),
-            Format::Html => Box::new(HtmlRenderer { look, has_begun: false }),
+            Format::Svg => Box::new(SvgRenderer {
+                heading,
+                look,
+                title: String::new(),
+                survey: None,
+            }),
+            Format::Html => Box::new(HtmlRenderer {
+                look,
+                has_begun: false,
+            }),
         }
     }
 

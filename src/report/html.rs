@@ -41,10 +41,15 @@ fn board(board: &Board) -> String {
         _ => format!("<td>{}</td>", escape(&mark.to_string())),
     };
     let row = |(from_top, marks): (usize, &[char])| {
-        format!("<tr><th>{}</th>{}</tr>", board.size.rows - from_top, marks.iter().map(cell).collect::<String>())
+        format!(
+            "<tr><th>{}</th>{}</tr>",
+            board.size.rows - from_top,
+            marks.iter().map(cell).collect::<String>()
+        )
     };
-    let letters: String =
-        (0..board.size.cols).map(|index| format!("<th>{}</th>", column_name(index, board.size.cols))).collect();
+    let letters: String = (0..board.size.cols)
+        .map(|index| format!("<th>{}</th>", column_name(index, board.size.cols)))
+        .collect();
     format!(
         "<table class=\"board\">{}<tr><th></th>{letters}</tr></table>",
         board.rows().enumerate().map(row).collect::<String>()
@@ -52,7 +57,11 @@ fn board(board: &Board) -> String {
 }
 
 fn position(view: &View) -> String {
-    view.boards.iter().map(board).chain([escape(&view.caption)]).collect()
+    view.boards
+        .iter()
+        .map(board)
+        .chain([escape(&view.caption)])
+        .collect()
 }
 
 struct Page<'a> {
@@ -68,7 +77,10 @@ impl Page<'_> {
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let (program, proof, start) = (self.program, self.proof, &self.proof.graph.nodes[0]);
-        let turn = self.say(&text!("{player} to move", player = program.player_name(start.state.mover)));
+        let turn = self.say(&text!(
+            "{player} to move",
+            player = program.player_name(start.state.mover)
+        ));
         writeln!(
             out,
             "<h1>{}</h1>\n<div>{} <small>{turn}</small></div>",
@@ -80,12 +92,20 @@ impl Page<'_> {
             outline::claim(program, proof),
             outline::extent(proof),
         ];
-        writeln!(out, "<p>{}</p>", lines.map(|line| self.say(&line)).join("<br>\n"))?;
+        writeln!(
+            out,
+            "<p>{}</p>",
+            lines.map(|line| self.say(&line)).join("<br>\n")
+        )?;
         if proof.by_targets {
-            writeln!(out, "<h2>{}</h2>", self.say(&super::proof::targets_title(program, proof)))?;
-            return proof
-                .targets()
-                .try_for_each(|node| writeln!(out, "<div class=\"target\">{}</div>", position(&node.view)));
+            writeln!(
+                out,
+                "<h2>{}</h2>",
+                self.say(&super::proof::targets_title(program, proof))
+            )?;
+            return proof.targets().try_for_each(|node| {
+                writeln!(out, "<div class=\"target\">{}</div>", position(&node.view))
+            });
         }
         self.table(out)?;
         writeln!(out, "<h2>{}</h2>", self.say(&text!("Branch by branch")))?;
@@ -93,7 +113,8 @@ impl Page<'_> {
     }
 
     fn table(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (entries, is_whole) = outline::fitting(self.proof, 16, |entries| outline::rows(entries) <= 400);
+        let (entries, is_whole) =
+            outline::fitting(self.proof, 16, |entries| outline::rows(entries) <= 400);
         let plies = outline::plies(&entries);
         let titles: String = outline::column_titles(self.program, self.proof, plies)
             .iter()
@@ -105,14 +126,24 @@ impl Page<'_> {
         )?;
         let mut begins_row = true;
         for (index, entry) in entries.iter().enumerate() {
-            let below = entries[index + 1..].iter().take_while(|later| later.depth > entry.depth).count();
+            let below = entries[index + 1..]
+                .iter()
+                .take_while(|later| later.depth > entry.depth)
+                .count();
             let made = entry
                 .move_words(self.program)
-                .map_or(String::new(), |words| format!("<small>{}</small><br>", escape(&words)));
+                .map_or(String::new(), |words| {
+                    format!("<small>{}</small><br>", escape(&words))
+                });
             let remark = entry
                 .remark(self.program, self.proof)
-                .map_or(String::new(), |remark| format!(" <b>{}</b>", self.say(&remark)));
-            let shade = if entry.via.is_some_and(|(_, mover)| mover == self.proof.player) {
+                .map_or(String::new(), |remark| {
+                    format!(" <b>{}</b>", self.say(&remark))
+                });
+            let shade = if entry
+                .via
+                .is_some_and(|(_, mover)| mover == self.proof.player)
+            {
                 " bgcolor=\"#eef5ee\""
             } else {
                 ""
@@ -133,15 +164,25 @@ impl Page<'_> {
         if is_whole {
             Ok(())
         } else {
-            writeln!(out, "<p>{}</p>", self.say(&text!("The table is cut. The whole strategy is below.")))
+            writeln!(
+                out,
+                "<p>{}</p>",
+                self.say(&text!("The table is cut. The whole strategy is below."))
+            )
         }
     }
 
     fn line(&self, entry: &Entry) -> String {
         let made = entry.via.map_or(String::new(), |(edge, mover)| {
-            format!("{}: <b>{}</b> → ", escape(self.program.player_name(mover)), escape(&edge.label))
+            format!(
+                "{}: <b>{}</b> → ",
+                escape(self.program.player_name(mover)),
+                escape(&edge.label)
+            )
         });
-        let remark = entry.remark(self.program, self.proof).map_or(String::new(), |remark| self.say(&remark));
+        let remark = entry
+            .remark(self.program, self.proof)
+            .map_or(String::new(), |remark| self.say(&remark));
         let remark = if entry.ending == Ending::Repeat {
             format!("<a href=\"#p{}\">{remark}</a>", entry.number)
         } else {
@@ -200,21 +241,45 @@ impl Page<'_> {
 
 impl Renderer for HtmlRenderer {
     fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        let Report::Row(super::Row { program, body: Body::Proof(proof), .. }) = report else { return Ok(()) };
+        let Report::Row(super::Row {
+            program,
+            body: Body::Proof(proof),
+            ..
+        }) = report
+        else {
+            return Ok(());
+        };
         if !std::mem::replace(&mut self.has_begun, true) {
             let (lang, title) = (
-                if self.look.lang == Lang::Ru { "ru" } else { "en" },
-                escape(if program.title.is_empty() { "zug" } else { &program.title }),
+                if self.look.lang == Lang::Ru {
+                    "ru"
+                } else {
+                    "en"
+                },
+                escape(if program.title.is_empty() {
+                    "zug"
+                } else {
+                    &program.title
+                }),
             );
             writeln!(
                 out,
                 "<!DOCTYPE html>\n<html lang=\"{lang}\">\n<head>\n<meta charset=\"utf-8\">\n<title>{title}</title>\n<style>{STYLE}</style>\n</head>\n<body>"
             )?;
         }
-        Page { program, proof, look: self.look }.write(out)
+        Page {
+            program,
+            proof,
+            look: self.look,
+        }
+        .write(out)
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        if self.has_begun { writeln!(out, "</body>\n</html>") } else { Ok(()) }
+        if self.has_begun {
+            writeln!(out, "</body>\n</html>")
+        } else {
+            Ok(())
+        }
     }
 }

@@ -22,9 +22,10 @@ pub fn value(program: &Program, held: &Value, ty: &Type) -> Json {
         (Value::None, _) => Json::Null,
         (Value::Int(_), Type::Bool) => held.is_true().into(),
         (Value::Int(n), Type::Int(_) | Type::Unknown) => (*n).into(),
-        (Value::List(items), _) => {
-            items.iter().map(|item| value(program, item, ty.item().unwrap_or(&Type::Unknown))).collect()
-        }
+        (Value::List(items), _) => items
+            .iter()
+            .map(|item| value(program, item, ty.item().unwrap_or(&Type::Unknown)))
+            .collect(),
         _ => program.printer().write(held, ty, Style::Plain).into(),
     }
 }
@@ -35,7 +36,9 @@ fn judgement(object: &mut Json, value: Judgement, winner: Option<Json>, with_pli
         return object["unknown"] = stop.reason().english().into();
     }
     object["value"] = value.outcome().map(|outcome| outcome.name()).into();
-    winner.into_iter().for_each(|winner| object["winner"] = winner);
+    winner
+        .into_iter()
+        .for_each(|winner| object["winner"] = winner);
     if with_plies && matches!(value, Judgement::Exact(_)) {
         object["plies"] = value.plies().into();
     }
@@ -45,15 +48,29 @@ fn judgement(object: &mut Json, value: Judgement, winner: Option<Json>, with_pli
 pub fn solution(object: &mut Json, program: &Program, solution: &Solution) {
     object["position"] = solution.position.as_str().into();
     object["mover"] = program.player_name(solution.mover).into();
-    let winner = solution.value.winner(solution.mover).map(|winner| program.player_name(winner));
-    judgement(object, solution.value, Some(winner.into()), solution.depth != Depth::Quick);
+    let winner = solution
+        .value
+        .winner(solution.mover)
+        .map(|winner| program.player_name(winner));
+    judgement(
+        object,
+        solution.value,
+        Some(winner.into()),
+        solution.depth != Depth::Quick,
+    );
     let move_object = |report: &MoveReport| {
         let mut object = json!({"move": report.name, "to": report.to});
         judgement(&mut object, report.value, None, true);
         object
     };
     match solution.depth {
-        Depth::Quick => object["move"] = solution.moves.first().map(|keeper| keeper.name.as_str()).into(),
+        Depth::Quick => {
+            object["move"] = solution
+                .moves
+                .first()
+                .map(|keeper| keeper.name.as_str())
+                .into()
+        }
         Depth::Moves => object["moves"] = solution.moves.iter().map(move_object).collect(),
         Depth::Value => {}
     }
@@ -67,7 +84,11 @@ pub fn solution(object: &mut Json, program: &Program, solution: &Solution) {
 
 fn proof(object: &mut Json, program: &Program, proof: &Proof) {
     let node = |node: &Node| {
-        let moves: Vec<Json> = node.moves.iter().map(|edge| json!({"move": edge.name, "to": edge.to})).collect();
+        let moves: Vec<Json> = node
+            .moves
+            .iter()
+            .map(|edge| json!({"move": edge.name, "to": edge.to}))
+            .collect();
         let mut object = json!({"position": program.describe(&node.state), "mover": program.player_name(node.state.mover), "moves": moves});
         if node.is_cut() {
             object["cut"] = true.into();
@@ -80,7 +101,10 @@ fn proof(object: &mut Json, program: &Program, proof: &Proof) {
     object["plies"] = proof.longest.into();
     object["nodes"] = proof.graph.nodes.iter().map(node).collect();
     if proof.by_targets {
-        object["targets"] = proof.targets().map(|node| program.describe(&node.state)).collect();
+        object["targets"] = proof
+            .targets()
+            .map(|node| program.describe(&node.state))
+            .collect();
     }
 }
 
@@ -88,9 +112,20 @@ fn trial(object: &mut Json, program: &Program, Trial { name, result, .. }: &Tria
     let failure = result.as_ref().err();
     object["strategy"] = name.as_str().into();
     object["holds"] = result.is_ok().into();
-    object["for"] = result.as_ref().ok().map(|&player| program.player_name(player)).into();
-    object["counterexample"] =
-        failure.map(|failure| failure.moves.iter().map(|step| step.name.as_str()).collect::<Json>()).into();
+    object["for"] = result
+        .as_ref()
+        .ok()
+        .map(|&player| program.player_name(player))
+        .into();
+    object["counterexample"] = failure
+        .map(|failure| {
+            failure
+                .moves
+                .iter()
+                .map(|step| step.name.as_str())
+                .collect::<Json>()
+        })
+        .into();
     if let Some(failure) = failure {
         object["against"] = program.player_name(failure.player).into();
         object["reason"] = failure.breach.name().into();
@@ -109,8 +144,14 @@ fn standings(program: &Program, standings: &Standings) -> Json {
             .collect::<Map<_, _>>()
     };
     let player = |(own, name): (usize, &String)| {
-        let (Score { won, drawn, lost }, against) =
-            (standings.total(own), standings.cross[own].iter().copied().map(score).collect::<Json>());
+        let (Score { won, drawn, lost }, against) = (
+            standings.total(own),
+            standings.cross[own]
+                .iter()
+                .copied()
+                .map(score)
+                .collect::<Json>(),
+        );
         let sides = by_side(&|side| standings.by_side[own][side.index()]);
         json!({"name": name, "won": won, "drawn": drawn, "lost": lost, "forfeits": standings.forfeits[own], "against": against, "sides": sides})
     };
@@ -138,8 +179,16 @@ fn diagnostic(diagnostic: &Diagnostic) -> Json {
         "hint": diagnostic.hint.as_ref().map(Text::english),
     });
     let ends = [
-        ("line", "column", diagnostic.span.as_ref().map(|span| (span, span.start()))),
-        ("end_line", "end_column", diagnostic.span.as_ref().map(|span| (span, span.end()))),
+        (
+            "line",
+            "column",
+            diagnostic.span.as_ref().map(|span| (span, span.start())),
+        ),
+        (
+            "end_line",
+            "end_column",
+            diagnostic.span.as_ref().map(|span| (span, span.end())),
+        ),
     ];
     for (line, column, place) in ends {
         let place = place.map(|(span, offset)| span.source.locate(offset));
@@ -150,17 +199,38 @@ fn diagnostic(diagnostic: &Diagnostic) -> Json {
 }
 
 fn file(FileReport { name, tally }: &FileReport) -> Json {
-    let errors = tally.problems.iter().flat_map(|problem| problem.diagnostics());
-    let diagnostics: Vec<Json> = errors.chain(tally.warnings.iter().cloned()).map(|each| diagnostic(&each)).collect();
+    let errors = tally
+        .problems
+        .iter()
+        .flat_map(|problem| problem.diagnostics());
+    let diagnostics: Vec<Json> = errors
+        .chain(tally.warnings.iter().cloned())
+        .map(|each| diagnostic(&each))
+        .collect();
     json!({"file": name, "ok": tally.problems.is_empty(), "expects": tally.expects, "passed": tally.passed, "diagnostics": diagnostics})
 }
 
-fn row(heading: &Heading, Row { program, settings, body, rests_on }: &Row) -> Option<Json> {
+fn row(
+    heading: &Heading,
+    Row {
+        program,
+        settings,
+        body,
+        rests_on,
+    }: &Row,
+) -> Option<Json> {
     if matches!(body, Body::Skipped) {
         return None;
     }
-    let settings: Map<_, _> =
-        settings.iter().map(|it| (it.name.to_string(), value(program, &it.value.value, &it.value.ty))).collect();
+    let settings: Map<_, _> = settings
+        .iter()
+        .map(|it| {
+            (
+                it.name.to_string(),
+                value(program, &it.value.value, &it.value.ty),
+            )
+        })
+        .collect();
     let mut object = json!({});
     object["settings"] = settings.into();
     match body {
@@ -170,11 +240,10 @@ fn row(heading: &Heading, Row { program, settings, body, rests_on }: &Row) -> Op
         Body::Trial(tried) => trial(&mut object, program, tried),
         Body::Answers(_, Some(stop)) => object["unknown"] = stop.reason().english().into(),
         Body::Answers(answers, None) => {
-            let keyed = heading
-                .questions
-                .iter()
-                .zip(answers)
-                .map(|(question, it)| (question.key.clone(), value(program, &it.value, &it.ty)));
+            let keyed =
+                heading.questions.iter().zip(answers).map(|(question, it)| {
+                    (question.key.clone(), value(program, &it.value, &it.ty))
+                });
             object["answers"] = keyed.collect::<Map<_, _>>().into();
         }
         Body::Solution(solved) if let Judgement::Unknown(stop) = solved.value => {
@@ -210,7 +279,13 @@ pub fn line(object: &Json) -> String {
     match text.contains(is_unsafe) {
         true => text
             .chars()
-            .map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() })
+            .map(|c| {
+                if is_unsafe(c) {
+                    format!("\\u{:04x}", u32::from(c))
+                } else {
+                    c.to_string()
+                }
+            })
             .collect(),
         false => text,
     }

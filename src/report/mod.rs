@@ -65,9 +65,18 @@ impl Report {
     /// Whether a limit or an error left nothing to report.
     pub fn is_unknown(&self) -> bool {
         match self {
-            Report::Row(Row { body: Body::Answers(answers, stop), .. }) => answers.is_empty() && stop.is_some(),
-            Report::Row(Row { body: Body::Solution(solution), .. }) => solution.value.outcome().is_none(),
-            Report::Row(Row { body: Body::Failed(_), .. }) => true,
+            Report::Row(Row {
+                body: Body::Answers(answers, stop),
+                ..
+            }) => answers.is_empty() && stop.is_some(),
+            Report::Row(Row {
+                body: Body::Solution(solution),
+                ..
+            }) => solution.value.outcome().is_none(),
+            Report::Row(Row {
+                body: Body::Failed(_),
+                ..
+            }) => true,
             _ => false,
         }
     }
@@ -132,7 +141,11 @@ pub struct Heading {
 impl Heading {
     /// The query that a picture or a pattern is about.
     fn subject(&self) -> &str {
-        self.questions.first().map(|question| &question.key).or(self.filter.as_ref()).map_or("", String::as_str)
+        self.questions
+            .first()
+            .map(|question| &question.key)
+            .or(self.filter.as_ref())
+            .map_or("", String::as_str)
     }
 }
 
@@ -159,10 +172,19 @@ pub trait Renderer {
 impl Look {
     /// A message in the reader's language, safe to show on a terminal.
     pub fn say(self, message: &Text) -> String {
-        message.render(self.lang).split('\n').map(clean).collect::<Vec<_>>().join("\n")
+        message
+            .render(self.lang)
+            .split('\n')
+            .map(clean)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     pub fn paint(self, style: anstyle::Style, text: &str) -> String {
-        if self.color && !text.is_empty() { format!("{style}{text}{style:#}") } else { text.to_owned() }
+        if self.color && !text.is_empty() {
+            format!("{style}{text}{style:#}")
+        } else {
+            text.to_owned()
+        }
     }
 }

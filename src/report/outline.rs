@@ -29,7 +29,8 @@ pub struct Entry<'a> {
 /// The tree down to `most_plies`.
 pub fn outline(proof: &Proof, most_plies: usize) -> Vec<Entry<'_>> {
     let nodes = &proof.graph.nodes;
-    let (mut entries, mut opened, mut waiting) = (Vec::new(), vec![false; nodes.len()], vec![(0, None, 0)]);
+    let (mut entries, mut opened, mut waiting) =
+        (Vec::new(), vec![false; nodes.len()], vec![(0, None, 0)]);
     while let Some((number, via, depth)) = waiting.pop() {
         let node: &Node = &nodes[number];
         let ending = match () {
@@ -40,20 +41,48 @@ pub fn outline(proof: &Proof, most_plies: usize) -> Vec<Entry<'_>> {
         };
         if ending == Ending::Open {
             opened[number] = true;
-            waiting.extend(node.moves.iter().rev().map(|edge| (edge.to, Some((edge, node.state.mover)), depth + 1)));
+            waiting.extend(
+                node.moves
+                    .iter()
+                    .rev()
+                    .map(|edge| (edge.to, Some((edge, node.state.mover)), depth + 1)),
+            );
         }
-        entries.push(Entry { number, node, via, depth, ending });
+        entries.push(Entry {
+            number,
+            node,
+            via,
+            depth,
+            ending,
+        });
     }
     entries
 }
 
 /// The deepest outline that is small enough, and whether that is the whole strategy as it was built.
-pub fn fitting(proof: &Proof, most_plies: usize, fits: impl Fn(&[Entry]) -> bool) -> (Vec<Entry<'_>>, bool) {
+pub fn fitting(
+    proof: &Proof,
+    most_plies: usize,
+    fits: impl Fn(&[Entry]) -> bool,
+) -> (Vec<Entry<'_>>, bool) {
     let deepest = outline(proof, most_plies);
-    let is_whole = |entries: &[Entry]| entries.iter().all(|entry| entry.ending != Ending::Cut || entry.node.is_cut());
+    let is_whole = |entries: &[Entry]| {
+        entries
+            .iter()
+            .all(|entry| entry.ending != Ending::Cut || entry.node.is_cut())
+    };
     let plies = plies(&deepest);
-    let shallower = || (1..plies).map(|plies| outline(proof, plies)).take_while(|entries| fits(entries)).last();
-    let entries = if fits(&deepest) { deepest } else { shallower().unwrap_or_else(|| outline(proof, 1)) };
+    let shallower = || {
+        (1..plies)
+            .map(|plies| outline(proof, plies))
+            .take_while(|entries| fits(entries))
+            .last()
+    };
+    let entries = if fits(&deepest) {
+        deepest
+    } else {
+        shallower().unwrap_or_else(|| outline(proof, 1))
+    };
     let is_whole = is_whole(&entries);
     (entries, is_whole)
 }
@@ -63,7 +92,10 @@ pub fn plies(entries: &[Entry]) -> usize {
 }
 
 pub fn rows(entries: &[Entry]) -> usize {
-    entries.iter().filter(|entry| entry.ending != Ending::Open).count()
+    entries
+        .iter()
+        .filter(|entry| entry.ending != Ending::Open)
+        .count()
 }
 
 pub fn column_titles(program: &Program, proof: &Proof, plies: usize) -> Vec<Text> {
@@ -85,32 +117,55 @@ impl Entry<'_> {
     /// The move, with who makes it where the column doesn't say, and its points.
     pub fn move_words(&self, program: &Program) -> Option<String> {
         let (edge, mover) = self.via?;
-        let who = if program.uses_again { format!("{}: ", program.player_name(mover)) } else { String::new() };
+        let who = if program.uses_again {
+            format!("{}: ", program.player_name(mover))
+        } else {
+            String::new()
+        };
         Some(format!(
             "{who}{}{}",
             edge.label,
-            if edge.turn.gain == 0 { String::new() } else { format!(" ({:+})", edge.turn.gain) }
+            if edge.turn.gain == 0 {
+                String::new()
+            } else {
+                format!(" ({:+})", edge.turn.gain)
+            }
         ))
     }
 
     /// What is to be said after the position.
     pub fn remark(&self, program: &Program, proof: &Proof) -> Option<Text> {
-        let value = self.node.ending.map(|ending| Verdict::of_ending(ending, program.scoring));
+        let value = self
+            .node
+            .ending
+            .map(|ending| Verdict::of_ending(ending, program.scoring));
         let winner = value.and_then(|value| Judgement::Exact(value).winner(self.node.state.mover));
-        Some(match (self.ending, value, winner.map(|winner| program.player_name(winner))) {
-            (Ending::Open, ..) => return None,
-            (Ending::Repeat, ..) => text!("as above"),
-            (Ending::Cut, ..) => Text::Verbatim("…".to_owned()),
-            (_, Some(Verdict::Score(points)), Some(player)) => {
-                text!("the end: {player} gets {points}", player, points = points.unsigned_abs())
-            }
-            (_, Some(Verdict::Score(_)), None) => text!("the end"),
-            (_, _, None) => text!("draw"),
-            _ if self.via.is_some_and(|(_, mover)| mover == proof.player) && winner == Some(proof.player) => {
-                text!("wins")
-            }
-            (_, _, Some(player)) => text!("{player} wins", player),
-        })
+        Some(
+            match (
+                self.ending,
+                value,
+                winner.map(|winner| program.player_name(winner)),
+            ) {
+                (Ending::Open, ..) => return None,
+                (Ending::Repeat, ..) => text!("as above"),
+                (Ending::Cut, ..) => Text::Verbatim("…".to_owned()),
+                (_, Some(Verdict::Score(points)), Some(player)) => {
+                    text!(
+                        "the end: {player} gets {points}",
+                        player,
+                        points = points.unsigned_abs()
+                    )
+                }
+                (_, Some(Verdict::Score(_)), None) => text!("the end"),
+                (_, _, None) => text!("draw"),
+                _ if self.via.is_some_and(|(_, mover)| mover == proof.player)
+                    && winner == Some(proof.player) =>
+                {
+                    text!("wins")
+                }
+                (_, _, Some(player)) => text!("{player} wins", player),
+            },
+        )
     }
 }
 
@@ -118,24 +173,48 @@ impl Entry<'_> {
 pub fn claim(program: &Program, proof: &Proof) -> Text {
     let (player, score) = (program.player_name(proof.player), proof.worth());
     match () {
-        _ if program.scoring => text!("This strategy secures {player} a score of at least {score}.", player, score),
+        _ if program.scoring => text!(
+            "This strategy secures {player} a score of at least {score}.",
+            player,
+            score
+        ),
         _ if score == 0 => text!("With this strategy {player} doesn't lose.", player),
-        _ => text!("With this strategy {player} wins, whatever the other does.", player),
+        _ => text!(
+            "With this strategy {player} wins, whatever the other does.",
+            player
+        ),
     }
 }
 
 /// How large the strategy is.
 pub fn extent(proof: &Proof) -> Text {
     let nodes = &proof.graph.nodes;
-    let (positions, finals) = (nodes.len(), nodes.iter().filter(|node| node.ending.is_some()).count());
-    let size = text!("It has {positions} {positions|position|positions}, {finals} of them final", positions, finals);
+    let (positions, finals) = (
+        nodes.len(),
+        nodes.iter().filter(|node| node.ending.is_some()).count(),
+    );
+    let size = text!(
+        "It has {positions} {positions|position|positions}, {finals} of them final",
+        positions,
+        finals
+    );
     match proof.longest {
         Some(plies) => {
-            text!("{size}, and takes at most {plies} {plies|ply|plies}. It was checked against the rules.", size, plies)
+            text!(
+                "{size}, and takes at most {plies} {plies|ply|plies}. It was checked against the rules.",
+                size,
+                plies
+            )
         }
         None if nodes.iter().any(Node::is_cut) => {
-            text!("{size}, as far as --depth lets it go. Its moves were checked against the rules.", size)
+            text!(
+                "{size}, as far as --depth lets it go. Its moves were checked against the rules.",
+                size
+            )
         }
-        None => text!("{size}, and play may go on for ever. It was checked against the rules.", size),
+        None => text!(
+            "{size}, and play may go on for ever. It was checked against the rules.",
+            size
+        ),
     }
 }

@@ -11,18 +11,41 @@ use crate::program::Program;
 use crate::proof::{Proof, Trial};
 use crate::query::Judgement;
 
-pub fn write_proof(program: &Program, proof: &Proof, look: Look, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_proof(
+    program: &Program,
+    proof: &Proof,
+    look: Look,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let start = &proof.graph.nodes[0];
-    position_lines(program, &start.view, start.ending.is_none().then_some(start.state.mover), look)
-        .iter()
-        .try_for_each(|line| writeln!(out, "{line}"))?;
-    writeln!(out, "{}\n", look.say(&sentence(program, Judgement::Exact(proof.value), start.state.mover)))?;
+    position_lines(
+        program,
+        &start.view,
+        start.ending.is_none().then_some(start.state.mover),
+        look,
+    )
+    .iter()
+    .try_for_each(|line| writeln!(out, "{line}"))?;
+    writeln!(
+        out,
+        "{}\n",
+        look.say(&sentence(
+            program,
+            Judgement::Exact(proof.value),
+            start.state.mover
+        ))
+    )?;
     let is_whole = if proof.by_targets {
         write_targets(program, proof, look, out)?
     } else {
         write_table(program, proof, look, out)?
     };
-    writeln!(out, "\n{}\n{}", look.say(&outline::claim(program, proof)), look.say(&outline::extent(proof)))?;
+    writeln!(
+        out,
+        "\n{}\n{}",
+        look.say(&outline::claim(program, proof)),
+        look.say(&outline::extent(proof))
+    )?;
     if is_whole {
         Ok(())
     } else {
@@ -36,12 +59,29 @@ pub fn write_proof(program: &Program, proof: &Proof, look: Look, out: &mut dyn W
 
 pub fn targets_title(program: &Program, proof: &Proof) -> Text {
     let (player, count) = (program.player_name(proof.player), proof.targets().count());
-    text!("{player} always moves to one of {count} {count|position|positions}:", player, count)
+    text!(
+        "{player} always moves to one of {count} {count|position|positions}:",
+        player,
+        count
+    )
 }
 
-fn write_targets(program: &Program, proof: &Proof, look: Look, out: &mut dyn Write) -> io::Result<bool> {
-    let most = if look.screen.is_some() { 500 } else { usize::MAX };
-    let blocks: Vec<Vec<String>> = proof.targets().take(most).map(|node| draw(&node.view, look)).collect();
+fn write_targets(
+    program: &Program,
+    proof: &Proof,
+    look: Look,
+    out: &mut dyn Write,
+) -> io::Result<bool> {
+    let most = if look.screen.is_some() {
+        500
+    } else {
+        usize::MAX
+    };
+    let blocks: Vec<Vec<String>> = proof
+        .targets()
+        .take(most)
+        .map(|node| draw(&node.view, look))
+        .collect();
     let has_boards = blocks.iter().any(|block| block.len() > 1);
     writeln!(out, "{}", look.say(&targets_title(program, proof)))?;
     side_by_side(&blocks, look.screen.unwrap_or(100))
@@ -51,18 +91,33 @@ fn write_targets(program: &Program, proof: &Proof, look: Look, out: &mut dyn Wri
     Ok(blocks.len() == proof.targets().count())
 }
 
-fn write_table(program: &Program, proof: &Proof, look: Look, out: &mut dyn Write) -> io::Result<bool> {
+fn write_table(
+    program: &Program,
+    proof: &Proof,
+    look: Look,
+    out: &mut dyn Write,
+) -> io::Result<bool> {
     let cell = |entry: &Entry| {
         // Where the position is a few numbers, they show the move well enough.
         let is_labelled = entry.via.is_some_and(|(edge, _)| edge.label != edge.name);
-        let needs_move = is_labelled || program.uses_again || program.scoring || !entry.node.view.boards.is_empty();
-        let made = entry.move_words(program).filter(|_| needs_move).map_or(String::new(), |words| words + " → ");
-        let glue = if entry.ending == Ending::Repeat || program.scoring && entry.ending == Ending::Finished {
+        let needs_move = is_labelled
+            || program.uses_again
+            || program.scoring
+            || !entry.node.view.boards.is_empty();
+        let made = entry
+            .move_words(program)
+            .filter(|_| needs_move)
+            .map_or(String::new(), |words| words + " → ");
+        let glue = if entry.ending == Ending::Repeat
+            || program.scoring && entry.ending == Ending::Finished
+        {
             ", "
         } else {
             " "
         };
-        let remark = entry.remark(program, proof).map_or(String::new(), |remark| glue.to_owned() + &look.say(&remark));
+        let remark = entry
+            .remark(program, proof)
+            .map_or(String::new(), |remark| glue.to_owned() + &look.say(&remark));
         clean(&format!("{made}{}{remark}", entry.node.view.line))
     };
     let titles = |entries: &[Entry]| {
@@ -71,19 +126,30 @@ fn write_table(program: &Program, proof: &Proof, look: Look, out: &mut dyn Write
             .map(|title| look.say(title))
             .collect::<Vec<_>>()
     };
-    let (most_plies, most_rows) =
-        if look.is_file { (500, usize::MAX) } else { (40, look.screen.map_or(2000, |_| 200)) };
+    let (most_plies, most_rows) = if look.is_file {
+        (500, usize::MAX)
+    } else {
+        (40, look.screen.map_or(2000, |_| 200))
+    };
     let (entries, is_whole) = outline::fitting(proof, most_plies, |entries| {
         let fits_across = |screen: usize| {
             let mut widths: Vec<usize> = titles(entries).iter().map(|title| width(title)).collect();
-            entries.iter().for_each(|entry| widths[entry.depth] = widths[entry.depth].max(width(&cell(entry))));
+            entries.iter().for_each(|entry| {
+                widths[entry.depth] = widths[entry.depth].max(width(&cell(entry)))
+            });
             widths.iter().map(|width| width + 2).sum::<usize>() <= screen + 2
         };
         // A small tree is shown whole even if its lines wrap.
-        outline::rows(entries) <= most_rows && (outline::plies(entries) <= 4 || look.screen.is_none_or(fits_across))
+        outline::rows(entries) <= most_rows
+            && (outline::plies(entries) <= 4 || look.screen.is_none_or(fits_across))
     });
     let (mut table, mut row) = (Table::new(), Vec::new());
-    table.add(titles(&entries).iter().map(|title| look.paint(anstyle::Style::new().bold(), title)).collect());
+    table.add(
+        titles(&entries)
+            .iter()
+            .map(|title| look.paint(anstyle::Style::new().bold(), title))
+            .collect(),
+    );
     for entry in &entries {
         row.resize(entry.depth, String::new());
         row.push(cell(entry));
@@ -99,10 +165,17 @@ pub fn trial_result(program: &Program, trial: &Trial) -> Text {
     trial
         .result
         .as_ref()
-        .map_or(text!("doesn't hold"), |&player| text!("holds for {player}", player = program.player_name(player)))
+        .map_or(text!("doesn't hold"), |&player| {
+            text!("holds for {player}", player = program.player_name(player))
+        })
 }
 
-pub fn write_trial(program: &Program, trial: &Trial, look: Look, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_trial(
+    program: &Program,
+    trial: &Trial,
+    look: Look,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let failure = match &trial.result {
         Err(failure) => failure,
         &Ok(player) => {
@@ -126,7 +199,12 @@ pub fn write_trial(program: &Program, trial: &Trial, look: Look, out: &mut dyn W
         ))
     )?;
     let mut table = Table::new();
-    table.add(vec![String::new(), look.say(&text!("start")), String::new(), clean(&trial.start.line)]);
+    table.add(vec![
+        String::new(),
+        look.say(&text!("start")),
+        String::new(),
+        clean(&trial.start.line),
+    ]);
     for (number, step) in (1..).zip(&failure.moves) {
         table.add(vec![
             format!("{number}."),
@@ -139,9 +217,25 @@ pub fn write_trial(program: &Program, trial: &Trial, look: Look, out: &mut dyn W
         table.write(out)?;
     }
     let last = failure.moves.last().map_or(&trial.start, |step| &step.view);
-    draw(last, look).iter().filter(|_| !last.boards.is_empty()).try_for_each(|line| writeln!(out, "{line}"))?;
-    writeln!(out, "\n{}", look.say(&text!("Here {breach}.", breach = failure.breach.explain(player))))?;
+    draw(last, look)
+        .iter()
+        .filter(|_| !last.boards.is_empty())
+        .try_for_each(|line| writeln!(out, "{line}"))?;
+    writeln!(
+        out,
+        "\n{}",
+        look.say(&text!(
+            "Here {breach}.",
+            breach = failure.breach.explain(player)
+        ))
+    )?;
     let other = program.player_name(failure.player.other());
-    let tip = failure.was_picked.then(|| text!("`--for {other}` shows how it goes for the other side.", other));
-    tip.iter().try_for_each(|tip| writeln!(out, "{}", look.say(tip)))
+    let tip = failure.was_picked.then(|| {
+        text!(
+            "`--for {other}` shows how it goes for the other side.",
+            other
+        )
+    });
+    tip.iter()
+        .try_for_each(|tip| writeln!(out, "{}", look.say(tip)))
 }

@@ -11,7 +11,12 @@ fn brief(Score { won, drawn, lost }: Score) -> String {
     format!("+{won} ={drawn} -{lost}")
 }
 
-pub fn write_standings(program: &Program, standings: &Standings, look: Look, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_standings(
+    program: &Program,
+    standings: &Standings,
+    look: Look,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let [first, second] = Player::BOTH.map(|side| program.player_name(side));
     let (count, mut table) = (standings.names.len(), Table::new());
     let totals = [
@@ -32,7 +37,13 @@ pub fn write_standings(program: &Program, standings: &Standings, look: Look, out
     );
     for (own, name) in standings.names.iter().enumerate() {
         let (cross, total) = (
-            (0..count).map(|other| if other == own { "·".to_owned() } else { brief(standings.cross[own][other]) }),
+            (0..count).map(|other| {
+                if other == own {
+                    "·".to_owned()
+                } else {
+                    brief(standings.cross[own][other])
+                }
+            }),
             standings.total(own),
         );
         let totals = [total.won, total.drawn, total.lost].map(|count| count.to_string());
@@ -46,7 +57,11 @@ pub fn write_standings(program: &Program, standings: &Standings, look: Look, out
         );
     }
     table.write(out)?;
-    let (Score { won, drawn, lost }, games, seed) = (standings.of_side(Player::First), standings.games, standings.seed);
+    let (Score { won, drawn, lost }, games, seed) = (
+        standings.of_side(Player::First),
+        standings.games,
+        standings.seed,
+    );
     writeln!(
         out,
         "\n{}",
@@ -59,15 +74,49 @@ pub fn write_standings(program: &Program, standings: &Standings, look: Look, out
             drawn
         ))
     )?;
-    for (name, &forfeits) in standings.names.iter().zip(&standings.forfeits).filter(|entry| *entry.1 > 0) {
-        writeln!(out, "{}", look.say(&text!("{name} forfeited {forfeits} {forfeits|game|games}.", name, forfeits)))?;
+    for (name, &forfeits) in standings
+        .names
+        .iter()
+        .zip(&standings.forfeits)
+        .filter(|entry| *entry.1 > 0)
+    {
+        writeln!(
+            out,
+            "{}",
+            look.say(&text!(
+                "{name} forfeited {forfeits} {forfeits|game|games}.",
+                name,
+                forfeits
+            ))
+        )?;
     }
-    writeln!(out, "{}", look.say(&text!("{games} {games|game|games} a pair, with --seed {seed}.", games, seed)))
+    writeln!(
+        out,
+        "{}",
+        look.say(&text!(
+            "{games} {games|game|games} a pair, with --seed {seed}.",
+            games,
+            seed
+        ))
+    )
 }
 
-pub fn mistake(program: &Program, Mistake { ply, player, label, better, before, after }: &Mistake) -> Text {
+pub fn mistake(
+    program: &Program,
+    Mistake {
+        ply,
+        player,
+        label,
+        better,
+        before,
+        after,
+    }: &Mistake,
+) -> Text {
     let loss = match (*before, *after) {
-        _ if program.scoring => text!("cost {points} {points|point|points}", points = before.abs_diff(*after)),
+        _ if program.scoring => text!(
+            "cost {points} {points|point|points}",
+            points = before.abs_diff(*after)
+        ),
         (1, 0) => text!("threw away the win, and left a draw"),
         (1, _) => text!("threw away the win"),
         _ => text!("threw away the draw"),

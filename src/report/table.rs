@@ -16,17 +16,29 @@ const WIDEST: usize = 120;
 
 impl Table {
     pub fn new() -> Self {
-        Self { widths: Vec::new(), held: Vec::new(), began: Instant::now() }
+        Self {
+            widths: Vec::new(),
+            held: Vec::new(),
+            began: Instant::now(),
+        }
     }
 
     pub fn add(&mut self, row: Vec<String>) {
         self.widths.resize(self.widths.len().max(row.len()), 0);
-        self.widths.iter_mut().zip(&row).for_each(|(widest, cell)| *widest = width(cell).min(WIDEST).max(*widest));
+        self.widths
+            .iter_mut()
+            .zip(&row)
+            .for_each(|(widest, cell)| *widest = width(cell).min(WIDEST).max(*widest));
         self.held.push(row);
     }
 
     /// Adds a row, and writes what is held if there is much of it, or if a person has been kept waiting.
-    pub fn stream(&mut self, row: Vec<String>, is_watched: bool, out: &mut dyn Write) -> io::Result<()> {
+    pub fn stream(
+        &mut self,
+        row: Vec<String>,
+        is_watched: bool,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         self.add(row);
         if self.held.len() >= 4096 || is_watched && self.began.elapsed() > Duration::from_secs(1) {
             self.write(out)
@@ -38,13 +50,19 @@ impl Table {
     /// Takes the rows that are held.
     pub fn lines(&mut self) -> Vec<String> {
         let line = |row: Vec<String>| {
-            let line: String = row.iter().zip(&self.widths).map(|(cell, &columns)| pad(cell, columns) + "  ").collect();
+            let line: String = row
+                .iter()
+                .zip(&self.widths)
+                .map(|(cell, &columns)| pad(cell, columns) + "  ")
+                .collect();
             line.trim_end().to_owned()
         };
         self.held.drain(..).map(line).collect()
     }
 
     pub fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.lines().iter().try_for_each(|line| writeln!(out, "{line}"))
+        self.lines()
+            .iter()
+            .try_for_each(|line| writeln!(out, "{line}"))
     }
 }

@@ -26,12 +26,19 @@ impl Window {
     }
 
     pub fn exactly(worth: i64) -> Self {
-        Self { low: worth.into(), high: worth.into() }
+        Self {
+            low: worth.into(),
+            high: worth.into(),
+        }
     }
 
     /// The worth, if the bounds have met.
     pub fn exact(self) -> Option<i64> {
-        if self.low == self.high { self.low.try_into().ok() } else { None }
+        if self.low == self.high {
+            self.low.try_into().ok()
+        } else {
+            None
+        }
     }
 
     pub fn to_words(self) -> [i64; 2] {
@@ -40,8 +47,16 @@ impl Window {
 
     pub fn from_words([low, high]: [i64; 2]) -> Self {
         Self {
-            low: if low == NO_BOUND { -UNBOUNDED } else { low.into() },
-            high: if high == NO_BOUND { UNBOUNDED } else { high.into() },
+            low: if low == NO_BOUND {
+                -UNBOUNDED
+            } else {
+                low.into()
+            },
+            high: if high == NO_BOUND {
+                UNBOUNDED
+            } else {
+                high.into()
+            },
         }
     }
 }
@@ -67,9 +82,20 @@ const KEY_MASK: u64 = u64::MAX >> NOTE_BITS;
 
 impl Bounds {
     /// `most_entries` caps the table below what the memory allows.
-    pub fn new(key_bits: usize, scoring: bool, most_entries: usize, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        key_bits: usize,
+        scoring: bool,
+        most_entries: usize,
+        budget: &Budget,
+    ) -> Result<Self> {
         let most_buckets = (most_entries / WAYS).max(1);
-        Self::with_buckets(key_bits, scoring, most_buckets.min(256 / words_for(key_bits) + 1), most_buckets, budget)
+        Self::with_buckets(
+            key_bits,
+            scoring,
+            most_buckets.min(256 / words_for(key_bits) + 1),
+            most_buckets,
+            budget,
+        )
     }
 
     fn with_buckets(
@@ -82,7 +108,16 @@ impl Bounds {
         let noted = words_for(key_bits + NOTE_BITS as usize);
         let stride = noted + 2 * usize::from(scoring);
         let words = Region::full(buckets * WAYS * stride, budget)?;
-        Ok(Self { words, buckets, noted, stride, key_bits, scoring, held: 0, most_buckets })
+        Ok(Self {
+            words,
+            buckets,
+            noted,
+            stride,
+            key_bits,
+            scoring,
+            held: 0,
+            most_buckets,
+        })
     }
 
     /// Where the key's bucket starts.
@@ -104,17 +139,27 @@ impl Bounds {
         let tail = key.get(last).copied().unwrap_or(0);
         let holds = |at: &usize| {
             let note = bucket[at + last];
-            note & KEY_MASK == tail && note > KEY_MASK && bucket[*at..at + last].iter().zip(key).all(|(a, b)| a == b)
+            note & KEY_MASK == tail
+                && note > KEY_MASK
+                && bucket[*at..at + last].iter().zip(key).all(|(a, b)| a == b)
         };
-        (0..WAYS).map(|way| way * self.stride).find(holds).map(|at| home + at)
+        (0..WAYS)
+            .map(|way| way * self.stride)
+            .find(holds)
+            .map(|at| home + at)
     }
 
     #[inline]
     fn window_at(&self, at: usize) -> Window {
         let note = (self.words[at + self.noted - 1] >> NOTE_SHIFT) as i64;
         match self.scoring {
-            true => Window::from_words([0, 1].map(|side| self.words[at + self.noted + side] as i64)),
-            false => Window { low: ((note & 3) - 1).into(), high: ((note >> 2 & 3) - 1).into() },
+            true => {
+                Window::from_words([0, 1].map(|side| self.words[at + self.noted + side] as i64))
+            }
+            false => Window {
+                low: ((note & 3) - 1).into(),
+                high: ((note >> 2 & 3) - 1).into(),
+            },
         }
     }
 
@@ -143,11 +188,17 @@ impl Bounds {
         let at = match self.find(key, home) {
             Some(at) => {
                 let old = self.window_at(at);
-                window = Window { low: window.low.max(old.low), high: window.high.min(old.high) };
+                window = Window {
+                    low: window.low.max(old.low),
+                    high: window.high.min(old.high),
+                };
                 effort = effort.max(self.effort_at(at));
                 at
             }
-            None => (0..WAYS).map(|way| home + way * self.stride).min_by_key(|&at| self.effort_at(at)).unwrap_or(home),
+            None => (0..WAYS)
+                .map(|way| home + way * self.stride)
+                .min_by_key(|&at| self.effort_at(at))
+                .unwrap_or(home),
         };
         self.held += usize::from(self.effort_at(at) == 0);
         let entry = &mut self.words[at..][..self.stride];
@@ -163,15 +214,32 @@ impl Bounds {
     #[cold]
     fn grow(&mut self, budget: &Budget) {
         let bucket_bytes = WAYS * self.stride * 8;
-        let freed = if Region::<u64>::CAN_RELEASE { self.buckets } else { 0 };
-        let mut buckets = (self.buckets * if self.buckets < 1 << 18 { 4 } else { 2 }).min(self.most_buckets);
-        if budget.reserve((buckets - freed) * bucket_bytes / 3 * 4).is_err() {
+        let freed = if Region::<u64>::CAN_RELEASE {
+            self.buckets
+        } else {
+            0
+        };
+        let mut buckets =
+            (self.buckets * if self.buckets < 1 << 18 { 4 } else { 2 }).min(self.most_buckets);
+        if budget
+            .reserve((buckets - freed) * bucket_bytes / 3 * 4)
+            .is_err()
+        {
             buckets = freed + budget.room() as usize / 4 * 3 / bucket_bytes;
             self.most_buckets = buckets;
         }
-        let bigger = (buckets > self.buckets)
-            .then(|| Self::with_buckets(self.key_bits, self.scoring, buckets, self.most_buckets, budget));
-        let Some(Ok(bigger)) = bigger else { return self.most_buckets = self.buckets };
+        let bigger = (buckets > self.buckets).then(|| {
+            Self::with_buckets(
+                self.key_bits,
+                self.scoring,
+                buckets,
+                self.most_buckets,
+                budget,
+            )
+        });
+        let Some(Ok(bigger)) = bigger else {
+            return self.most_buckets = self.buckets;
+        };
         let mut old = std::mem::replace(self, bigger);
         let mut key = vec![0; words_for(self.key_bits)];
         for entry in 0..old.buckets * WAYS {
@@ -191,7 +259,9 @@ impl Bounds {
 
     fn key_at(&self, at: usize, key: &mut [u64]) {
         key.copy_from_slice(&self.words[at..][..key.len()]);
-        key.iter_mut().skip(self.noted - 1).for_each(|word| *word &= KEY_MASK);
+        key.iter_mut()
+            .skip(self.noted - 1)
+            .for_each(|word| *word &= KEY_MASK);
     }
 
     /// Makes room for entries that come in the order of another table, and would crowd a small one.
@@ -208,11 +278,12 @@ impl Bounds {
     /// Visits each key with its bounds and the nodes that they took.
     pub fn for_each(&self, mut visit: impl FnMut(&[u64], Window, u64) -> Result<()>) -> Result<()> {
         let mut key = vec![0; words_for(self.key_bits)];
-        (0..self.buckets * WAYS).map(|entry| entry * self.stride).filter(|&at| self.effort_at(at) != 0).try_for_each(
-            |at| {
+        (0..self.buckets * WAYS)
+            .map(|entry| entry * self.stride)
+            .filter(|&at| self.effort_at(at) != 0)
+            .try_for_each(|at| {
                 self.key_at(at, &mut key);
                 visit(&key, self.window_at(at), 1 << (self.effort_at(at) - 1))
-            },
-        )
+            })
     }
 }

@@ -31,10 +31,18 @@ pub fn decode(code: u64, scoring: bool) -> Option<Verdict> {
 #[inline]
 pub fn rank(code: u64) -> u64 {
     let half = code >> 1;
-    if code & 1 == 1 { half.wrapping_neg() | 1 << 63 } else { half }
+    if code & 1 == 1 {
+        half.wrapping_neg() | 1 << 63
+    } else {
+        half
+    }
 }
 
 #[inline]
 pub fn code_of_rank(rank: u64) -> u64 {
-    if rank >> 63 == 1 { rank.wrapping_neg() << 1 | 1 } else { rank << 1 }
+    if rank >> 63 == 1 {
+        rank.wrapping_neg() << 1 | 1
+    } else {
+        rank << 1
+    }
 }

@@ -62,7 +62,10 @@ impl Turn {
     /// The bounds on a move, from those on the position after it.
     pub(crate) fn through(self, after: Window) -> Result<Window> {
         let (a, b) = (self.carry(after.low)?, self.carry(after.high)?);
-        Ok(Window { low: a.min(b), high: a.max(b) })
+        Ok(Window {
+            low: a.min(b),
+            high: a.max(b),
+        })
     }
 
     /// A bound on a move, from one on the position after it.
@@ -76,7 +79,11 @@ impl Turn {
 
     /// The goal to test after this move, to learn whether the move reaches `goal`.
     pub(crate) fn goal_after(self, goal: i128) -> i128 {
-        if self.again { goal - i128::from(self.gain) } else { i128::from(self.gain) - goal + 1 }
+        if self.again {
+            goal - i128::from(self.gain)
+        } else {
+            i128::from(self.gain) - goal + 1
+        }
     }
 }
 
@@ -84,14 +91,23 @@ impl Window {
     /// The bound that settles whether the worth reaches the goal, if one does.
     #[inline]
     pub fn settles(self, goal: i128) -> Option<i128> {
-        if self.low >= goal { Some(self.low) } else { (self.high < goal).then_some(self.high) }
+        if self.low >= goal {
+            Some(self.low)
+        } else {
+            (self.high < goal).then_some(self.high)
+        }
     }
 }
 
 impl Cutoff {
     pub fn new(search: Search, most_entries: usize) -> Result<Self> {
         Ok(Self {
-            bounds: Bounds::new(search.machine.bits(), search.machine.is_scoring(), most_entries, search.budget)?,
+            bounds: Bounds::new(
+                search.machine.bits(),
+                search.machine.is_scoring(),
+                most_entries,
+                search.budget,
+            )?,
             history: History::new(),
             frames: Vec::new(),
             trail: Trail::new(search.width()),
@@ -119,12 +135,17 @@ impl Cutoff {
         goal: i128,
         work: u64,
     ) -> Result<Option<i128>, Halt> {
-        let goes_on =
-            self.frames.first().is_some_and(|frame| frame.goal == goal) && self.trail.positions().next() == Some(root);
+        let goes_on = self.frames.first().is_some_and(|frame| frame.goal == goal)
+            && self.trail.positions().next() == Some(root);
         // The first moves were chosen before anyone knew how much hangs on them. So each time that the search has
         // grown fourfold, they are chosen again with more care. What is proved stays.
         let restarts = goes_on && self.nodes >= self.next_restart;
-        for (frame, mean) in self.frames.iter().zip(&mut self.effort).filter(|_| restarts) {
+        for (frame, mean) in self
+            .frames
+            .iter()
+            .zip(&mut self.effort)
+            .filter(|_| restarts)
+        {
             *mean = (*mean).max(16 * 4 * (self.nodes - frame.nodes_before));
         }
         if restarts || !goes_on {
@@ -132,8 +153,9 @@ impl Cutoff {
         }
         let goes_on = goes_on && !restarts;
         self.work = 0;
-        let result =
-            self.run(search, solved, (!goes_on).then_some((root, goal)), work).map_err(|halt| halt.along(&self.trail));
+        let result = self
+            .run(search, solved, (!goes_on).then_some((root, goal)), work)
+            .map_err(|halt| halt.along(&self.trail));
         if result.is_err() {
             self.abandon();
         }
@@ -160,16 +182,21 @@ impl Cutoff {
             self.trail.push(root, search.budget)?;
             result = self.enter(search, solved, goal)?;
         }
-        while let (depth, Some(frame)) = (self.frames.len().saturating_sub(1), self.frames.last_mut()) {
+        while let (depth, Some(frame)) =
+            (self.frames.len().saturating_sub(1), self.frames.last_mut())
+        {
             if let (Some(bound), Some(tried)) = (result.take(), frame.trying.take()) {
                 let worth = tried.turn.carry(bound)?;
                 frame.best = frame.best.max(worth);
                 // Where every move fails their order doesn't matter, so only a success teaches something.
                 self.tried.push(tried.kind);
                 if worth >= frame.goal {
-                    let (nodes, usual) =
-                        (self.nodes - frame.nodes_before, self.effort.get(depth).map_or(0, |mean| mean / 16));
-                    self.history.record(&self.tried[frame.tried_floor..], nodes, usual);
+                    let (nodes, usual) = (
+                        self.nodes - frame.nodes_before,
+                        self.effort.get(depth).map_or(0, |mean| mean / 16),
+                    );
+                    self.history
+                        .record(&self.tried[frame.tried_floor..], nodes, usual);
                 }
             }
             if frame.best >= frame.goal || self.candidates.len() == frame.floor {
@@ -177,15 +204,20 @@ impl Cutoff {
                 continue;
             }
             if self.nodes - reported >= 64 || self.work >= work {
-                search.budget.spend(self.nodes - std::mem::replace(&mut reported, self.nodes))?;
+                search
+                    .budget
+                    .spend(self.nodes - std::mem::replace(&mut reported, self.nodes))?;
                 if self.work >= work {
                     return Ok(None);
                 }
             }
-            let Some(next) = self.candidates.pop() else { continue };
+            let Some(next) = self.candidates.pop() else {
+                continue;
+            };
             frame.trying = Some(next);
             let goal = next.turn.goal_after(frame.goal);
-            self.trail.push(&self.keys[next.at..][..width], search.budget)?;
+            self.trail
+                .push(&self.keys[next.at..][..width], search.budget)?;
             result = self.enter(search, solved, goal)?;
         }
         search.budget.spend(self.nodes - reported)?;
@@ -194,14 +226,31 @@ impl Cutoff {
 
     /// Records the result of the top frame, and removes it.
     fn leave(&mut self, search: Search) -> i128 {
-        let Some(Frame { goal, best, floor, key_floor, tried_floor, nodes_before, .. }) = self.frames.pop() else {
+        let Some(Frame {
+            goal,
+            best,
+            floor,
+            key_floor,
+            tried_floor,
+            nodes_before,
+            ..
+        }) = self.frames.pop()
+        else {
             crate::base::broken("the cut-off search left a frame that it never entered");
         };
-        let (open, nodes) = (Window::open(search.machine.is_scoring()), self.nodes - nodes_before);
-        let window = if best >= goal { Window { low: best, ..open } } else { Window { high: best, ..open } };
+        let (open, nodes) = (
+            Window::open(search.machine.is_scoring()),
+            self.nodes - nodes_before,
+        );
+        let window = if best >= goal {
+            Window { low: best, ..open }
+        } else {
+            Window { high: best, ..open }
+        };
         // What took a node or two is found again quicker than it is fetched.
         if nodes > 2 || self.frames.len() < 2 {
-            self.bounds.narrow(self.trail.last(), window, nodes, search.budget);
+            self.bounds
+                .narrow(self.trail.last(), window, nodes, search.budget);
         }
         if let Some(mean) = self.effort.get_mut(self.frames.len()) {
             *mean = (*mean * 15 + nodes * 16) / 16;
@@ -215,14 +264,23 @@ impl Cutoff {
 
     #[inline]
     pub fn known(&self, solved: &Table, position: &[u64], scoring: bool) -> Option<Window> {
-        let exact = if solved.len() > 0 { decode(solved.get(position), scoring) } else { None };
-        exact.map(|verdict| Window::exactly(verdict.worth())).or_else(|| self.bounds.get(position))
+        let exact = if solved.len() > 0 {
+            decode(solved.get(position), scoring)
+        } else {
+            None
+        };
+        exact
+            .map(|verdict| Window::exactly(verdict.worth()))
+            .or_else(|| self.bounds.get(position))
     }
 
     /// Settles the trail's last position if that is easy, and otherwise gives it a frame.
     fn enter(&mut self, search: Search, solved: &Table, goal: i128) -> Result<Option<i128>> {
         let (scoring, position) = (search.machine.is_scoring(), self.trail.last());
-        let mut settled = self.known(solved, position, scoring).unwrap_or(Window::open(scoring)).settles(goal);
+        let mut settled = self
+            .known(solved, position, scoring)
+            .unwrap_or(Window::open(scoring))
+            .settles(goal);
         if settled.is_none() {
             settled = self
                 .children
@@ -234,10 +292,16 @@ impl Cutoff {
             return Ok(settled);
         }
         self.kinds.clear();
-        self.kinds.extend(self.children.positions().map(|child| MoveKind::between(position, child)));
+        self.kinds.extend(
+            self.children
+                .positions()
+                .map(|child| MoveKind::between(position, child)),
+        );
         search.machine.canonicalize(self.children.words_mut())?;
 
-        search.budget.grow(&mut self.keys, self.children.words().len())?;
+        search
+            .budget
+            .grow(&mut self.keys, self.children.words().len())?;
         search.budget.grow(&mut self.frames, 1)?;
         let (floor, key_floor, nodes_before) = (self.candidates.len(), self.keys.len(), self.nodes);
         self.nodes += 1;
@@ -260,12 +324,26 @@ impl Cutoff {
 
     /// Makes candidates of the children that aren't ends or already settled, and gives the best of those that are.
     fn sift(&mut self, search: Search, solved: &Table, goal: i128) -> Result<i128> {
-        let (scoring, floor, mut best) = (search.machine.is_scoring(), self.candidates.len(), -UNBOUNDED);
+        let (scoring, floor, mut best) = (
+            search.machine.is_scoring(),
+            self.candidates.len(),
+            -UNBOUNDED,
+        );
         for (index, child) in self.children.positions().enumerate() {
             let turn = self.children.turn(index);
             match search.machine.ending(child, &mut self.scratch)? {
-                Some(ending) => best = best.max(turn.back_up(Verdict::of_ending(ending, scoring).worth())?.into()),
-                None => self.candidates.push(Candidate { at: index, turn, kind: self.kinds[index], promise: 0 }),
+                Some(ending) => {
+                    best = best.max(
+                        turn.back_up(Verdict::of_ending(ending, scoring).worth())?
+                            .into(),
+                    )
+                }
+                None => self.candidates.push(Candidate {
+                    at: index,
+                    turn,
+                    kind: self.kinds[index],
+                    promise: 0,
+                }),
             }
             if best >= goal {
                 return Ok(best);
@@ -278,12 +356,18 @@ impl Cutoff {
         for index in floor..self.candidates.len() {
             let candidate = self.candidates[index];
             let child = self.children.position(candidate.at);
-            let after = self.known(solved, child, scoring).map(|window| candidate.turn.through(window)).transpose()?;
+            let after = self
+                .known(solved, child, scoring)
+                .map(|window| candidate.turn.through(window))
+                .transpose()?;
             match after.and_then(|window| window.settles(goal)) {
                 Some(bound) if bound >= goal => return Ok(bound),
                 Some(bound) => best = best.max(bound),
                 None => {
-                    self.candidates[kept] = Candidate { at: self.keys.len(), ..candidate };
+                    self.candidates[kept] = Candidate {
+                        at: self.keys.len(),
+                        ..candidate
+                    };
                     child.iter().for_each(|&word| self.keys.push(word));
                     kept += 1;
                 }
@@ -295,16 +379,27 @@ impl Cutoff {
 
     /// Puts the new candidates in order. The more nodes a position at this depth takes, the more care that is worth.
     fn rank(&mut self, search: Search, floor: usize) -> Result<()> {
-        let (machine, width, count) = (search.machine, search.width(), (self.candidates.len() - floor) as u64);
+        let (machine, width, count) = (
+            search.machine,
+            search.width(),
+            (self.candidates.len() - floor) as u64,
+        );
         if count < 2 {
             return Ok(());
         }
-        let nodes = self.effort.get(self.frames.len()).map_or(0, |mean| mean / 16);
+        let nodes = self
+            .effort
+            .get(self.frames.len())
+            .map_or(0, |mean| mean / 16);
         for index in floor..self.candidates.len() {
             let Candidate { at, turn, kind, .. } = self.candidates[index];
             let child = &self.keys[at..][..width];
             let estimate = machine.estimate(child)?.unwrap_or(0);
-            let worth = turn.gain.saturating_add(if turn.again { estimate } else { estimate.saturating_neg() });
+            let worth = turn.gain.saturating_add(if turn.again {
+                estimate
+            } else {
+                estimate.saturating_neg()
+            });
             let points = worth.clamp(-1 << 30, 1 << 30) + 2 * i64::from(turn.again);
             let mut promise = self.history.promise(kind) + points * History::POINT;
             if !turn.again && nodes >= 2 * count {
@@ -314,12 +409,16 @@ impl Cutoff {
             }
             let plays = nodes / count / NODES_FOR_A_PLAY;
             if plays >= *PLAYS.start() && !machine.is_scoring() {
-                promise += (self.scout.success(search, child, turn, plays.min(*PLAYS.end()))? * History::PLAYS) as i64;
+                promise += (self
+                    .scout
+                    .success(search, child, turn, plays.min(*PLAYS.end()))?
+                    * History::PLAYS) as i64;
             }
             self.candidates[index].promise = promise;
         }
         self.work += std::mem::take(&mut self.scout.work);
-        self.candidates[floor..].sort_unstable_by_key(|candidate| (candidate.promise, std::cmp::Reverse(candidate.at)));
+        self.candidates[floor..]
+            .sort_unstable_by_key(|candidate| (candidate.promise, std::cmp::Reverse(candidate.at)));
         Ok(())
     }
 }

@@ -91,25 +91,54 @@ impl Descent {
     }
 
     /// Goes on for about `work`. `None` if the root is still unsolved then.
-    pub fn advance(&mut self, search: Search, table: &mut Table, mut work: u64) -> Result<Option<Verdict>, Halt> {
+    pub fn advance(
+        &mut self,
+        search: Search,
+        table: &mut Table,
+        mut work: u64,
+    ) -> Result<Option<Verdict>, Halt> {
         let mut needed_code = 1;
         while work > 0 {
-            let threads = if self.added >= WORTH_THREADS && !self.alone { search.budget.threads() } else { 1 };
-            let lanes = if table.misses_cache() && self.has_few_moves && !self.alone { LANES } else { 1 };
+            let threads = if self.added >= WORTH_THREADS && !self.alone {
+                search.budget.threads()
+            } else {
+                1
+            };
+            let lanes = if table.misses_cache() && self.has_few_moves && !self.alone {
+                LANES
+            } else {
+                1
+            };
             while self.workers.len() < threads * lanes {
-                self.workers.push(Worker::new(search, &self.root, self.workers.len()));
+                self.workers
+                    .push(Worker::new(search, &self.root, self.workers.len()));
             }
             let count = self.workers.len();
-            table.make_room((table.len() / 64).max(8 * count), needed_code, search.budget)?;
+            table.make_room(
+                (table.len() / 64).max(8 * count),
+                needed_code,
+                search.budget,
+            )?;
             let room = if count == 1 && self.added < WORTH_THREADS {
                 table.room().min(WORTH_THREADS)
             } else {
                 table.room() / count
             };
             let pause = AtomicBool::new(false);
-            let results = self.run(Round { search, table, room, work, shared: threads > 1, pause: &pause }, threads);
-            let (all_work, expanded) =
-                self.workers.iter().fold((0, 0), |(work, expanded), it| (work + it.work, expanded + it.expanded));
+            let results = self.run(
+                Round {
+                    search,
+                    table,
+                    room,
+                    work,
+                    shared: threads > 1,
+                    pause: &pause,
+                },
+                threads,
+            );
+            let (all_work, expanded) = self.workers.iter().fold((0, 0), |(work, expanded), it| {
+                (work + it.work, expanded + it.expanded)
+            });
             self.has_few_moves = all_work < expanded * FEW_MOVES_WORK;
             work = work.saturating_sub(all_work / threads as u64);
             for worker in &mut self.workers {
@@ -123,7 +152,10 @@ impl Descent {
                     Ok(Pause::NoRoom { code }) => needed_code = needed_code.max(code),
                     Ok(Pause::Asked) => {}
                     Err(halt) if count > 1 && halt.is_final(search) => {
-                        *self = Self { alone: true, ..Self::new(search, &self.root) }
+                        *self = Self {
+                            alone: true,
+                            ..Self::new(search, &self.root)
+                        }
                     }
                     Err(halt) => return Err(halt),
                 }
@@ -142,8 +174,14 @@ impl Descent {
             let lanes = self.workers.len().div_ceil(threads);
             let mut shares = self.workers.chunks_mut(lanes);
             let first = shares.next();
-            let helpers: Vec<_> = shares.filter_map(|lanes| spawn_deep(scope, move || work(lanes))).collect();
-            first.map(work).into_iter().chain(helpers.into_iter().map(result_of)).collect()
+            let helpers: Vec<_> = shares
+                .filter_map(|lanes| spawn_deep(scope, move || work(lanes)))
+                .collect();
+            first
+                .map(work)
+                .into_iter()
+                .chain(helpers.into_iter().map(result_of))
+                .collect()
         })
     }
 }
@@ -155,14 +193,22 @@ fn take_turns(lanes: &mut [Worker], round: Round) -> Result<Pause, Halt> {
         for turn in 0..BETWEEN_REPORTS {
             for lane in 0..lanes.len() {
                 let worker = &mut lanes[lane];
-                if let Some(pause) = worker.step(round, scoring).map_err(|halt| halt.along(&worker.trail))? {
+                if let Some(pause) = worker
+                    .step(round, scoring)
+                    .map_err(|halt| halt.along(&worker.trail))?
+                {
                     _ = round.search.budget.spend(turn * lanes.len() as u64);
                     return Ok(pause);
                 }
             }
         }
-        round.search.budget.spend(BETWEEN_REPORTS * lanes.len() as u64)?;
-        if round.pause.load(Relaxed) || lanes.iter().map(|worker| worker.work).sum::<u64>() >= round.work {
+        round
+            .search
+            .budget
+            .spend(BETWEEN_REPORTS * lanes.len() as u64)?;
+        if round.pause.load(Relaxed)
+            || lanes.iter().map(|worker| worker.work).sum::<u64>() >= round.work
+        {
             return Ok(Pause::Asked);
         }
     }
@@ -205,11 +251,16 @@ impl Worker {
                 };
                 let known = decode(table.get(&self.waiting[start..]), scoring);
                 if known.is_none() {
-                    self.trail.push(&self.waiting[start..], round.search.budget)?;
+                    self.trail
+                        .push(&self.waiting[start..], round.search.budget)?;
                 }
                 self.waiting.truncate(start);
                 let Some(verdict) = known else {
-                    self.fetching = Some((turn, self.children.canonical_of(round.search.machine, self.trail.last())?));
+                    self.fetching = Some((
+                        turn,
+                        self.children
+                            .canonical_of(round.search.machine, self.trail.last())?,
+                    ));
                     table.prefetch(self.children.words());
                     self.work += super::work_of(&self.children);
                     self.expanded += 1;
@@ -217,7 +268,12 @@ impl Worker {
                 };
                 (verdict, turn)
             } else {
-                let Some(&Frame { best: Some(verdict), turn, .. }) = self.frames.last() else {
+                let Some(&Frame {
+                    best: Some(verdict),
+                    turn,
+                    ..
+                }) = self.frames.last()
+                else {
                     return Ok(Some(Pause::Asked));
                 };
                 let code = encode(verdict);
@@ -238,7 +294,13 @@ impl Worker {
 
     /// Gives the last position of the trail a frame, with the best of its solved children.
     #[inline]
-    fn open_frame(&mut self, round: Round, turn: Turn, ending: Option<Ending>, scoring: bool) -> Result<()> {
+    fn open_frame(
+        &mut self,
+        round: Round,
+        turn: Turn,
+        ending: Option<Ending>,
+        scoring: bool,
+    ) -> Result<()> {
         let (Round { search, table, .. }, start) = (round, self.waiting.len());
         let mut best = ending.map(|ending| Verdict::of_ending(ending, scoring));
         let keys = self.children.words();
@@ -253,9 +315,13 @@ impl Worker {
         } else if ending.is_none() {
             self.turns.resize(start / self.width, Turn::default());
             let count = self.children.len();
-            for index in (0..count)
-                .map(|index| if self.number == 0 { index } else { (count - 1 - index + self.number / 2) % count })
-            {
+            for index in (0..count).map(|index| {
+                if self.number == 0 {
+                    index
+                } else {
+                    (count - 1 - index + self.number / 2) % count
+                }
+            }) {
                 let (child, turn) = (self.children.position(index), self.children.turn(index));
                 match decode(table.get(child), scoring) {
                     Some(verdict) => best = best.max(Some(verdict.before(turn)?)),
@@ -266,7 +332,15 @@ impl Worker {
                 }
             }
         }
-        self.frames.push(Frame { best, floor: if self.width == 1 { start } else { start / self.width }, turn });
+        self.frames.push(Frame {
+            best,
+            floor: if self.width == 1 {
+                start
+            } else {
+                start / self.width
+            },
+            turn,
+        });
         Ok(())
     }
 

@@ -40,13 +40,20 @@ fn cell(code: u64) -> u16 {
 
 #[inline]
 fn code(cell: u16) -> u64 {
-    code_of_rank(if cell == 0x8000 { 1 << 63 } else { cell as i16 as u64 })
+    code_of_rank(if cell == 0x8000 {
+        1 << 63
+    } else {
+        cell as i16 as u64
+    })
 }
 
 impl Direct {
     pub fn new(key_bits: usize, budget: &Budget) -> Result<Self> {
         let slots = slot((1 << key_bits) - 1) + 1;
-        Ok(Self { cells: Region::sparse(slots, budget)?, used: Region::sparse(slots.div_ceil(BLOCK), budget)? })
+        Ok(Self {
+            cells: Region::sparse(slots, budget)?,
+            used: Region::sparse(slots.div_ceil(BLOCK), budget)?,
+        })
     }
 
     pub fn slots(&self) -> usize {
@@ -84,7 +91,9 @@ impl Direct {
         let least = fours
             .iter()
             .map(|four| four.map(read))
-            .fold(u16::MAX, |least, [a, b, c, d]| least.min(a.min(b).min(c.min(d))));
+            .fold(u16::MAX, |least, [a, b, c, d]| {
+                least.min(a.min(b).min(c.min(d)))
+            });
         code(rest.iter().fold(least, |least, &key| least.min(read(key))))
     }
 

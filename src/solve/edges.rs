@@ -37,18 +37,31 @@ impl Edges {
         budget.reserve(bytes + 5 * slots + 4 * table.len())?;
         let (mut starts, mut total) = (Region::full(slots + 1, budget)?, 0);
         for slot in 0..=slots {
-            total += if slot < slots { table.code_at(slot).saturating_sub(1) as u32 } else { 0 };
+            total += if slot < slots {
+                table.code_at(slot).saturating_sub(1) as u32
+            } else {
+                0
+            };
             starts[slot] = total;
         }
         let (packed, open) = (Region::full(bytes, budget)?, Region::full(slots, budget)?);
-        Ok(Self { starts, packed, edge_bits, again_bits, open, more_open: FxHashMap::default() })
+        Ok(Self {
+            starts,
+            packed,
+            edge_bits,
+            again_bits,
+            open,
+            more_open: FxHashMap::default(),
+        })
     }
 
     /// Adds all the moves of one position.
     #[inline]
     pub fn add(&mut self, parent: usize, children: &[usize], is_again: impl Fn(usize) -> bool) {
         let (starts, packed) = (&mut *self.starts, &mut *self.packed);
-        children.iter().for_each(|&child| prefetch(packed, (starts[child] as usize - 1) * self.edge_bits / 8));
+        children
+            .iter()
+            .for_each(|&child| prefetch(packed, (starts[child] as usize - 1) * self.edge_bits / 8));
         for (index, &child) in children.iter().enumerate() {
             starts[child] -= 1;
             let bit = starts[child] as usize * self.edge_bits;
@@ -72,9 +85,14 @@ impl Edges {
     #[inline]
     pub fn get(&self, index: usize) -> Edge {
         let bit = index * self.edge_bits;
-        let word = self.packed[bit / 8..].first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
+        let word = self.packed[bit / 8..]
+            .first_chunk()
+            .map_or(0, |bytes| u64::from_le_bytes(*bytes));
         let edge = (word >> (bit % 8)) as usize & !(usize::MAX << self.edge_bits);
-        Edge { parent: edge >> self.again_bits, again: edge & self.again_bits == 1 }
+        Edge {
+            parent: edge >> self.again_bits,
+            again: edge & self.again_bits == 1,
+        }
     }
 
     /// Notes that a move of a position wins or loses, and says whether that has just decided it.

@@ -40,7 +40,8 @@ impl<'a> Grundy<'a> {
             if let Some(sum) = self.sum_of_parts() {
                 return Ok(sum);
             }
-            self.solve_waiting().map_err(|halt| halt.along(&self.trail))?;
+            self.solve_waiting()
+                .map_err(|halt| halt.along(&self.trail))?;
         }
     }
 
@@ -50,7 +51,8 @@ impl<'a> Grundy<'a> {
         let mut sum = Some(0);
         for part in self.parts.chunks_exact(self.search.width()) {
             let number = self.table.get(part).checked_sub(1);
-            self.waiting.extend(part.iter().filter(|_| number.is_none()));
+            self.waiting
+                .extend(part.iter().filter(|_| number.is_none()));
             sum = sum.zip(number).map(|(sum, number)| sum ^ number);
         }
         sum
@@ -63,7 +65,8 @@ impl<'a> Grundy<'a> {
                 let start = self.waiting.len() - width;
                 let is_new = self.table.get(&self.waiting[start..]) == 0;
                 if is_new {
-                    self.trail.push(&self.waiting[start..], self.search.budget)?;
+                    self.trail
+                        .push(&self.waiting[start..], self.search.budget)?;
                     self.floors.push(start);
                 }
                 self.waiting.truncate(start);
@@ -72,7 +75,8 @@ impl<'a> Grundy<'a> {
                 }
             }
             if let Some(number) = self.least_excluded()? {
-                self.table.set(self.trail.last(), number + 1, self.search.budget)?;
+                self.table
+                    .set(self.trail.last(), number + 1, self.search.budget)?;
                 self.trail.pop();
                 self.floors.pop();
             }
@@ -95,12 +99,19 @@ impl<'a> Grundy<'a> {
             self.parts.clear();
             machine.split(self.children.position(index), &mut self.parts)?;
             budget.grow(&mut self.waiting, self.parts.len())?;
-            if let Some(seen) = self.sum_of_parts().and_then(|sum| self.seen.get_mut(sum as usize)) {
+            if let Some(seen) = self
+                .sum_of_parts()
+                .and_then(|sum| self.seen.get_mut(sum as usize))
+            {
                 *seen = true;
             }
         }
         if self.waiting.len() == start {
-            return Ok(self.seen.iter().position(|seen| !seen).map(|number| number as u64));
+            return Ok(self
+                .seen
+                .iter()
+                .position(|seen| !seen)
+                .map(|number| number as u64));
         }
         if self.search.width() == 1 {
             // Small parts first: the larger ones then find all that they need solved.

@@ -29,9 +29,17 @@ impl Hashed {
     }
 
     pub fn new(key_bits: usize, code_bits: u32, slots: usize, budget: &Budget) -> Result<Self> {
-        let (stride, slots) = (Self::stride(key_bits, code_bits), slots.next_multiple_of(BUCKET));
+        let (stride, slots) = (
+            Self::stride(key_bits, code_bits),
+            slots.next_multiple_of(BUCKET),
+        );
         let tail_bits = key_bits.saturating_sub(64 * (stride - 1)) as u32;
-        Ok(Self { words: Region::full(slots.saturating_mul(stride), budget)?, slots, stride, tail_bits })
+        Ok(Self {
+            words: Region::full(slots.saturating_mul(stride), budget)?,
+            slots,
+            stride,
+            tail_bits,
+        })
     }
 
     pub fn bytes(&self) -> usize {
@@ -78,7 +86,10 @@ impl Hashed {
                 0 => return (slot, 0),
                 BUSY => std::hint::spin_loop(),
                 tag if self.tail(tag) == tail
-                    && entry[..lead].iter().zip(key).all(|(held, word)| held.load(Relaxed) == *word) =>
+                    && entry[..lead]
+                        .iter()
+                        .zip(key)
+                        .all(|(held, word)| held.load(Relaxed) == *word) =>
                 {
                     return (slot, tag >> self.tail_bits);
                 }
@@ -92,15 +103,22 @@ impl Hashed {
     #[inline(always)]
     pub fn get_words(&self, keys: &[u64], mut visit: impl FnMut(u64, u64)) {
         if self.stride != 1 {
-            return keys.iter().for_each(|&key| visit(key, self.probe(&[key], self.home(&[key])).1));
+            return keys
+                .iter()
+                .for_each(|&key| visit(key, self.probe(&[key], self.home(&[key])).1));
         }
-        let (buckets, shift, mask) = (self.words.as_chunks::<BUCKET>().0, self.tail_bits, self.tail(u64::MAX));
+        let (buckets, shift, mask) = (
+            self.words.as_chunks::<BUCKET>().0,
+            self.tail_bits,
+            self.tail(u64::MAX),
+        );
         for &key in keys {
             let mut at = spread(hash(&[key]), buckets.len());
             let found = loop {
                 let tags = buckets[at].each_ref().map(|tag| tag.load(Relaxed));
-                let found =
-                    tags.iter().rfold(0, |found, &tag| std::hint::select_unpredictable(tag & mask == key, tag, found));
+                let found = tags.iter().rfold(0, |found, &tag| {
+                    std::hint::select_unpredictable(tag & mask == key, tag, found)
+                });
                 if (found != 0) | (tags[BUCKET - 1] == 0) {
                     break found;
                 }
@@ -119,9 +137,13 @@ impl Hashed {
         let mut slot = self.home(key);
         if let (0, false, Some(bucket)) = (lead, shared, self.words.get(slot..slot + BUCKET)) {
             let tags: [u64; BUCKET] = std::array::from_fn(|slot| bucket[slot].load(Relaxed));
-            let is_there =
-                tags.iter().fold(false, |is_there, &held| is_there | (self.tail(held ^ tag) == 0) & (held != 0));
-            if let (false, Some(free)) = (is_there, bucket.get(tags.iter().filter(|&&held| held != 0).count())) {
+            let is_there = tags.iter().fold(false, |is_there, &held| {
+                is_there | (self.tail(held ^ tag) == 0) & (held != 0)
+            });
+            if let (false, Some(free)) = (
+                is_there,
+                bucket.get(tags.iter().filter(|&&held| held != 0).count()),
+            ) {
                 free.store(tag, Relaxed);
                 return true;
             }
@@ -133,9 +155,15 @@ impl Hashed {
                 return false;
             }
             let entry = &self.words[slot * self.stride..][..self.stride];
-            if !shared || entry[lead].compare_exchange(0, if lead == 0 { tag } else { BUSY }, Acquire, Relaxed).is_ok()
+            if !shared
+                || entry[lead]
+                    .compare_exchange(0, if lead == 0 { tag } else { BUSY }, Acquire, Relaxed)
+                    .is_ok()
             {
-                entry[..lead].iter().zip(key).for_each(|(held, word)| held.store(*word, Relaxed));
+                entry[..lead]
+                    .iter()
+                    .zip(key)
+                    .for_each(|(held, word)| held.store(*word, Relaxed));
                 entry[lead].store(tag, Release);
                 return true;
             }
@@ -154,13 +182,18 @@ impl Hashed {
 
     #[inline]
     pub fn set_at(&self, slot: usize, code: u64) {
-        self.tag(slot).store(code << self.tail_bits | self.tail(self.tag(slot).load(Relaxed)), Relaxed);
+        self.tag(slot).store(
+            code << self.tail_bits | self.tail(self.tag(slot).load(Relaxed)),
+            Relaxed,
+        );
     }
 
     #[inline]
     pub fn key_at(&self, slot: usize, key: &mut [u64]) {
         let entry = &self.words[slot * self.stride..][..self.stride];
-        key.iter_mut().zip(entry).for_each(|(word, held)| *word = held.load(Relaxed));
+        key.iter_mut()
+            .zip(entry)
+            .for_each(|(word, held)| *word = held.load(Relaxed));
         if let Some(last) = key.get_mut(self.stride - 1) {
             *last = self.tail(*last);
         }

@@ -44,7 +44,10 @@ pub const MOST_PLIES: u32 = u32::MAX - 2;
 
 impl Known {
     fn from_code(code: u64) -> Self {
-        Self { least: code as u32, enough: !((code >> 32) as u32) }
+        Self {
+            least: code as u32,
+            enough: !((code >> 32) as u32),
+        }
     }
 
     fn code(self) -> u64 {
@@ -94,10 +97,17 @@ impl Horizon {
         self.again.clear();
         self.trail.clear();
         self.trail.extend(root, search.budget)?;
-        self.run(search, solved, claim, work).map_err(|error| Halt::from(error).along(&self.trail))
+        self.run(search, solved, claim, work)
+            .map_err(|error| Halt::from(error).along(&self.trail))
     }
 
-    fn run(&mut self, search: Search, solved: &Table, claim: Claim, work: &mut u64) -> Result<Option<bool>> {
+    fn run(
+        &mut self,
+        search: Search,
+        solved: &Table,
+        claim: Claim,
+        work: &mut u64,
+    ) -> Result<Option<bool>> {
         let (width, mut looked_at) = (search.width(), 1);
         let mut result = self.enter(search, solved, claim)?;
         while let Some(&Frame { claim, floor }) = self.frames.last() {
@@ -118,10 +128,17 @@ impl Horizon {
                 return Ok(None);
             }
             let again = self.again.pop() == Some(true);
-            self.trail.extend(&self.waiting[self.again.len() * width..], search.budget)?;
+            self.trail
+                .extend(&self.waiting[self.again.len() * width..], search.budget)?;
             self.waiting.truncate(self.again.len() * width);
-            result =
-                self.enter(search, solved, Claim { for_mover: claim.for_mover == again, plies: claim.plies - 1 })?;
+            result = self.enter(
+                search,
+                solved,
+                Claim {
+                    for_mover: claim.for_mover == again,
+                    plies: claim.plies - 1,
+                },
+            )?;
             *work = work.saturating_sub(work_of(&self.children));
             looked_at += 1;
             if looked_at == 64 {
@@ -144,25 +161,42 @@ impl Horizon {
         };
         if result.is_none() && claim.plies >= REMEMBERED_FROM {
             let known = Known::from_code(self.known[usize::from(claim.for_mover)].get(position));
-            result =
-                if claim.plies >= known.enough { Some(true) } else { (claim.plies < known.least).then_some(false) };
+            result = if claim.plies >= known.enough {
+                Some(true)
+            } else {
+                (claim.plies < known.least).then_some(false)
+            };
         }
         if result.is_none() && claim.plies == 0 {
             result = Some(
-                search.machine.ending(position, &mut self.children)?.is_some_and(|ending| claim.is_met_at(ending)),
+                search
+                    .machine
+                    .ending(position, &mut self.children)?
+                    .is_some_and(|ending| claim.is_met_at(ending)),
             );
         }
         if result.is_none() {
-            result = self.children.canonical_of(search.machine, position)?.map(|ending| claim.is_met_at(ending));
+            result = self
+                .children
+                .canonical_of(search.machine, position)?
+                .map(|ending| claim.is_met_at(ending));
         }
         if result.is_some() {
             self.trail.pop();
             return Ok(result);
         }
-        search.budget.grow(&mut self.waiting, self.children.words().len())?;
-        self.frames.push(Frame { claim, floor: self.again.len() });
+        search
+            .budget
+            .grow(&mut self.waiting, self.children.words().len())?;
+        self.frames.push(Frame {
+            claim,
+            floor: self.again.len(),
+        });
         for index in (0..self.children.len()).rev() {
-            self.children.position(index).iter().for_each(|&word| self.waiting.push(word));
+            self.children
+                .position(index)
+                .iter()
+                .for_each(|&word| self.waiting.push(word));
             self.again.push(self.children.turn(index).again);
         }
         Ok(None)
@@ -172,7 +206,10 @@ impl Horizon {
         if claim.plies < REMEMBERED_FROM {
             return Ok(());
         }
-        let (table, position) = (&mut self.known[usize::from(claim.for_mover)], self.trail.last());
+        let (table, position) = (
+            &mut self.known[usize::from(claim.for_mover)],
+            self.trail.last(),
+        );
         let mut known = Known::from_code(table.get(position));
         match holds {
             true => known.enough = known.enough.min(claim.plies),

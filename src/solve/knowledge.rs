@@ -31,9 +31,18 @@ impl Solver {
     /// Counts what is solved: after `solve_all` on a new solver, all that can be reached.
     pub fn census(&self) -> Census {
         const COUNTED_BY_CODE: usize = 1 << 12;
-        let (mut census, mut counts) = (Census { cycles: self.cyclic, ..Census::default() }, vec![0; COUNTED_BY_CODE]);
+        let (mut census, mut counts) = (
+            Census {
+                cycles: self.cyclic,
+                ..Census::default()
+            },
+            vec![0; COUNTED_BY_CODE],
+        );
         let mut add = |code: u64, count: u64| {
-            let Some(verdict) = decode(code, self.machine.is_scoring()).filter(|_| count > 0) else { return };
+            let Some(verdict) = decode(code, self.machine.is_scoring()).filter(|_| count > 0)
+            else {
+                return;
+            };
             census.classes += count;
             *match verdict.outcome() {
                 Outcome::Win => &mut census.won,
@@ -43,7 +52,9 @@ impl Solver {
             census.longest = census.longest.max(verdict.plies());
         };
         for code in self.solved.held().map(|slot| self.solved.code_at(slot)) {
-            counts.get_mut(code as usize).map_or_else(|| add(code, 1), |count| *count += 1);
+            counts
+                .get_mut(code as usize)
+                .map_or_else(|| add(code, 1), |count| *count += 1);
         }
         (0..).zip(counts).for_each(|(code, count)| add(code, count));
         census
@@ -65,20 +76,22 @@ impl Solver {
             fact.into_iter().for_each(|fact| visit(key, fact));
             Ok(())
         };
-        _ = self.solved.for_each(|key, code| tell(key, decode(code, scoring).map(Fact::Value)));
-        for (cutoff, dearness) in self
-            .cutoff
-            .iter()
-            .flat_map(|cutoff| [0..1 << 20, 1 << 20..1 << 34, 1 << 34..u64::MAX].map(|nodes| (cutoff, nodes)))
-        {
-            _ = cutoff
-                .bounds
-                .for_each(|key, window, nodes| tell(key, dearness.contains(&nodes).then_some(Fact::Worth(window))));
-        }
         _ = self
-            .grundy
-            .iter()
-            .try_for_each(|table| table.for_each(|key, code| tell(key, Some(Fact::Grundy(code - 1)))));
+            .solved
+            .for_each(|key, code| tell(key, decode(code, scoring).map(Fact::Value)));
+        for (cutoff, dearness) in self.cutoff.iter().flat_map(|cutoff| {
+            [0..1 << 20, 1 << 20..1 << 34, 1 << 34..u64::MAX].map(|nodes| (cutoff, nodes))
+        }) {
+            _ = cutoff.bounds.for_each(|key, window, nodes| {
+                tell(
+                    key,
+                    dearness.contains(&nodes).then_some(Fact::Worth(window)),
+                )
+            });
+        }
+        _ = self.grundy.iter().try_for_each(|table| {
+            table.for_each(|key, code| tell(key, Some(Fact::Grundy(code - 1))))
+        });
     }
 
     /// Whether an even sample of the facts agrees with what is known one move later.
@@ -104,9 +117,16 @@ impl Solver {
     }
 
     /// False only if the fact can't be true of a position with such children.
-    fn follows_from_children(&self, key: &[u64], fact: Fact, children: &mut Children) -> Result<bool> {
+    fn follows_from_children(
+        &self,
+        key: &[u64],
+        fact: Fact,
+        children: &mut Children,
+    ) -> Result<bool> {
         let scoring = self.machine.is_scoring();
-        let ending = children.canonical_of(&*self.machine, key)?.map(|ending| Verdict::of_ending(ending, scoring));
+        let ending = children
+            .canonical_of(&*self.machine, key)?
+            .map(|ending| Verdict::of_ending(ending, scoring));
         let mut possible = ending.map(|value| Window::exactly(value.worth()));
         let mut values = vec![ending; usize::from(ending.is_some())];
         let mut numbers = Vec::new();
@@ -114,8 +134,15 @@ impl Solver {
             let turn = children.turn(index);
             let window = turn.through(self.window(child)?)?;
             let best = possible.unwrap_or(window);
-            possible = Some(Window { low: best.low.max(window.low), high: best.high.max(window.high) });
-            values.push(self.known(child)?.map(|value| value.before(turn)).transpose()?);
+            possible = Some(Window {
+                low: best.low.max(window.low),
+                high: best.high.max(window.high),
+            });
+            values.push(
+                self.known(child)?
+                    .map(|value| value.before(turn))
+                    .transpose()?,
+            );
             numbers.push(self.known_grundy(child)?);
         }
         Ok(match fact {
@@ -123,16 +150,21 @@ impl Solver {
                 values.iter().flatten().all(|&other| other <= value)
                     && (values.contains(&None) || values.contains(&Some(value)))
             }
-            Fact::Worth(window) => possible.is_some_and(|it| it.low <= window.high && window.low <= it.high),
+            Fact::Worth(window) => {
+                possible.is_some_and(|it| it.low <= window.high && window.low <= it.high)
+            }
             Fact::Grundy(number) => {
                 !numbers.contains(&Some(number))
-                    && (numbers.contains(&None) || (0..number).all(|less| numbers.contains(&Some(less))))
+                    && (numbers.contains(&None)
+                        || (0..number).all(|less| numbers.contains(&Some(less))))
             }
         })
     }
 
     fn known_grundy(&self, position: &[u64]) -> Result<Option<u64>> {
-        let Some(table) = &self.grundy else { return Ok(None) };
+        let Some(table) = &self.grundy else {
+            return Ok(None);
+        };
         let mut parts = Vec::new();
         self.machine.split(position, &mut parts)?;
         let mut parts = parts.chunks_exact(position.len());
@@ -141,13 +173,21 @@ impl Solver {
 
     /// Makes the proved worth of a position the last thing to be forgotten.
     pub fn keep(&mut self, position: &[u64], worth: i64) -> Result<()> {
-        self.learn(&self.canonical(position)?, Fact::Worth(Window::exactly(worth)), 0)
+        self.learn(
+            &self.canonical(position)?,
+            Fact::Worth(Window::exactly(worth)),
+            0,
+        )
     }
 
     pub(super) fn grundy_table(&mut self) -> Result<&mut Table> {
         Ok(match &mut self.grundy {
             Some(table) => table,
-            empty => empty.insert(Table::new(self.machine.bits(), FIRST_CODE_BITS, &self.budget)?),
+            empty => empty.insert(Table::new(
+                self.machine.bits(),
+                FIRST_CODE_BITS,
+                &self.budget,
+            )?),
         })
     }
 
@@ -159,7 +199,9 @@ impl Solver {
             _ if count == 0 => Ok(()),
             Fact::Value(_) => self.solved.make_room(count, 1, &budget),
             Fact::Grundy(_) => self.grundy_table()?.make_room(count, 1, &budget),
-            Fact::Worth(_) => self.cutoff().map(|cutoff| cutoff.bounds.expect(count, &budget)),
+            Fact::Worth(_) => self
+                .cutoff()
+                .map(|cutoff| cutoff.bounds.expect(count, &budget)),
         }
     }
 
@@ -171,11 +213,13 @@ impl Solver {
             Fact::Value(verdict) => self.solved.set(key, encode(verdict), &self.budget),
             Fact::Grundy(number) => {
                 let budget = self.budget.clone();
-                self.grundy_table()?.set(key, number.saturating_add(1), &budget)
+                self.grundy_table()?
+                    .set(key, number.saturating_add(1), &budget)
             }
             Fact::Worth(window) => {
                 let budget = self.budget.clone();
-                self.cutoff().map(|cutoff| cutoff.bounds.narrow(key, window, nodes, &budget))
+                self.cutoff()
+                    .map(|cutoff| cutoff.bounds.narrow(key, window, nodes, &budget))
             }
         }
     }
@@ -184,7 +228,12 @@ impl Solver {
     pub fn inherit(&mut self, mut old: Solver, rekey: Rekey) -> Result<()> {
         old.rest();
         self.cyclic |= old.cyclic;
-        self.methods.extend(old.methods.iter().filter(|method| !self.methods.contains(method)).collect::<Vec<_>>());
+        self.methods.extend(
+            old.methods
+                .iter()
+                .filter(|method| !self.methods.contains(method))
+                .collect::<Vec<_>>(),
+        );
         let (machine, budget) = (self.machine.clone(), self.budget.clone());
         let mut key = vec![0; words_for(machine.bits())];
         let mut moved = |old_key: &[u64], put: &mut dyn FnMut(&[u64]) -> Result<()>| {
@@ -198,7 +247,8 @@ impl Solver {
         old.solved.drain(&budget, |old_key, code| {
             taken += 1;
             if taken == 1 << 12 {
-                self.solved.make_room(count.saturating_sub(taken), 1, &budget)?;
+                self.solved
+                    .make_room(count.saturating_sub(taken), 1, &budget)?;
             }
             moved(old_key, &mut |key| self.solved.set(key, code, &budget))
         })?;
@@ -206,7 +256,9 @@ impl Solver {
         if let Some(numbers) = old.grundy {
             self.expect(Fact::Grundy(0), numbers.len())?;
             numbers.drain(&budget, |old_key, code| {
-                moved(old_key, &mut |key| self.learn(key, Fact::Grundy(code - 1), 0))
+                moved(old_key, &mut |key| {
+                    self.learn(key, Fact::Grundy(code - 1), 0)
+                })
             })?;
         }
         let Some(old) = old.cutoff else { return Ok(()) };

@@ -63,7 +63,9 @@ fn work_of(children: &Children) -> u64 {
 /// Runs the same work on every thread, this one included.
 fn on_all_threads<T: Send>(budget: &Budget, work: impl Fn() -> Result<T> + Sync) -> Result<Vec<T>> {
     std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..budget.threads()).filter_map(|_| spawn_deep(scope, &work)).collect();
+        let helpers: Vec<_> = (1..budget.threads())
+            .filter_map(|_| spawn_deep(scope, &work))
+            .collect();
         let own = work();
         let others: Vec<_> = helpers.into_iter().map(result_of).collect();
         std::iter::once(own).chain(others).collect()

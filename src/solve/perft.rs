@@ -27,7 +27,8 @@ pub fn perft(search: Search, root: &[u64], mut plies: u64) -> Result<u64> {
     }
     let next = AtomicUsize::new(0);
     let counts = on_all_threads(search.budget, || {
-        let mine = std::iter::from_fn(|| starts.chunks_exact(width).nth(next.fetch_add(1, Relaxed)));
+        let mine =
+            std::iter::from_fn(|| starts.chunks_exact(width).nth(next.fetch_add(1, Relaxed)));
         mine.map(|start| count_below(search, start, plies))
             .sum::<Result<u64>>()
             .inspect_err(|_| next.store(starts.len(), Relaxed))

@@ -33,10 +33,14 @@ impl Method {
             Method::Descent => text!("depth-first search of every position (no cycle was met)"),
             Method::Retrograde => text!("retrograde analysis (the game has cycles)"),
             Method::Rescan => {
-                text!("retrograde analysis by rescanning (the game has cycles, and its moves don't fit in memory)")
+                text!(
+                    "retrograde analysis by rescanning (the game has cycles, and its moves don't fit in memory)"
+                )
             }
             Method::Horizon => text!("depth-limited search (the answer lies within a few plies)"),
-            Method::Cutoff => text!("alpha-beta search with cut-offs (only who wins, or the score, is asked)"),
+            Method::Cutoff => {
+                text!("alpha-beta search with cut-offs (only who wins, or the score, is asked)")
+            }
             Method::Grundy => text!("Grundy numbers (they are asked for, or the game is a sum)"),
         }
     }
@@ -143,7 +147,9 @@ impl Solver {
             0 => Verdict::Draw,
             1.. => Verdict::Win(SOME_PLIES),
         };
-        Ok(self.lookup(&key).or_else(|| self.window_of(&key).exact().map(of_worth)))
+        Ok(self
+            .lookup(&key)
+            .or_else(|| self.window_of(&key).exact().map(of_worth)))
     }
 
     /// What is known of a position's worth.
@@ -152,8 +158,12 @@ impl Solver {
     }
 
     fn window_of(&self, key: &[u64]) -> Window {
-        let exact = self.lookup(key).map(|verdict| Window::exactly(verdict.worth()));
-        exact.or_else(|| self.cutoff.as_ref()?.bounds.get(key)).unwrap_or(Window::open(self.machine.is_scoring()))
+        let exact = self
+            .lookup(key)
+            .map(|verdict| Window::exactly(verdict.worth()));
+        exact
+            .or_else(|| self.cutoff.as_ref()?.bounds.get(key))
+            .unwrap_or(Window::open(self.machine.is_scoring()))
     }
 
     /// Gives back the memory of searches that are under way.
@@ -174,13 +184,23 @@ impl Solver {
         {
             return Ok(Some(verdict));
         }
-        for work in turns().take(if effort == Effort::Glance { 1 } else { usize::MAX }) {
+        for work in turns().take(if effort == Effort::Glance {
+            1
+        } else {
+            usize::MAX
+        }) {
             match self.advance(&root, work) {
                 Ok(None) => {}
-                Err(halt) if is_out_of_memory(&halt) => return self.last_resort(&root, plies, work, halt).map(Some),
+                Err(halt) if is_out_of_memory(&halt) => {
+                    return self.last_resort(&root, plies, work, halt).map(Some);
+                }
                 done => return done,
             }
-            let share = if effort == Effort::Glance || work == FIRST_TURN { work / 4 } else { work / SIDE_SHARE };
+            let share = if effort == Effort::Glance || work == FIRST_TURN {
+                work / 4
+            } else {
+                work / SIDE_SHARE
+            };
             if let Some(verdict) = self.deepen(&root, &mut plies, share)? {
                 self.rest();
                 return Ok(Some(verdict));
@@ -191,11 +211,19 @@ impl Solver {
     }
 
     pub fn exact_verdict(&mut self, position: &[u64]) -> Result<Verdict, Halt> {
-        Ok(self.verdict(position, Effort::Full)?.unwrap_or_else(|| broken("a full search ended without a value")))
+        Ok(self
+            .verdict(position, Effort::Full)?
+            .unwrap_or_else(|| broken("a full search ended without a value")))
     }
 
     /// The positions have outgrown the memory, but a short win may still be proved.
-    fn last_resort(&mut self, root: &[u64], mut plies: u32, work: u64, halt: Halt) -> Result<Verdict, Halt> {
+    fn last_resort(
+        &mut self,
+        root: &[u64],
+        mut plies: u32,
+        work: u64,
+        halt: Halt,
+    ) -> Result<Verdict, Halt> {
         self.rest();
         match self.deepen(root, &mut plies, work.clamp(1 << 23, 1 << 26)) {
             Ok(Some(verdict)) => Ok(verdict),
@@ -210,9 +238,10 @@ impl Solver {
         let mut turns = turns();
         loop {
             let known = self.lookup(&root);
-            if let Some(verdict) = known
-                .map_or_else(|| self.advance(&root, turns.next().unwrap_or(LONGEST_TURN)), |known| Ok(Some(known)))?
-            {
+            if let Some(verdict) = known.map_or_else(
+                || self.advance(&root, turns.next().unwrap_or(LONGEST_TURN)),
+                |known| Ok(Some(known)),
+            )? {
                 return Ok(verdict);
             }
         }
@@ -221,14 +250,25 @@ impl Solver {
     /// Gives the search of every position a turn.
     fn advance(&mut self, root: &[u64], work: u64) -> Result<Option<Verdict>, Halt> {
         let (machine, budget) = (self.machine.clone(), self.budget.clone());
-        let search = Search { machine: &*machine, budget: &budget };
-        let mut strong = match self.strong.take().filter(|(known_root, _)| known_root == root) {
+        let search = Search {
+            machine: &*machine,
+            budget: &budget,
+        };
+        let mut strong = match self
+            .strong
+            .take()
+            .filter(|(known_root, _)| known_root == root)
+        {
             Some((_, strong)) => strong,
             None => Strong::Descent(Descent::new(search, root)),
         };
         if let Strong::Descent(descent) = &mut strong {
             let result = descent.advance(search, &mut self.solved, work);
-            self.sound_alarm(root, descent.trail().len(), &mut descent.trail().positions().rev());
+            self.sound_alarm(
+                root,
+                descent.trail().len(),
+                &mut descent.trail().positions().rev(),
+            );
             match result {
                 Ok(None) => {}
                 Err(Halt::Cycle(_)) if !machine.is_scoring() => {
@@ -244,14 +284,23 @@ impl Solver {
         }
         if let Strong::Retrograde(retrograde) = &mut strong {
             let listed = retrograde.list(search, &self.solved, work);
-            self.sound_alarm(root, retrograde.depth, &mut retrograde.frontier().chunks_exact(root.len()));
+            self.sound_alarm(
+                root,
+                retrograde.depth,
+                &mut retrograde.frontier().chunks_exact(root.len()),
+            );
             if listed.is_err() {
                 self.used(Method::Retrograde);
             }
             if listed? && let Strong::Retrograde(retrograde) = strong {
-                let (values, with_edges) =
-                    retrograde.analyse(search, &self.solved).inspect_err(|_| self.used(Method::Retrograde))?;
-                self.used(if with_edges { Method::Retrograde } else { Method::Rescan });
+                let (values, with_edges) = retrograde
+                    .analyse(search, &self.solved)
+                    .inspect_err(|_| self.used(Method::Retrograde))?;
+                self.used(if with_edges {
+                    Method::Retrograde
+                } else {
+                    Method::Rescan
+                });
                 self.merge(values)?;
                 return Ok(self.lookup(root));
             }
@@ -260,7 +309,12 @@ impl Solver {
         Ok(None)
     }
 
-    fn sound_alarm(&mut self, root: &[u64], depth: usize, newest: &mut dyn Iterator<Item = &[u64]>) {
+    fn sound_alarm(
+        &mut self,
+        root: &[u64],
+        depth: usize,
+        newest: &mut dyn Iterator<Item = &[u64]>,
+    ) {
         const SUSPICIOUS_DEPTH: usize = 1 << 20;
         if let Some(alarm) = self.alarm.as_mut().filter(|_| depth > SUSPICIOUS_DEPTH) {
             alarm(root, newest);
@@ -278,8 +332,16 @@ impl Solver {
         merged.or_else(|error| solved.clear(budget).and(Err(error)))
     }
 
-    fn test_claim(&mut self, root: &[u64], claim: Claim, work: &mut u64) -> Result<Option<bool>, Halt> {
-        let search = Search { machine: &*self.machine, budget: &self.budget };
+    fn test_claim(
+        &mut self,
+        root: &[u64],
+        claim: Claim,
+        work: &mut u64,
+    ) -> Result<Option<bool>, Halt> {
+        let search = Search {
+            machine: &*self.machine,
+            budget: &self.budget,
+        };
         let horizon = match &mut self.horizon {
             Some(horizon) => horizon,
             empty => empty.insert(Horizon::new(search)?),
@@ -295,11 +357,25 @@ impl Solver {
     }
 
     /// Looks ever deeper for a forced win of either side. No fewer than `plies` will do.
-    fn deepen(&mut self, root: &[u64], plies: &mut u32, mut work: u64) -> Result<Option<Verdict>, Halt> {
+    fn deepen(
+        &mut self,
+        root: &[u64],
+        plies: &mut u32,
+        mut work: u64,
+    ) -> Result<Option<Verdict>, Halt> {
         while !self.machine.is_scoring() && *plies < MOST_PLIES && work > 0 {
-            for (for_mover, verdict) in [(true, Verdict::Win((*plies).into())), (false, Verdict::Loss((*plies).into()))]
-            {
-                match self.test_claim(root, Claim { for_mover, plies: *plies }, &mut work) {
+            for (for_mover, verdict) in [
+                (true, Verdict::Win((*plies).into())),
+                (false, Verdict::Loss((*plies).into())),
+            ] {
+                match self.test_claim(
+                    root,
+                    Claim {
+                        for_mover,
+                        plies: *plies,
+                    },
+                    &mut work,
+                ) {
                     Ok(Some(false)) => {}
                     Ok(Some(true)) => {
                         self.used(Method::Horizon);
@@ -321,15 +397,18 @@ impl Solver {
     pub fn within(&mut self, position: &[u64], for_mover: bool, plies: u64) -> Result<bool, Halt> {
         const KEPT_BETWEEN_QUESTIONS: usize = 1 << 20;
         let root = self.canonical(position)?;
-        let is_met =
-            |verdict| matches!((verdict, for_mover), (Verdict::Win(n), true) | (Verdict::Loss(n), false) if n <= plies);
+        let is_met = |verdict| matches!((verdict, for_mover), (Verdict::Win(n), true) | (Verdict::Loss(n), false) if n <= plies);
         if let Some(known) = self.lookup(&root) {
             return Ok(is_met(known));
         }
-        let Some(plies) = u32::try_from(plies).ok().filter(|&plies| plies < MOST_PLIES) else {
+        let Some(plies) = u32::try_from(plies)
+            .ok()
+            .filter(|&plies| plies < MOST_PLIES)
+        else {
             return Ok(is_met(self.exact_verdict(position)?));
         };
-        self.horizon.take_if(|horizon| horizon.remembered() > KEPT_BETWEEN_QUESTIONS);
+        self.horizon
+            .take_if(|horizon| horizon.remembered() > KEPT_BETWEEN_QUESTIONS);
         self.used(Method::Horizon);
         // In a small game a deep question is answered sooner by solving it whole.
         let (mut try_whole, mut shallowest) = (plies > 8, 0);
@@ -341,12 +420,17 @@ impl Solver {
                 return Ok(holds);
             }
             // A win that is much shorter than asked is missed by a search that always goes the full depth.
-            if try_whole && let Some(verdict) = self.deepen_below(&root, &mut shallowest, plies, side_work)? {
+            if try_whole
+                && let Some(verdict) =
+                    self.deepen_below(&root, &mut shallowest, plies, side_work)?
+            {
                 return Ok(is_met(verdict));
             }
             match try_whole.then(|| self.advance(&root, side_work)) {
                 Some(Ok(Some(verdict))) => return Ok(is_met(verdict)),
-                Some(Err(Halt::Failed(error, trail))) if error.is_narrow() => return Err(Halt::Failed(error, trail)),
+                Some(Err(Halt::Failed(error, trail))) if error.is_narrow() => {
+                    return Err(Halt::Failed(error, trail));
+                }
                 // What goes wrong beyond the horizon is no concern of this question.
                 Some(Err(_)) => try_whole = false,
                 _ => {}
@@ -356,7 +440,13 @@ impl Solver {
     }
 
     /// As [`deepen`](Self::deepen), where an error past `most` plies is no concern.
-    fn deepen_below(&mut self, root: &[u64], plies: &mut u32, most: u32, work: u64) -> Result<Option<Verdict>, Halt> {
+    fn deepen_below(
+        &mut self,
+        root: &[u64],
+        plies: &mut u32,
+        most: u32,
+        work: u64,
+    ) -> Result<Option<Verdict>, Halt> {
         match (*plies < most).then(|| self.deepen(root, plies, work)) {
             Some(Err(Halt::Failed(error, _))) if error.is_invalid() && *plies > most => Ok(None),
             result => result.unwrap_or(Ok(None)),
@@ -364,8 +454,16 @@ impl Solver {
     }
 
     /// Whether the worth of a position is at least `goal`. `cutoffs_first` gives the cut-off search a head start.
-    pub fn reaches(&mut self, position: &[u64], goal: i128, cutoffs_first: bool) -> Result<bool, Halt> {
-        Ok(self.bound(&self.canonical(position)?, goal, cutoffs_first)?.low >= goal)
+    pub fn reaches(
+        &mut self,
+        position: &[u64],
+        goal: i128,
+        cutoffs_first: bool,
+    ) -> Result<bool, Halt> {
+        Ok(self
+            .bound(&self.canonical(position)?, goal, cutoffs_first)?
+            .low
+            >= goal)
     }
 
     /// The score, or 1, 0 and -1 for a win, a draw and a loss.
@@ -382,10 +480,15 @@ impl Solver {
                 (false, false) => (low + high + 2) >> 1,
             };
             let found = self.bound(&root, goal, cutoffs_first)?;
-            window = Window { low: window.low.max(found.low), high: window.high.min(found.high) };
+            window = Window {
+                low: window.low.max(found.low),
+                high: window.high.min(found.high),
+            };
             stride += stride / 2 + 1;
         }
-        Ok(window.exact().unwrap_or_else(|| broken("the bounds on a worth have crossed")))
+        Ok(window
+            .exact()
+            .unwrap_or_else(|| broken("the bounds on a worth have crossed")))
     }
 
     /// Bounds that settle whether the worth reaches the goal.
@@ -406,7 +509,13 @@ impl Solver {
             let mut cutoff_work = work;
             match try_whole.then(|| self.advance(root, work)) {
                 Some(Ok(Some(verdict))) => return Ok(exact(verdict)),
-                Some(Ok(None)) => cutoff_work /= if self.solved.is_direct() { SIDE_SHARE } else { 16 },
+                Some(Ok(None)) => {
+                    cutoff_work /= if self.solved.is_direct() {
+                        SIDE_SHARE
+                    } else {
+                        16
+                    }
+                }
                 Some(Err(halt)) if !is_out_of_memory(&halt) => return Err(halt),
                 Some(Err(_)) => fits_in_memory = false,
                 None => {}
@@ -418,12 +527,20 @@ impl Solver {
                     return Ok(window);
                 }
                 Err(Halt::Cycle(_)) if !self.machine.is_scoring() => break,
-                Err(halt) if is_out_of_memory(&halt) => return self.last_resort(root, plies, work, halt).map(exact),
+                Err(halt) if is_out_of_memory(&halt) => {
+                    return self.last_resort(root, plies, work, halt).map(exact);
+                }
                 Err(halt) => return Err(halt),
             }
-            if let Some(verdict) =
-                self.deepen(root, &mut plies, if work == FIRST_TURN { work / 4 } else { work / SIDE_SHARE / 4 })?
-            {
+            if let Some(verdict) = self.deepen(
+                root,
+                &mut plies,
+                if work == FIRST_TURN {
+                    work / 4
+                } else {
+                    work / SIDE_SHARE / 4
+                },
+            )? {
                 self.rest();
                 return Ok(exact(verdict));
             }
@@ -434,34 +551,64 @@ impl Solver {
     pub(super) fn cutoff(&mut self) -> Result<&mut Cutoff> {
         Ok(match &mut self.cutoff {
             Some(cutoff) => cutoff,
-            empty => {
-                empty.insert(Cutoff::new(Search { machine: &*self.machine, budget: &self.budget }, self.most_bounds)?)
-            }
+            empty => empty.insert(Cutoff::new(
+                Search {
+                    machine: &*self.machine,
+                    budget: &self.budget,
+                },
+                self.most_bounds,
+            )?),
         })
     }
 
     fn cut_off(&mut self, root: &[u64], goal: i128, work: u64) -> Result<Option<Window>, Halt> {
         self.cutoff()?;
-        let Some(mut cutoff) = self.cutoff.take() else { return Ok(None) };
-        let found =
-            cutoff.test(Search { machine: &*self.machine, budget: &self.budget }, &self.solved, root, goal, work);
-        self.sound_alarm(root, cutoff.trail.len(), &mut cutoff.trail.positions().rev());
+        let Some(mut cutoff) = self.cutoff.take() else {
+            return Ok(None);
+        };
+        let found = cutoff.test(
+            Search {
+                machine: &*self.machine,
+                budget: &self.budget,
+            },
+            &self.solved,
+            root,
+            goal,
+            work,
+        );
+        self.sound_alarm(
+            root,
+            cutoff.trail.len(),
+            &mut cutoff.trail.positions().rev(),
+        );
         self.cutoff = Some(cutoff);
         if !matches!(found, Ok(None) | Err(Halt::Cycle(_))) {
             self.used(Method::Cutoff);
         }
         let open = Window::open(self.machine.is_scoring());
-        Ok(found?.map(
-            |bound| {
-                if bound >= goal { Window { low: bound, ..open } } else { Window { high: bound, ..open } }
-            },
-        ))
+        Ok(found?.map(|bound| {
+            if bound >= goal {
+                Window { low: bound, ..open }
+            } else {
+                Window {
+                    high: bound,
+                    ..open
+                }
+            }
+        }))
     }
 
     pub fn grundy(&mut self, position: &[u64]) -> Result<u64, Halt> {
         let root = self.canonical(position)?;
         self.used(Method::Grundy);
         let (machine, budget) = (self.machine.clone(), self.budget.clone());
-        Grundy::new(Search { machine: &*machine, budget: &budget }, self.grundy_table()?).of(&root)
+        Grundy::new(
+            Search {
+                machine: &*machine,
+                budget: &budget,
+            },
+            self.grundy_table()?,
+        )
+        .of(&root)
     }
 }

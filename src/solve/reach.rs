@@ -26,12 +26,25 @@ impl Reach {
     }
 
     fn of_keys(search: Search, mut keys: Vec<u64>, by_class: bool) -> Result<Self> {
-        let (mut seen, width) = (Table::new(search.machine.bits(), 2, search.budget)?, search.width());
+        let (mut seen, width) = (
+            Table::new(search.machine.bits(), 2, search.budget)?,
+            search.width(),
+        );
         if by_class {
             search.machine.canonicalize(&mut keys)?;
         }
-        keys.chunks_exact(width).try_for_each(|key| seen.set(key, 1, search.budget))?;
-        Ok(Self { keys, parents: vec![0], seen, expanded: 0, work: 0, width, by_class, children: search.children() })
+        keys.chunks_exact(width)
+            .try_for_each(|key| seen.set(key, 1, search.budget))?;
+        Ok(Self {
+            keys,
+            parents: vec![0],
+            seen,
+            expanded: 0,
+            work: 0,
+            width,
+            by_class,
+            children: search.children(),
+        })
     }
 
     /// How many have been found.
@@ -61,7 +74,11 @@ impl Reach {
     }
 
     /// Expands positions until there are enough, or no more.
-    pub fn expand_until(&mut self, search: Search, is_enough: impl Fn(&Self) -> bool) -> Result<()> {
+    pub fn expand_until(
+        &mut self,
+        search: Search,
+        is_enough: impl Fn(&Self) -> bool,
+    ) -> Result<()> {
         while !is_enough(self) && !self.is_whole() {
             self.expand_next(search)?;
         }
@@ -95,17 +112,25 @@ impl Reach {
 
     /// A shortest way from the root to a position.
     pub fn trail_to(&self, search: Search, number: usize) -> Result<Trail> {
-        let back: Vec<usize> =
-            std::iter::successors(Some(number), |&at| (at > 0).then(|| self.parents[at] as usize)).collect();
+        let back: Vec<usize> = std::iter::successors(Some(number), |&at| {
+            (at > 0).then(|| self.parents[at] as usize)
+        })
+        .collect();
         let mut trail = Trail::new(self.width);
-        back.into_iter().rev().try_for_each(|at| trail.extend(self.position(at), search.budget))?;
+        back.into_iter()
+            .rev()
+            .try_for_each(|at| trail.extend(self.position(at), search.budget))?;
         Ok(trail)
     }
 
     /// The same search, for a machine with another layout.
     pub fn rekeyed(&self, search: Search, rekey: Rekey) -> Result<Self> {
         let mut keys = search.budget.filled(self.len() * search.width(), 0)?;
-        for (old, new) in self.keys.chunks_exact(self.width).zip(keys.chunks_exact_mut(search.width())) {
+        for (old, new) in self
+            .keys
+            .chunks_exact(self.width)
+            .zip(keys.chunks_exact_mut(search.width()))
+        {
             search.budget.check()?;
             rekey(old, new)?;
         }

@@ -24,8 +24,14 @@ pub struct Region<T> {
 
 impl<T: Plain> Region<T> {
     fn new(len: usize, budget: &Budget) -> Result<Self> {
-        let map = len.checked_mul(size_of::<T>()).and_then(|bytes| MmapMut::map_anon(bytes.max(1)).ok());
-        Ok(Self { map: map.ok_or_else(|| budget.out_of_memory())?, len, items: PhantomData })
+        let map = len
+            .checked_mul(size_of::<T>())
+            .and_then(|bytes| MmapMut::map_anon(bytes.max(1)).ok());
+        Ok(Self {
+            map: map.ok_or_else(|| budget.out_of_memory())?,
+            len,
+            items: PhantomData,
+        })
     }
 
     /// For memory of which only a part may ever be written. Some kernels would spend a huge page on one byte.
@@ -57,7 +63,9 @@ impl<T: Plain> Region<T> {
         #[cfg(target_os = "linux")]
         // SAFETY: `&mut self` shows that nothing borrows the map, and the zeros that replace its contents are values of `T`.
         unsafe {
-            _ = self.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, 0, bytes);
+            _ = self
+                .map
+                .unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, 0, bytes);
         }
         _ = bytes;
     }

@@ -42,14 +42,29 @@ struct TooDeep(u64);
 
 impl Retrograde {
     pub fn new(search: Search, root: &[u64]) -> Result<Self> {
-        let mut table = Table::new(search.machine.bits(), super::plan::FIRST_CODE_BITS, search.budget)?;
+        let mut table = Table::new(
+            search.machine.bits(),
+            super::plan::FIRST_CODE_BITS,
+            search.budget,
+        )?;
         table.set(root, 1, search.budget)?;
-        Ok(Self { table, current: root.to_vec(), next: Vec::new(), depth: 0, edges: 0, any_again: false })
+        Ok(Self {
+            table,
+            current: root.to_vec(),
+            next: Vec::new(),
+            depth: 0,
+            edges: 0,
+            any_again: false,
+        })
     }
 
     /// Some of the positions that were found last.
     pub fn frontier(&self) -> &[u64] {
-        if self.next.is_empty() { &self.current } else { &self.next }
+        if self.next.is_empty() {
+            &self.current
+        } else {
+            &self.next
+        }
     }
 
     /// Lists positions for about `work`, and says whether all are listed.
@@ -64,7 +79,9 @@ impl Retrograde {
                     self.current.sort_unstable();
                 }
             }
-            let Some(start) = self.current.len().checked_sub(width) else { return Ok(true) };
+            let Some(start) = self.current.len().checked_sub(width) else {
+                return Ok(true);
+            };
             children.clear();
             if solved.get(&self.current[start..]) == 0 {
                 children.canonical_of(search.machine, &self.current[start..])?;
@@ -74,7 +91,9 @@ impl Retrograde {
             search.budget.grow(&mut self.next, children.words().len())?;
             for child in children.positions() {
                 match self.table.locate(child) {
-                    (slot, code @ 1..) if self.table.can_hold(code + 1) => self.table.set_at(slot, code + 1),
+                    (slot, code @ 1..) if self.table.can_hold(code + 1) => {
+                        self.table.set_at(slot, code + 1)
+                    }
                     (_, code) => {
                         self.table.set(child, code.max(1) + 1, search.budget)?;
                         self.next.extend(child.iter().filter(|_| code == 0));
@@ -94,26 +113,47 @@ impl Retrograde {
     pub fn analyse(mut self, search: Search, solved: &Table) -> Result<(Table, bool)> {
         (self.current, self.next) = (Vec::new(), Vec::new());
         loop {
-            let analysis = Analysis { search, table: &self.table, solved };
+            let analysis = Analysis {
+                search,
+                table: &self.table,
+                solved,
+            };
             let edges = Edges::new(&self.table, self.edges, self.any_again, search.budget).ok();
             let with_edges = edges.is_some();
-            self.table.held().for_each(|slot| self.table.set_at(slot, DRAW));
+            self.table
+                .held()
+                .for_each(|slot| self.table.set_at(slot, DRAW));
             let outcome = match edges {
                 Some(edges) => analysis.along_edges(edges)?,
                 None => analysis.by_rescanning()?,
             };
-            let Some(TooDeep(code)) = outcome else { return Ok((self.table, with_edges)) };
-            self.table.make_room(0, code.saturating_mul(self.table.len() as u64), search.budget)?;
+            let Some(TooDeep(code)) = outcome else {
+                return Ok((self.table, with_edges));
+            };
+            self.table.make_room(
+                0,
+                code.saturating_mul(self.table.len() as u64),
+                search.budget,
+            )?;
             self.count_parents(search, solved)?;
         }
     }
 
     fn count_parents(&self, search: Search, solved: &Table) -> Result<()> {
-        let (table, mut key, mut children) = (&self.table, vec![0; search.width()], search.children());
+        let (table, mut key, mut children) =
+            (&self.table, vec![0; search.width()], search.children());
         table.held().for_each(|slot| table.set_at(slot, 1));
         table.held().try_for_each(|slot| {
-            Analysis { search, table, solved }.open(slot, &mut key, &mut children)?;
-            children.positions().map(|child| table.locate(child)).for_each(|(slot, code)| table.set_at(slot, code + 1));
+            Analysis {
+                search,
+                table,
+                solved,
+            }
+            .open(slot, &mut key, &mut children)?;
+            children
+                .positions()
+                .map(|child| table.locate(child))
+                .for_each(|(slot, code)| table.set_at(slot, code + 1));
             Ok(())
         })
     }
@@ -122,7 +162,12 @@ impl Retrograde {
 impl Analysis<'_> {
     /// The value of a position that is an end; or else its children.
     #[inline]
-    fn open(&self, slot: usize, key: &mut [u64], children: &mut Children) -> Result<Option<Verdict>> {
+    fn open(
+        &self,
+        slot: usize,
+        key: &mut [u64],
+        children: &mut Children,
+    ) -> Result<Option<Verdict>> {
         self.search.budget.check()?;
         self.table.key_at(slot, key);
         children.clear();
@@ -147,14 +192,21 @@ impl Analysis<'_> {
 
     fn along_edges(&self, mut edges: Edges) -> Result<Option<TooDeep>> {
         let (table, budget) = (self.table, self.search.budget);
-        let (mut key, mut children, mut levels) = (vec![0; self.search.width()], self.search.children(), Levels::new());
+        let (mut key, mut children, mut levels) = (
+            vec![0; self.search.width()],
+            self.search.children(),
+            Levels::new(),
+        );
         let mut targets = Vec::new();
         for slot in table.held() {
             if let Some(verdict) = self.open(slot, &mut key, &mut children)? {
                 if let Err(deep) = self.decide(slot, verdict) {
                     return Ok(Some(deep));
                 }
-                verdict.plies().into_iter().for_each(|plies| levels.entry(plies).or_default().push(slot));
+                verdict
+                    .plies()
+                    .into_iter()
+                    .for_each(|plies| levels.entry(plies).or_default().push(slot));
             }
             targets.clear();
             targets.extend(children.positions().map(|child| table.slot_of(child)));
@@ -165,9 +217,16 @@ impl Analysis<'_> {
             let mut above = levels.remove(&(plies + 1)).unwrap_or_default();
             for child in level {
                 budget.check()?;
-                let Some(value) = decode(table.code_at(child), false) else { continue };
-                let (if_passed, if_again) =
-                    (value.before(Turn::default())?, value.before(Turn { gain: 0, again: true })?);
+                let Some(value) = decode(table.code_at(child), false) else {
+                    continue;
+                };
+                let (if_passed, if_again) = (
+                    value.before(Turn::default())?,
+                    value.before(Turn {
+                        gain: 0,
+                        again: true,
+                    })?,
+                );
                 for index in edges.leading_to(child) {
                     let Edge { parent, again } = edges.get(index);
                     let through = if again { if_again } else { if_passed };
@@ -191,12 +250,14 @@ impl Analysis<'_> {
         for plies in 0.. {
             let next = AtomicUsize::new(0);
             let found = on_all_threads(self.search.budget, || {
-                let (mut key, mut children, mut deepest) = (vec![0; self.search.width()], self.search.children(), None);
+                let (mut key, mut children, mut deepest) =
+                    (vec![0; self.search.width()], self.search.children(), None);
                 let chunks = std::iter::repeat_with(|| next.fetch_add(CHUNK, Relaxed))
                     .take_while(|&from| from < self.table.slots());
                 for slot in chunks.flat_map(|from| from..self.table.slots().min(from + CHUNK)) {
                     if self.table.code_at(slot) == DRAW
-                        && let Some(verdict) = self.value_at(slot, plies, &mut key, &mut children)?
+                        && let Some(verdict) =
+                            self.value_at(slot, plies, &mut key, &mut children)?
                     {
                         deepest = deepest.max(verdict.plies());
                         _ = self.decide(slot, verdict);
@@ -217,14 +278,23 @@ impl Analysis<'_> {
     }
 
     /// The position's value, if it is an end, or is decided in exactly this many plies.
-    fn value_at(&self, slot: usize, plies: u64, key: &mut [u64], children: &mut Children) -> Result<Option<Verdict>> {
+    fn value_at(
+        &self,
+        slot: usize,
+        plies: u64,
+        key: &mut [u64],
+        children: &mut Children,
+    ) -> Result<Option<Verdict>> {
         if let Some(verdict) = self.open(slot, key, children)? {
             return Ok(Some(verdict));
         }
         let mut best = None;
         for (index, child) in children.positions().enumerate() {
-            best = best
-                .max(decode(self.table.get(child), false).map(|value| value.before(children.turn(index))).transpose()?);
+            best = best.max(
+                decode(self.table.get(child), false)
+                    .map(|value| value.before(children.turn(index)))
+                    .transpose()?,
+            );
         }
         Ok(best.filter(|best| best.plies() == Some(plies)))
     }

@@ -31,7 +31,11 @@ pub const MOST_DIRECT_BITS: usize = 32;
 
 /// Linear probing slows down as a table fills. A large table is let fill further, to save memory.
 fn capacity(slots: usize) -> usize {
-    if slots < 1 << 24 { slots / 2 } else { slots / 10 * 7 }
+    if slots < 1 << 24 {
+        slots / 2
+    } else {
+        slots / 10 * 7
+    }
 }
 
 impl Table {
@@ -39,11 +43,19 @@ impl Table {
     pub fn new(key_bits: usize, code_bits: u32, budget: &Budget) -> Result<Self> {
         let store = match key_bits <= ALWAYS_DIRECT && code_bits <= 16 {
             true => Store::Direct(Direct::new(key_bits, budget)?),
-            false => {
-                Store::Hashed(Hashed::new(key_bits, code_bits, (FIRST_SLOTS / words_for(key_bits)).max(16), budget)?)
-            }
+            false => Store::Hashed(Hashed::new(
+                key_bits,
+                code_bits,
+                (FIRST_SLOTS / words_for(key_bits)).max(16),
+                budget,
+            )?),
         };
-        Ok(Self { store, key_bits, code_bits, len: 0 })
+        Ok(Self {
+            store,
+            key_bits,
+            code_bits,
+            len: 0,
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -79,7 +91,11 @@ impl Table {
     /// The slot of a key that is there.
     #[inline(always)]
     pub fn slot_of(&self, key: &[u64]) -> usize {
-        if self.is_direct() { direct::slot(key[0]) } else { self.locate(key).0 }
+        if self.is_direct() {
+            direct::slot(key[0])
+        } else {
+            self.locate(key).0
+        }
     }
 
     /// Whether a look-up mostly waits for the memory.
@@ -101,8 +117,12 @@ impl Table {
     pub fn prefetch(&self, keys: &[u64]) {
         match (&self.store, words_for(self.key_bits)) {
             (Store::Direct(_), _) => {}
-            (Store::Hashed(table), 1) => keys.iter().for_each(|&key| table.prefetch(table.home(&[key]))),
-            (Store::Hashed(table), width) => keys.chunks_exact(width).for_each(|key| table.prefetch(table.home(key))),
+            (Store::Hashed(table), 1) => keys
+                .iter()
+                .for_each(|&key| table.prefetch(table.home(&[key]))),
+            (Store::Hashed(table), width) => keys
+                .chunks_exact(width)
+                .for_each(|key| table.prefetch(table.home(key))),
         }
     }
 
@@ -123,13 +143,19 @@ impl Table {
             _ => least = least.min(rank(code)),
         };
         match (&self.store, words_for(self.key_bits)) {
-            (Store::Direct(table), _) => keys.iter().for_each(|&key| look(&[key], table.code_at(direct::slot(key)))),
+            (Store::Direct(table), _) => keys
+                .iter()
+                .for_each(|&key| look(&[key], table.code_at(direct::slot(key)))),
             (Store::Hashed(table), 1) => table.get_words(keys, |key, code| look(&[key], code)),
-            (Store::Hashed(table), width) => {
-                keys.chunks_exact(width).for_each(|key| look(key, table.probe(key, table.home(key)).1))
-            }
+            (Store::Hashed(table), width) => keys
+                .chunks_exact(width)
+                .for_each(|key| look(key, table.probe(key, table.home(key)).1)),
         }
-        if missing.len() - before == keys.len() { 0 } else { code_of_rank(least) }
+        if missing.len() - before == keys.len() {
+            0
+        } else {
+            code_of_rank(least)
+        }
     }
 
     /// Adds a key that isn't there, or is there with this code. The caller must
@@ -193,7 +219,9 @@ impl Table {
 
     /// The slots that hold a key.
     pub fn held(&self) -> impl Iterator<Item = usize> {
-        (0..self.slots()).step_by(64).flat_map(|from| self.held_from(from))
+        (0..self.slots())
+            .step_by(64)
+            .flat_map(|from| self.held_from(from))
     }
 
     /// Those among 64 slots. Which they are is a toss-up, so they are found without a branch.
@@ -202,8 +230,12 @@ impl Table {
         let slots = from..self.slots().min(from + 64);
         let mut mask = match &self.store {
             Store::Direct(table) if !table.is_block_used(from) => 0,
-            Store::Direct(table) => slots.rfold(0u64, |mask, slot| mask << 1 | u64::from(table.is_held(slot))),
-            Store::Hashed(table) => slots.rfold(0u64, |mask, slot| mask << 1 | u64::from(table.code_at(slot) != 0)),
+            Store::Direct(table) => slots.rfold(0u64, |mask, slot| {
+                mask << 1 | u64::from(table.is_held(slot))
+            }),
+            Store::Hashed(table) => slots.rfold(0u64, |mask, slot| {
+                mask << 1 | u64::from(table.code_at(slot) != 0)
+            }),
         };
         std::iter::from_fn(move || {
             let next = (mask != 0).then(|| from + mask.trailing_zeros() as usize);
@@ -238,7 +270,9 @@ impl Table {
         let entry_bytes = 8 * Hashed::stride(self.key_bits, code_bits);
         let least_slots = (needed / 2 + 2).saturating_mul(if needed < 1 << 24 { 4 } else { 3 });
         let (old_slots, freed) = match &self.store {
-            Store::Hashed(table) if Region::<AtomicU64>::CAN_RELEASE => (table.slots, table.bytes()),
+            Store::Hashed(table) if Region::<AtomicU64>::CAN_RELEASE => {
+                (table.slots, table.bytes())
+            }
             Store::Hashed(table) => (table.slots, 0),
             Store::Direct(_) => (0, 0),
         };
@@ -249,7 +283,11 @@ impl Table {
         } else {
             old_slots / 4 * 3
         };
-        let mut slots = least_slots.max(if self.room() >= more { old_slots } else { old_slots + growth });
+        let mut slots = least_slots.max(if self.room() >= more {
+            old_slots
+        } else {
+            old_slots + growth
+        });
         let store = match self
             .suits_direct(code_bits, slots.saturating_mul(entry_bytes))
             .then(|| Direct::new(self.key_bits, budget))
@@ -266,7 +304,15 @@ impl Table {
                 Store::Hashed(Hashed::new(self.key_bits, code_bits, slots, budget)?)
             }
         };
-        let old = std::mem::replace(self, Self { store, key_bits: self.key_bits, code_bits, len: 0 });
+        let old = std::mem::replace(
+            self,
+            Self {
+                store,
+                key_bits: self.key_bits,
+                code_bits,
+                len: 0,
+            },
+        );
         old.drain(budget, |key, code| {
             self.len += usize::from(self.insert(key, code, false));
             Ok(())
@@ -283,22 +329,41 @@ impl Table {
     /// Only asked where it could change the storage, since it reads the whole table.
     fn greatest_held(&self, table: &Hashed) -> u64 {
         let could_be_direct = self.key_bits <= MOST_DIRECT_BITS && self.code_bits <= 16;
-        if could_be_direct { (0..table.slots).map(|slot| table.code_at(slot)).max().unwrap_or(0) } else { 0 }
+        if could_be_direct {
+            (0..table.slots)
+                .map(|slot| table.code_at(slot))
+                .max()
+                .unwrap_or(0)
+        } else {
+            0
+        }
     }
 
     /// Whether the keys lie close enough together for a direct table to cost little more.
     fn suits_direct(&self, code_bits: u32, hashed_bytes: usize) -> bool {
-        const PAGE: usize = if cfg!(all(target_os = "macos", target_arch = "aarch64")) { 16384 } else { 4096 };
-        if code_bits > 16 || self.key_bits > MOST_DIRECT_BITS || 2 << self.key_bits > hashed_bytes.saturating_mul(512) {
+        const PAGE: usize = if cfg!(all(target_os = "macos", target_arch = "aarch64")) {
+            16384
+        } else {
+            4096
+        };
+        if code_bits > 16
+            || self.key_bits > MOST_DIRECT_BITS
+            || 2 << self.key_bits > hashed_bytes.saturating_mul(512)
+        {
             return false;
         }
         let mut pages = FxHashSet::default();
         _ = self.for_each(|key, _| Ok(_ = pages.insert(direct::slot(key[0]) * 2 / PAGE)));
-        2 << self.key_bits <= hashed_bytes || (self.len > 0 && pages.len() * PAGE <= hashed_bytes * 2)
+        2 << self.key_bits <= hashed_bytes
+            || (self.len > 0 && pages.len() * PAGE <= hashed_bytes * 2)
     }
 
     /// Visits every entry, and gives the memory back on the way.
-    pub fn drain(mut self, budget: &Budget, mut visit: impl FnMut(&[u64], u64) -> Result<()>) -> Result<()> {
+    pub fn drain(
+        mut self,
+        budget: &Budget,
+        mut visit: impl FnMut(&[u64], u64) -> Result<()>,
+    ) -> Result<()> {
         const STRIDE: usize = 1 << 18;
         /// So many slots are done in well under a second, and it would be a pity to lose them.
         const FINISHED_ANYWAY: usize = 1 << 25;

@@ -37,7 +37,9 @@ impl Halt {
 
     pub(super) fn along(self, trail: &Trail) -> Self {
         match self {
-            Halt::Failed(error, _) if error.is_invalid() => Halt::Failed(error, Box::new(trail.clone())),
+            Halt::Failed(error, _) if error.is_invalid() => {
+                Halt::Failed(error, Box::new(trail.clone()))
+            }
             other => other,
         }
     }
@@ -45,7 +47,11 @@ impl Halt {
 
 impl Trail {
     pub fn new(width: usize) -> Self {
-        Self { words: Vec::new(), width, len: 0 }
+        Self {
+            words: Vec::new(),
+            width,
+            len: 0,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -74,10 +80,15 @@ impl Trail {
     /// Brent's method: each position is compared with the one at the last power of two.
     #[inline]
     pub fn push(&mut self, position: &[u64], budget: &Budget) -> Result<(), Halt> {
-        let mark = self.len.checked_ilog2().map(|power| ((1 << power) - 1) * self.width);
+        let mark = self
+            .len
+            .checked_ilog2()
+            .map(|power| ((1 << power) - 1) * self.width);
         self.extend(position, budget)?;
         match mark {
-            Some(mark) if self.words[mark..].iter().zip(position).all(|(a, b)| a == b) => Err(self.cycle()),
+            Some(mark) if self.words[mark..].iter().zip(position).all(|(a, b)| a == b) => {
+                Err(self.cycle())
+            }
             _ => Ok(()),
         }
     }
@@ -86,8 +97,15 @@ impl Trail {
     #[cold]
     fn cycle(&self) -> Halt {
         let mut seen = rustc_hash::FxHashSet::default();
-        let len = self.positions().position(|position| !seen.insert(position)).map_or(self.len, |repeat| repeat + 1);
-        Halt::Cycle(Box::new(Self { words: self.words[..len * self.width].to_vec(), width: self.width, len }))
+        let len = self
+            .positions()
+            .position(|position| !seen.insert(position))
+            .map_or(self.len, |repeat| repeat + 1);
+        Halt::Cycle(Box::new(Self {
+            words: self.words[..len * self.width].to_vec(),
+            width: self.width,
+            len,
+        }))
     }
 
     pub fn clear(&mut self) {

@@ -193,14 +193,18 @@ impl Expr {
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         use ExprKind::*;
         visit(self);
-        let mut all = |parts: &mut dyn Iterator<Item = &'a Expr>| parts.for_each(|part| part.walk(visit));
+        let mut all =
+            |parts: &mut dyn Iterator<Item = &'a Expr>| parts.for_each(|part| part.walk(visit));
         match &self.kind {
             Int(_) | Bool(_) | Letter(_) | Text(_) | Name(_) => {}
             Pair(a, b) | Range(a, b) => all(&mut [&**a, b].into_iter()),
             List(items) | And(items) | Or(items) => all(&mut items.iter()),
             Negate(inner) | Not(inner) | Member(inner, _) => inner.walk(visit),
             Comprehension(item, clauses) => {
-                all(&mut clauses.iter().map(|(Clause::For(_, part) | Clause::If(part))| part).chain([&**item]));
+                all(&mut clauses
+                    .iter()
+                    .map(|(Clause::For(_, part) | Clause::If(part))| part)
+                    .chain([&**item]));
             }
             Arithmetic(first, rest) => all(&mut rest.iter().map(|pair| &pair.1).chain([&**first])),
             Compare(first, rest) => all(&mut rest.iter().map(|pair| &pair.1).chain([&**first])),
@@ -216,11 +220,22 @@ impl Expr {
 
     /// The two numbers of `1-9`, which was most likely meant as a range.
     pub fn as_dashed_range(&self) -> Option<[i64; 2]> {
-        let ExprKind::Arithmetic(first, rest) = &self.kind else { return None };
+        let ExprKind::Arithmetic(first, rest) = &self.kind else {
+            return None;
+        };
         match (&first.kind, &rest[..]) {
-            (&ExprKind::Int(low), &[(Arithmetic::Subtract, Expr { kind: ExprKind::Int(high), .. })]) if low < high => {
-                Some([low, high])
-            }
+            (
+                &ExprKind::Int(low),
+                &[
+                    (
+                        Arithmetic::Subtract,
+                        Expr {
+                            kind: ExprKind::Int(high),
+                            ..
+                        },
+                    ),
+                ],
+            ) if low < high => Some([low, high]),
             _ => None,
         }
     }
@@ -239,7 +254,10 @@ impl Type {
             TypeKind::Array(sizes, item) | TypeKind::List(sizes, item) => (&sizes[..], Some(item)),
             TypeKind::Grid(sizes, item) => (&sizes[..], item.as_ref()),
         };
-        sizes.iter().filter(|size| size.as_name() != Some("player")).for_each(|size| size.mentions(found));
+        sizes
+            .iter()
+            .filter(|size| size.as_name() != Some("player"))
+            .for_each(|size| size.mentions(found));
         item.into_iter().for_each(|item| item.mentions(found));
     }
 }
@@ -256,8 +274,13 @@ pub fn block_mentions<'a>(block: &'a Block, found: &mut dyn FnMut(&'a str)) {
     for statement in block {
         match &statement.kind {
             Let(binding) => binding.mentions(found),
-            Assign(places, values) => places.iter().chain(values).for_each(|part| part.mentions(found)),
-            Update(place, _, value) => [place, value].into_iter().for_each(|part| part.mentions(found)),
+            Assign(places, values) => places
+                .iter()
+                .chain(values)
+                .for_each(|part| part.mentions(found)),
+            Update(place, _, value) => [place, value]
+                .into_iter()
+                .for_each(|part| part.mentions(found)),
             If(arms, otherwise) => {
                 for (condition, body) in arms {
                     condition.mentions(found);
@@ -276,14 +299,19 @@ pub fn block_mentions<'a>(block: &'a Block, found: &mut dyn FnMut(&'a str)) {
 }
 
 /// Whether a statement of the block, at any depth, passes the test.
-pub fn any_statement<'a>(block: &'a Block, test: &mut dyn FnMut(&'a StatementKind) -> bool) -> bool {
+pub fn any_statement<'a>(
+    block: &'a Block,
+    test: &mut dyn FnMut(&'a StatementKind) -> bool,
+) -> bool {
     block.iter().any(|Statement { kind, .. }| {
         test(kind)
             || match kind {
                 StatementKind::If(arms, last) => {
                     arms.iter().any(|arm| any_statement(&arm.1, test)) || any_statement(last, test)
                 }
-                StatementKind::For(_, _, body) | StatementKind::While(_, body) => any_statement(body, test),
+                StatementKind::For(_, _, body) | StatementKind::While(_, body) => {
+                    any_statement(body, test)
+                }
                 _ => false,
             }
     })
@@ -294,7 +322,13 @@ impl Declaration {
     pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
         use DeclarationKind::*;
         let holes = |template: &'a Template| {
-            template.iter().filter_map(|piece| if let Piece::Hole(expr) = piece { Some(expr) } else { None })
+            template.iter().filter_map(|piece| {
+                if let Piece::Hole(expr) = piece {
+                    Some(expr)
+                } else {
+                    None
+                }
+            })
         };
         let exprs: Vec<&Expr> = match &self.kind {
             Game(_) | Players(_) | Enum(..) => return,
@@ -302,7 +336,10 @@ impl Declaration {
             Setup(block) | SymmetryBlock(block) => return block_mentions(block, found),
             Independent(name) => return found(&name.text),
             Function(function) => {
-                function.params.iter().for_each(|(_, ty)| ty.mentions(found));
+                function
+                    .params
+                    .iter()
+                    .for_each(|(_, ty)| ty.mentions(found));
                 return block_mentions(&function.body, found);
             }
             Move(family) => {
@@ -316,12 +353,20 @@ impl Declaration {
                     .collect()
             }
             End(condition, Verdict::Draw) => vec![condition],
-            End(condition, Verdict::Wins(player) | Verdict::Loses(player)) => vec![condition, player],
+            End(condition, Verdict::Wins(player) | Verdict::Loses(player)) => {
+                vec![condition, player]
+            }
             End(condition, Verdict::Scores(player, points)) => vec![condition, player, points],
             Show(self::Show::Text(template)) => holes(template).collect(),
-            Show(self::Show::Value(expr)) | Strategy(_, expr) | Estimate(expr) | Ask(_, expr) => vec![expr],
+            Show(self::Show::Value(expr)) | Strategy(_, expr) | Estimate(expr) | Ask(_, expr) => {
+                vec![expr]
+            }
             Symmetries(all) => all.iter().collect(),
-            Expect(settings, query) => settings.iter().map(|setting| &setting.value).chain([query]).collect(),
+            Expect(settings, query) => settings
+                .iter()
+                .map(|setting| &setting.value)
+                .chain([query])
+                .collect(),
         };
         exprs.into_iter().for_each(|expr| expr.mentions(found));
     }
@@ -329,10 +374,12 @@ impl Declaration {
     /// The name of a param, a constant, a state, an enum or a function.
     pub fn name(&self) -> Option<&Name> {
         match &self.kind {
-            DeclarationKind::Param(binding) | DeclarationKind::Const(binding) | DeclarationKind::State(binding) => {
-                Some(&binding.name)
+            DeclarationKind::Param(binding)
+            | DeclarationKind::Const(binding)
+            | DeclarationKind::State(binding) => Some(&binding.name),
+            DeclarationKind::Enum(name, _) | DeclarationKind::Function(Function { name, .. }) => {
+                Some(name)
             }
-            DeclarationKind::Enum(name, _) | DeclarationKind::Function(Function { name, .. }) => Some(name),
             _ => None,
         }
     }

@@ -57,20 +57,31 @@ pub fn format(source: &Arc<Source>) -> Result<String> {
 
 /// The tokens, with each block wholly on one line or else opened out, and no `;` where a line break will do.
 fn pieces(text: &str) -> Vec<Piece<'_>> {
-    let (mut pieces, mut open, mut breaks, mut last_break) = (Vec::<Piece>::new(), Vec::new(), 0, 0);
+    let (mut pieces, mut open, mut breaks, mut last_break) =
+        (Vec::<Piece>::new(), Vec::new(), 0, 0);
     let (mut rest, mut previous) = (tokens(text, 0..text.len()).peekable(), "");
     while let Some(token) = rest.next() {
-        let ends_anyway =
-            rest.peek().is_none_or(|next| matches!(next.text, "\n" | ";" | "}") || next.kind == Kind::Comment);
+        let ends_anyway = rest
+            .peek()
+            .is_none_or(|next| matches!(next.text, "\n" | ";" | "}") || next.kind == Kind::Comment);
         match token.text {
             "\n" => (breaks, last_break) = (breaks + 1, token.start),
             // After a comma the line would go on.
-            ";" if previous != "," && (ends_anyway || open.is_empty() || breaks > 0 || previous == "{") => {
+            ";" if previous != ","
+                && (ends_anyway || open.is_empty() || breaks > 0 || previous == "{") =>
+            {
                 breaks = breaks.max(usize::from(!ends_anyway && open.is_empty()));
             }
             _ => {
-                pieces.push(Piece { token, breaks: std::mem::take(&mut breaks).min(2) });
-                previous = if token.kind == Kind::Comment { previous } else { token.text };
+                pieces.push(Piece {
+                    token,
+                    breaks: std::mem::take(&mut breaks).min(2),
+                });
+                previous = if token.kind == Kind::Comment {
+                    previous
+                } else {
+                    token.text
+                };
                 let last = pieces.len() - 1;
                 if token.text == "{" {
                     open.push(last);
@@ -78,7 +89,8 @@ fn pieces(text: &str) -> Vec<Piece<'_>> {
                     && pieces[opener].token.start < last_break
                 {
                     let first = &mut pieces[opener + 1];
-                    first.breaks = usize::from(first.breaks > 0 || first.token.kind != Kind::Comment);
+                    first.breaks =
+                        usize::from(first.breaks > 0 || first.token.kind != Kind::Comment);
                     pieces[last].breaks = 1;
                 }
             }
@@ -94,16 +106,21 @@ fn write(pieces: &[Piece], roles: &Roles) -> String {
     for (index, &Piece { token, breaks }) in pieces.iter().enumerate() {
         // A comment is indented as the code after it.
         next_code = next_code.max(index);
-        while pieces.get(next_code).is_some_and(|piece| piece.token.kind == Kind::Comment) {
+        while pieces
+            .get(next_code)
+            .is_some_and(|piece| piece.token.kind == Kind::Comment)
+        {
             next_code += 1;
         }
         let code = pieces.get(next_code).map(|piece| &piece.token);
         let level = open.last().map_or(0, |opener| opener.indent + 1);
-        let joins =
-            !after_comment && indent <= level && (token.text == "{" || token.text == "else" && line_start == "}");
+        let joins = !after_comment
+            && indent <= level
+            && (token.text == "{" || token.text == "else" && line_start == "}");
         if index > 0 && breaks > 0 && !joins {
             let in_block = open.last().is_none_or(|opener| opener.token.text == "{");
-            let continues = in_block && goes_on(None, previous, code) && (!is_enum || open.is_empty());
+            let continues =
+                in_block && goes_on(None, previous, code) && (!is_enum || open.is_empty());
             indent = match code.map_or("", |code| code.text) {
                 ")" | "]" | "}" if token.kind == Kind::Close => level - 1,
                 "{" | "}" => level,
@@ -111,7 +128,10 @@ fn write(pieces: &[Piece], roles: &Roles) -> String {
                 _ => level + usize::from(continues),
             };
             line_start = token.text;
-            out.extend(["\n".repeat(if continues || !in_block { 1 } else { breaks }), INDENT.repeat(indent)]);
+            out.extend([
+                "\n".repeat(if continues || !in_block { 1 } else { breaks }),
+                INDENT.repeat(indent),
+            ]);
         } else if token.kind == Kind::Comment && index > 0 {
             out += "  ";
         } else if previous.is_some_and(|previous| has_space(previous, token, roles)) {
@@ -119,7 +139,10 @@ fn write(pieces: &[Piece], roles: &Roles) -> String {
         }
         out += token.text.trim_end();
         match token.kind {
-            Kind::Open => open.push(Opener { token, indent: if token.text == "{" { level } else { indent } }),
+            Kind::Open => open.push(Opener {
+                token,
+                indent: if token.text == "{" { level } else { indent },
+            }),
             Kind::Close => is_enum &= open.pop().is_none(),
             // An enum's values stand like statements, though a comma ends their lines.
             Kind::Name => is_enum |= roles.enums.contains(&token.start),

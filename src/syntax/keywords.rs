@@ -13,7 +13,10 @@ impl Keyword {
 }
 
 const fn row(example: &'static str, description: &'static str) -> Keyword {
-    Keyword { example, description }
+    Keyword {
+        example,
+        description,
+    }
 }
 
 #[rustfmt::skip]
@@ -53,5 +56,7 @@ pub fn find_declaration(word: &str) -> Option<&'static Keyword> {
 }
 
 pub fn declaration_words<'a>() -> impl Iterator<Item = &'a str> {
-    DECLARATIONS.iter().map(|keyword| -> &str { keyword.name() })
+    DECLARATIONS
+        .iter()
+        .map(|keyword| -> &str { keyword.name() })
 }

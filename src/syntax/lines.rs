@@ -25,14 +25,20 @@ pub enum Extent {
 
 /// The first chunk in `within`, or `None` if there are only comments and blank lines.
 pub fn first_chunk(within: &Span, extent: Extent) -> Option<Result<Chunk, Diagnostic>> {
-    let is_blank = |token: &Token| matches!(token.kind, Kind::Comment | Kind::Newline) || token.text == ";";
+    let is_blank =
+        |token: &Token| matches!(token.kind, Kind::Comment | Kind::Newline) || token.text == ";";
     let first = tokens(&within.source.text, within.range()).find(|token| !is_blank(token))?;
-    Some(read_chunk(&within.source.span(first.start..within.end()), extent))
+    Some(read_chunk(
+        &within.source.span(first.start..within.end()),
+        extent,
+    ))
 }
 
 fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
     let source = &within.source;
-    let mut rest = tokens(&source.text, within.range()).filter(|token| token.kind != Kind::Comment).peekable();
+    let mut rest = tokens(&source.text, within.range())
+        .filter(|token| token.kind != Kind::Comment)
+        .peekable();
     let mut open: Vec<Token> = Vec::new();
     let mut previous: Option<Token> = None;
     let (mut text, mut misspelling) = (String::new(), None);
@@ -49,7 +55,10 @@ fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
                 Some(opener) if closer(opener) == token.text => {}
                 Some(opener) => return Err(never_closed(within, opener)),
                 None => {
-                    return Err(Diagnostic::at(&at(), text!("this `{bracket}` closes nothing", bracket = token.text)));
+                    return Err(Diagnostic::at(
+                        &at(),
+                        text!("this `{bracket}` closes nothing", bracket = token.text),
+                    ));
                 }
             },
             Kind::Newline => {
@@ -63,13 +72,20 @@ fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
         if extent == Extent::Declaration && open.is_empty() && matches!(token.text, "\n" | ";") {
             break;
         }
-        text.extend(std::iter::repeat_n(' ', token.start - within.start() - text.len()));
+        text.extend(std::iter::repeat_n(
+            ' ',
+            token.start - within.start() - text.len(),
+        ));
         text.push_str(token.text);
         previous = Some(token);
     }
     match open.pop().filter(|_| misspelling.is_none()) {
         Some(opener) => Err(never_closed(within, opener)),
-        None => Ok(Chunk { span: source.span(within.start()..within.start() + text.len()), text, misspelling }),
+        None => Ok(Chunk {
+            span: source.span(within.start()..within.start() + text.len()),
+            text,
+            misspelling,
+        }),
     }
 }
 
@@ -84,7 +100,9 @@ pub fn check_type_nesting(chunk: &Span) -> Result<(), Diagnostic> {
         }
         levels.resize(depth + 1, 0);
         match token.text {
-            "of" if levels[depth] == NESTING_LIMIT => return Err(too_deep(&chunk.source.span(token.range()))),
+            "of" if levels[depth] == NESTING_LIMIT => {
+                return Err(too_deep(&chunk.source.span(token.range())));
+            }
             "of" => levels[depth] += 1,
             "=" | "," | ";" | "\n" => levels[depth] = 0,
             _ => {}
@@ -96,8 +114,9 @@ pub fn check_type_nesting(chunk: &Span) -> Result<(), Diagnostic> {
 /// Whether the line break between two tokens ends nothing.
 pub fn goes_on(innermost: Option<&Token>, previous: Option<Token>, next: Option<&Token>) -> bool {
     innermost.is_some_and(|opener| opener.text != "{")
-        || previous
-            .is_some_and(|last| last.is_binary_operator() || last.is_assignment() || matches!(last.text, "," | ":"))
+        || previous.is_some_and(|last| {
+            last.is_binary_operator() || last.is_assignment() || matches!(last.text, "," | ":")
+        })
         || next.is_some_and(|next| matches!(next.text, "and" | "or" | "when" | "as" | "else" | "{"))
 }
 
@@ -114,7 +133,10 @@ fn never_closed(within: &Span, opener: Token) -> Diagnostic {
         &within.source.span(opener.range()),
         text!("this `{bracket}` is never closed", bracket = opener.text),
     )
-    .hint(text!("add `{bracket}` where it should end", bracket = closer(opener)))
+    .hint(text!(
+        "add `{bracket}` where it should end",
+        bracket = closer(opener)
+    ))
 }
 
 /// The part of `within` to skip after a broken declaration at its start: up to the next line
@@ -123,8 +145,13 @@ pub fn broken_part(within: &Span) -> Range<usize> {
     let mut all = tokens(&within.source.text, within.range()).peekable();
     let (mut at_line_start, mut begun) = (false, false);
     while let Some(token) = all.next() {
-        let opens = |next: &Token| matches!(next.kind, Kind::Name | Kind::Quoted) || next.text == "{";
-        if begun && at_line_start && find_declaration(token.text).is_some() && all.peek().is_some_and(opens) {
+        let opens =
+            |next: &Token| matches!(next.kind, Kind::Name | Kind::Quoted) || next.text == "{";
+        if begun
+            && at_line_start
+            && find_declaration(token.text).is_some()
+            && all.peek().is_some_and(opens)
+        {
             return within.start()..token.start;
         }
         at_line_start = token.kind == Kind::Newline;
@@ -135,7 +162,11 @@ pub fn broken_part(within: &Span) -> Range<usize> {
 
 /// Whether a bracket is still open at the end of a typed line.
 pub fn is_unfinished(line: &str) -> bool {
-    let count = |kind| tokens(line, 0..line.len()).filter(|token| token.kind == kind).count();
+    let count = |kind| {
+        tokens(line, 0..line.len())
+            .filter(|token| token.kind == kind)
+            .count()
+    };
     count(Kind::Open) > count(Kind::Close) && count(Kind::Unclosed) == 0 && !hides_closer(line)
 }
 

@@ -24,6 +24,12 @@ pub const NESTING_LIMIT: usize = 200;
 pub const MOST_ERRORS: usize = 20;
 
 pub fn too_deep(span: &Span) -> Diagnostic {
-    Diagnostic::at(span, text!("this is nested more than {limit} deep, which is the limit", limit = NESTING_LIMIT))
-        .hint(text!("give some of its parts names of their own"))
+    Diagnostic::at(
+        span,
+        text!(
+            "this is nested more than {limit} deep, which is the limit",
+            limit = NESTING_LIMIT
+        ),
+    )
+    .hint(text!("give some of its parts names of their own"))
 }

@@ -27,11 +27,19 @@ pub struct Builder<'a> {
 
 /// The declarations that could be read, and an error for each that couldn't.
 pub fn parse_file(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
-    let mut file = File { span: source.whole(), declarations: Vec::new(), unread_names: HashSet::new() };
+    let mut file = File {
+        span: source.whole(),
+        declarations: Vec::new(),
+        unread_names: HashSet::new(),
+    };
     let mut errors = Vec::new();
     let mut rest = source.whole();
     while let Some(chunk) = first_chunk(&rest, Extent::Declaration) {
-        let read_to = chunk.as_ref().ok().filter(|chunk| chunk.misspelling.is_none()).map(|chunk| chunk.span.end());
+        let read_to = chunk
+            .as_ref()
+            .ok()
+            .filter(|chunk| chunk.misspelling.is_none())
+            .map(|chunk| chunk.span.end());
         let end = match chunk.and_then(declaration) {
             Ok(declaration) => {
                 file.declarations.push(declaration);
@@ -39,9 +47,15 @@ pub fn parse_file(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
             }
             Err(error) => {
                 let broken = recover(error, &rest, read_to, &mut errors);
-                let end = if errors.len() < MOST_ERRORS { broken.end() } else { rest.end() };
-                let names = tokens(&source.text, rest.start()..end).filter(|token| token.kind == Kind::Name);
-                file.unread_names.extend(names.map(|token| token.text.to_owned()));
+                let end = if errors.len() < MOST_ERRORS {
+                    broken.end()
+                } else {
+                    rest.end()
+                };
+                let names = tokens(&source.text, rest.start()..end)
+                    .filter(|token| token.kind == Kind::Name);
+                file.unread_names
+                    .extend(names.map(|token| token.text.to_owned()));
                 end
             }
         };
@@ -51,12 +65,19 @@ pub fn parse_file(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
 }
 
 fn declaration(chunk: Chunk) -> Parsed<Declaration> {
-    build(&chunk, Rule::whole_declaration, |builder, pair| builder.declaration(pair))
+    build(&chunk, Rule::whole_declaration, |builder, pair| {
+        builder.declaration(pair)
+    })
 }
 
 /// Tells the errors of the broken declaration at the start of `rest`, and gives the part to skip.
 /// `read_to` is where the declaration ends, if its brackets match.
-fn recover(error: Diagnostic, rest: &Span, read_to: Option<usize>, errors: &mut Vec<Diagnostic>) -> Span {
+fn recover(
+    error: Diagnostic,
+    rest: &Span,
+    read_to: Option<usize>,
+    errors: &mut Vec<Diagnostic>,
+) -> Span {
     let start = |error: &Diagnostic| error.span.as_ref().map_or(0, Span::start);
     let mut part = rest.source.span(broken_part(rest));
     let error = match read_to {
@@ -67,22 +88,32 @@ fn recover(error: Diagnostic, rest: &Span, read_to: Option<usize>, errors: &mut 
             error
         }
         // It ran on into the next declaration, which is not to blame.
-        _ => {
-            first_chunk(&part, Extent::Declaration).and_then(|chunk| chunk.and_then(declaration).err()).unwrap_or(error)
-        }
+        _ => first_chunk(&part, Extent::Declaration)
+            .and_then(|chunk| chunk.and_then(declaration).err())
+            .unwrap_or(error),
     };
     // Outside a block, the lines that follow may be prose.
     let has_block = tokens(&rest.source.text, part.range()).any(|token| token.text == "{");
-    let later = mistakes::on_later_lines(&part, start(&error)).take(if has_block { MOST_ERRORS } else { 0 });
+    let later = mistakes::on_later_lines(&part, start(&error)).take(if has_block {
+        MOST_ERRORS
+    } else {
+        0
+    });
     errors.extend([error].into_iter().chain(later));
     part
 }
 
 /// Each rule of the grammar that a sound declaration matches, with the offset where it starts.
 pub(super) fn rule_starts(declaration: &Span) -> Vec<(Rule, usize)> {
-    let Some(Ok(chunk)) = first_chunk(declaration, Extent::Declaration) else { return Vec::new() };
-    let pairs = Grammar::parse(Rule::whole_declaration, &chunk.text).into_iter().flat_map(|pairs| pairs.flatten());
-    pairs.map(|pair| (pair.as_rule(), chunk.span.start() + pair.as_span().start())).collect()
+    let Some(Ok(chunk)) = first_chunk(declaration, Extent::Declaration) else {
+        return Vec::new();
+    };
+    let pairs = Grammar::parse(Rule::whole_declaration, &chunk.text)
+        .into_iter()
+        .flat_map(|pairs| pairs.flatten());
+    pairs
+        .map(|pair| (pair.as_rule(), chunk.span.start() + pair.as_span().start()))
+        .collect()
 }
 
 pub fn parse_expression(span: &Span) -> Parsed<Expr> {
@@ -95,7 +126,11 @@ pub(super) fn parse_part(span: &Span, rule: Rule) -> Parsed<Expr> {
     build(&chunk, rule, |builder, pair| builder.expression(pair))
 }
 
-fn build<T>(chunk: &Chunk, rule: Rule, finish: impl FnOnce(&mut Builder, Pair) -> Parsed<T>) -> Parsed<T> {
+fn build<T>(
+    chunk: &Chunk,
+    rule: Rule,
+    finish: impl FnOnce(&mut Builder, Pair) -> Parsed<T>,
+) -> Parsed<T> {
     check_type_nesting(&chunk.span)?;
     let parsed = Grammar::parse(rule, &chunk.text).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
@@ -103,13 +138,19 @@ fn build<T>(chunk: &Chunk, rule: Rule, finish: impl FnOnce(&mut Builder, Pair) -
             // The leftmost mistake is told.
             (_, Some(misspelling))
                 if at >= chunk.text.len()
-                    || misspelling.span.as_ref().is_some_and(|span| chunk.span.start() + at >= span.start()) =>
+                    || misspelling
+                        .span
+                        .as_ref()
+                        .is_some_and(|span| chunk.span.start() + at >= span.start()) =>
             {
                 misspelling.clone()
             }
-            (ErrorVariant::ParsingError { positives, .. }, _) => {
-                mistakes::explain(&chunk.span, chunk.span.start() + at, &positives, rule == Rule::whole_declaration)
-            }
+            (ErrorVariant::ParsingError { positives, .. }, _) => mistakes::explain(
+                &chunk.span,
+                chunk.span.start() + at,
+                &positives,
+                rule == Rule::whole_declaration,
+            ),
             (ErrorVariant::CustomError { .. }, _) => too_deep(&chunk.span),
         }
     });
@@ -122,11 +163,17 @@ fn build<T>(chunk: &Chunk, rule: Rule, finish: impl FnOnce(&mut Builder, Pair) -
 impl Builder<'_> {
     pub fn span(&self, pair: &Pair) -> Span {
         let start = self.chunk.span.start() + pair.as_span().start();
-        self.chunk.span.source.span(start..start + pair.as_str().trim_end().len())
+        self.chunk
+            .span
+            .source
+            .span(start..start + pair.as_str().trim_end().len())
     }
 
     pub fn name(&self, pair: &Pair) -> Name {
-        Name { text: pair.as_str().to_owned(), span: self.span(pair) }
+        Name {
+            text: pair.as_str().to_owned(),
+            span: self.span(pair),
+        }
     }
 
     /// A part that the grammar guarantees.
@@ -135,7 +182,12 @@ impl Builder<'_> {
     }
 
     /// Runs `inner` as `levels` more levels of nesting that no bracket shows.
-    pub fn nested<T>(&mut self, levels: usize, span: &Span, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    pub fn nested<T>(
+        &mut self,
+        levels: usize,
+        span: &Span,
+        inner: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
         if self.depth + levels > super::NESTING_LIMIT {
             return Err(too_deep(span));
         }

@@ -14,7 +14,10 @@ pub fn is_setting(text: &str) -> bool {
 
 fn equals_sign(text: &str) -> Option<usize> {
     let start = text.trim_start();
-    start.chars().next().filter(|&first| first.is_alphabetic() || first == '_')?;
+    start
+        .chars()
+        .next()
+        .filter(|&first| first.is_alphabetic() || first == '_')?;
     let mut rest = start.trim_start_matches(is_name_char);
     while rest.starts_with('[') {
         let mut depth = 0;
@@ -30,8 +33,14 @@ fn equals_sign(text: &str) -> Option<usize> {
 
 /// Reads settings that are separated by commas, or by spaces before a `name=`.
 pub fn parse_settings(line: &Span) -> Parsed<Vec<Setting>> {
-    let part = |range: Range<usize>| line.source.span(line.start() + range.start..line.start() + range.end);
-    split(line.text()).into_iter().map(|range| read_setting(&part(range))).collect()
+    let part = |range: Range<usize>| {
+        line.source
+            .span(line.start() + range.start..line.start() + range.end)
+    };
+    split(line.text())
+        .into_iter()
+        .map(|range| read_setting(&part(range)))
+        .collect()
 }
 
 fn split(line: &str) -> Vec<Range<usize>> {
@@ -71,15 +80,27 @@ fn split(line: &str) -> Vec<Range<usize>> {
 
 fn read_setting(span: &Span) -> Parsed<Setting> {
     let equals = equals_sign(span.text()).ok_or_else(|| {
-        Diagnostic::at(span, text!("this is no setting")).hint(text!("a setting is `name=value`, such as `stones=5`"))
+        Diagnostic::at(span, text!("this is no setting"))
+            .hint(text!("a setting is `name=value`, such as `stones=5`"))
     })?;
-    let target = parse_part(&span.source.span(span.start()..span.start() + equals), Rule::whole_target)?;
+    let target = parse_part(
+        &span.source.span(span.start()..span.start() + equals),
+        Rule::whole_target,
+    )?;
     let written = span.text()[equals + 1..].trim_start();
     // The Windows command prompt leaves single quotes on.
-    let inside = written.strip_prefix('\'').and_then(|text| text.strip_suffix('\''));
-    let margin = usize::from(inside.is_some_and(|text| text.chars().count() > 2 && !text.contains('\'')));
-    let at = span.source.span(span.end() - written.len() + margin..span.end() - margin);
-    let picture = || Expr { kind: ExprKind::Text(at.text().to_owned()), span: at.clone() };
+    let inside = written
+        .strip_prefix('\'')
+        .and_then(|text| text.strip_suffix('\''));
+    let margin =
+        usize::from(inside.is_some_and(|text| text.chars().count() > 2 && !text.contains('\'')));
+    let at = span
+        .source
+        .span(span.end() - written.len() + margin..span.end() - margin);
+    let picture = || Expr {
+        kind: ExprKind::Text(at.text().to_owned()),
+        span: at.clone(),
+    };
     let value = match parse_expression(&at) {
         Ok(value) if value.span.end() == at.end() => value,
         _ if could_be_picture(at.text()) && !is_mistyped_range(at.text()) => picture(),
@@ -94,7 +115,10 @@ fn is_mistyped_range(text: &str) -> bool {
 }
 
 pub fn could_be_picture(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| is_name_char(c) || matches!(c, '.' | '#' | '/'))
+    !text.is_empty()
+        && text
+            .chars()
+            .all(|c| is_name_char(c) || matches!(c, '.' | '#' | '/'))
 }
 
 pub(super) fn setting(target: Expr, value: Expr, from_outside: bool) -> Parsed<Setting> {
@@ -103,13 +127,26 @@ pub(super) fn setting(target: Expr, value: Expr, from_outside: bool) -> Parsed<S
     loop {
         match place.kind {
             ExprKind::Name(text) => {
-                return Ok(Setting { name: Name { text, span: place.span }, indices, value, from_outside });
+                return Ok(Setting {
+                    name: Name {
+                        text,
+                        span: place.span,
+                    },
+                    indices,
+                    value,
+                    from_outside,
+                });
             }
             ExprKind::Index(base, inner) => {
                 indices.splice(0..0, inner);
                 place = *base;
             }
-            _ => return Err(Diagnostic::at(&place.span, text!("only a name or one of its items can be set"))),
+            _ => {
+                return Err(Diagnostic::at(
+                    &place.span,
+                    text!("only a name or one of its items can be set"),
+                ));
+            }
         }
     }
 }

@@ -26,11 +26,14 @@ pub struct Token<'a> {
     pub start: usize,
 }
 
-pub const RESERVED: [&str; 13] =
-    ["and", "or", "not", "in", "if", "else", "for", "while", "let", "when", "as", "true", "false"];
+pub const RESERVED: [&str; 13] = [
+    "and", "or", "not", "in", "if", "else", "for", "while", "let", "when", "as", "true", "false",
+];
 
-const LONG_SYMBOLS: [&str; 17] =
-    ["//=", "==", "!=", "<=", ">=", "..", "**", "//", "+=", "-=", "*=", "%=", "&&", "||", "/=", "->", ":="];
+const LONG_SYMBOLS: [&str; 17] = [
+    "//=", "==", "!=", "<=", ">=", "..", "**", "//", "+=", "-=", "*=", "%=", "&&", "||", "/=",
+    "->", ":=",
+];
 
 impl Token<'_> {
     pub fn end(&self) -> usize {
@@ -44,7 +47,21 @@ impl Token<'_> {
     pub fn is_binary_operator(&self) -> bool {
         matches!(
             self.text,
-            "+" | "-" | "*" | "//" | "%" | "**" | ".." | "==" | "!=" | "<" | "<=" | ">" | ">=" | "and" | "or" | "in"
+            "+" | "-"
+                | "*"
+                | "//"
+                | "%"
+                | "**"
+                | ".."
+                | "=="
+                | "!="
+                | "<"
+                | "<="
+                | ">"
+                | ">="
+                | "and"
+                | "or"
+                | "in"
         )
     }
 
@@ -63,7 +80,11 @@ pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches([' ', '\t']);
         let (kind, length) = measure(rest)?;
-        let token = Token { kind, text: &rest[..length], start: range.end - rest.len() };
+        let token = Token {
+            kind,
+            text: &rest[..length],
+            start: range.end - rest.len(),
+        };
         rest = &rest[length..];
         Some(token)
     })
@@ -81,8 +102,13 @@ fn measure(text: &str) -> Option<(Kind, usize)> {
         '0'..='9' => (Kind::Number, until(&|c| !is_name_char(c))),
         _ if first.is_alphabetic() || first == '_' => (Kind::Name, until(&|c| !is_name_char(c))),
         _ => {
-            let long = LONG_SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
-            (Kind::Symbol, long.map_or(first.len_utf8(), |symbol| symbol.len()))
+            let long = LONG_SYMBOLS
+                .iter()
+                .find(|symbol| text.starts_with(**symbol));
+            (
+                Kind::Symbol,
+                long.map_or(first.len_utf8(), |symbol| symbol.len()),
+            )
         }
     })
 }

@@ -19,28 +19,47 @@ struct Expected<'a> {
 
 impl Expected<'_> {
     fn matches(&self, found: &Value) -> bool {
-        let holds = |value: &Value, text| value.as_str().is_some_and(|whole| whole.contains::<&str>(text));
+        let holds = |value: &Value, text| {
+            value
+                .as_str()
+                .is_some_and(|whole| whole.contains::<&str>(text))
+        };
         let has_part = |&(key, text): &(&str, _)| match &found[key] {
             Value::Array(items) => items.iter().any(|item| holds(item, text)),
             value => holds(value, text),
         };
-        found["line"] == self.line && found["severity"] == self.severity && self.parts.iter().all(has_part)
+        found["line"] == self.line
+            && found["severity"] == self.severity
+            && self.parts.iter().all(has_part)
     }
 }
 
 fn expectations(game: &str) -> Vec<Expected<'_>> {
     let (mut all, mut placed) = (Vec::<Expected>::new(), 0);
     for (index, line) in game.lines().enumerate() {
-        match line.trim().strip_prefix("# ").and_then(|comment| comment.split_once(": ")) {
+        match line
+            .trim()
+            .strip_prefix("# ")
+            .and_then(|comment| comment.split_once(": "))
+        {
             Some((severity @ ("error" | "warning"), text)) => {
-                all.push(Expected { line: 0, severity, parts: vec![("message", text)] });
+                all.push(Expected {
+                    line: 0,
+                    severity,
+                    parts: vec![("message", text)],
+                });
             }
             Some((key @ ("hint" | "note"), text)) => {
-                let last = all.last_mut().expect("a hint or note follows an error or warning");
-                last.parts.push((if key == "note" { "notes" } else { key }, text));
+                let last = all
+                    .last_mut()
+                    .expect("a hint or note follows an error or warning");
+                last.parts
+                    .push((if key == "note" { "notes" } else { key }, text));
             }
             _ => {
-                all[placed..].iter_mut().for_each(|expected| expected.line = index + 1);
+                all[placed..]
+                    .iter_mut()
+                    .for_each(|expected| expected.line = index + 1);
                 placed = all.len();
             }
         }
@@ -65,7 +84,9 @@ fn problems_of(game: &str) -> Vec<String> {
     sandbox.write("case.game", game);
     let run = sandbox.run("check case.game --format json --time 60s");
     let start = game.len() - game.trim_start_matches('\n').len() + 1;
-    let Some(report) = run.objects().pop() else { return vec![format!("{start}: no report: {}", run.err)] };
+    let Some(report) = run.objects().pop() else {
+        return vec![format!("{start}: no report: {}", run.err)];
+    };
     let (mut missing, mut problems) = (expectations(game), Vec::new());
     let names = |severity| missing.iter().any(|expected| expected.severity == severity);
     let (fails, warns) = (names("error"), names("warning"));
@@ -85,7 +106,11 @@ fn problems_of(game: &str) -> Vec<String> {
             )),
         }
     }
-    problems.extend(missing.iter().map(|expected| format!("{}: missing {:?}", expected.line, expected.parts)));
+    problems.extend(
+        missing
+            .iter()
+            .map(|expected| format!("{}: missing {:?}", expected.line, expected.parts)),
+    );
     problems
 }
 
@@ -95,7 +120,11 @@ fn every_case_gives_what_it_expects() {
     assert!(!files.is_empty());
     for file in files {
         for game in games_in(&read(&file)) {
-            problems.extend(problems_of(&game).iter().map(|problem| format!("{}:{problem}", file.display())));
+            problems.extend(
+                problems_of(&game)
+                    .iter()
+                    .map(|problem| format!("{}:{problem}", file.display())),
+            );
         }
     }
     assert_none(&problems);
@@ -105,7 +134,15 @@ fn every_case_gives_what_it_expects() {
 fn a_wrong_case_is_caught() {
     let game = "state s: int = 1\nmove take when s > 0 { s -= 1 }\n";
     assert!(problems_of(&format!("{game}expect win\n")).is_empty());
-    for ending in ["", "expect loss\n", "# error: anything\nexpect win\n", "# error: other words\nexpect nowhere\n"] {
-        assert!(!problems_of(&format!("{game}{ending}")).is_empty(), "{ending}");
+    for ending in [
+        "",
+        "expect loss\n",
+        "# error: anything\nexpect win\n",
+        "# error: other words\nexpect nowhere\n",
+    ] {
+        assert!(
+            !problems_of(&format!("{game}{ending}")).is_empty(),
+            "{ending}"
+        );
     }
 }

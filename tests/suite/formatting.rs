@@ -74,12 +74,28 @@ fn the_library_is_formatted() {
 #[test]
 fn check_changes_nothing_and_a_file_with_errors_is_left_alone() {
     let sandbox = Sandbox::new();
-    let files = [("a/broken.game", "state s:int=("), ("a/unknown.game", "move  m { s=1 }"), ("a/untidy.game", UNTIDY)];
-    files.iter().for_each(|(name, text)| sandbox.write(name, text));
-    sandbox.run("fmt --check a/untidy.game").exits(1).prints("untidy.game");
+    let files = [
+        ("a/broken.game", "state s:int=("),
+        ("a/unknown.game", "move  m { s=1 }"),
+        ("a/untidy.game", UNTIDY),
+    ];
+    files
+        .iter()
+        .for_each(|(name, text)| sandbox.write(name, text));
+    sandbox
+        .run("fmt --check a/untidy.game")
+        .exits(1)
+        .prints("untidy.game");
     assert_eq!(read(&sandbox.path("a/untidy.game")), UNTIDY);
-    sandbox.run("fmt a").exits(2).remarks("never closed").remarks("not declared");
-    assert_eq!(files.map(|(name, _)| read(&sandbox.path(name))), [files[0].1, files[1].1, TIDY]);
+    sandbox
+        .run("fmt a")
+        .exits(2)
+        .remarks("never closed")
+        .remarks("not declared");
+    assert_eq!(
+        files.map(|(name, _)| read(&sandbox.path(name))),
+        [files[0].1, files[1].1, TIDY]
+    );
 }
 
 #[test]
@@ -87,7 +103,12 @@ fn a_file_keeps_its_encoding_and_its_line_ends() {
     let tidy = format!("# Игра в камни\n{COUNTDOWN}");
     let forms: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
         |text| encoding_rs::WINDOWS_1251.encode(text).0.into_owned(),
     ];
     let sandbox = Sandbox::new();

@@ -19,9 +19,21 @@ struct Editor {
 impl Editor {
     fn start() -> Self {
         let folder = Sandbox::new();
-        let mut server = folder.command("lsp --stdio").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut editor = Self { replies: BufReader::new(server.stdout.take().unwrap()), server, _folder: folder };
-        assert_eq!(editor.request("initialize", json!({"capabilities": {}}))["capabilities"]["hoverProvider"], true);
+        let mut server = folder
+            .command("lsp --stdio")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut editor = Self {
+            replies: BufReader::new(server.stdout.take().unwrap()),
+            server,
+            _folder: folder,
+        };
+        assert_eq!(
+            editor.request("initialize", json!({"capabilities": {}}))["capabilities"]["hoverProvider"],
+            true
+        );
         editor.notify("initialized", json!({}));
         editor
     }
@@ -37,7 +49,9 @@ impl Editor {
     fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(Request::new(1.into(), method.to_owned(), params).into());
         loop {
-            if let Message::Response(response) = Message::read(&mut self.replies).unwrap().expect("the server has gone")
+            if let Message::Response(response) = Message::read(&mut self.replies)
+                .unwrap()
+                .expect("the server has gone")
             {
                 return response.response_result.unwrap();
             }
@@ -53,7 +67,10 @@ impl Editor {
 
     /// Gives the diagnostics.
     fn opens(&mut self, text: &str) -> Value {
-        self.notify("textDocument/didOpen", json!({"textDocument": {"uri": URI, "text": text}}));
+        self.notify(
+            "textDocument/didOpen",
+            json!({"textDocument": {"uri": URI, "text": text}}),
+        );
         let Ok(Some(Message::Notification(mut notice))) = Message::read(&mut self.replies) else {
             panic!("no diagnostics")
         };
@@ -81,7 +98,10 @@ fn names_have_types_definitions_and_completions() {
     let mut editor = Editor::start();
     let game = "# Камни.\r\nstate куча: 0..9 = 5\r\nmove взять(n in 1..isqrt(куча)) as \"😀{n}\" { куча -= n }\r\nask \"😀\": кучa\r\n";
     let found = editor.opens(game);
-    assert_eq!((&found[0]["range"], &found[0]["severity"], &found[1]), (&range(3, 10, 14), &json!(1), &Value::Null));
+    assert_eq!(
+        (&found[0]["range"], &found[0]["severity"], &found[1]),
+        (&range(3, 10, 14), &json!(1), &Value::Null)
+    );
     for (column, text) in [
         (26, "state куча: 0..9 = 5"),
         (26, "Камни"),
@@ -91,12 +111,22 @@ fn names_have_types_definitions_and_completions() {
         (1, "`when`"),
     ] {
         let hover = editor.at("hover", 2, column);
-        assert!(hover["contents"]["value"].as_str().is_some_and(|value| value.contains(text)), "{column}: {hover}");
+        assert!(
+            hover["contents"]["value"]
+                .as_str()
+                .is_some_and(|value| value.contains(text)),
+            "{column}: {hover}"
+        );
     }
     assert_eq!(editor.at("definition", 2, 46)["range"], range(1, 6, 10));
     assert_eq!(editor.at("definition", 2, 53)["range"], range(2, 11, 12));
     let mut offers = |line, column, label: &str| {
-        editor.at("completion", line, column).as_array().unwrap().iter().any(|item| item["label"] == label)
+        editor
+            .at("completion", line, column)
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|item| item["label"] == label)
     };
     assert!(
         offers(2, 46, "куча")
@@ -121,13 +151,23 @@ fn formatting_is_one_edit_or_none() {
 #[test]
 fn half_typed_files_and_endless_constants_do_no_harm() {
     let mut editor = Editor::start();
-    let found = editor.opens(&format!("{COUNTDOWN}const c = xor(1..10**18)\nconst d = nowhere\n"));
-    assert_eq!([0, 1].map(|index| found[index]["severity"].as_i64()), [Some(2), Some(1)], "{found}");
+    let found = editor.opens(&format!(
+        "{COUNTDOWN}const c = xor(1..10**18)\nconst d = nowhere\n"
+    ));
+    assert_eq!(
+        [0, 1].map(|index| found[index]["severity"].as_i64()),
+        [Some(2), Some(1)],
+        "{found}"
+    );
     let game = read(&project("games/exams/слова.game"));
     for (end, _) in game.char_indices().step_by(3) {
         editor.types(&game[..end]);
         for method in ["hover", "definition", "completion", "formatting"] {
-            editor.at(method, game[..end].lines().count().saturating_sub(1), end % 70);
+            editor.at(
+                method,
+                game[..end].lines().count().saturating_sub(1),
+                end % 70,
+            );
         }
     }
     editor.quits();

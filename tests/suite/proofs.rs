@@ -42,8 +42,15 @@ impl Rules for Heaps {
 
     fn moves(&self) -> Vec<(String, Self, i64)> {
         let &Heaps(a, b, mover) = self;
-        let moves = [("add_a", a + 1, b), ("add_b", a, b + 1), ("triple_a", 3 * a, b), ("triple_b", a, 3 * b)];
-        moves.map(|(name, a, b)| (name.to_owned(), Heaps(a, b, 1 - mover), 0)).into()
+        let moves = [
+            ("add_a", a + 1, b),
+            ("add_b", a, b + 1),
+            ("triple_a", 3 * a, b),
+            ("triple_b", a, 3 * b),
+        ];
+        moves
+            .map(|(name, a, b)| (name.to_owned(), Heaps(a, b, 1 - mover), 0))
+            .into()
     }
 }
 
@@ -54,7 +61,11 @@ impl Heaps {
             return 0;
         }
         let all: Vec<usize> = self.moves().iter().map(|next| next.1.plies() + 1).collect();
-        *all.iter().filter(|&plies| plies % 2 == 1).min().or(all.iter().max()).unwrap()
+        *all.iter()
+            .filter(|&plies| plies % 2 == 1)
+            .min()
+            .or(all.iter().max())
+            .unwrap()
     }
 }
 
@@ -70,25 +81,55 @@ impl Rules for Noughts {
     }
 
     fn settings(&self) -> String {
-        let row = |cells: &[Option<usize>]| cells.iter().map(|cell| cell.map_or(".", |p| Self::PLAYERS[p])).collect();
+        let row = |cells: &[Option<usize>]| {
+            cells
+                .iter()
+                .map(|cell| cell.map_or(".", |p| Self::PLAYERS[p]))
+                .collect()
+        };
         let rows: Vec<String> = self.0.chunks(3).rev().map(row).collect();
-        format!("board={} mover={}", rows.join("/"), Self::PLAYERS[self.mover()])
+        format!(
+            "board={} mover={}",
+            rows.join("/"),
+            Self::PLAYERS[self.mover()]
+        )
     }
 
     fn result(&self) -> Option<i64> {
-        let lines = [(0, 1), (3, 1), (6, 1), (0, 3), (1, 3), (2, 3), (0, 4), (2, 2)];
-        let owner =
-            |(at, step): (usize, usize)| self.0[at].filter(|&p| (1..3).all(|i| self.0[at + i * step] == Some(p)));
-        lines.into_iter().find_map(owner).map(sign).or((!self.0.contains(&None)).then_some(0))
+        let lines = [
+            (0, 1),
+            (3, 1),
+            (6, 1),
+            (0, 3),
+            (1, 3),
+            (2, 3),
+            (0, 4),
+            (2, 2),
+        ];
+        let owner = |(at, step): (usize, usize)| {
+            self.0[at].filter(|&p| (1..3).all(|i| self.0[at + i * step] == Some(p)))
+        };
+        lines
+            .into_iter()
+            .find_map(owner)
+            .map(sign)
+            .or((!self.0.contains(&None)).then_some(0))
     }
 
     fn moves(&self) -> Vec<(String, Self, i64)> {
         let place = |at: usize| {
             let mut next = self.clone();
             next.0[at] = Some(self.mover());
-            (format!("place({}{})", ["a", "b", "c"][at % 3], at / 3 + 1), next, 0)
+            (
+                format!("place({}{})", ["a", "b", "c"][at % 3], at / 3 + 1),
+                next,
+                0,
+            )
         };
-        (0..9).filter(|&at| self.0[at].is_none()).map(place).collect()
+        (0..9)
+            .filter(|&at| self.0[at].is_none())
+            .map(place)
+            .collect()
     }
 }
 
@@ -104,8 +145,15 @@ impl Rules for Torere {
     }
 
     fn settings(&self) -> String {
-        let names = self.0.map(|point| point.map_or("empty", |p| Self::PLAYERS[p]));
-        format!("rim=[{}] hub={} mover={}", names[..8].join(","), names[8], Self::PLAYERS[self.1])
+        let names = self
+            .0
+            .map(|point| point.map_or("empty", |p| Self::PLAYERS[p]));
+        format!(
+            "rim=[{}] hub={} mover={}",
+            names[..8].join(","),
+            names[8],
+            Self::PLAYERS[self.1]
+        )
     }
 
     fn result(&self) -> Option<i64> {
@@ -119,7 +167,9 @@ impl Rules for Torere {
             let beside = [(from + 1) % 8, (from + 7) % 8];
             let name = match (from, free) {
                 (8, _) => format!("leave({})", free + 1),
-                (_, 8) if beside.iter().any(|&at| points[at] == Some(1 - mover)) => format!("enter({})", from + 1),
+                (_, 8) if beside.iter().any(|&at| points[at] == Some(1 - mover)) => {
+                    format!("enter({})", from + 1)
+                }
                 _ if beside.contains(&free) => format!("slide({},{})", from + 1, free + 1),
                 _ => return None,
             };
@@ -127,7 +177,10 @@ impl Rules for Torere {
             next.swap(from, free);
             Some((name, Torere(next, 1 - mover), 0))
         };
-        (0..9).filter(|&from| points[from] == Some(mover)).filter_map(slide).collect()
+        (0..9)
+            .filter(|&from| points[from] == Some(mover))
+            .filter_map(slide)
+            .collect()
     }
 }
 
@@ -166,9 +219,16 @@ impl Rules for Kalah {
             let mut next = Kalah(pits, if last == STORE { mover } else { 1 - mover });
             next.0[mover].copy_from_slice(&ring[..STORE]);
             next.0[1 - mover].copy_from_slice(&ring[STORE + 1..]);
-            (format!("sow({})", start + 1), next, sign(mover) * ring[STORE])
+            (
+                format!("sow({})", start + 1),
+                next,
+                sign(mover) * ring[STORE],
+            )
         };
-        (0..3).filter(|&start| pits[mover][start] > 0).map(sow).collect()
+        (0..3)
+            .filter(|&start| pits[mover][start] > 0)
+            .map(sow)
+            .collect()
     }
 }
 
@@ -194,15 +254,34 @@ impl<R: Rules> Replay<'_, R> {
         assert_eq!(node["position"], state.settings());
         assert_eq!(node["mover"], R::PLAYERS[state.mover()]);
         let (edges, result) = (node["moves"].as_array().unwrap(), state.result());
-        let mut legal = if result.is_some() { Vec::new() } else { state.moves() };
-        let due = if state.mover() == self.player { legal.len().min(1) } else { legal.len() };
+        let mut legal = if result.is_some() {
+            Vec::new()
+        } else {
+            state.moves()
+        };
+        let due = if state.mover() == self.player {
+            legal.len().min(1)
+        } else {
+            legal.len()
+        };
         assert_eq!(edges.len(), due, "{node}");
-        let mut secured = (result.map_or(i64::MAX, |result| sign(self.player) * result), Some(0));
+        let mut secured = (
+            result.map_or(i64::MAX, |result| sign(self.player) * result),
+            Some(0),
+        );
         for edge in edges {
-            let (_, next, gain) = legal.remove(legal.iter().position(|it| edge["move"] == it.0).expect("a legal move"));
+            let (_, next, gain) = legal.remove(
+                legal
+                    .iter()
+                    .position(|it| edge["move"] == it.0)
+                    .expect("a legal move"),
+            );
             let (worth, plies) = self.visit(edge["to"].as_u64().unwrap() as usize, next);
             secured.0 = secured.0.min(worth + sign(self.player) * gain);
-            secured.1 = secured.1.zip(plies).map(|(longest, plies)| longest.max(plies + 1));
+            secured.1 = secured
+                .1
+                .zip(plies)
+                .map(|(longest, plies)| longest.max(plies + 1));
         }
         self.seen[index] = Some((state, secured));
         secured
@@ -211,15 +290,36 @@ impl<R: Rules> Replay<'_, R> {
 
 /// The states of the nodes too.
 fn replay<R: Rules>(arguments: &str, start: R, player: usize) -> (Secured, Vec<R>) {
-    let proof = zug(&format!("prove {arguments} --format json")).exits(0).object();
+    let proof = zug(&format!("prove {arguments} --format json"))
+        .exits(0)
+        .object();
     assert_eq!(proof["for"], R::PLAYERS[player], "{arguments}");
     let nodes = proof["nodes"].as_array().unwrap();
-    let mut replay = Replay { nodes, player, seen: vec![None; nodes.len()] };
+    let mut replay = Replay {
+        nodes,
+        player,
+        seen: vec![None; nodes.len()],
+    };
     let (worth, plies) = replay.visit(0, start);
-    assert_eq!(proof["value"], ["loss", "draw", "win"][(worth.signum() + 1) as usize], "{arguments}");
+    assert_eq!(
+        proof["value"],
+        ["loss", "draw", "win"][(worth.signum() + 1) as usize],
+        "{arguments}"
+    );
     assert_eq!(proof["plies"], json!(plies), "{arguments}");
-    assert!(proof["score"].is_null() || proof["score"] == worth, "{arguments}: {}", proof["score"]);
-    ((worth, plies), replay.seen.into_iter().map(|node| node.expect("a node that is reached").0).collect())
+    assert!(
+        proof["score"].is_null() || proof["score"] == worth,
+        "{arguments}: {}",
+        proof["score"]
+    );
+    (
+        (worth, plies),
+        replay
+            .seen
+            .into_iter()
+            .map(|node| node.expect("a node that is reached").0)
+            .collect(),
+    )
 }
 
 #[test]
@@ -231,9 +331,20 @@ fn the_winner_makes_the_first_of_the_quickest_moves() {
         let (secured, states) = replay(&arguments, Heaps(a, b, 0), winner);
         assert_eq!(secured, (1, Some(plies)));
         let proof = zug(&format!("prove {arguments} --format json")).object();
-        for (index, state) in states.iter().enumerate().filter(|(_, state)| state.mover() == winner) {
-            let first = state.moves().into_iter().find(|next| next.1.plies() + 1 == state.plies()).unwrap();
-            assert_eq!(proof["nodes"][index]["moves"][0]["move"], first.0, "{state:?}");
+        for (index, state) in states
+            .iter()
+            .enumerate()
+            .filter(|(_, state)| state.mover() == winner)
+        {
+            let first = state
+                .moves()
+                .into_iter()
+                .find(|next| next.1.plies() + 1 == state.plies())
+                .unwrap();
+            assert_eq!(
+                proof["nodes"][index]["moves"][0]["move"], first.0,
+                "{state:?}"
+            );
         }
     }
 }
@@ -241,17 +352,35 @@ fn the_winner_makes_the_first_of_the_quickest_moves() {
 #[test]
 fn the_table_marks_repeats_and_counts_its_positions() {
     let ((_, plies), states) = replay("two-heaps", Heaps(3, 2, 0), 1);
-    let finals = states.iter().filter(|state| state.result().is_some()).count();
-    let extent =
-        format!("{} positions, {finals} of them final, and takes at most {} plies", states.len(), plies.unwrap());
-    zug("prove two-heaps").exits(0).prints("(4, 3), as above").prints(&extent);
-    zug("prove two-heaps --for first").exits(2).remarks("first loses");
+    let finals = states
+        .iter()
+        .filter(|state| state.result().is_some())
+        .count();
+    let extent = format!(
+        "{} positions, {finals} of them final, and takes at most {} plies",
+        states.len(),
+        plies.unwrap()
+    );
+    zug("prove two-heaps")
+        .exits(0)
+        .prints("(4, 3), as above")
+        .prints(&extent);
+    zug("prove two-heaps --for first")
+        .exits(2)
+        .remarks("first loses");
 }
 
 #[test]
 fn neither_side_loses_tic_tac_toe() {
-    for (arguments, player) in [("tic-tac-toe", 0), ("tic-tac-toe --for O", 1), ("tic-tac-toe --for O --targets", 1)] {
-        assert_eq!(replay(arguments, Noughts::default(), player).0, (0, Some(9)));
+    for (arguments, player) in [
+        ("tic-tac-toe", 0),
+        ("tic-tac-toe --for O", 1),
+        ("tic-tac-toe --for O --targets", 1),
+    ] {
+        assert_eq!(
+            replay(arguments, Noughts::default(), player).0,
+            (0, Some(9))
+        );
     }
 }
 
@@ -259,7 +388,10 @@ fn neither_side_loses_tic_tac_toe() {
 fn a_draw_may_be_held_by_endless_play() {
     let start = Torere(std::array::from_fn(|at| (at < 8).then_some(at / 4)), 0);
     for (player, name) in Torere::PLAYERS.into_iter().enumerate() {
-        assert_eq!(replay(&format!("mu-torere --for {name}"), start.clone(), player).0, (0, None));
+        assert_eq!(
+            replay(&format!("mu-torere --for {name}"), start.clone(), player).0,
+            (0, None)
+        );
     }
 }
 
@@ -277,27 +409,58 @@ fn both_sides_secure_the_score_of_kalah() {
 
 #[test]
 fn depth_cuts_only_unfinished_plays() {
-    let proof = zug("prove two-heaps --depth 2 --format json").exits(0).object();
+    let proof = zug("prove two-heaps --depth 2 --format json")
+        .exits(0)
+        .object();
     let nodes = proof["nodes"].as_array().unwrap();
     // The start, four moves, and three answers: two of the four meet in (4, 3).
     assert_eq!(nodes.len(), 8);
     let cut: Vec<_> = nodes.iter().filter(|node| node["cut"] == true).collect();
-    assert_eq!((cut.len(), &cut[0]["position"], &cut[0]["moves"]), (1, &json!("a=4 b=3"), &json!([])));
+    assert_eq!(
+        (cut.len(), &cut[0]["position"], &cut[0]["moves"]),
+        (1, &json!("a=4 b=3"), &json!([]))
+    );
     assert_eq!(proof["plies"], Value::Null);
-    assert!(!zug("prove two-heaps --depth 2").exits(0).prints("(4, 3) …").out.contains("(5, 3)"));
+    assert!(
+        !zug("prove two-heaps --depth 2")
+            .exits(0)
+            .prints("(4, 3) …")
+            .out
+            .contains("(5, 3)")
+    );
 }
 
 #[test]
 fn targets_are_the_lost_positions_that_are_handed_over() {
-    let run = zug("prove take-away --targets").exits(0).prints("one of 5 positions");
-    let list = run.out.lines().skip_while(|line| !line.contains("one of")).nth(1).unwrap();
-    assert!(list.split_whitespace().eq(["stones=20", "stones=15", "stones=10", "stones=5", "stones=0"]), "{list}");
+    let run = zug("prove take-away --targets")
+        .exits(0)
+        .prints("one of 5 positions");
+    let list = run
+        .out
+        .lines()
+        .skip_while(|line| !line.contains("one of"))
+        .nth(1)
+        .unwrap();
+    assert!(
+        list.split_whitespace().eq([
+            "stones=20",
+            "stones=15",
+            "stones=10",
+            "stones=5",
+            "stones=0"
+        ]),
+        "{list}"
+    );
 
     let (secured, states) = replay("two-heaps --targets", Heaps(3, 2, 0), 1);
     assert_eq!(secured.0, 1);
     let listed = zug("prove two-heaps --targets").exits(0).out;
     for state in &states[1..] {
-        assert_eq!(listed.contains(&format!("({}, {})", state.0, state.1)), state.mover() == 0, "{state:?}");
+        assert_eq!(
+            listed.contains(&format!("({}, {})", state.0, state.1)),
+            state.mover() == 0,
+            "{state:?}"
+        );
     }
     // From (12, 3) it goes to (12, 4), which is listed already, and not to (13, 3).
     assert!(states.len() < replay("two-heaps", Heaps(3, 2, 0), 1).1.len());
@@ -307,7 +470,9 @@ const STRATEGIES: &str = "state s: int = 21\nmove take(n in 1..min(4, s)) { s -=
                           strategy fives: s % 5 == 0\nstrategy not_five: s % 5 == 0 and s != 5\nstrategy anything: true\n";
 
 fn trial(arguments: &str, code: i32) -> Vec<Value> {
-    zug_with_input(&format!("prove - {arguments} --format json"), STRATEGIES).exits(code).objects()
+    zug_with_input(&format!("prove - {arguments} --format json"), STRATEGIES)
+        .exits(code)
+        .objects()
 }
 
 #[test]
@@ -327,19 +492,32 @@ fn a_true_strategy_holds_for_the_winner() {
 #[test]
 fn a_false_strategy_gets_its_shortest_counterexample() {
     let taken = |line: &Value| -> Vec<i64> {
-        assert_eq!([&line["holds"], &line["for"]], [&json!(false), &Value::Null]);
+        assert_eq!(
+            [&line["holds"], &line["for"]],
+            [&json!(false), &Value::Null]
+        );
         let moves = line["counterexample"].as_array().unwrap();
-        moves.iter().map(|name| (1..=4).find(|n| *name == format!("take({n})")).unwrap()).collect()
+        moves
+            .iter()
+            .map(|name| (1..=4).find(|n| *name == format!("take({n})")).unwrap())
+            .collect()
     };
     // It leaves 20, 15 and 10, and has no answer to the next move.
     let play = taken(&trial("not_five", 1)[0]);
-    assert_eq!((play.len(), play[0], play[1] + play[2], play[3] + play[4]), (6, 1, 5, 5));
-    zug_with_input("prove - not_five", STRATEGIES).exits(1).prints("first has no move that follows");
+    assert_eq!(
+        (play.len(), play[0], play[1] + play[2], play[3] + play[4]),
+        (6, 1, 5, 5)
+    );
+    zug_with_input("prove - not_five", STRATEGIES)
+        .exits(1)
+        .prints("first has no move that follows");
 
     // Five moves take at most 20 stones, so the second player can't take the last before the sixth.
     let play = taken(&trial("anything", 1)[0]);
     assert_eq!((play.len(), play.iter().sum()), (6, 21));
-    zug_with_input("prove - anything", STRATEGIES).exits(1).prints("first has followed the strategy and lost");
+    zug_with_input("prove - anything", STRATEGIES)
+        .exits(1)
+        .prints("first has followed the strategy and lost");
 }
 
 #[test]
@@ -366,7 +544,10 @@ fn thin_evidence_gives_no_pattern() {
     }
     for sweep in ["0..13", "'[5 * k for k in 0..30]'"] {
         assert!(
-            !zug(&format!("ask take-away stones={sweep} --where loss")).exits(0).out.contains("pattern"),
+            !zug(&format!("ask take-away stones={sweep} --where loss"))
+                .exits(0)
+                .out
+                .contains("pattern"),
             "{sweep}"
         );
     }
@@ -375,11 +556,22 @@ fn thin_evidence_gives_no_pattern() {
 #[test]
 fn excel_gets_a_byte_order_mark_and_semicolons() {
     let expected = "\u{FEFF}stones;loss;winner\r\n4;false;first\r\n5;true;second\r\n";
-    assert_eq!(zug("ask take-away stones=4..5 loss winner --excel").exits(0).out, expected);
+    assert_eq!(
+        zug("ask take-away stones=4..5 loss winner --excel")
+            .exits(0)
+            .out,
+        expected
+    );
     let sandbox = Sandbox::new();
-    sandbox.write("one.game", "state s: int = 1\nmove take when s > 0 { s -= 1 }\nask \"да; нет\": -s\n");
+    sandbox.write(
+        "one.game",
+        "state s: int = 1\nmove take when s > 0 { s -= 1 }\nask \"да; нет\": -s\n",
+    );
     sandbox.run("ask one.game --excel -o one.csv").exits(0);
-    assert_eq!(std::fs::read_to_string(sandbox.path("one.csv")).unwrap(), "\u{FEFF}\"да; нет\"\r\n-1\r\n");
+    assert_eq!(
+        std::fs::read_to_string(sandbox.path("one.csv")).unwrap(),
+        "\u{FEFF}\"да; нет\"\r\n-1\r\n"
+    );
 }
 
 /// Runs a command on a game whose title, labels and `show` are all `=<x>"\&`, an escape character and `[1m`.
@@ -390,14 +582,26 @@ fn with_awkward_text(command: &str, arguments: &str) -> String {
          move take when s > 0 as {text} {{ s -= 1 }}\nshow {text}\nask {text}: s\nstrategy none_left: false\n",
         r#""=<x>\"\\&""#
     );
-    let run = zug_with_input(&format!("{command} - {arguments}"), &game).exits(arguments.contains("none_left").into());
-    assert!(!run.out.contains(|c: char| c.is_control() && !"\r\n".contains(c)), "{command} {arguments}: {:?}", run.out);
+    let run = zug_with_input(&format!("{command} - {arguments}"), &game)
+        .exits(arguments.contains("none_left").into());
+    assert!(
+        !run.out
+            .contains(|c: char| c.is_control() && !"\r\n".contains(c)),
+        "{command} {arguments}: {:?}",
+        run.out
+    );
     run.out
 }
 
 #[test]
 fn awkward_text_stays_text_on_a_terminal() {
-    let commands = [("solve", ""), ("ask", ""), ("list", "true"), ("prove", ""), ("prove", "--targets")];
+    let commands = [
+        ("solve", ""),
+        ("ask", ""),
+        ("list", "true"),
+        ("prove", ""),
+        ("prove", "--targets"),
+    ];
     for (command, arguments) in commands.into_iter().chain([("prove", "none_left")]) {
         let out = with_awkward_text(command, arguments);
         assert!(out.contains("=<x>\"\\&\u{FFFD}[1m"), "{out}");
@@ -407,10 +611,22 @@ fn awkward_text_stays_text_on_a_terminal() {
 #[test]
 fn awkward_text_stays_text_in_json_and_csv() {
     let parse = |out: String| serde_json::from_str::<Value>(&out).unwrap();
-    assert_eq!(parse(with_awkward_text("ask", "--format json"))["answers"], json!({"=<x>\"\\&\u{1b}[1m": 2}));
-    assert_eq!(parse(with_awkward_text("prove", "--format json"))["nodes"][0]["position"], r#"s=2 word="=<x>\"\\&""#);
-    assert_eq!(with_awkward_text("ask", "--format csv"), "\"'=<x>\"\"\\&\u{FFFD}[1m\"\n2\n");
-    assert_eq!(with_awkward_text("ask", "--excel"), "\u{FEFF}\"'=<x>\"\"\\&\u{FFFD}[1m\"\r\n2\r\n");
+    assert_eq!(
+        parse(with_awkward_text("ask", "--format json"))["answers"],
+        json!({"=<x>\"\\&\u{1b}[1m": 2})
+    );
+    assert_eq!(
+        parse(with_awkward_text("prove", "--format json"))["nodes"][0]["position"],
+        r#"s=2 word="=<x>\"\\&""#
+    );
+    assert_eq!(
+        with_awkward_text("ask", "--format csv"),
+        "\"'=<x>\"\"\\&\u{FFFD}[1m\"\n2\n"
+    );
+    assert_eq!(
+        with_awkward_text("ask", "--excel"),
+        "\u{FEFF}\"'=<x>\"\"\\&\u{FFFD}[1m\"\r\n2\r\n"
+    );
 }
 
 #[test]
@@ -419,16 +635,28 @@ fn awkward_text_stays_text_in_dot() {
         let out = with_awkward_text(command, "--format dot");
         // Graphviz reads entities in labels, so `&` needs one.
         let escaped = out.matches(r#"label="=<x>\"\\&amp;"#).count();
-        assert!(escaped >= 6 && escaped == out.matches("<x>").count(), "a title, three nodes and two edges:\n{out}");
+        assert!(
+            escaped >= 6 && escaped == out.matches("<x>").count(),
+            "a title, three nodes and two edges:\n{out}"
+        );
     }
 }
 
 #[test]
 fn awkward_text_stays_text_in_svg_and_html() {
-    let pictures = [("ask", "s=0..9 --format svg"), ("solve", "s=0..9 --format svg")];
-    let pages = [("prove", "--format html"), ("prove", "--targets --format html")];
+    let pictures = [
+        ("ask", "s=0..9 --format svg"),
+        ("solve", "s=0..9 --format svg"),
+    ];
+    let pages = [
+        ("prove", "--format html"),
+        ("prove", "--targets --format html"),
+    ];
     for (command, arguments) in pictures.into_iter().chain(pages) {
         let out = with_awkward_text(command, arguments);
-        assert!(out.contains("=&lt;x&gt;&quot;\\&amp;") && !out.contains("<x"), "{out}");
+        assert!(
+            out.contains("=&lt;x&gt;&quot;\\&amp;") && !out.contains("<x"),
+            "{out}"
+        );
     }
 }

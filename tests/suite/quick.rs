@@ -10,7 +10,11 @@ fn settings(game: &str) -> &'static [&'static str] {
         "breakthrough" => &["cols=2 rows=5", "cols=3 rows=4"],
         "chomp" => &["", "length=[3,1,1]", "length=[1,0,0]"],
         "coins-in-a-row" => &["", "worth=[10,100,10]"],
-        "connect-four" => &["cols=4 rows=4", "cols=5 rows=3", "cols=4 rows=4 --after '1 2 1 2 1'"],
+        "connect-four" => &[
+            "cols=4 rows=4",
+            "cols=5 rows=3",
+            "cols=4 rows=4 --after '1 2 1 2 1'",
+        ],
         "exam-one-heap" | "exam-overshoot" => &["s=1..45"],
         "graph" => &["at=1..6", "at=1..6 won=[6]", "at=1..6 drawn=[4] lost=[5]"],
         "kalah" => &["pits=2 seeds=1..5", "pits=3 seeds=2"],
@@ -25,12 +29,24 @@ fn settings(game: &str) -> &'static [&'static str] {
 fn quick_agrees_with_the_full_solve_and_its_move_keeps_the_value() {
     let files = files_under(&project("games"), "game");
     assert!(files.len() > 20);
-    for game in files.iter().map(|file| file.file_stem().unwrap().to_str().unwrap()) {
+    for game in files
+        .iter()
+        .map(|file| file.file_stem().unwrap().to_str().unwrap())
+    {
         for settings in settings(game) {
-            let [quick, full] = ["--quick", "--all"]
-                .map(|how| zug(&format!("solve {game} {settings} {how} --format json")).exits(0).objects());
-            assert!(!quick.is_empty() && quick.len() == full.len(), "{game} {settings}");
-            quick.iter().zip(&full).for_each(|(quick, full)| compare(game, quick, full));
+            let [quick, full] = ["--quick", "--all"].map(|how| {
+                zug(&format!("solve {game} {settings} {how} --format json"))
+                    .exits(0)
+                    .objects()
+            });
+            assert!(
+                !quick.is_empty() && quick.len() == full.len(),
+                "{game} {settings}"
+            );
+            quick
+                .iter()
+                .zip(&full)
+                .for_each(|(quick, full)| compare(game, quick, full));
         }
     }
 }
@@ -44,6 +60,13 @@ fn compare(game: &str, quick: &Value, full: &Value) {
     if moves.is_empty() || full["value"] == "loss" && full["score"].is_null() {
         return assert_eq!(quick.get("move"), Some(&json!(null)), "{game}: {quick}");
     }
-    let named = moves.iter().find(|each| each["move"] == quick["move"]).unwrap_or_else(|| panic!("{game}: {quick}"));
-    assert_eq!((&named["value"], &named["score"]), (&full["value"], &full["score"]), "{game}: {quick}");
+    let named = moves
+        .iter()
+        .find(|each| each["move"] == quick["move"])
+        .unwrap_or_else(|| panic!("{game}: {quick}"));
+    assert_eq!(
+        (&named["value"], &named["score"]),
+        (&full["value"], &full["score"]),
+        "{game}: {quick}"
+    );
 }

@@ -32,7 +32,8 @@ pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
 }
 
 pub fn read(path: &Path) -> String {
-    fs::read_to_string(path).unwrap_or_else(|error| panic!("can't read {}: {error}", path.display()))
+    fs::read_to_string(path)
+        .unwrap_or_else(|error| panic!("can't read {}: {error}", path.display()))
 }
 
 /// Fails with all the problems at once.
@@ -71,8 +72,15 @@ impl Sandbox {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_zug"));
         command.args(shlex::split(line).unwrap_or_else(|| panic!("unbalanced quotes in `{line}`")));
-        command.current_dir(self.0.path()).env("HOME", self.0.path()).env("XDG_DATA_HOME", self.path("data"));
-        command.env("ZUG_LANG", "en").env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE").env_remove("COLUMNS");
+        command
+            .current_dir(self.0.path())
+            .env("HOME", self.0.path())
+            .env("XDG_DATA_HOME", self.path("data"));
+        command
+            .env("ZUG_LANG", "en")
+            .env("NO_COLOR", "1")
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("COLUMNS");
         command
     }
 
@@ -83,7 +91,12 @@ impl Sandbox {
     pub fn pipe(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
         let input = input.as_ref();
         let mut command = self.command(line);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             // The command may end without reading it all.
@@ -112,7 +125,10 @@ pub fn zug_with_input(line: &str, input: &str) -> Run {
 /// The answer of `zug ask` to one query about one position.
 #[track_caller]
 pub fn answer(game: &str, query: &str) -> Value {
-    zug(&format!("ask {game} '{query}' --format json")).exits(0).object()["answers"][query].take()
+    zug(&format!("ask {game} '{query}' --format json"))
+        .exits(0)
+        .object()["answers"][query]
+        .take()
 }
 
 pub struct Run {
@@ -125,39 +141,68 @@ pub struct Run {
 impl Run {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, Some(code), "zug {}\n{}{}", self.line, self.out, self.err);
+        assert_eq!(
+            self.code,
+            Some(code),
+            "zug {}\n{}{}",
+            self.line,
+            self.out,
+            self.err
+        );
         self
     }
 
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        assert!(self.out.contains(text), "zug {}: no `{text}` on stdout:\n{}", self.line, self.out);
+        assert!(
+            self.out.contains(text),
+            "zug {}: no `{text}` on stdout:\n{}",
+            self.line,
+            self.out
+        );
         self
     }
 
     #[track_caller]
     pub fn remarks(self, text: &str) -> Self {
-        assert!(self.err.contains(text), "zug {}: no `{text}` on stderr:\n{}", self.line, self.err);
+        assert!(
+            self.err.contains(text),
+            "zug {}: no `{text}` on stderr:\n{}",
+            self.line,
+            self.err
+        );
         self
     }
 
     /// Each line of the output as JSON.
     pub fn objects(&self) -> Vec<Value> {
-        let parse = |line| serde_json::from_str(line).unwrap_or_else(|_| panic!("zug {}: not JSON: {line}", self.line));
+        let parse = |line| {
+            serde_json::from_str(line)
+                .unwrap_or_else(|_| panic!("zug {}: not JSON: {line}", self.line))
+        };
         self.out.lines().map(parse).collect()
     }
 
     /// The same, without what they rest on.
     pub fn results(&self) -> Vec<Value> {
         let mut objects = self.objects();
-        objects.iter_mut().for_each(|object| _ = object.as_object_mut().unwrap().remove("rests_on"));
+        objects
+            .iter_mut()
+            .for_each(|object| _ = object.as_object_mut().unwrap().remove("rests_on"));
         objects
     }
 
     #[track_caller]
     pub fn object(&self) -> Value {
         let mut objects = self.objects();
-        assert_eq!(objects.len(), 1, "zug {}\n{}{}", self.line, self.out, self.err);
+        assert_eq!(
+            objects.len(),
+            1,
+            "zug {}\n{}{}",
+            self.line,
+            self.out,
+            self.err
+        );
         objects.remove(0)
     }
 }

@@ -135,7 +135,10 @@ fn lines_typed_ahead_are_kept() {
 #[test]
 fn a_completed_path_can_be_loaded() {
     let sandbox = Sandbox::new();
-    sandbox.write("my game (1).game", format!("game \"Found\"\n{}", crate::support::COUNTDOWN));
+    sandbox.write(
+        "my game (1).game",
+        format!("game \"Found\"\n{}", crate::support::COUNTDOWN),
+    );
     let mut terminal = Terminal::open(&sandbox, "");
     terminal.enters(":load my\t", "Found");
     terminal.quits();

@@ -19,11 +19,23 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
     while let Some((index, line)) = lines.next() {
         let opening = line.trim_start();
         let info = opening.trim_start_matches('`');
-        let (indent, fence) = (&line[..line.len() - opening.len()], &opening[..opening.len() - info.len()]);
+        let (indent, fence) = (
+            &line[..line.len() - opening.len()],
+            &opening[..opening.len() - info.len()],
+        );
         if fence.len() >= 3 && !info.contains('`') {
-            let body = lines.by_ref().map(|(_, line)| line).take_while(|line| line.trim() != fence);
-            let body = body.map(|line| line.strip_prefix(indent).unwrap_or(line)).collect();
-            blocks.push(Block { line: index + 1, info: info.split_whitespace().collect(), body });
+            let body = lines
+                .by_ref()
+                .map(|(_, line)| line)
+                .take_while(|line| line.trim() != fence);
+            let body = body
+                .map(|line| line.strip_prefix(indent).unwrap_or(line))
+                .collect();
+            blocks.push(Block {
+                line: index + 1,
+                info: info.split_whitespace().collect(),
+                body,
+            });
         }
     }
     blocks
@@ -38,29 +50,53 @@ fn trimmed<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
 fn fits(expected: &[&str], actual: &[&str]) -> bool {
     match expected {
         [] => actual.is_empty(),
-        [dots, rest @ ..] if dots.trim() == "…" => (0..=actual.len()).any(|skip| fits(rest, &actual[skip..])),
+        [dots, rest @ ..] if dots.trim() == "…" => {
+            (0..=actual.len()).any(|skip| fits(rest, &actual[skip..]))
+        }
         [first, rest @ ..] => actual.first() == Some(first) && fits(rest, &actual[1..]),
     }
 }
 
 /// Runs a `$` line, and says how its output differs from the lines below it.
 fn difference(sandbox: &Sandbox, exchange: &[&str]) -> Option<String> {
-    let Some(arguments) = exchange[0].strip_prefix("$ zug").filter(|rest| rest.is_empty() || rest.starts_with(' '))
+    let Some(arguments) = exchange[0]
+        .strip_prefix("$ zug")
+        .filter(|rest| rest.is_empty() || rest.starts_with(' '))
     else {
-        return Some(format!("`{}` is no zug command: it belongs in an `sh` block", exchange[0]));
+        return Some(format!(
+            "`{}` is no zug command: it belongs in an `sh` block",
+            exchange[0]
+        ));
     };
-    let (typed, expected): (Vec<&str>, Vec<&str>) = exchange[1..].iter().partition(|line| line.starts_with("zug> "));
-    let input: String = typed.iter().flat_map(|line| [&line["zug> ".len()..], "\n"]).collect();
+    let (typed, expected): (Vec<&str>, Vec<&str>) = exchange[1..]
+        .iter()
+        .partition(|line| line.starts_with("zug> "));
+    let input: String = typed
+        .iter()
+        .flat_map(|line| [&line["zug> ".len()..], "\n"])
+        .collect();
     let run = sandbox.pipe(arguments, &input);
-    let (expected, actual) = (trimmed(expected), trimmed(run.out.lines().chain(run.err.lines())));
-    (!fits(&expected, &actual))
-        .then(|| format!("{}\n--- the page\n{}\n--- zug\n{}\n", exchange[0], expected.join("\n"), actual.join("\n")))
+    let (expected, actual) = (
+        trimmed(expected),
+        trimmed(run.out.lines().chain(run.err.lines())),
+    );
+    (!fits(&expected, &actual)).then(|| {
+        format!(
+            "{}\n--- the page\n{}\n--- zug\n{}\n",
+            exchange[0],
+            expected.join("\n"),
+            actual.join("\n")
+        )
+    })
 }
 
 fn problems_of(page: &str) -> Vec<String> {
     let (sandbox, mut problems) = (Sandbox::new(), Vec::new());
     for game in files_under(&project("games"), "game") {
-        sandbox.write(game.strip_prefix(project("")).unwrap().to_str().unwrap(), read(&game));
+        sandbox.write(
+            game.strip_prefix(project("")).unwrap().to_str().unwrap(),
+            read(&game),
+        );
     }
     for Block { line, info, body } in blocks(page) {
         if let ["game" | "text", name, ..] = info[..] {
@@ -70,7 +106,10 @@ fn problems_of(page: &str) -> Vec<String> {
             ["game", .., "broken"] => {}
             ["game", name, ..] => {
                 let run = sandbox.run(&format!("check '{name}'"));
-                problems.extend((run.code != Some(0)).then(|| format!("{line}: {name} fails its check\n{}", run.err)));
+                problems.extend(
+                    (run.code != Some(0))
+                        .then(|| format!("{line}: {name} fails its check\n{}", run.err)),
+                );
             }
             ["console", ..] => {
                 let exchanges = body.chunk_by(|_, next| !next.starts_with("$ "));
@@ -87,8 +126,15 @@ fn problems_of(page: &str) -> Vec<String> {
 fn the_docs_show_real_output() {
     let mut problems = Vec::new();
     let readme = Some(project("README.md")).filter(|path| path.exists());
-    for page in readme.into_iter().chain(files_under(&project("docs"), "md")) {
-        problems.extend(problems_of(&read(&page)).iter().map(|problem| format!("{}:{problem}", page.display())));
+    for page in readme
+        .into_iter()
+        .chain(files_under(&project("docs"), "md"))
+    {
+        problems.extend(
+            problems_of(&read(&page))
+                .iter()
+                .map(|problem| format!("{}:{problem}", page.display())),
+        );
     }
     assert_none(&problems);
 }
@@ -98,8 +144,12 @@ fn a_wrong_transcript_is_caught() {
     let page = "```game one.game\nstate s: int = 3\nmove take when s > 0 { s -= 1 }\nexpect win\n```\n\
                 ```console\n$ zug ask one.game plies\n3\n\n$ zug one.game\nzug> s=8\n…\nzug> plies\n8\n```\n";
     assert_none(&problems_of(page));
-    for (right, wrong) in [("\n3\n", "\n4\n"), ("\n8\n", "\n7\n"), ("expect win", "expect loss"), ("$ zug ask", "$ ls")]
-    {
+    for (right, wrong) in [
+        ("\n3\n", "\n4\n"),
+        ("\n8\n", "\n7\n"),
+        ("expect win", "expect loss"),
+        ("$ zug ask", "$ ls"),
+    ] {
         assert_eq!(problems_of(&page.replace(right, wrong)).len(), 1, "{wrong}");
     }
 }

@@ -4,12 +4,13 @@ use serde_json::json;
 
 use crate::support::{COUNTDOWN, project, read, zug, zug_with_input};
 
-const ADDING: &str =
-    "state s: int = 1\nmove add { s += 1 }\nmove double { s *= 2 }\nend when s >= 54: last_mover wins\n";
+const ADDING: &str = "state s: int = 1\nmove add { s += 1 }\nmove double { s *= 2 }\nend when s >= 54: last_mover wins\n";
 
 fn warns_in_every_command(rules: &str, warning: &str) {
     for line in ["check -", "ask - win", "solve -", "prove -"] {
-        zug_with_input(line, rules).exits(0).remarks(&format!("warning[{warning}]"));
+        zug_with_input(line, rules)
+            .exits(0)
+            .remarks(&format!("warning[{warning}]"));
     }
 }
 
@@ -18,9 +19,18 @@ fn what_only_play_shows_is_said_in_every_command() {
     let game = |name: &str| read(&project(&format!("tests/games/{name}.game")));
     warns_in_every_command(&game("ends-out-of-order"), "unreached-end");
     warns_in_every_command(&game("only-one-can-win"), "one-winner");
-    warns_in_every_command(&format!("{COUNTDOWN}end when s == 0: first wins"), "one-winner");
-    warns_in_every_command(&format!("{COUNTDOWN}move jump when s > 9 {{ s = 0 }}"), "unplayed-move");
-    warns_in_every_command("state s: int = 9\nmove take(n in 0..min(3, s)) when s > 0 { s -= n }", "no-effect");
+    warns_in_every_command(
+        &format!("{COUNTDOWN}end when s == 0: first wins"),
+        "one-winner",
+    );
+    warns_in_every_command(
+        &format!("{COUNTDOWN}move jump when s > 9 {{ s = 0 }}"),
+        "unplayed-move",
+    );
+    warns_in_every_command(
+        "state s: int = 9\nmove take(n in 0..min(3, s)) when s > 0 { s -= n }",
+        "no-effect",
+    );
 }
 
 #[test]
@@ -32,7 +42,9 @@ fn a_for_over_finished_starts_is_pointed_out() {
             .remarks("warning[finished-start]")
             .remarks("s=54");
     }
-    zug_with_input(&format!("ask - '{query}'"), ADDING).exits(0).remarks("warning[finished-start]");
+    zug_with_input(&format!("ask - '{query}'"), ADDING)
+        .exits(0)
+        .remarks("warning[finished-start]");
 }
 
 #[test]
@@ -54,7 +66,11 @@ fn right_rules_draw_no_warning() {
     ];
     for rules in games {
         for line in ["check -", "ask - win"] {
-            assert_eq!(zug_with_input(line, &rules).exits(0).err, "", "{line}\n{rules}");
+            assert_eq!(
+                zug_with_input(line, &rules).exits(0).err,
+                "",
+                "{line}\n{rules}"
+            );
         }
     }
     let rules = format!("{COUNTDOWN}move jump when s > 9 {{ s -= 5 }}");
@@ -65,10 +81,17 @@ fn right_rules_draw_no_warning() {
 #[test]
 fn the_shrinking_heap_has_no_hidden_bound() {
     for threshold in [98, 1000] {
-        let line = zug(&format!("ask убывающая-куча порог={threshold} --format json")).exits(0).object();
+        let line = zug(&format!(
+            "ask убывающая-куча порог={threshold} --format json"
+        ))
+        .exits(0)
+        .object();
         let answers: Vec<_> = line["answers"].as_object().unwrap().values().collect();
         let least = 3 * threshold + 3;
-        assert_eq!(json!(answers), json!([least, [least + 2, least + 3], least + 4]));
+        assert_eq!(
+            json!(answers),
+            json!([least, [least + 2, least + 3], least + 4])
+        );
     }
 }
 
@@ -85,27 +108,45 @@ fn arguments_that_went_wrong_get_a_hint() {
         ("'stones >> 1'", "// 2 ** n"),
     ];
     for (arguments, hint) in slips {
-        zug(&format!("ask take-away {arguments}")).exits(2).remarks(hint);
+        zug(&format!("ask take-away {arguments}"))
+            .exits(2)
+            .remarks(hint);
     }
 }
 
 #[test]
 fn the_stats_are_true() {
-    for line in ["solve connect-four", "ask rook-ending n=26 plies", "ask connect-four 'win_in(9)'"] {
-        let run = zug(&format!("{line} --time 300ms --stats")).exits(3).remarks("method: ");
+    for line in [
+        "solve connect-four",
+        "ask rook-ending n=26 plies",
+        "ask connect-four 'win_in(9)'",
+    ] {
+        let run = zug(&format!("{line} --time 300ms --stats"))
+            .exits(3)
+            .remarks("method: ");
         assert!(!run.err.contains("no search"), "{line}: {}", run.err);
     }
-    let sum = zug("ask kayles pins=400 grundy 'win_in(1)' --stats").exits(0).err;
-    let direct_bits = sum.split("indexed directly, ").nth(1).map(|rest| rest.split(' ').next().unwrap().parse::<u32>());
+    let sum = zug("ask kayles pins=400 grundy 'win_in(1)' --stats")
+        .exits(0)
+        .err;
+    let direct_bits = sum
+        .split("indexed directly, ")
+        .nth(1)
+        .map(|rest| rest.split(' ').next().unwrap().parse::<u32>());
     assert!(direct_bits.is_none_or(|bits| bits.unwrap() <= 32), "{sum}");
 }
 
 #[test]
 fn rules_that_the_jit_cannot_compile_are_announced() {
-    let calls: String = (1..20).map(|n| format!("fn f{n}(x: int) = f{0}(x) + f{0}(x + s)\n", n - 1)).collect();
+    let calls: String = (1..20)
+        .map(|n| format!("fn f{n}(x: int) = f{0}(x) + f{0}(x + s)\n", n - 1))
+        .collect();
     let rules = format!(
         "fn f0(x: int) = x % 7\n{calls}state s: int = 1\nmove m when s > 0 and (is_prime(s + 1) or f19(s) > 0) {{ s -= 1 }}"
     );
-    zug_with_input("ask - win --engine jit", &rules).exits(0).prints("true").remarks("warning[not-compiled]");
+    zug_with_input("ask - win --engine jit", &rules)
+        .exits(0)
+        .prints("true")
+        .remarks("warning[not-compiled]");
     assert_eq!(zug_with_input("ask - win", &rules).exits(0).err, "");
 }

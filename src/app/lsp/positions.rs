@@ -25,7 +25,8 @@ impl Positions {
 
     /// A position past the end of its line, or of the file, is that end.
     pub fn offset(&self, position: &Json) -> usize {
-        let [row, column] = ["line", "character"].map(|key| position[key].as_u64().unwrap_or(0) as usize);
+        let [row, column] =
+            ["line", "character"].map(|key| position[key].as_u64().unwrap_or(0) as usize);
         let (line, start) = &self.lines[row.min(self.lines.len() - 1)];
         let mut units = 0;
         let end = line.find(|c: char| {
@@ -38,7 +39,11 @@ impl Positions {
     fn position(&self, offset: usize) -> Json {
         let row = self.lines.partition_point(|line| line.1 <= offset) - 1;
         let (line, start) = &self.lines[row];
-        let ends: Vec<usize> = line.char_indices().map(|(at, _)| at).chain([line.len()]).collect();
+        let ends: Vec<usize> = line
+            .char_indices()
+            .map(|(at, _)| at)
+            .chain([line.len()])
+            .collect();
         // The last place with that offset lies after any accent that tidying joined to its letter.
         let end = ends[ends.partition_point(|&end| start + tidy(&line[..end]).len() <= offset) - 1];
         json!({"line": row, "character": line[..end].encode_utf16().count()})
@@ -61,10 +66,18 @@ mod tests {
     fn positions_count_utf16_units_of_the_text_as_typed() {
         let (positions, text) = Positions::of("\u{feff}a\r\n\"😀\" и\u{306}\u{200b} куча\rz");
         let (start, last) = (text.find("куча").unwrap(), text.len() - 1);
-        for (offset, line, character) in [(start, 1, 9), (start + "куча".len(), 1, 13), (last, 2, 0)] {
+        for (offset, line, character) in
+            [(start, 1, 9), (start + "куча".len(), 1, 13), (last, 2, 0)]
+        {
             let position = json!({"line": line, "character": character});
-            assert_eq!((positions.position(offset), positions.offset(&position)), (position, offset));
+            assert_eq!(
+                (positions.position(offset), positions.offset(&position)),
+                (position, offset)
+            );
         }
-        assert_eq!(positions.offset(&json!({"line": 7, "character": 0})), text.len());
+        assert_eq!(
+            positions.offset(&json!({"line": 7, "character": 0})),
+            text.len()
+        );
     }
 }

@@ -8,7 +8,8 @@ mod run;
 mod term;
 
 use crate::program::tree::{
-    Arithmetic, Comparison, Edit, EndResult, Expr, ExprKind, Family, Program, Statement, SymmetryKind, any_statement,
+    Arithmetic, Comparison, Edit, EndResult, Expr, ExprKind, Family, Program, Statement,
+    SymmetryKind, any_statement,
 };
 use crate::program::{Type, Value};
 use run::{Pick, Run, World};
@@ -17,16 +18,24 @@ use term::{Head, Term, Terms};
 pub fn is_evident(program: &Program, symmetry: &SymmetryKind) -> bool {
     // Such a guard depends on the order of the moves.
     let is_stuck = |part: &Expr| matches!(part.kind, ExprKind::Stuck);
-    if program.families.iter().flat_map(|family| &family.guard).any(|guard| guard.contains(&is_stuck)) {
+    if program
+        .families
+        .iter()
+        .flat_map(|family| &family.guard)
+        .any(|guard| guard.contains(&is_stuck))
+    {
         return false;
     }
-    let mut prover = Prover { program, terms: Terms::default() };
+    let mut prover = Prover {
+        program,
+        terms: Terms::default(),
+    };
     let proved = match symmetry {
         SymmetryKind::SortItems(field) => prover.ignores_order(*field),
         // Exchanges of neighbours give every order.
-        SymmetryKind::SortFields(fields) => {
-            fields.windows(2).try_for_each(|pair| prover.treats_alike(Exchange(pair[0], pair[1])))
-        }
+        SymmetryKind::SortFields(fields) => fields
+            .windows(2)
+            .try_for_each(|pair| prover.treats_alike(Exchange(pair[0], pair[1]))),
         SymmetryKind::Turn(..) | SymmetryKind::Block(_) => None,
     };
     proved.is_some()
@@ -57,7 +66,12 @@ struct Reading {
     picks: Exchange,
 }
 
-const PLAIN: Reading = Reading { sorted: None, fields: Exchange::NONE, params: Exchange::NONE, picks: Exchange::NONE };
+const PLAIN: Reading = Reading {
+    sorted: None,
+    fields: Exchange::NONE,
+    params: Exchange::NONE,
+    picks: Exchange::NONE,
+};
 
 /// The parameters of a move that number items of the sorted list: none, one, or two that differ.
 #[derive(Default)]
@@ -77,12 +91,23 @@ struct Prover<'a> {
 
 impl Prover<'_> {
     fn ignores_order(&mut self, list: usize) -> Option<()> {
-        let reading = Reading { sorted: Some(list), ..PLAIN };
+        let reading = Reading {
+            sorted: Some(list),
+            ..PLAIN
+        };
         self.ends(reading)?;
         for family in &self.program.families {
             let meaning = self.meaning(family, reading)?;
             let is_ordered = picking(self.program, family, Some(list))?.is_ordered;
-            if is_ordered && self.meaning(family, Reading { picks: Exchange(0, 1), ..reading })? != meaning {
+            if is_ordered
+                && self.meaning(
+                    family,
+                    Reading {
+                        picks: Exchange(0, 1),
+                        ..reading
+                    },
+                )? != meaning
+            {
                 return None;
             }
         }
@@ -99,7 +124,13 @@ impl Prover<'_> {
         for family in &self.program.families {
             moves.push(self.meaning(family, PLAIN)?);
             for (a, b) in (0..family.params.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
-                moves.push(self.meaning(family, Reading { params: Exchange(a, b), ..PLAIN })?);
+                moves.push(self.meaning(
+                    family,
+                    Reading {
+                        params: Exchange(a, b),
+                        ..PLAIN
+                    },
+                )?);
             }
         }
         for family in &self.program.families {
@@ -111,9 +142,18 @@ impl Prover<'_> {
     }
 
     fn start(&mut self, reading: Reading) -> Option<Run<'_>> {
-        let fields = (0..self.program.fields.len()).map(|field| self.terms.leaf(Head::Field(reading.fields.of(field))));
-        let world = World { fields: fields.collect::<Option<_>>()?, ..World::default() };
-        Some(Run { terms: &mut self.terms, world, sorted: reading.sorted, loops: 0 })
+        let fields = (0..self.program.fields.len())
+            .map(|field| self.terms.leaf(Head::Field(reading.fields.of(field))));
+        let world = World {
+            fields: fields.collect::<Option<_>>()?,
+            ..World::default()
+        };
+        Some(Run {
+            terms: &mut self.terms,
+            world,
+            sorted: reading.sorted,
+            loops: 0,
+        })
     }
 
     /// The conditions and results in order. Neighbours with one result count as one end.
@@ -126,10 +166,14 @@ impl Prover<'_> {
                 EndResult::Wins(player) => ("wins", vec![run.term(player)?]),
                 EndResult::Loses(player) => ("loses", vec![run.term(player)?]),
                 EndResult::Draw => ("draw", Vec::new()),
-                EndResult::Scores(player, points) => ("scores", vec![run.term(player)?, run.term(points)?]),
+                EndResult::Scores(player, points) => {
+                    ("scores", vec![run.term(player)?, run.term(points)?])
+                }
             };
             let name = self.terms.leaf(Head::Const(name.into()))?;
-            let result = self.terms.make(Head::Tuple, [vec![name], operands].concat())?;
+            let result = self
+                .terms
+                .make(Head::Tuple, [vec![name], operands].concat())?;
             match ends.last_mut() {
                 Some([earlier, same]) if *same == result => {
                     *earlier = self.terms.make(Head::Or, vec![*earlier, condition])?;
@@ -146,13 +190,26 @@ impl Prover<'_> {
         let mut run = self.start(reading)?;
         for (number, &slot) in picking.slots.iter().enumerate() {
             let item = run.terms.leaf(Head::Picked(reading.picks.of(number)))?;
-            run.world.picks.push(Pick { slot, item, is_earlier: picking.is_ordered && number == 0, is_in_place: true });
+            run.world.picks.push(Pick {
+                slot,
+                item,
+                is_earlier: picking.is_ordered && number == 0,
+                is_in_place: true,
+            });
         }
         let mut conditions = Vec::new();
-        for (slot, param) in family.params.iter().enumerate().filter(|(slot, _)| !picking.slots.contains(slot)) {
+        for (slot, param) in family
+            .params
+            .iter()
+            .enumerate()
+            .filter(|(slot, _)| !picking.slots.contains(slot))
+        {
             let name = run.terms.leaf(Head::Param(reading.params.of(slot)))?;
             let domain = run.unordered(&param.domain)?;
-            conditions.push(run.terms.make(Head::Compare(Comparison::In), vec![name, domain])?);
+            conditions.push(
+                run.terms
+                    .make(Head::Compare(Comparison::In), vec![name, domain])?,
+            );
             run.world.locals.insert(slot, name);
         }
         for operand in picking.guard {
@@ -160,7 +217,9 @@ impl Prover<'_> {
         }
         run.block(&family.body)?;
         let mut parts = vec![run.terms.make(Head::And, conditions)?, run.bag()?];
-        parts.extend((0..run.world.fields.len()).map(|field| run.world.fields[reading.fields.of(field)]));
+        parts.extend(
+            (0..run.world.fields.len()).map(|field| run.world.fields[reading.fields.of(field)]),
+        );
         parts.push(run.terms.make(Head::Unordered, run.world.effects)?);
         self.terms.make(Head::Tuple, parts)
     }
@@ -169,14 +228,24 @@ impl Prover<'_> {
 /// `None` if the move could pick one item twice, or picks more than two.
 fn picking<'a>(program: &Program, family: &'a Family, list: Option<usize>) -> Option<Picking<'a>> {
     let guard = match &family.guard {
-        Some(Expr { kind: ExprKind::And(operands), .. }) => operands.iter().collect(),
+        Some(Expr {
+            kind: ExprKind::And(operands),
+            ..
+        }) => operands.iter().collect(),
         guard => guard.iter().collect(),
     };
-    let mut picking = Picking { guard, ..Picking::default() };
-    let Some(list) = list else { return Some(picking) };
+    let mut picking = Picking {
+        guard,
+        ..Picking::default()
+    };
+    let Some(list) = list else {
+        return Some(picking);
+    };
     let ty = &program.fields[list].ty;
     for (slot, param) in family.params.iter().enumerate() {
-        let ExprKind::Range(low, high) = &param.domain.kind else { continue };
+        let ExprKind::Range(low, high) = &param.domain.kind else {
+            continue;
+        };
         if !is_last_index(high, list, ty) || !family.indexes_by(list, slot) {
             continue;
         }
@@ -190,8 +259,13 @@ fn picking<'a>(program: &Program, family: &'a Family, list: Option<usize>) -> Op
     if let [first, second] = picking.slots[..]
         && !picking.is_ordered
     {
-        let relations = picking.guard.iter().map(|operand| relation(operand, first, second));
-        let (index, relation) = relations.enumerate().find_map(|(index, relation)| Some((index, relation?)))?;
+        let relations = picking
+            .guard
+            .iter()
+            .map(|operand| relation(operand, first, second));
+        let (index, relation) = relations
+            .enumerate()
+            .find_map(|(index, relation)| Some((index, relation?)))?;
         picking.is_ordered = relation == Comparison::Less;
         picking.guard.remove(index);
     }
@@ -207,11 +281,19 @@ impl Family {
             }
             _ => false,
         };
-        let in_head = self.params.iter().map(|param| &param.domain).chain(&self.guard).any(|it| it.contains(&is_item));
+        let in_head = self
+            .params
+            .iter()
+            .map(|param| &param.domain)
+            .chain(&self.guard)
+            .any(|it| it.contains(&is_item));
         in_head
             || any_statement(&self.body, &mut |statement| {
                 matches!(statement, Statement::Edit(_, Edit::Pop(index), _) if is_local(index, slot))
-                    || statement.expressions().iter().any(|expr| expr.contains(&is_item))
+                    || statement
+                        .expressions()
+                        .iter()
+                        .any(|expr| expr.contains(&is_item))
             })
     }
 }
@@ -222,7 +304,9 @@ fn is_local(expr: &Expr, slot: usize) -> bool {
 
 fn is_last_index(expr: &Expr, list: usize, ty: &Type) -> bool {
     match (&expr.kind, ty) {
-        (ExprKind::Len(of), _) => ty.first_index() == 1 && matches!(of.kind, ExprKind::Field(field) if field == list),
+        (ExprKind::Len(of), _) => {
+            ty.first_index() == 1 && matches!(of.kind, ExprKind::Field(field) if field == list)
+        }
         (ExprKind::Const(Value::Int(last)), Type::Array(dimension, _)) => {
             i128::from(*last) - i128::from(dimension.first) + 1 == dimension.len as i128
         }
@@ -232,14 +316,21 @@ fn is_last_index(expr: &Expr, list: usize, ty: &Type) -> bool {
 
 /// `i + 1`
 fn is_one_more(expr: &Expr, slot: usize) -> bool {
-    let ExprKind::Arithmetic(first, rest) = &expr.kind else { return false };
-    is_local(first, slot) && matches!(&rest[..], [(Arithmetic::Add, one)] if one.constant() == Some(&Value::Int(1)))
+    let ExprKind::Arithmetic(first, rest) = &expr.kind else {
+        return false;
+    };
+    is_local(first, slot)
+        && matches!(&rest[..], [(Arithmetic::Add, one)] if one.constant() == Some(&Value::Int(1)))
 }
 
 /// `i != j` or `i < j`, either way round.
 fn relation(condition: &Expr, first: usize, second: usize) -> Option<Comparison> {
-    let ExprKind::Compare(left, rest) = &condition.kind else { return None };
-    let [(operator, right)] = &rest[..] else { return None };
+    let ExprKind::Compare(left, rest) = &condition.kind else {
+        return None;
+    };
+    let [(operator, right)] = &rest[..] else {
+        return None;
+    };
     let is_forward = is_local(left, first) && is_local(right, second);
     let is_backward = is_local(left, second) && is_local(right, first);
     match operator {

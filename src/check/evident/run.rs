@@ -6,7 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::term::{Head, Term, Terms};
-use crate::program::tree::{Arithmetic, Binder, Block, Clause, Comparison, Edit, Expr, ExprKind, Statement};
+use crate::program::tree::{
+    Arithmetic, Binder, Block, Clause, Comparison, Edit, Expr, ExprKind, Statement,
+};
 use crate::program::{Conversion, Type};
 
 /// An item of the sorted list that a move's parameter points to.
@@ -45,17 +47,32 @@ impl Run<'_> {
     }
 
     fn pick(&mut self, index: &Expr) -> Option<&mut Pick> {
-        let ExprKind::Local(slot) = index.kind else { return None };
-        self.world.picks.iter_mut().find(|pick| pick.slot == slot && pick.is_in_place)
+        let ExprKind::Local(slot) = index.kind else {
+            return None;
+        };
+        self.world
+            .picks
+            .iter_mut()
+            .find(|pick| pick.slot == slot && pick.is_in_place)
     }
 
     pub fn bag(&mut self) -> Option<Term> {
         let picked = self.world.picks.iter().map(|pick| pick.item);
-        self.terms.make(Head::Bag, picked.chain(self.world.appended.iter().copied()).collect())
+        self.terms.make(
+            Head::Bag,
+            picked.chain(self.world.appended.iter().copied()).collect(),
+        )
     }
 
-    fn applied<'e>(&mut self, head: Head, parts: impl IntoIterator<Item = &'e Expr>) -> Option<Term> {
-        let parts = parts.into_iter().map(|part| self.term(part)).collect::<Option<_>>()?;
+    fn applied<'e>(
+        &mut self,
+        head: Head,
+        parts: impl IntoIterator<Item = &'e Expr>,
+    ) -> Option<Term> {
+        let parts = parts
+            .into_iter()
+            .map(|part| self.term(part))
+            .collect::<Option<_>>()?;
         self.terms.make(head, parts)
     }
 
@@ -78,21 +95,26 @@ impl Run<'_> {
             }
             Len(domain) => {
                 let items = self.unordered(domain)?;
-                self.terms.make(Head::Form(discriminant(&expr.kind)), vec![items])
+                self.terms
+                    .make(Head::Form(discriminant(&expr.kind)), vec![items])
             }
             // These only fail or leave the value as it is.
-            Convert(inner, Conversion::Keep | Conversion::Bound | Conversion::OnBoard) => self.term(inner),
+            Convert(inner, Conversion::Keep | Conversion::Bound | Conversion::OnBoard) => {
+                self.term(inner)
+            }
             Builtin(row, args) => self.applied(Head::Call(std::ptr::from_ref(*row).addr()), args),
             Call(function, args) if !function.reads_position => {
                 self.applied(Head::Call(Arc::as_ptr(function).addr()), args)
             }
             Call(function, args) => self.inlined(&function.body.code, args),
-            Mover | Opponent | Stuck | Pair(..) | Col(_) | Row(_) | List(_) | Range(..) | Not(_) | If(..) => {
+            Mover | Opponent | Stuck | Pair(..) | Col(_) | Row(_) | List(_) | Range(..)
+            | Not(_) | If(..) => {
                 let mut parts = Vec::new();
                 expr.children(&mut |part| parts.push(part));
                 self.applied(Head::Form(discriminant(&expr.kind)), parts)
             }
-            Comprehension(..) | Choices(_) | Slice(..) | Convert(..) | AsSets(..) | Move(..) | Word(..) => None,
+            Comprehension(..) | Choices(_) | Slice(..) | Convert(..) | AsSets(..) | Move(..)
+            | Word(..) => None,
         }
     }
 
@@ -117,7 +139,9 @@ impl Run<'_> {
             }
             Some((Clause::For(Binder::Local(slot), domain), rest)) => {
                 let domain = self.unordered(domain)?;
-                self.world.locals.insert(*slot, self.terms.leaf(Head::Bound(self.loops))?);
+                self.world
+                    .locals
+                    .insert(*slot, self.terms.leaf(Head::Bound(self.loops))?);
                 self.loops += 1;
                 let items = self.comprehension(item, rest)?;
                 self.loops -= 1;
@@ -128,12 +152,29 @@ impl Run<'_> {
     }
 
     fn inlined(&mut self, body: &Block, args: &[Expr]) -> Option<Term> {
-        let [Statement::Return(result)] = &body[..] else { return None };
-        let args: Vec<Term> = args.iter().map(|arg| self.term(arg)).collect::<Option<_>>()?;
-        let mut world = World { locals: args.into_iter().enumerate().collect(), ..self.world.clone() };
+        let [Statement::Return(result)] = &body[..] else {
+            return None;
+        };
+        let args: Vec<Term> = args
+            .iter()
+            .map(|arg| self.term(arg))
+            .collect::<Option<_>>()?;
+        let mut world = World {
+            locals: args.into_iter().enumerate().collect(),
+            ..self.world.clone()
+        };
         // The function's locals are not the move's parameters.
-        world.picks.iter_mut().for_each(|pick| pick.is_in_place = false);
-        Run { terms: self.terms, world, sorted: self.sorted, loops: self.loops }.term(result)
+        world
+            .picks
+            .iter_mut()
+            .for_each(|pick| pick.is_in_place = false);
+        Run {
+            terms: self.terms,
+            world,
+            sorted: self.sorted,
+            loops: self.loops,
+        }
+        .term(result)
     }
 
     fn arithmetic(&mut self, ty: &Type, first: &Expr, rest: &[(Arithmetic, Expr)]) -> Option<Term> {
@@ -163,10 +204,12 @@ impl Run<'_> {
                 _ => self.term(operand)?,
             };
             links.push(match operator {
-                Comparison::Greater => self.terms.make(Head::Compare(Comparison::Less), vec![right, left]),
-                Comparison::GreaterOrEqual => {
-                    self.terms.make(Head::Compare(Comparison::LessOrEqual), vec![right, left])
-                }
+                Comparison::Greater => self
+                    .terms
+                    .make(Head::Compare(Comparison::Less), vec![right, left]),
+                Comparison::GreaterOrEqual => self
+                    .terms
+                    .make(Head::Compare(Comparison::LessOrEqual), vec![right, left]),
                 _ => self.terms.make(Head::Compare(*operator), vec![left, right]),
             }?);
             left = right;
@@ -175,7 +218,9 @@ impl Run<'_> {
     }
 
     pub fn block(&mut self, block: &[Statement]) -> Option<()> {
-        block.iter().try_for_each(|statement| self.statement(statement))
+        block
+            .iter()
+            .try_for_each(|statement| self.statement(statement))
     }
 
     fn statement(&mut self, statement: &Statement) -> Option<()> {
@@ -198,7 +243,9 @@ impl Run<'_> {
         };
         let (name, operand) = effect;
         let name = self.terms.leaf(Head::Const(name.into()))?;
-        self.world.effects.push(self.terms.make(Head::Tuple, vec![name, operand])?);
+        self.world
+            .effects
+            .push(self.terms.make(Head::Tuple, vec![name, operand])?);
         Some(())
     }
 
@@ -210,7 +257,9 @@ impl Run<'_> {
             ExprKind::Index(list, index) if self.is_sorted(list) => self.pick(index)?.item = value,
             ExprKind::Index(list, index) => {
                 let parts = vec![self.term(list)?, self.term(index)?, value];
-                let changed = self.terms.make(Head::Stored(list.ty.first_index()), parts)?;
+                let changed = self
+                    .terms
+                    .make(Head::Stored(list.ty.first_index()), parts)?;
                 return self.store(list, changed);
             }
             _ => return None,
@@ -241,7 +290,9 @@ impl Run<'_> {
     fn branches(&mut self, arms: &[(Expr, Block)], otherwise: &Block) -> Option<()> {
         /// Each arm is a level of recursion.
         const MOST_ARMS: usize = 16;
-        let Some(((condition, body), later)) = arms.split_first() else { return self.block(otherwise) };
+        let Some(((condition, body), later)) = arms.split_first() else {
+            return self.block(otherwise);
+        };
         if arms.len() > MOST_ARMS {
             return None;
         }
@@ -256,7 +307,9 @@ impl Run<'_> {
     /// Makes the world `taken` where the condition holds, and leaves it as it is elsewhere.
     fn join(&mut self, condition: Term, taken: World) -> Option<()> {
         let Run { terms, world, .. } = self;
-        world.locals.retain(|slot, _| taken.locals.contains_key(slot));
+        world
+            .locals
+            .retain(|slot, _| taken.locals.contains_key(slot));
         for (slot, value) in &mut world.locals {
             *value = terms.choice(condition, taken.locals[slot], *value)?;
         }
@@ -273,7 +326,11 @@ impl Run<'_> {
         for (own, other) in lists {
             own.resize(own.len().max(other.len()), absent);
             for (index, value) in own.iter_mut().enumerate() {
-                *value = terms.choice(condition, other.get(index).copied().unwrap_or(absent), *value)?;
+                *value = terms.choice(
+                    condition,
+                    other.get(index).copied().unwrap_or(absent),
+                    *value,
+                )?;
             }
         }
         Some(())

@@ -64,12 +64,18 @@ impl Terms {
     pub fn make(&mut self, head: Head, mut parts: Vec<Term>) -> Option<Term> {
         let is_associative = matches!(head, Head::Sum | Head::Product | Head::And | Head::Or);
         if is_associative {
-            parts = parts.iter().flat_map(|&part| self.operands(&head, part)).collect();
+            parts = parts
+                .iter()
+                .flat_map(|&part| self.operands(&head, part))
+                .collect();
             if let [only] = parts[..] {
                 return Some(only);
             }
         }
-        let is_symmetric = matches!(head, Head::Compare(Comparison::Equal | Comparison::NotEqual));
+        let is_symmetric = matches!(
+            head,
+            Head::Compare(Comparison::Equal | Comparison::NotEqual)
+        );
         if is_associative || is_symmetric || matches!(head, Head::Bag | Head::Unordered) {
             parts.sort_unstable();
         }
@@ -78,10 +84,15 @@ impl Terms {
             return None;
         }
         let shapes = &mut self.shapes;
-        Some(*self.numbers.entry((head, parts)).or_insert_with_key(|shape| {
-            shapes.push(shape.clone());
-            Term(shapes.len() - 1)
-        }))
+        Some(
+            *self
+                .numbers
+                .entry((head, parts))
+                .or_insert_with_key(|shape| {
+                    shapes.push(shape.clone());
+                    Term(shapes.len() - 1)
+                }),
+        )
     }
 
     pub fn leaf(&mut self, head: Head) -> Option<Term> {
@@ -89,11 +100,19 @@ impl Terms {
     }
 
     pub fn choice(&mut self, condition: Term, yes: Term, no: Term) -> Option<Term> {
-        if yes == no { Some(yes) } else { self.make(Head::Choice, vec![condition, yes, no]) }
+        if yes == no {
+            Some(yes)
+        } else {
+            self.make(Head::Choice, vec![condition, yes, no])
+        }
     }
 
     fn operands(&self, head: &Head, term: Term) -> Vec<Term> {
         let (own, parts) = &self.shapes[term.0];
-        if own == head { parts.clone() } else { vec![term] }
+        if own == head {
+            parts.clone()
+        } else {
+            vec![term]
+        }
     }
 }

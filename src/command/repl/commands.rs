@@ -27,33 +27,77 @@ pub struct ReplCommand {
 
 impl ReplCommand {
     pub fn name(&self) -> &'static str {
-        self.usage.trim_start_matches(':').split(' ').next().unwrap_or("")
+        self.usage
+            .trim_start_matches(':')
+            .split(' ')
+            .next()
+            .unwrap_or("")
     }
 }
 
 const fn row(usage: &'static str, action: Action, description: &'static str) -> ReplCommand {
-    ReplCommand { usage, action, description }
+    ReplCommand {
+        usage,
+        action,
+        description,
+    }
 }
 
 pub static COMMANDS: &[ReplCommand] = &[
-    row(":solve [SETTING…]", Action::Shared, "who wins from here, and what each move is worth"),
-    row(":ask [SETTING…] [QUERY…]", Action::Shared, "answer queries, or the file's `ask` lines"),
-    row(":list QUERY", Action::Shared, "the reachable positions where the query holds"),
-    row(":prove [STRATEGY]", Action::Shared, "the winner's strategy, or the test of one that the file declares"),
+    row(
+        ":solve [SETTING…]",
+        Action::Shared,
+        "who wins from here, and what each move is worth",
+    ),
+    row(
+        ":ask [SETTING…] [QUERY…]",
+        Action::Shared,
+        "answer queries, or the file's `ask` lines",
+    ),
+    row(
+        ":list QUERY",
+        Action::Shared,
+        "the reachable positions where the query holds",
+    ),
+    row(
+        ":prove [STRATEGY]",
+        Action::Shared,
+        "the winner's strategy, or the test of one that the file declares",
+    ),
     row(":play", Action::Shared, "play a game from here against zug"),
-    row(":match PLAYER PLAYER…", Action::Shared, "a round robin from here"),
+    row(
+        ":match PLAYER PLAYER…",
+        Action::Shared,
+        "a round robin from here",
+    ),
     row(":check [PATH…]", Action::Shared, "run the `expect`s"),
-    row(":games [NAME]", Action::Shared, "list the bundled games, or print one"),
-    row(":load GAME [SETTING…]", Action::Load, "open a file or a bundled game"),
+    row(
+        ":games [NAME]",
+        Action::Shared,
+        "list the bundled games, or print one",
+    ),
+    row(
+        ":load GAME [SETTING…]",
+        Action::Load,
+        "open a file or a bundled game",
+    ),
     row(":reload", Action::Reload, "read the file again"),
-    row(":edit", Action::Edit, "open the file in your editor, then reload it"),
+    row(
+        ":edit",
+        Action::Edit,
+        "open the file in your editor, then reload it",
+    ),
     row(":show", Action::Show, "draw the position"),
     row(":moves", Action::Moves, "list the legal moves"),
     row(":best", Action::Best, "play a best move"),
     row(":undo", Action::Undo, "take back the last move or setting"),
     row(":reset", Action::Reset, "go back to the start"),
     row(":history", Action::History, "the moves and settings so far"),
-    row(":help [WORD]", Action::Help, "this list, or what a word means"),
+    row(
+        ":help [WORD]",
+        Action::Help,
+        "this list, or what a word means",
+    ),
     row(":quit", Action::Quit, "leave"),
 ];
 
@@ -70,19 +114,35 @@ pub fn in_full(word: &str) -> &str {
 }
 
 pub fn is_command(word: &str) -> bool {
-    word.chars().count() > 1 && COMMANDS.iter().any(|command| command.name() == in_full(word))
+    word.chars().count() > 1
+        && COMMANDS
+            .iter()
+            .any(|command| command.name() == in_full(word))
 }
 
 /// A unique prefix is enough.
 pub fn command_named(typed: &str) -> Result<&'static ReplCommand> {
     let meant = in_full(typed);
-    let hint = match COMMANDS.iter().filter(|command| command.name().starts_with(meant)).collect::<Vec<_>>()[..] {
+    let hint = match COMMANDS
+        .iter()
+        .filter(|command| command.name().starts_with(meant))
+        .collect::<Vec<_>>()[..]
+    {
         [only] => return Ok(only),
         [] => closest(typed, COMMANDS.iter().map(ReplCommand::name))
-            .map_or(text!("`:help` lists them"), |meant| text!("did you mean `{meant}`?", meant = format!(":{meant}"))),
+            .map_or(text!("`:help` lists them"), |meant| {
+                text!("did you mean `{meant}`?", meant = format!(":{meant}"))
+            }),
         ref several => {
-            text!("type one of {names}", names = listing(several.iter().map(|it| format!(":{}", it.name()))))
+            text!(
+                "type one of {names}",
+                names = listing(several.iter().map(|it| format!(":{}", it.name())))
+            )
         }
     };
-    Err(Diagnostic::new(text!("`:{typed}` is not one command", typed)).hint(hint).into())
+    Err(
+        Diagnostic::new(text!("`:{typed}` is not one command", typed))
+            .hint(hint)
+            .into(),
+    )
 }

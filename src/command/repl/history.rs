@@ -30,7 +30,13 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn new(words: &[String], Start { checker, state, .. }: Start) -> Self {
-        Self { words: words.to_vec(), checker, state, points: [0; 2], history: Vec::new() }
+        Self {
+            words: words.to_vec(),
+            checker,
+            state,
+            points: [0; 2],
+            history: Vec::new(),
+        }
     }
 
     /// The moves and settings so far, as they could be typed again.
@@ -39,7 +45,10 @@ impl Loaded {
     }
 
     pub fn base(&self) -> Base {
-        Base { checker: self.checker.clone(), state: Some(self.state.clone()) }
+        Base {
+            checker: self.checker.clone(),
+            state: Some(self.state.clone()),
+        }
     }
 
     fn record(&mut self, typed: String) {
@@ -64,15 +73,21 @@ impl Loaded {
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        let step = self.history.pop().ok_or_else(|| text!("there is nothing to undo"))?;
+        let step = self
+            .history
+            .pop()
+            .ok_or_else(|| text!("there is nothing to undo"))?;
         self.restore(step);
         Ok(())
     }
 
     /// The params stay as they were last set, and so does the history up to there.
     pub fn reset(&mut self) {
-        let kept =
-            self.history.iter().rposition(|step| step.checker.params != self.checker.params).map_or(0, |last| last + 1);
+        let kept = self
+            .history
+            .iter()
+            .rposition(|step| step.checker.params != self.checker.params)
+            .map_or(0, |last| last + 1);
         let step = self.history.drain(kept..).next();
         step.into_iter().for_each(|step| self.restore(step));
     }

@@ -11,14 +11,30 @@ use crate::game::{Children, Ending, Machine, Turn};
 use crate::program::{Program, State};
 
 pub fn check(text: &str, budget: &Budget) -> Result<Arc<Program>> {
-    Checker::new(Rulebook::read(&Source::new("test.game", text)), Params::default(), budget).program().cloned()
+    Checker::new(
+        Rulebook::read(&Source::new("test.game", text)),
+        Params::default(),
+        budget,
+    )
+    .program()
+    .cloned()
 }
 
 /// All that a person would read in an error.
 fn wording(error: &Error) -> String {
     let each = error.diagnostics().into_iter();
-    each.map(|it| format!("{:?}", (it.message, it.span.map(|at| (at.range(), at.quote())), it.notes, it.hint)))
-        .collect()
+    each.map(|it| {
+        format!(
+            "{:?}",
+            (
+                it.message,
+                it.span.map(|at| (at.range(), at.quote())),
+                it.notes,
+                it.hint
+            )
+        )
+    })
+    .collect()
 }
 
 type Outcome<T> = Result<T, String>;
@@ -29,7 +45,17 @@ struct Widening(Arc<Engine>);
 
 impl Widening {
     fn new(program: &Arc<Program>, backend: Backend, budget: &Budget) -> Option<Self> {
-        Engine::new(program, &program.start, Options { backend, no_symmetry: false }, budget).ok().map(Self)
+        Engine::new(
+            program,
+            &program.start,
+            Options {
+                backend,
+                no_symmetry: false,
+            },
+            budget,
+        )
+        .ok()
+        .map(Self)
     }
 
     fn at<T>(&mut self, state: &State, work: impl Fn(&Engine, &[u64]) -> Result<T>) -> Outcome<T> {
@@ -50,14 +76,25 @@ impl Widening {
                 let state = engine.unpack(key);
                 // Stray bits would make two keys of one position.
                 let is_tidy = engine.pack(&state).is_ok_and(|tidy| tidy[..] == *key);
-                is_tidy.then(|| (state, children.turn(index))).ok_or_else(|| Error::new("a child has stray bits"))
+                is_tidy
+                    .then(|| (state, children.turn(index)))
+                    .ok_or_else(|| Error::new("a child has stray bits"))
             };
-            Ok((ending, children.positions().enumerate().map(child).collect::<Result<_>>()?))
+            Ok((
+                ending,
+                children
+                    .positions()
+                    .enumerate()
+                    .map(child)
+                    .collect::<Result<_>>()?,
+            ))
         })
     }
 
     fn ending(&mut self, state: &State) -> Outcome<Option<Ending>> {
-        self.at(state, |engine, key| engine.ending(key, &mut Children::new(engine.bits())))
+        self.at(state, |engine, key| {
+            engine.ending(key, &mut Children::new(engine.bits()))
+        })
     }
 
     fn estimate(&mut self, state: &State) -> Outcome<Option<i64>> {
@@ -65,20 +102,32 @@ impl Widening {
     }
 
     fn canonical(&mut self, state: &State) -> Outcome<State> {
-        self.at(state, |engine, key| canonical(engine, key).map(|key| engine.unpack(&key)))
+        self.at(state, |engine, key| {
+            canonical(engine, key).map(|key| engine.unpack(&key))
+        })
     }
 
     /// Which member stands for a class depends on the layout, so both are put in one.
     fn are_alike(&mut self, a: &State, b: &State) -> Outcome<bool> {
-        self.at(a, |engine, a| Ok(canonical(engine, a)? == canonical(engine, &engine.pack(b)?)?))
+        self.at(a, |engine, a| {
+            Ok(canonical(engine, a)? == canonical(engine, &engine.pack(b)?)?)
+        })
     }
 
     /// Whether compiled code expands and ends the position with no help from the interpreter.
     fn is_native(&mut self, state: &State) -> bool {
         self.at(state, |engine, key| {
             let (mut children, budget) = (Children::new(engine.bits()), &engine.budget);
-            Ok(engine.expand.code(engine).and_then(|code| code.expand(key, &mut children, budget)).is_some()
-                && engine.ending.code(engine).and_then(|code| code.ending(key, &mut children, budget)).is_some())
+            Ok(engine
+                .expand
+                .code(engine)
+                .and_then(|code| code.expand(key, &mut children, budget))
+                .is_some()
+                && engine
+                    .ending
+                    .code(engine)
+                    .and_then(|code| code.ending(key, &mut children, budget))
+                    .is_some())
         }) == Ok(true)
     }
 }
@@ -114,39 +163,81 @@ pub struct Plays<'a> {
     pub begin_narrow: bool,
 }
 
-fn same<T: PartialEq + std::fmt::Debug>(what: &str, state: &State, expected: &T, found: &T) -> Outcome<()> {
+fn same<T: PartialEq + std::fmt::Debug>(
+    what: &str,
+    state: &State,
+    expected: &T,
+    found: &T,
+) -> Outcome<()> {
     if expected == found {
         return Ok(());
     }
-    Err(format!("{what} differs at {state:?}\ninterpreter: {expected:?}\njit: {found:?}"))
+    Err(format!(
+        "{what} differs at {state:?}\ninterpreter: {expected:?}\njit: {found:?}"
+    ))
 }
 
 /// Fails with the first difference.
 pub fn compare(program: &Arc<Program>, plays: &Plays, budget: &Budget) -> Outcome<Tally> {
-    let (mut tally, mut rng, mut seen) = (Tally::default(), Rng::with_seed(1), Vec::<(State, _)>::new());
-    let engines = [Backend::Interpreter, Backend::Jit].map(|backend| Widening::new(program, backend, budget));
-    let [Some(mut reference), Some(mut jit)] = engines else { return Ok(tally) };
+    let (mut tally, mut rng, mut seen) = (
+        Tally::default(),
+        Rng::with_seed(1),
+        Vec::<(State, _)>::new(),
+    );
+    let engines =
+        [Backend::Interpreter, Backend::Jit].map(|backend| Widening::new(program, backend, budget));
+    let [Some(mut reference), Some(mut jit)] = engines else {
+        return Ok(tally);
+    };
     for start in plays.starts {
         let mut next = Some(start.clone());
         for _ in 0..plays.plies {
             let Some(state) = next.take() else { break };
-            let known = seen.iter().position(|(known, _)| *known == state).unwrap_or_else(|| {
-                seen.push((state.clone(), reference.expand(&state)));
-                seen.len() - 1
-            });
-            next = seen[known].1.as_ref().ok().and_then(|(_, all)| rng.choice(all)).map(|(child, _)| child.clone());
+            let known = seen
+                .iter()
+                .position(|(known, _)| *known == state)
+                .unwrap_or_else(|| {
+                    seen.push((state.clone(), reference.expand(&state)));
+                    seen.len() - 1
+                });
+            next = seen[known]
+                .1
+                .as_ref()
+                .ok()
+                .and_then(|(_, all)| rng.choice(all))
+                .map(|(child, _)| child.clone());
         }
     }
     for (state, expansion) in seen.iter().filter(|_| !plays.begin_narrow) {
-        let children = expansion.iter().flat_map(|(_, all)| all).map(|(child, _)| child);
-        children.chain([state]).for_each(|state| _ = jit.at(state, |_, _| Ok(())));
+        let children = expansion
+            .iter()
+            .flat_map(|(_, all)| all)
+            .map(|(child, _)| child);
+        children
+            .chain([state])
+            .for_each(|state| _ = jit.at(state, |_, _| Ok(())));
     }
     for (state, expansion) in &seen {
         same("expand", state, expansion, &jit.expand(state))?;
-        same("ending", state, &reference.ending(state), &jit.ending(state))?;
-        same("estimate", state, &reference.estimate(state), &jit.estimate(state))?;
+        same(
+            "ending",
+            state,
+            &reference.ending(state),
+            &jit.ending(state),
+        )?;
+        same(
+            "estimate",
+            state,
+            &reference.estimate(state),
+            &jit.estimate(state),
+        )?;
         match jit.canonical(state) {
-            Ok(least) => same("the class", state, &Ok(true), &reference.are_alike(state, &least))?,
+            Ok(least) => same(
+                "the class",
+                state,
+                &Ok(true),
+                &reference.are_alike(state, &least),
+            )?,
             error => same("canonicalize", state, &reference.canonical(state), &error)?,
         }
         match expansion {

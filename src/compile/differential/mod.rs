@@ -10,10 +10,33 @@ use crate::base::{Budget, Result};
 
 impl Sample {
     /// Compares the engines under these rules, from each of the sample's starts. Fails if the checker refuses the rules.
-    pub fn compare(&self, rules: &str, begin_narrow: bool, budget: &Budget) -> Result<Result<Tally, String>> {
-        let start = |text| Ok(check(&format!("{text}move up when n < 0 {{ n += 1 }}"), budget)?.start.clone());
-        let starts = self.declarations.iter().map(start).collect::<Result<Vec<_>>>()?;
+    pub fn compare(
+        &self,
+        rules: &str,
+        begin_narrow: bool,
+        budget: &Budget,
+    ) -> Result<Result<Tally, String>> {
+        let start = |text| {
+            Ok(
+                check(&format!("{text}move up when n < 0 {{ n += 1 }}"), budget)?
+                    .start
+                    .clone(),
+            )
+        };
+        let starts = self
+            .declarations
+            .iter()
+            .map(start)
+            .collect::<Result<Vec<_>>>()?;
         let program = check(&format!("{}{rules}", self.declarations[0]), budget)?;
-        Ok(compare(&program, &Plays { starts: &starts, plies: 4, begin_narrow }, budget))
+        Ok(compare(
+            &program,
+            &Plays {
+                starts: &starts,
+                plies: 4,
+                begin_narrow,
+            },
+            budget,
+        ))
     }
 }

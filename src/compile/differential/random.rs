@@ -163,33 +163,74 @@ struct Writer {
 }
 
 fn pick<'a>(rng: &mut Rng, options: &'a str) -> &'a str {
-    rng.choice(options.split(['¦', '\n']).collect::<Vec<_>>()).unwrap().trim()
+    rng.choice(options.split(['¦', '\n']).collect::<Vec<_>>())
+        .unwrap()
+        .trim()
 }
 
-fn list(rng: &mut Rng, lengths: std::ops::RangeInclusive<usize>, item: impl Fn(&mut Rng) -> String) -> String {
-    format!("[{}]", (0..rng.usize(lengths)).map(|_| item(rng)).collect::<Vec<_>>().join(", "))
+fn list(
+    rng: &mut Rng,
+    lengths: std::ops::RangeInclusive<usize>,
+    item: impl Fn(&mut Rng) -> String,
+) -> String {
+    format!(
+        "[{}]",
+        (0..rng.usize(lengths))
+            .map(|_| item(rng))
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 impl Sample {
     #[cfg(test)]
     pub fn new(seed: u64) -> Self {
-        let mut writer = Writer { rng: Rng::with_seed(seed), ..Writer::default() };
-        Self { declarations: writer.declarations(), rules: writer.rules() }
+        let mut writer = Writer {
+            rng: Rng::with_seed(seed),
+            ..Writer::default()
+        };
+        Self {
+            declarations: writer.declarations(),
+            rules: writer.rules(),
+        }
     }
 
     pub fn steered_by(bytes: &[u8]) -> Self {
         let (seed, rest) = bytes.split_first_chunk().unwrap_or((&[0; 8], bytes));
-        let (rng, steering) = (Rng::with_seed(u64::from_le_bytes(*seed)), rest.iter().rev().copied().collect());
-        let mut writer = Writer { rng, steering, ..Writer::default() };
-        Self { declarations: writer.declarations(), rules: writer.rules() }
+        let (rng, steering) = (
+            Rng::with_seed(u64::from_le_bytes(*seed)),
+            rest.iter().rev().copied().collect(),
+        );
+        let mut writer = Writer {
+            rng,
+            steering,
+            ..Writer::default()
+        };
+        Self {
+            declarations: writer.declarations(),
+            rules: writer.rules(),
+        }
     }
 }
 
 impl Writer {
     fn declarations(&mut self) -> Vec<String> {
-        const EXTREMES: &str = "9223372036854775807 ¦ -9223372036854775807 - 1 ¦ 4294967296 ¦ -3037000500 ¦ 5 ¦ -1";
+        const EXTREMES: &str =
+            "9223372036854775807 ¦ -9223372036854775807 - 1 ¦ 4294967296 ¦ -3037000500 ¦ 5 ¦ -1";
         let rng = &mut self.rng;
-        let sizes = [(1, 1), (3, 3), (4, 2), (1, 9), (5, 5), (7, 6), (8, 8), (13, 5), (11, 11), (70, 2), (20, 20)];
+        let sizes = [
+            (1, 1),
+            (3, 3),
+            (4, 2),
+            (1, 9),
+            (5, 5),
+            (7, 6),
+            (8, 8),
+            (13, 5),
+            (11, 11),
+            (70, 2),
+            (20, 20),
+        ];
         let (cols, rows) = rng.choice(sizes).unwrap();
         let (held, marks, values) = rng
             .choice([
@@ -199,79 +240,207 @@ impl Writer {
             ])
             .unwrap();
         (self.values, self.is_square) = (values.split(' ').collect(), cols == rows);
-        let (low, high) = rng.choice([(0, 3), (-4, 11), (-100, 100), (0, 1000), (-70_000, 5_000_000_000)]).unwrap();
+        let (low, high) = rng
+            .choice([
+                (0, 3),
+                (-4, 11),
+                (-100, 100),
+                (0, 1000),
+                (-70_000, 5_000_000_000),
+            ])
+            .unwrap();
         let (bounded, room) = (format!("{low}..{high}"), rng.choice([4, 6, 30]).unwrap());
         let item = if rng.bool() { "int" } else { &bounded };
-        let int = |rng: &mut Rng| if rng.u8(..8) == 0 { rng.i64(low..=high) } else { rng.i64(0..=3) }.to_string();
+        let int = |rng: &mut Rng| {
+            if rng.u8(..8) == 0 {
+                rng.i64(low..=high)
+            } else {
+                rng.i64(0..=3)
+            }
+            .to_string()
+        };
         let cell = |rng: &mut Rng| format!("({}, {})", rng.i64(1..=cols), rng.i64(1..=rows));
         let small = |rng: &mut Rng| list(rng, 0..=3, |rng| rng.u8(1..=3).to_string());
-        let pair = |rng: &mut Rng| format!("({}, {})", rng.i64(-1..=cols + 1), rng.i64(-1..=rows + 1));
+        let pair =
+            |rng: &mut Rng| format!("({}, {})", rng.i64(-1..=cols + 1), rng.i64(-1..=rows + 1));
         let picture = |rng: &mut Rng| {
-            let (usual, odds) = (rng.choice(marks.chars().collect::<Vec<_>>()).unwrap(), rng.u8(1..5));
-            let mut mark =
-                |_| if rng.u8(..odds) == 0 { marks.as_bytes()[rng.usize(..marks.len())] as char } else { usual };
-            format!("\"{}\"", (0..rows).map(|_| (0..cols).map(&mut mark).collect()).collect::<Vec<String>>().join("/"))
+            let (usual, odds) = (
+                rng.choice(marks.chars().collect::<Vec<_>>()).unwrap(),
+                rng.u8(1..5),
+            );
+            let mut mark = |_| {
+                if rng.u8(..odds) == 0 {
+                    marks.as_bytes()[rng.usize(..marks.len())] as char
+                } else {
+                    usual
+                }
+            };
+            format!(
+                "\"{}\"",
+                (0..rows)
+                    .map(|_| (0..cols).map(&mut mark).collect())
+                    .collect::<Vec<String>>()
+                    .join("/")
+            )
         };
         let members = pick(rng, "1..3 ¦ -2..9 ¦ [3, 1, 70, 2, 0] ¦ 0..80");
         let mut fields: Vec<Field> = vec![
-            ("n", "int".into(), Box::new(|rng| rng.i64(-20..20).to_string())),
+            (
+                "n",
+                "int".into(),
+                Box::new(|rng| rng.i64(-20..20).to_string()),
+            ),
             ("m", bounded.clone(), Box::new(int)),
-            ("k", "1..3".into(), Box::new(|rng| rng.i64(1..=3).to_string())),
-            ("big", "int".into(), Box::new(|rng| pick(rng, EXTREMES).into())),
-            ("flag", "bool".into(), Box::new(|rng| rng.bool().to_string())),
-            ("who", "player".into(), Box::new(|rng| pick(rng, "first ¦ second").into())),
-            ("owner", "player?".into(), Box::new(|rng| pick(rng, "first ¦ second ¦ empty").into())),
+            (
+                "k",
+                "1..3".into(),
+                Box::new(|rng| rng.i64(1..=3).to_string()),
+            ),
+            (
+                "big",
+                "int".into(),
+                Box::new(|rng| pick(rng, EXTREMES).into()),
+            ),
+            (
+                "flag",
+                "bool".into(),
+                Box::new(|rng| rng.bool().to_string()),
+            ),
+            (
+                "who",
+                "player".into(),
+                Box::new(|rng| pick(rng, "first ¦ second").into()),
+            ),
+            (
+                "owner",
+                "player?".into(),
+                Box::new(|rng| pick(rng, "first ¦ second ¦ empty").into()),
+            ),
             ("at", "cell[cols, rows]".into(), Box::new(cell)),
             ("j", "int".into(), Box::new(int)),
-            ("trail", "list[12] of cell[cols, rows]".into(), Box::new(|rng| list(rng, 0..=3, cell))),
-            ("spots", "set of cells(cols, rows)".into(), Box::new(|rng| list(rng, 0..=5, cell))),
-            ("piece", "Piece".into(), Box::new(|rng| pick(rng, "pawn ¦ rook ¦ knight ¦ queen").into())),
-            ("marks", "array[Piece] of bool".into(), Box::new(|rng| list(rng, 4..=4, |rng| rng.bool().to_string()))),
+            (
+                "trail",
+                "list[12] of cell[cols, rows]".into(),
+                Box::new(|rng| list(rng, 0..=3, cell)),
+            ),
+            (
+                "spots",
+                "set of cells(cols, rows)".into(),
+                Box::new(|rng| list(rng, 0..=5, cell)),
+            ),
+            (
+                "piece",
+                "Piece".into(),
+                Box::new(|rng| pick(rng, "pawn ¦ rook ¦ knight ¦ queen").into()),
+            ),
+            (
+                "marks",
+                "array[Piece] of bool".into(),
+                Box::new(|rng| list(rng, 4..=4, |rng| rng.bool().to_string())),
+            ),
             (
                 "word",
                 "list[9] of letter".into(),
                 Box::new(|rng| list(rng, 0..=3, |rng| pick(rng, "'a' ¦ 'b' ¦ 'я'").into())),
             ),
-            ("bags", format!("list[4] of set of {members}"), Box::new(|rng| list(rng, 0..=2, small))),
-            ("boards", format!("array[2] of grid[cols, rows]{held}"), Box::new(|rng| list(rng, 2..=2, picture))),
+            (
+                "bags",
+                format!("list[4] of set of {members}"),
+                Box::new(|rng| list(rng, 0..=2, small)),
+            ),
+            (
+                "boards",
+                format!("array[2] of grid[cols, rows]{held}"),
+                Box::new(|rng| list(rng, 2..=2, picture)),
+            ),
             ("far", "cell".into(), Box::new(pair)),
-            ("xs", format!("list[{room}] of {item}"), Box::new(|rng| list(rng, 0..=4, int))),
+            (
+                "xs",
+                format!("list[{room}] of {item}"),
+                Box::new(|rng| list(rng, 0..=4, int)),
+            ),
             (
                 "xss",
                 format!("list[4] of list[{room}] of {item}"),
                 Box::new(|rng| list(rng, 0..=3, |rng| list(rng, 0..=3, int))),
             ),
-            ("path", format!("list[{room}] of cell"), Box::new(|rng| list(rng, 0..=3, pair))),
+            (
+                "path",
+                format!("list[{room}] of cell"),
+                Box::new(|rng| list(rng, 0..=3, pair)),
+            ),
             ("bag", format!("set of {members}"), Box::new(small)),
-            ("row", format!("array[-1..1] of {item}"), Box::new(|rng| list(rng, 3..=3, int))),
+            (
+                "row",
+                format!("array[-1..1] of {item}"),
+                Box::new(|rng| list(rng, 3..=3, int)),
+            ),
             (
                 "by",
                 format!("array[player, 3] of {item}"),
                 Box::new(|rng| list(rng, 2..=2, |rng| list(rng, 3..=3, int))),
             ),
-            ("board", format!("grid[cols, rows]{held}"), Box::new(picture)),
-            ("spare", format!("grid[cols, rows]{held}"), Box::new(picture)),
+            (
+                "board",
+                format!("grid[cols, rows]{held}"),
+                Box::new(picture),
+            ),
+            (
+                "spare",
+                format!("grid[cols, rows]{held}"),
+                Box::new(picture),
+            ),
         ];
         rng.shuffle(&mut fields);
         let share = rng.u8(1..=8);
-        self.states = fields.iter().map(|field| field.0).filter(|&name| name == "n" || rng.u8(..10) < share).collect();
-        let head = format!("const cols = {cols}\nconst rows = {rows}\nenum Piece {{ pawn, rook, knight, queen }}\n");
+        self.states = fields
+            .iter()
+            .map(|field| field.0)
+            .filter(|&name| name == "n" || rng.u8(..10) < share)
+            .collect();
+        let head = format!(
+            "const cols = {cols}\nconst rows = {rows}\nenum Piece {{ pawn, rook, knight, queen }}\n"
+        );
         let mut declare = |(name, ty, value): &Field| {
-            format!("{} {name}: {ty} = {}\n", if self.states.contains(name) { "state" } else { "param" }, value(rng))
+            format!(
+                "{} {name}: {ty} = {}\n",
+                if self.states.contains(name) {
+                    "state"
+                } else {
+                    "param"
+                },
+                value(rng)
+            )
         };
-        (0..8).map(|_| head.clone() + &fields.iter().map(&mut declare).collect::<String>()).collect()
+        (0..8)
+            .map(|_| head.clone() + &fields.iter().map(&mut declare).collect::<String>())
+            .collect()
     }
 
     fn rules(&mut self) -> String {
-        let local = |kind, name: &str| Local { kind, name: name.into(), is_mutable: false };
+        let local = |kind, name: &str| Local {
+            kind,
+            name: name.into(),
+            is_mutable: false,
+        };
         self.locals = vec![local('I', "given"), local('L', "items")];
         self.special = "if @B { return @I }";
-        let mut text = self.fill("fn f(given: int, items: list[999] of int) {;@Xreturn @I;};", 2);
+        let mut text = self.fill(
+            "fn f(given: int, items: list[999] of int) {;@Xreturn @I;};",
+            2,
+        );
         self.special = "if @B { return @L }";
-        text += &self.fill("fn h(items: list[999] of int, given: int) {;@Xreturn @L;};", 2);
+        text += &self.fill(
+            "fn h(items: list[999] of int, given: int) {;@Xreturn @L;};",
+            2,
+        );
         let is_scoring = self.rng.u8(..3) == 0;
         (self.locals, self.in_move) = (Vec::new(), true);
-        self.special = if is_scoring { "require @B ¦ gain @I ¦ if @B { again }" } else { "require @B ¦ n = @I" };
+        self.special = if is_scoring {
+            "require @B ¦ gain @I ¦ if @B { again }"
+        } else {
+            "require @B ¦ n = @I"
+        };
         for index in 0..self.rng.usize(1..=2) {
             let moves = "{;@X} ¦ when @B {;@X} ¦ when stuck or @B {;@X} ¦ I|($ in @D) {;&X} ¦ L|($ in @N) {;&X}
                 I|($ in @D, $b in &D) when &B {;&X} ¦ C|($ in @Q) when &B {;&X} ¦ {;n = @I;} ¦ {;require @B;}";
@@ -279,7 +448,9 @@ impl Writer {
             text += &format!("move go{index} {}\n", self.fill(template, 3));
         }
         let ends = match is_scoring {
-            true => "end when @B and @B: @P scores @I ¦ end when stuck: mover scores @I ¦ end when n == 5: draw",
+            true => {
+                "end when @B and @B: @P scores @I ¦ end when stuck: mover scores @I ¦ end when n == 5: draw"
+            }
             false => {
                 "end when @B and @B: @P wins ¦ end when stuck and @B: @P loses ¦ end when stuck: draw ¦ end when n == 5: draw"
             }
@@ -290,7 +461,9 @@ impl Writer {
         }
         let symmetry = pick(&mut self.rng, SYMMETRIES);
         let mut words = symmetry.split(|letter: char| !letter.is_alphabetic());
-        if words.all(|word| self.states.contains(&word) || PLACES.iter().all(|place| place.1 != word)) {
+        if words
+            .all(|word| self.states.contains(&word) || PLACES.iter().all(|place| place.1 != word))
+        {
             text += symmetry;
         }
         text
@@ -304,7 +477,11 @@ impl Writer {
         while let Some(letter) = letters.next() {
             let outer = self.locals.len();
             if letter == '&' {
-                self.locals.extend(bound.chars().map(|kind| Local { kind, name: name.clone(), is_mutable: false }));
+                self.locals.extend(bound.chars().map(|kind| Local {
+                    kind,
+                    name: name.clone(),
+                    is_mutable: false,
+                }));
             }
             match letter {
                 '$' => text += &name,
@@ -320,29 +497,52 @@ impl Writer {
 
     fn grow(&mut self, kind: char, depth: u32) -> String {
         if let Some(byte) = self.steering.pop() {
-            self.rng.seed(u64::from(byte) << 32 | self.steering.len() as u64);
+            self.rng
+                .seed(u64::from(byte) << 32 | self.steering.len() as u64);
         }
         match kind {
             'X' | 'Y' => return self.block(kind == 'Y', depth),
             'V' => return self.rng.choice(&self.values).unwrap().to_string(),
-            'T' if self.is_square => return format!("{}(board)", pick(&mut self.rng, "rotate ¦ transpose")),
+            'T' if self.is_square => {
+                return format!("{}(board)", pick(&mut self.rng, "rotate ¦ transpose"));
+            }
             'T' => return "board".into(),
             _ => {}
         }
         let is_leaf = depth == 0 || self.rng.u8(..4) == 0;
-        let locals: Vec<_> = self.locals.iter().filter(|local| local.kind == kind).collect();
-        if let Some(local) = self.rng.choice(locals).filter(|_| is_leaf && self.rng.u8(..3) > 0) {
+        let locals: Vec<_> = self
+            .locals
+            .iter()
+            .filter(|local| local.kind == kind)
+            .collect();
+        if let Some(local) = self
+            .rng
+            .choice(locals)
+            .filter(|_| is_leaf && self.rng.u8(..3) > 0)
+        {
             return local.name.clone();
         }
         let template = pick(&mut self.rng, templates(kind)[usize::from(!is_leaf)]);
         let recurses = !self.in_move && (template.starts_with("f(") || template.starts_with("h("));
-        if recurses { self.grow(kind, depth) } else { self.fill(template, depth) }
+        if recurses {
+            self.grow(kind, depth)
+        } else {
+            self.fill(template, depth)
+        }
     }
 
     fn places(&self, kind: char) -> Vec<String> {
-        let fields = PLACES.iter().filter(|place| self.in_move && place.0 == kind && self.states.contains(&place.1));
-        let locals = self.locals.iter().filter(|local| local.kind == kind && local.is_mutable);
-        fields.map(|place| place.2.to_owned()).chain(locals.map(|local| local.name.clone())).collect()
+        let fields = PLACES
+            .iter()
+            .filter(|place| self.in_move && place.0 == kind && self.states.contains(&place.1));
+        let locals = self
+            .locals
+            .iter()
+            .filter(|local| local.kind == kind && local.is_mutable);
+        fields
+            .map(|place| place.2.to_owned())
+            .chain(locals.map(|local| local.name.clone()))
+            .collect()
     }
 
     fn place(&mut self, kind: char) -> String {
@@ -363,8 +563,10 @@ impl Writer {
             };
             let template = loop {
                 let template = pick(&mut self.rng, options);
-                let has_places =
-                    template.split('~').skip(1).all(|rest| !self.places(rest.as_bytes()[0] as char).is_empty());
+                let has_places = template
+                    .split('~')
+                    .skip(1)
+                    .all(|rest| !self.places(rest.as_bytes()[0] as char).is_empty());
                 match (has_places, depth == 0 && template.contains(';')) {
                     (true, false) => break template,
                     _ if self.rng.u8(..20) == 0 => break "let $ = @I",
@@ -373,9 +575,20 @@ impl Writer {
             };
             let name = format!("v{}_", self.names + 1);
             let expression_depth = self.rng.u32(2..=3);
-            text += &(self.fill(template, if template.contains(';') { depth } else { expression_depth }) + "\n");
+            text += &(self.fill(
+                template,
+                if template.contains(';') {
+                    depth
+                } else {
+                    expression_depth
+                },
+            ) + "\n");
             if options == LETS {
-                self.locals.push(Local { kind: template.as_bytes()[0] as char, name, is_mutable: true });
+                self.locals.push(Local {
+                    kind: template.as_bytes()[0] as char,
+                    name,
+                    is_mutable: true,
+                });
             }
         }
         self.in_loop = was_in_loop;

@@ -22,13 +22,24 @@ impl Lowering<'_> {
         let before = self.b.func.dfg.num_insts();
         let offset = offset_of!(Io, out_of_range) as i32;
         let low = self.b.ins().iconst(I64, bounds.low);
-        let span = self.b.ins().iconst(I64, bounds.high.wrapping_sub(bounds.low));
+        let span = self
+            .b
+            .ins()
+            .iconst(I64, bounds.high.wrapping_sub(bounds.low));
         let distance = self.b.ins().isub(reg, low);
-        let is_outside = self.b.ins().icmp(IntCC::UnsignedGreaterThan, distance, span);
+        let is_outside = self
+            .b
+            .ins()
+            .icmp(IntCC::UnsignedGreaterThan, distance, span);
         let is_outside = self.b.ins().uextend(I64, is_outside);
-        let so_far = self.b.ins().load(I64, MemFlagsData::trusted(), self.io, offset);
+        let so_far = self
+            .b
+            .ins()
+            .load(I64, MemFlagsData::trusted(), self.io, offset);
         let now = self.b.ins().bor(so_far, is_outside);
-        self.b.ins().store(MemFlagsData::trusted(), now, self.io, offset);
+        self.b
+            .ins()
+            .store(MemFlagsData::trusted(), now, self.io, offset);
         self.audit_size += self.b.func.dfg.num_insts() - before;
     }
 }

@@ -24,7 +24,11 @@ pub struct Word {
 #[derive(Clone)]
 pub enum Bits {
     Words(Vec<Word>),
-    Memory { address: Int, words: usize, may_change: bool },
+    Memory {
+        address: Int,
+        words: usize,
+        may_change: bool,
+    },
 }
 
 /// Bits to be written.
@@ -39,7 +43,16 @@ pub struct Store {
 
 impl Bits {
     pub fn of_words(words: impl IntoIterator<Item = Int>) -> Self {
-        Bits::Words(words.into_iter().map(|now| Word { now, before: now, changed: 0 }).collect())
+        Bits::Words(
+            words
+                .into_iter()
+                .map(|now| Word {
+                    now,
+                    before: now,
+                    changed: 0,
+                })
+                .collect(),
+        )
     }
 
     fn len(&self) -> usize {
@@ -52,20 +65,31 @@ impl Bits {
 
 impl Store {
     pub fn fixed(bits: Bits) -> Self {
-        Self { bits, variables: Vec::new(), loop_writes: [0; REGISTERS] }
+        Self {
+            bits,
+            variables: Vec::new(),
+            loop_writes: [0; REGISTERS],
+        }
     }
 
     /// A later round of a loop sees what an earlier one wrote further down.
     pub fn enter_loop(&mut self) {
         if let Bits::Words(words) = &mut self.bits {
-            words.iter_mut().zip(self.loop_writes).for_each(|(word, written)| word.changed |= written);
+            words
+                .iter_mut()
+                .zip(self.loop_writes)
+                .for_each(|(word, written)| word.changed |= written);
         }
     }
 }
 
 /// The bits of a word that lie in `from..to` of the whole string.
 pub fn mask_in(word: usize, from: i64, to: i64) -> u64 {
-    let below = |bit: i64| u64::MAX.checked_shr(64 - (bit - 64 * word as i64).clamp(0, 64) as u32).unwrap_or(0);
+    let below = |bit: i64| {
+        u64::MAX
+            .checked_shr(64 - (bit - 64 * word as i64).clamp(0, 64) as u32)
+            .unwrap_or(0)
+    };
     below(to) & !below(from)
 }
 
@@ -76,12 +100,19 @@ pub fn ones(width: usize) -> Int {
 impl Lowering<'_> {
     pub fn load(&mut self, address: Int, bytes: usize) -> Int {
         let address = self.reg(address);
-        Int::new(self.b.ins().load(I64, MemFlagsData::trusted(), address, bytes as i32), Bounds::ANY)
+        Int::new(
+            self.b
+                .ins()
+                .load(I64, MemFlagsData::trusted(), address, bytes as i32),
+            Bounds::ANY,
+        )
     }
 
     pub fn save(&mut self, address: Int, bytes: usize, value: Int) {
         let (address, value) = (self.reg(address), self.reg(value));
-        self.b.ins().store(MemFlagsData::trusted(), value, address, bytes as i32);
+        self.b
+            .ins()
+            .store(MemFlagsData::trusted(), value, address, bytes as i32);
     }
 
     pub fn word_address(&mut self, address: Int, word: Int) -> Int {
@@ -104,7 +135,11 @@ impl Lowering<'_> {
         if self.stack_words > MOST {
             return Err(super::TooLarge);
         }
-        Ok(self.b.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * words.max(1) as u32, 3)))
+        Ok(self.b.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            8 * words.max(1) as u32,
+            3,
+        )))
     }
 
     /// Writes words to memory: those of `from`, or else zeros.
@@ -112,20 +147,38 @@ impl Lowering<'_> {
         const UNROLLED: usize = 16;
         let last = Int::of(words.saturating_sub(1));
         // A bound that isn't a constant keeps a long copy a loop.
-        let last = if words > UNROLLED { Int::new(self.reg(last), Bounds { low: 0, high: last.high }) } else { last };
+        let last = if words > UNROLLED {
+            Int::new(
+                self.reg(last),
+                Bounds {
+                    low: 0,
+                    high: last.high,
+                },
+            )
+        } else {
+            last
+        };
         self.count_up(Int::known(0), last, &mut |this, word| {
-            let (value, to) =
-                (from.map_or(Int::known(0), |from| this.word(from, word, 0)), this.word_address(address, word));
+            let (value, to) = (
+                from.map_or(Int::known(0), |from| this.word(from, word, 0)),
+                this.word_address(address, word),
+            );
             this.save(to, 0, value);
             Ok(())
         })
     }
 
     /// A store that starts as a copy, or as zeros. If it is long, it is at `address`, or else on the stack.
-    pub fn new_store(&mut self, words: usize, from: Option<&Bits>, address: Option<Int>) -> Lowered<Store> {
+    pub fn new_store(
+        &mut self,
+        words: usize,
+        from: Option<&Bits>,
+        address: Option<Int>,
+    ) -> Lowered<Store> {
         if words <= REGISTERS {
-            let start: Vec<Int> =
-                (0..words).map(|word| from.map_or(Int::known(0), |from| self.word(from, Int::of(word), 0))).collect();
+            let start: Vec<Int> = (0..words)
+                .map(|word| from.map_or(Int::known(0), |from| self.word(from, Int::of(word), 0)))
+                .collect();
             return Ok(Store {
                 variables: start.iter().map(|&word| self.variable(word)).collect(),
                 ..Store::fixed(Bits::of_words(start))
@@ -133,14 +186,22 @@ impl Lowering<'_> {
         }
         let address = address.map_or_else(|| self.stack(words), Ok)?;
         self.fill(address, words, from)?;
-        Ok(Store::fixed(Bits::Memory { address, words, may_change: true }))
+        Ok(Store::fixed(Bits::Memory {
+            address,
+            words,
+            may_change: true,
+        }))
     }
 
     /// What a store holds now.
     pub fn contents(&mut self, store: &Store) -> Bits {
         let mut bits = store.bits.clone();
         if let Bits::Words(words) = &mut bits {
-            for (word, &variable) in words.iter_mut().zip(&store.variables).filter(|(word, _)| word.changed != 0) {
+            for (word, &variable) in words
+                .iter_mut()
+                .zip(&store.variables)
+                .filter(|(word, _)| word.changed != 0)
+            {
                 word.now = self.get(variable, Bounds::ANY);
             }
         }
@@ -149,33 +210,60 @@ impl Lowering<'_> {
 
     /// The same bits, safe from later writes.
     pub fn frozen(&mut self, bits: &Bits) -> Lowered<Bits> {
-        let &Bits::Memory { words, may_change: true, .. } = bits else { return Ok(bits.clone()) };
+        let &Bits::Memory {
+            words,
+            may_change: true,
+            ..
+        } = bits
+        else {
+            return Ok(bits.clone());
+        };
         let address = self.stack(words)?;
-        self.fill(address, words, Some(bits)).map(|()| Bits::Memory { address, words, may_change: false })
+        self.fill(address, words, Some(bits))
+            .map(|()| Bits::Memory {
+                address,
+                words,
+                may_change: false,
+            })
     }
 
     /// One word. Only the bits of `needed` are sure to be right, unless that is 0.
     fn word(&mut self, bits: &Bits, index: Int, needed: u64) -> Int {
-        let index = index.within(Bounds { low: 0, high: bits.len() as i64 - 1 });
+        let index = index.within(Bounds {
+            low: 0,
+            high: bits.len() as i64 - 1,
+        });
         match bits {
             Bits::Memory { address, .. } => {
                 let address = self.word_address(*address, index);
                 self.load(address, 0)
             }
             Bits::Words(words) => {
-                let pick = |word: &Word| if needed != 0 && word.changed & needed == 0 { word.before } else { word.now };
-                (index.low + 1..=index.high).fold(pick(&words[index.low as usize]), |found, other| {
-                    let is_it = self.equals(index, Int::known(other));
-                    self.select(is_it, pick(&words[other as usize]), found)
-                })
+                let pick = |word: &Word| {
+                    if needed != 0 && word.changed & needed == 0 {
+                        word.before
+                    } else {
+                        word.now
+                    }
+                };
+                (index.low + 1..=index.high).fold(
+                    pick(&words[index.low as usize]),
+                    |found, other| {
+                        let is_it = self.equals(index, Int::known(other));
+                        self.select(is_it, pick(&words[other as usize]), found)
+                    },
+                )
             }
         }
     }
 
     /// The word that holds the first bit, and the word after it if the bits may run on into that.
     fn words_of(&mut self, at: Int, width: usize, len: usize) -> (Int, Option<Int>) {
-        let first =
-            if at.low / 64 == at.high / 64 { Int::known(at.low / 64) } else { self.shift_right(at, Int::known(6)) };
+        let first = if at.low / 64 == at.high / 64 {
+            Int::known(at.low / 64)
+        } else {
+            self.shift_right(at, Int::known(6))
+        };
         let runs_on = width > 1 && at.low / 64 != (at.high + width as i64 - 1) / 64;
         let next = runs_on.then(|| {
             let next = self.plus(first, Int::known(1));
@@ -189,7 +277,10 @@ impl Lowering<'_> {
         if width == 0 {
             return Int::known(0);
         }
-        let at = at.within(Bounds { low: 0, high: (64 * bits.len()).saturating_sub(width) as i64 });
+        let at = at.within(Bounds {
+            low: 0,
+            high: (64 * bits.len()).saturating_sub(width) as i64,
+        });
         let (first, next) = self.words_of(at, width, bits.len());
         let needed = if next.is_none() && first.constant().is_some() {
             mask_in(first.low as usize, at.low, at.high + width as i64)
@@ -214,14 +305,30 @@ impl Lowering<'_> {
     }
 
     /// `apply` must leave a word as it is where `change` is zero.
-    fn update(&mut self, store: &mut Store, at: Int, width: usize, change: Int, apply: fn(&mut Self, Int, Int) -> Int) {
+    fn update(
+        &mut self,
+        store: &mut Store,
+        at: Int,
+        width: usize,
+        change: Int,
+        apply: fn(&mut Self, Int, Int) -> Int,
+    ) {
         if width == 0 || change.is(0) {
             return;
         }
-        let at = at.within(Bounds { low: 0, high: (64 * store.bits.len()).saturating_sub(width) as i64 });
-        let ((first, next), low) = (self.words_of(at, width, store.bits.len()), self.shift_left(change, at));
+        let at = at.within(Bounds {
+            low: 0,
+            high: (64 * store.bits.len()).saturating_sub(width) as i64,
+        });
+        let ((first, next), low) = (
+            self.words_of(at, width, store.bits.len()),
+            self.shift_left(change, at),
+        );
         let high = next.map(|next| {
-            let (halved, rest) = (self.shift_right(change, Int::known(1)), self.xor(at, Int::known(63)));
+            let (halved, rest) = (
+                self.shift_right(change, Int::known(1)),
+                self.xor(at, Int::known(63)),
+            );
             (next, self.shift_right(halved, rest))
         });
         for (index, change) in [(first, low)].into_iter().chain(high) {
@@ -233,9 +340,13 @@ impl Lowering<'_> {
                     self.save(address, 0, new);
                 }
                 Bits::Words(words) => {
-                    for word in index.low.max(0) as usize..=(index.high as usize).min(words.len() - 1) {
-                        let (is_it, old) =
-                            (self.equals(index, Int::of(word)), self.get(store.variables[word], Bounds::ANY));
+                    for word in
+                        index.low.max(0) as usize..=(index.high as usize).min(words.len() - 1)
+                    {
+                        let (is_it, old) = (
+                            self.equals(index, Int::of(word)),
+                            self.get(store.variables[word], Bounds::ANY),
+                        );
                         let change = self.select(is_it, change, Int::known(0));
                         let new = apply(self, old, change);
                         self.set(store.variables[word], new);
@@ -273,12 +384,24 @@ impl Lowering<'_> {
     }
 
     /// Runs the body for each piece of up to a word of a string, with its offset and its width.
-    pub fn pieces(&mut self, width: usize, body: &mut dyn FnMut(&mut Self, Int, usize) -> Lowered<()>) -> Lowered<()> {
-        self.count_up(Int::known(0), Int::known(width as i64 / 64 - 1), &mut |this, word| {
-            let offset = this.times(word, Int::known(64));
-            body(this, offset, 64)
-        })?;
-        if width.is_multiple_of(64) { Ok(()) } else { body(self, Int::of(width / 64 * 64), width % 64) }
+    pub fn pieces(
+        &mut self,
+        width: usize,
+        body: &mut dyn FnMut(&mut Self, Int, usize) -> Lowered<()>,
+    ) -> Lowered<()> {
+        self.count_up(
+            Int::known(0),
+            Int::known(width as i64 / 64 - 1),
+            &mut |this, word| {
+                let offset = this.times(word, Int::known(64));
+                body(this, offset, 64)
+            },
+        )?;
+        if width.is_multiple_of(64) {
+            Ok(())
+        } else {
+            body(self, Int::of(width / 64 * 64), width % 64)
+        }
     }
 
     /// Replaces any number of bits of the position by others, or by zeros.

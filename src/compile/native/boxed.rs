@@ -60,7 +60,14 @@ impl Passed {
 
 extern "C" fn run_helper(io: &mut Io, helper: &Helper, a: i64, b: i64) -> i64 {
     // One call may take far longer than the step that it counts as.
-    let run = || io.runtime.meter.budget.check().ok().and_then(|()| helper.0(&mut io.runtime, [a, b]));
+    let run = || {
+        io.runtime
+            .meter
+            .budget
+            .check()
+            .ok()
+            .and_then(|()| helper.0(&mut io.runtime, [a, b]))
+    };
     match catch_unwind(AssertUnwindSafe(run)) {
         Ok(Some(result)) => return result,
         Ok(None) => {}
@@ -86,8 +93,10 @@ impl Lowering<'_> {
         run: impl Fn(&mut Runtime, [i64; 2]) -> Option<i64> + Send + Sync + 'static,
     ) -> Int {
         let helper = std::sync::Arc::new(Helper(Box::new(run)));
-        let (target, address) =
-            (self.reg(Int::of(run_helper as *const () as usize)), self.reg(Int::of(&raw const *helper as usize)));
+        let (target, address) = (
+            self.reg(Int::of(run_helper as *const () as usize)),
+            self.reg(Int::of(&raw const *helper as usize)),
+        );
         self.kept.helpers.push(helper);
         let [a, b] = [0, 1].map(|at| self.reg(args.get(at).copied().unwrap_or(Int::known(0))));
         let signature = Signature {
@@ -96,9 +105,14 @@ impl Lowering<'_> {
             call_conv: self.b.func.signature.call_conv,
         };
         let signature = self.b.import_signature(signature);
-        let call = self.b.ins().call_indirect(signature, target, &[self.io, address, a, b]);
-        let (result, failed) =
-            (self.b.inst_results(call)[0], self.load(Int::new(self.io, Bounds::ANY), offset_of!(Io, failed)));
+        let call = self
+            .b
+            .ins()
+            .call_indirect(signature, target, &[self.io, address, a, b]);
+        let (result, failed) = (
+            self.b.inst_results(call)[0],
+            self.load(Int::new(self.io, Bounds::ANY), offset_of!(Io, failed)),
+        );
         self.fail_if(failed);
         Int::new(result, bounds)
     }
@@ -109,7 +123,9 @@ impl Lowering<'_> {
         args: [Int; N],
         run: impl Fn(&mut Runtime, [i64; 2]) -> Option<()> + Send + Sync + 'static,
     ) {
-        self.call(args, NOTHING, move |runtime, args| run(runtime, args).map(|()| 0));
+        self.call(args, NOTHING, move |runtime, args| {
+            run(runtime, args).map(|()| 0)
+        });
     }
 
     /// Calls a closure that makes a value of the given type.
@@ -120,9 +136,9 @@ impl Lowering<'_> {
         make: impl Fn(&mut Runtime, [i64; 2]) -> Option<Value> + Send + Sync + 'static,
     ) -> Val {
         if ty.is_scalar() {
-            return Val::Int(
-                self.call(args, ty.bounds(), move |runtime, args| make(runtime, args).map(|value| value.int())),
-            );
+            return Val::Int(self.call(args, ty.bounds(), move |runtime, args| {
+                make(runtime, args).map(|value| value.int())
+            }));
         }
         let slot = self.new_slot();
         let is_cell = matches!(ty, Type::Cell(_));
@@ -133,7 +149,9 @@ impl Lowering<'_> {
         match ty {
             Type::Cell(_) => Val::Cell(CellVal::new(
                 col,
-                self.call([], Bounds::ANY, move |runtime, _| Some(runtime[slot].cell().row)),
+                self.call([], Bounds::ANY, move |runtime, _| {
+                    Some(runtime[slot].cell().row)
+                }),
             )),
             _ => Val::Boxed(slot),
         }
@@ -182,7 +200,11 @@ impl Lowering<'_> {
                     this.push(words, &Val::Int(word), &Type::INT)
                 })?;
                 self.perform([], move |runtime, _| {
-                    let words: Vec<u64> = runtime[words].items().iter().map(|word| word.int() as u64).collect();
+                    let words: Vec<u64> = runtime[words]
+                        .items()
+                        .iter()
+                        .map(|word| word.int() as u64)
+                        .collect();
                     runtime[slot] = shape.unpack(&words, 0);
                     Some(())
                 });
@@ -204,7 +226,11 @@ impl Lowering<'_> {
     /// Empties a slot's list, and keeps its memory if nothing else holds that.
     pub fn begin_list(&mut self, slot: Slot) {
         self.perform([], move |runtime, _| {
-            let own = if let Value::List(items) = &mut runtime[slot] { std::sync::Arc::get_mut(items) } else { None };
+            let own = if let Value::List(items) = &mut runtime[slot] {
+                std::sync::Arc::get_mut(items)
+            } else {
+                None
+            };
             match own {
                 Some(items) => items.clear(),
                 None => runtime[slot] = Value::list([]),
@@ -231,17 +257,31 @@ impl Lowering<'_> {
         ty: &Type,
         run: impl Fn(&[Value], &mut Meter) -> Option<Value> + Send + Sync + 'static,
     ) -> Lowered<Val> {
-        let ints: Option<Vec<Int>> =
-            args.iter().map(|(arg, _)| if let Val::Int(int) = arg { Some(*int) } else { None }).collect();
+        let ints: Option<Vec<Int>> = args
+            .iter()
+            .map(|(arg, _)| {
+                if let Val::Int(int) = arg {
+                    Some(*int)
+                } else {
+                    None
+                }
+            })
+            .collect();
         if let Some(ints @ ([_] | [_, _])) = ints.as_deref() {
             let count = ints.len();
-            return Ok(self.produce([ints[0], ints[count - 1]], ty, move |runtime, args| {
-                run(&args.map(Value::Int)[..count], &mut runtime.meter)
-            }));
+            return Ok(
+                self.produce([ints[0], ints[count - 1]], ty, move |runtime, args| {
+                    run(&args.map(Value::Int)[..count], &mut runtime.meter)
+                }),
+            );
         }
-        let slots = args.iter().map(|(arg, ty)| self.boxed(arg, ty)).collect::<Lowered<Vec<_>>>()?;
+        let slots = args
+            .iter()
+            .map(|(arg, ty)| self.boxed(arg, ty))
+            .collect::<Lowered<Vec<_>>>()?;
         Ok(self.produce([], ty, move |runtime, _| {
-            let args: smallvec::SmallVec<[Value; 5]> = slots.iter().map(|&slot| runtime[slot].clone()).collect();
+            let args: smallvec::SmallVec<[Value; 5]> =
+                slots.iter().map(|&slot| runtime[slot].clone()).collect();
             run(&args, &mut runtime.meter)
         }))
     }

@@ -35,15 +35,32 @@ pub fn growing(block: &[Statement]) -> FxHashMap<usize, Type> {
     let (mut appended, mut changed) = (FxHashMap::default(), Vec::new());
     any_statement(block, &mut |statement| {
         match (statement, statement.target().map(Expr::root)) {
-            (Statement::Edit(Expr { kind: ExprKind::Local(slot), ty, .. }, Edit::Append(_), _), _) => {
-                _ = appended.insert(*slot, ty.clone())
-            }
-            (_, Some(Expr { kind: ExprKind::Local(slot), .. })) => changed.push(slot),
+            (
+                Statement::Edit(
+                    Expr {
+                        kind: ExprKind::Local(slot),
+                        ty,
+                        ..
+                    },
+                    Edit::Append(_),
+                    _,
+                ),
+                _,
+            ) => _ = appended.insert(*slot, ty.clone()),
+            (
+                _,
+                Some(Expr {
+                    kind: ExprKind::Local(slot),
+                    ..
+                }),
+            ) => changed.push(slot),
             _ => {}
         }
         false
     });
-    changed.into_iter().for_each(|slot| _ = appended.remove(slot));
+    changed
+        .into_iter()
+        .for_each(|slot| _ = appended.remove(slot));
     appended
 }
 
@@ -53,7 +70,11 @@ pub fn most_in(list: &Val) -> Option<usize> {
         Val::Known(Value::List(items)) => Some(items.len()),
         Val::Known(_) => None,
         Val::Items(items) => Some(items.len()),
-        Val::Packed(view) => Some(if let Shape::Items { room, .. } = view.shape { room } else { view.shape.bits() }),
+        Val::Packed(view) => Some(if let Shape::Items { room, .. } = view.shape {
+            room
+        } else {
+            view.shape.bits()
+        }),
         Val::Buffer(buffer) => Some(buffer.length.high as usize),
         Val::Int(_) | Val::Cell(_) | Val::Boxed(_) => None,
     }
@@ -65,22 +86,38 @@ impl Lowering<'_> {
         match (&domain.kind, &domain.ty) {
             (ExprKind::Const(list), _) => Some(list.items().len()),
             (ExprKind::List(items), _) => Some(items.len()),
-            (ExprKind::Range(low, high), _) => {
-                high.constant()?.int().saturating_sub(low.constant()?.int()).saturating_add(1).max(0).try_into().ok()
-            }
-            (ExprKind::Local(slot), _) if let Some(Some(Local::Fixed(list))) = self.frame.locals.get(*slot) => {
+            (ExprKind::Range(low, high), _) => high
+                .constant()?
+                .int()
+                .saturating_sub(low.constant()?.int())
+                .saturating_add(1)
+                .max(0)
+                .try_into()
+                .ok(),
+            (ExprKind::Local(slot), _)
+                if let Some(Some(Local::Fixed(list))) = self.frame.locals.get(*slot) =>
+            {
                 most_in(list)
             }
-            (ExprKind::Field(field), _) if let Shape::Items { room, .. } = self.layout.fields[*field] => Some(room),
+            (ExprKind::Field(field), _)
+                if let Shape::Items { room, .. } = self.layout.fields[*field] =>
+            {
+                Some(room)
+            }
             (ExprKind::Builtin(row, args), _)
-                if let (true, Type::Grid(size, _)) = (matches!(row.name(), "cells" | "group"), &args[0].ty) =>
+                if let (true, Type::Grid(size, _)) =
+                    (matches!(row.name(), "cells" | "group"), &args[0].ty) =>
             {
                 Some(size.area())
             }
-            (ExprKind::Comprehension(_, clauses), _) => clauses.iter().try_fold(1usize, |most, clause| match clause {
-                Clause::For(_, domain) => most.checked_mul(self.most_items(domain)?),
-                Clause::If(_) => Some(most),
-            }),
+            (ExprKind::Comprehension(_, clauses), _) => {
+                clauses
+                    .iter()
+                    .try_fold(1usize, |most, clause| match clause {
+                        Clause::For(_, domain) => most.checked_mul(self.most_items(domain)?),
+                        Clause::If(_) => Some(most),
+                    })
+            }
             (_, Type::Set(members)) => Some(members.values.len()),
             (_, Type::Array(dimension, _)) => Some(dimension.len),
             _ => None,
@@ -94,7 +131,9 @@ impl Lowering<'_> {
             Some(item) if item.is_scalar() => vec![item.bounds()],
             _ => return Ok(None),
         };
-        let Some(room) = most.filter(|&most| most <= MOST_ITEMS && self.stack_words < 16 * MOST_ITEMS) else {
+        let Some(room) =
+            most.filter(|&most| most <= MOST_ITEMS && self.stack_words < 16 * MOST_ITEMS)
+        else {
             return Ok(None);
         };
         Ok(Some(Builder {
@@ -107,8 +146,20 @@ impl Lowering<'_> {
 
     /// Fails if there is no room.
     pub fn append(&mut self, builder: &Builder, item: &Val) {
-        let length = self.get(builder.length, Bounds { low: 0, high: builder.room as i64 });
-        let place = self.checked(length, Bounds { low: 0, high: builder.room as i64 - 1 });
+        let length = self.get(
+            builder.length,
+            Bounds {
+                low: 0,
+                high: builder.room as i64,
+            },
+        );
+        let place = self.checked(
+            length,
+            Bounds {
+                low: 0,
+                high: builder.room as i64 - 1,
+            },
+        );
         let address = self.item_address(builder.slot, place, builder.bounds.len());
         item.parts()
             .into_iter()
@@ -122,10 +173,14 @@ impl Lowering<'_> {
     /// Makes a list all that the buffer holds.
     pub fn refill(&mut self, builder: &Builder, list: &Val, ty: &Type) -> Lowered<()> {
         self.set(builder.length, Int::known(0));
-        self.each_of(list, ty.item().unwrap_or(&Type::Unknown), &mut |this, item| {
-            this.append(builder, &item);
-            Ok(())
-        })
+        self.each_of(
+            list,
+            ty.item().unwrap_or(&Type::Unknown),
+            &mut |this, item| {
+                this.append(builder, &item);
+                Ok(())
+            },
+        )
     }
 
     /// The items of a domain. What is known of their bounds is kept.
@@ -133,17 +188,37 @@ impl Lowering<'_> {
         let mut seen: Option<Vec<Bounds>> = None;
         self.each(domain, &mut |this, item| {
             this.append(&builder, &item);
-            let all = seen.get_or_insert_with(|| item.parts().iter().map(|part| part.bounds()).collect());
-            all.iter_mut().zip(item.parts()).for_each(|(bounds, part)| *bounds = hull(*bounds, part.bounds()));
+            let all =
+                seen.get_or_insert_with(|| item.parts().iter().map(|part| part.bounds()).collect());
+            all.iter_mut()
+                .zip(item.parts())
+                .for_each(|(bounds, part)| *bounds = hull(*bounds, part.bounds()));
             Ok(())
         })?;
-        builder.bounds.iter_mut().zip(seen.into_iter().flatten()).for_each(|(bounds, seen)| *bounds = seen);
+        builder
+            .bounds
+            .iter_mut()
+            .zip(seen.into_iter().flatten())
+            .for_each(|(bounds, seen)| *bounds = seen);
         Ok(self.built_so_far(&builder))
     }
 
     pub fn built_so_far(&mut self, builder: &Builder) -> Val {
-        let length = self.get(builder.length, Bounds { low: 0, high: builder.room as i64 });
-        Val::Buffer(Buffer { slot: builder.slot, length, bounds: builder.bounds.clone() }.into())
+        let length = self.get(
+            builder.length,
+            Bounds {
+                low: 0,
+                high: builder.room as i64,
+            },
+        );
+        Val::Buffer(
+            Buffer {
+                slot: builder.slot,
+                length,
+                bounds: builder.bounds.clone(),
+            }
+            .into(),
+        )
     }
 
     fn item_address(&mut self, slot: StackSlot, place: Int, words: usize) -> Int {
@@ -155,6 +230,10 @@ impl Lowering<'_> {
     pub fn buffered(&mut self, buffer: &Buffer, place: Int) -> Val {
         let address = self.item_address(buffer.slot, place, buffer.bounds.len());
         let mut part = |index: usize| self.load(address, 8 * index).within(buffer.bounds[index]);
-        if buffer.bounds.len() == 1 { Val::Int(part(0)) } else { Val::Cell(CellVal::new(part(0), part(1))) }
+        if buffer.bounds.len() == 1 {
+            Val::Int(part(0))
+        } else {
+            Val::Cell(CellVal::new(part(0), part(1)))
+        }
     }
 }

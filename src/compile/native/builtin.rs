@@ -10,17 +10,32 @@ use crate::program::{Bounds, Type};
 
 impl Lowering<'_> {
     pub fn builtin(&mut self, row: &'static Builtin, exprs: &[Expr], ty: &Type) -> Lowered<Val> {
-        let args = exprs.iter().map(|arg| self.expr(arg)).collect::<Lowered<Vec<_>>>()?;
+        let args = exprs
+            .iter()
+            .map(|arg| self.expr(arg))
+            .collect::<Lowered<Vec<_>>>()?;
         let own = match &exprs[0].ty {
-            grid @ Type::Grid(size, _) if size.area() <= MOST_CELLS => self.on_board(row, &args, grid)?,
+            grid @ Type::Grid(size, _) if size.area() <= MOST_CELLS => {
+                self.on_board(row, &args, grid)?
+            }
             first => self.on_values(row.name(), &args, first)?,
         };
         if own.is_some() {
-            let flood = args.last().filter(|_| matches!(row.name(), "group" | "connects")).map_or(0, weight);
-            self.charge(args.iter().map(weight).fold(weight(&args[0]).saturating_mul(flood), u64::saturating_add));
+            let flood = args
+                .last()
+                .filter(|_| matches!(row.name(), "group" | "connects"))
+                .map_or(0, weight);
+            self.charge(
+                args.iter()
+                    .map(weight)
+                    .fold(weight(&args[0]).saturating_mul(flood), u64::saturating_add),
+            );
         }
         let typed: Vec<(&Val, &Type)> = args.iter().zip(exprs.iter().map(|arg| &arg.ty)).collect();
-        own.map_or_else(|| self.by_interpreter(&typed, ty, |args, meter| row.run(args, meter).ok()), Ok)
+        own.map_or_else(
+            || self.by_interpreter(&typed, ty, |args, meter| row.run(args, meter).ok()),
+            Ok,
+        )
     }
 
     fn on_values(&mut self, name: &str, args: &[Val], first: &Type) -> Lowered<Option<Val>> {
@@ -29,7 +44,10 @@ impl Lowering<'_> {
             ("other", &[Val::Int(player)]) => Val::Int(self.minus(Int::known(3), player)),
             ("abs", &[Val::Int(n)]) => {
                 let negated = self.operate(Arithmetic::Subtract, zero, n);
-                Val::Int(self.greatest(n, negated).within(Bounds { low: 0, high: i64::MAX }))
+                Val::Int(self.greatest(n, negated).within(Bounds {
+                    low: 0,
+                    high: i64::MAX,
+                }))
             }
             ("ceil_div", &[Val::Int(a), Val::Int(b)]) if b.low > 0 => {
                 let negated = self.operate(Arithmetic::Subtract, zero, a);
@@ -49,7 +67,9 @@ impl Lowering<'_> {
         let board = self.board(&args[0], ty)?;
         let size = board.size;
         Ok(Some(match (row.name(), &args[1..], &row.action) {
-            (_, [], &Action::Turn(transform)) if size.area() <= 64 => self.turned(&board, transform)?,
+            (_, [], &Action::Turn(transform)) if size.area() <= 64 => {
+                self.turned(&board, transform)?
+            }
             ("count", [value], _) => {
                 let plane = self.plane(&board, value.int());
                 Val::Int(self.population(&plane, size))
@@ -64,14 +84,19 @@ impl Lowering<'_> {
             }
             ("group", [start, Val::Known(directions)], _) => {
                 let held = self.content(&board, start.cell());
-                let (within, seeds) =
-                    (self.plane(&board, held), self.plane_from(&Val::list(vec![start.clone()]), size)?);
+                let (within, seeds) = (
+                    self.plane(&board, held),
+                    self.plane_from(&Val::list(vec![start.clone()]), size)?,
+                );
                 let reached = self.flood(&seeds, &within, size, directions.items())?;
                 self.cells_of(reached, size)
             }
             ("connects", [value, from, to, Val::Known(directions)], _) => {
-                let (within, seeds, goals) =
-                    (self.plane(&board, value.int()), self.plane_from(from, size)?, self.plane_from(to, size)?);
+                let (within, seeds, goals) = (
+                    self.plane(&board, value.int()),
+                    self.plane_from(from, size)?,
+                    self.plane_from(to, size)?,
+                );
                 let reached = self.flood(&seeds, &within, size, directions.items())?;
                 Val::Int(self.meets(&reached, &goals))
             }

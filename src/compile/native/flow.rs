@@ -88,7 +88,9 @@ impl<'a> Lowering<'a> {
 
     /// Ends the block in hand with a jump, or for good if it is never reached.
     fn leave_for(&mut self, block: Block) {
-        self.b.ins().jump(if self.is_live { block } else { self.failure }, &[]);
+        self.b
+            .ins()
+            .jump(if self.is_live { block } else { self.failure }, &[]);
     }
 
     pub fn goto(&mut self, label: &Label) {
@@ -106,8 +108,16 @@ impl<'a> Lowering<'a> {
             Some(known) if (known != 0) == wanted => self.goto(label),
             Some(_) => {}
             None => {
-                let (target, next, flag) = (self.block_of(label), self.b.create_block(), self.flag(truth));
-                let (yes, no) = if wanted { (target, next) } else { (next, target) };
+                let (target, next, flag) = (
+                    self.block_of(label),
+                    self.b.create_block(),
+                    self.flag(truth),
+                );
+                let (yes, no) = if wanted {
+                    (target, next)
+                } else {
+                    (next, target)
+                };
                 self.b.ins().brif(flag, yes, &[], no, &[]);
                 self.enter(next);
             }
@@ -162,31 +172,50 @@ impl<'a> Lowering<'a> {
         let mut incoming = merge.0.take();
         self.fail();
         if incoming.len() < 2 {
-            let Some((block, value)) = incoming.pop() else { return Ok(Self::placeholder(ty)) };
+            let Some((block, value)) = incoming.pop() else {
+                return Ok(Self::placeholder(ty));
+            };
             self.leave_for(block);
             self.enter(block);
             return Ok(value);
         }
-        let mut bounds: Vec<Bounds> = incoming[0].1.parts().iter().map(|part| part.bounds()).collect();
-        let (variables, joint): (Vec<Variable>, _) =
-            (bounds.iter().map(|_| self.b.declare_var(I64)).collect(), Label::default());
-        let most = incoming.iter().try_fold(0, |most, (_, list)| Some(super::buffer::most_in(list)?.max(most)));
+        let mut bounds: Vec<Bounds> = incoming[0]
+            .1
+            .parts()
+            .iter()
+            .map(|part| part.bounds())
+            .collect();
+        let (variables, joint): (Vec<Variable>, _) = (
+            bounds.iter().map(|_| self.b.declare_var(I64)).collect(),
+            Label::default(),
+        );
+        let most = incoming.iter().try_fold(0, |most, (_, list)| {
+            Some(super::buffer::most_in(list)?.max(most))
+        });
         let builder = self.builder(ty, most)?;
         let slot = (bounds.is_empty() && builder.is_none()).then(|| self.new_slot());
         for (block, value) in incoming {
             self.leave_for(block);
             self.enter(block);
-            for ((part, variable), bounds) in value.parts().into_iter().zip(&variables).zip(&mut bounds) {
+            for ((part, variable), bounds) in
+                value.parts().into_iter().zip(&variables).zip(&mut bounds)
+            {
                 self.set(*variable, part);
                 *bounds = hull(*bounds, part.bounds());
             }
-            slot.into_iter().try_for_each(|slot| self.box_into(slot, &value, ty))?;
-            builder.iter().try_for_each(|builder| self.refill(builder, &value, ty))?;
+            slot.into_iter()
+                .try_for_each(|slot| self.box_into(slot, &value, ty))?;
+            builder
+                .iter()
+                .try_for_each(|builder| self.refill(builder, &value, ty))?;
             self.goto(&joint);
         }
         self.place(&joint);
-        let parts: Vec<Int> =
-            variables.into_iter().zip(bounds).map(|(variable, bounds)| self.get(variable, bounds)).collect();
+        let parts: Vec<Int> = variables
+            .into_iter()
+            .zip(bounds)
+            .map(|(variable, bounds)| self.get(variable, bounds))
+            .collect();
         Ok(match (&parts[..], slot) {
             _ if let Some(builder) = &builder => self.built_so_far(builder),
             (_, Some(slot)) => Val::Boxed(slot),
@@ -207,11 +236,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// A loop of at most `most` rounds, which the body leaves by a jump.
-    pub fn repeat(&mut self, most: u128, body: &mut dyn FnMut(&mut Self) -> Lowered<()>) -> Lowered<()> {
+    pub fn repeat(
+        &mut self,
+        most: u128,
+        body: &mut dyn FnMut(&mut Self) -> Lowered<()>,
+    ) -> Lowered<()> {
         if !self.is_live {
             return Ok(());
         }
-        let (head, outer_cost, outer_repeats) = (self.b.create_block(), std::mem::take(&mut self.cost), self.repeats);
+        let (head, outer_cost, outer_repeats) = (
+            self.b.create_block(),
+            std::mem::take(&mut self.cost),
+            self.repeats,
+        );
         self.leave_for(head);
         self.b.switch_to_block(head);
         self.position.enter_loop();
@@ -220,9 +257,21 @@ impl<'a> Lowering<'a> {
         body(self)?;
         let total = u128::from(self.cost).saturating_mul(most.max(1));
         if total > UNMETERED.into() {
-            let fuel = self.get(self.fuel, Bounds { low: 0, high: i64::MAX });
+            let fuel = self.get(
+                self.fuel,
+                Bounds {
+                    low: 0,
+                    high: i64::MAX,
+                },
+            );
             let left = self.minus(fuel, Int::known(self.cost.min(1 << 62) as i64));
-            self.checked(left, Bounds { low: 0, high: i64::MAX });
+            self.checked(
+                left,
+                Bounds {
+                    low: 0,
+                    high: i64::MAX,
+                },
+            );
             self.set(self.fuel, left);
         } else {
             self.cost = total as u64;
@@ -241,8 +290,13 @@ impl<'a> Lowering<'a> {
             if next > last || !self.is_live {
                 return Ok(());
             }
-            let (so_far, left) = (self.size() - start + rounds, last.abs_diff(next).saturating_add(1));
-            let more = (so_far / rounds.max(1)).max(1).saturating_mul(left.try_into().unwrap_or(usize::MAX));
+            let (so_far, left) = (
+                self.size() - start + rounds,
+                last.abs_diff(next).saturating_add(1),
+            );
+            let more = (so_far / rounds.max(1))
+                .max(1)
+                .saturating_mul(left.try_into().unwrap_or(usize::MAX));
             if left > 1
                 && (left > 400
                     || so_far.saturating_add(more) > UNROLLED_LOOP
@@ -252,13 +306,22 @@ impl<'a> Lowering<'a> {
             }
             self.step()?;
             body(self, low)?;
-            let Some(next) = next.checked_add(1) else { return Ok(()) };
+            let Some(next) = next.checked_add(1) else {
+                return Ok(());
+            };
             (low, rounds) = (Int::known(next), rounds + 1);
         }
-        let (done, counter, is_empty) = (Label::default(), self.variable(low), self.less(high, low));
+        let (done, counter, is_empty) =
+            (Label::default(), self.variable(low), self.less(high, low));
         self.goto_if(is_empty, true, &done);
         self.repeat(u128::from(high.high.abs_diff(low.low)) + 1, &mut |this| {
-            let current = this.get(counter, Bounds { low: low.low, high: high.high.max(low.low) });
+            let current = this.get(
+                counter,
+                Bounds {
+                    low: low.low,
+                    high: high.high.max(low.low),
+                },
+            );
             body(this, current)?;
             let (goes_on, next) = (this.less(current, high), this.plus(current, Int::known(1)));
             this.set(counter, next);

@@ -76,12 +76,26 @@ const QUICK_TO_COMPILE: usize = 20_000;
 static ISA: LazyLock<Option<OwnedTargetIsa>> = LazyLock::new(|| {
     let mut flags = settings::builder();
     let verify = if cfg!(test) { "true" } else { "false" };
-    let wanted =
-        [("opt_level", "speed"), ("enable_verifier", verify), ("is_pic", "false"), ("use_colocated_libcalls", "false")];
+    let wanted = [
+        ("opt_level", "speed"),
+        ("enable_verifier", verify),
+        ("is_pic", "false"),
+        ("use_colocated_libcalls", "false"),
+    ];
     // A large frame must touch each page of the stack in turn, or it could step over the guard page.
-    let probes = [("enable_probestack", "true"), ("probestack_strategy", "inline")];
-    wanted.into_iter().chain(probes).try_for_each(|(name, value)| flags.set(name, value)).ok()?;
-    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+    let probes = [
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ];
+    wanted
+        .into_iter()
+        .chain(probes)
+        .try_for_each(|(name, value)| flags.set(name, value))
+        .ok()?;
+    let isa = cranelift_native::builder()
+        .ok()?
+        .finish(settings::Flags::new(flags))
+        .ok()?;
     (isa.pointer_type() == I64 && cfg!(target_endian = "little")).then_some(isa)
 });
 
@@ -91,14 +105,26 @@ thread_local! {
 
 impl Function {
     /// `None` if the rules are too large to compile, or the machine allows no compiling.
-    pub fn compile(program: &Program, layout: &Layout, budget: &Budget, entry: Entry) -> Option<Self> {
-        let mut module = JITModule::new(JITBuilder::with_isa(ISA.clone()?, default_libcall_names()));
+    pub fn compile(
+        program: &Program,
+        layout: &Layout,
+        budget: &Budget,
+        entry: Entry,
+    ) -> Option<Self> {
+        let mut module =
+            JITModule::new(JITBuilder::with_isa(ISA.clone()?, default_libcall_names()));
         let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
         context.func.signature.params.push(AbiParam::new(I64));
         context.func.signature.returns.push(AbiParam::new(I64));
-        let id = module.declare_anonymous_function(&context.func.signature).ok()?;
-        let mut lowering =
-            Lowering::new(FunctionBuilder::new(&mut context.func, &mut scratch), program, layout, budget);
+        let id = module
+            .declare_anonymous_function(&context.func.signature)
+            .ok()?;
+        let mut lowering = Lowering::new(
+            FunctionBuilder::new(&mut context.func, &mut scratch),
+            program,
+            layout,
+            budget,
+        );
         lowering.entry(entry).ok()?;
         let (kept, cost) = lowering.finish(module.target_config());
         let is_large = context.func.dfg.num_insts() > QUICK_TO_COMPILE;
@@ -111,10 +137,16 @@ impl Function {
             debug_assert!(defined.is_ok(), "{defined:?}");
             defined.ok().map(|()| module)
         };
-        let module = if is_large { budget.wait_for(define).ok()?? } else { define()? };
+        let module = if is_large {
+            budget.wait_for(define).ok()??
+        } else {
+            define()?
+        };
         // SAFETY: the function was defined just above, with this signature and the platform's C convention.
         let code = unsafe {
-            std::mem::transmute::<*const u8, unsafe extern "C" fn(&mut Io) -> Exit>(module.get_finalized_function(id))
+            std::mem::transmute::<*const u8, unsafe extern "C" fn(&mut Io) -> Exit>(
+                module.get_finalized_function(id),
+            )
         };
         let (has_turns, scoring) = (program.uses_again || program.scoring, program.scoring);
         Some(Self {
@@ -139,14 +171,28 @@ impl Function {
 
     /// Runs the code with room for as many children as there are turns.
     #[inline(always)]
-    fn run(&self, position: &[u64], out: &mut [u64], turns: &mut [Turn], budget: &Budget) -> (Exit, i64) {
+    fn run(
+        &self,
+        position: &[u64],
+        out: &mut [u64],
+        turns: &mut [Turn],
+        budget: &Budget,
+    ) -> (Exit, i64) {
         let fuel = budget.steps().min(MOST_FUEL).checked_sub(self.cost);
-        let Some(fuel) = fuel.filter(|_| position.len() == self.width && out.len() == turns.len() * self.width) else {
+        let Some(fuel) =
+            fuel.filter(|_| position.len() == self.width && out.len() == turns.len() * self.width)
+        else {
             return (Exit::Failed, 0);
         };
         let (out, turns) = (out.as_mut_ptr_range(), turns.as_mut_ptr());
         let call = |slots: &mut [Value]| {
-            let runtime = Runtime { slots, meter: Meter { budget, left: fuel / 2 } };
+            let runtime = Runtime {
+                slots,
+                meter: Meter {
+                    budget,
+                    left: fuel / 2,
+                },
+            };
             let mut io = Io {
                 position: position.as_ptr(),
                 out: out.start,
@@ -181,7 +227,12 @@ impl Function {
 
     /// The ending or the number that a run gives, with more room for children as it needs. `None` if it failed.
     #[inline(always)]
-    fn run_into(&self, position: &[u64], children: &mut Children, budget: &Budget) -> Option<Result<i64, Ending>> {
+    fn run_into(
+        &self,
+        position: &[u64],
+        children: &mut Children,
+        budget: &Budget,
+    ) -> Option<Result<i64, Ending>> {
         loop {
             let (out, turns) = children.room();
             let room = turns.len();
@@ -202,19 +253,37 @@ impl Function {
     }
 
     #[inline(always)]
-    pub fn expand(&self, position: &[u64], children: &mut Children, budget: &Budget) -> Option<Option<Ending>> {
+    pub fn expand(
+        &self,
+        position: &[u64],
+        children: &mut Children,
+        budget: &Budget,
+    ) -> Option<Option<Ending>> {
         let bytes = self.run_into(position, children, budget)?;
         let words = bytes.unwrap_or(0) as usize / 8;
-        children
-            .settle(if self.width == 1 { words } else { (words as u32 / self.width as u32) as usize }, !self.has_turns);
+        children.settle(
+            if self.width == 1 {
+                words
+            } else {
+                (words as u32 / self.width as u32) as usize
+            },
+            !self.has_turns,
+        );
         Some(bytes.err())
     }
 
     #[inline(always)]
-    pub fn ending(&self, position: &[u64], scratch: &mut Children, budget: &Budget) -> Option<Option<Ending>> {
+    pub fn ending(
+        &self,
+        position: &[u64],
+        scratch: &mut Children,
+        budget: &Budget,
+    ) -> Option<Option<Ending>> {
         Some(
             self.run_into(position, scratch, budget)?
-                .map_or_else(Some, |has_move| (has_move == 0).then(|| Ending::when_stuck(self.scoring))),
+                .map_or_else(Some, |has_move| {
+                    (has_move == 0).then(|| Ending::when_stuck(self.scoring))
+                }),
         )
     }
 
@@ -230,7 +299,12 @@ impl Function {
 
 impl Drop for Function {
     fn drop(&mut self) {
-        if let Some(module) = self.module.get_mut().unwrap_or_else(PoisonError::into_inner).take() {
+        if let Some(module) = self
+            .module
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+        {
             // SAFETY: the code is called only through `&self`, so nothing is running it or ever will.
             unsafe { module.free_memory() };
         }
@@ -238,7 +312,12 @@ impl Drop for Function {
 }
 
 impl<'a> Lowering<'a> {
-    fn new(mut b: FunctionBuilder<'a>, program: &'a Program, layout: &'a Layout, budget: &'a Budget) -> Self {
+    fn new(
+        mut b: FunctionBuilder<'a>,
+        program: &'a Program,
+        layout: &'a Layout,
+        budget: &'a Budget,
+    ) -> Self {
         let (start, failure) = (b.create_block(), b.create_block());
         b.append_block_params_for_function_params(start);
         b.set_cold_block(failure);
@@ -275,7 +354,10 @@ impl<'a> Lowering<'a> {
     fn finish(mut self, target: cranelift_codegen::isa::TargetFrontendConfig) -> (Kept, u64) {
         self.fail();
         self.place(&self.full.clone());
-        self.b.current_block().into_iter().for_each(|block| self.b.set_cold_block(block));
+        self.b
+            .current_block()
+            .into_iter()
+            .for_each(|block| self.b.set_cold_block(block));
         self.exit(Exit::Full, Int::known(0));
         self.b.ins().jump(self.failure, &[]);
         self.enter(self.failure);

@@ -29,29 +29,53 @@ pub struct Board {
 
 pub fn plane_of(size: Size, cells: impl Iterator<Item = Cell>) -> Plane {
     let mut words = vec![0i64; size.area().div_ceil(64)];
-    cells.filter_map(|cell| size.index(cell)).for_each(|index| words[index / 64] |= 1 << (index % 64));
+    cells
+        .filter_map(|cell| size.index(cell))
+        .for_each(|index| words[index / 64] |= 1 << (index % 64));
     words.into_iter().map(Int::known).collect()
 }
 
 impl<'a> Lowering<'a> {
     pub fn board(&mut self, grid: &Val, ty: &Type) -> Lowered<Board> {
-        let Type::Grid(size, kind) = ty else { return Err(super::TooLarge) };
-        let view = self.as_view(grid, &Shape::Grid { size: *size, planes: kind.len() }, ty)?;
-        Ok(Board { view, size: *size, planes: kind.len() })
+        let Type::Grid(size, kind) = ty else {
+            return Err(super::TooLarge);
+        };
+        let view = self.as_view(
+            grid,
+            &Shape::Grid {
+                size: *size,
+                planes: kind.len(),
+            },
+            ty,
+        )?;
+        Ok(Board {
+            view,
+            size: *size,
+            planes: kind.len(),
+        })
     }
 
     /// Whether a cell is on a board, and its place in grid order if it is.
     pub fn place_on(&mut self, size: Size, cell: CellVal) -> (Int, Int) {
-        let [cols, rows] = [size.cols, size.rows].map(|count| Bounds { low: 1, high: count as i64 });
-        let (in_cols, in_rows) = (self.is_within(cell.col, cols), self.is_within(cell.row, rows));
-        let place = cell.place.filter(|(known, _)| known.cols == size.cols).map_or_else(
-            || {
-                let below = self.times(cell.row.within(rows), Int::of(size.cols));
-                let rest = self.minus(cell.col.within(cols), Int::of(size.cols + 1));
-                self.plus(below, rest)
-            },
-            |(_, place)| place,
+        let [cols, rows] = [size.cols, size.rows].map(|count| Bounds {
+            low: 1,
+            high: count as i64,
+        });
+        let (in_cols, in_rows) = (
+            self.is_within(cell.col, cols),
+            self.is_within(cell.row, rows),
         );
+        let place = cell
+            .place
+            .filter(|(known, _)| known.cols == size.cols)
+            .map_or_else(
+                || {
+                    let below = self.times(cell.row.within(rows), Int::of(size.cols));
+                    let rest = self.minus(cell.col.within(cols), Int::of(size.cols + 1));
+                    self.plus(below, rest)
+                },
+                |(_, place)| place,
+            );
         // The range holds only on the board, so it is forgotten: whoever tests that narrows it again.
         let place = if in_cols.is(1) && in_rows.is(1) || place.constant().is_some() {
             place
@@ -62,10 +86,16 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn cell_at(&mut self, size: Size, place: Int) -> CellVal {
-        let place = place.within(Bounds { low: 0, high: size.area() as i64 - 1 });
+        let place = place.within(Bounds {
+            low: 0,
+            high: size.area() as i64 - 1,
+        });
         let below = self.operate(Arithmetic::Divide, place, Int::of(size.cols));
         let before = self.times(below, Int::of(size.cols));
-        let left = self.minus(place, before).within(Bounds { low: 0, high: size.cols as i64 - 1 });
+        let left = self.minus(place, before).within(Bounds {
+            low: 0,
+            high: size.cols as i64 - 1,
+        });
         CellVal {
             col: self.plus(left, Int::known(1)),
             row: self.plus(below, Int::known(1)),
@@ -82,7 +112,14 @@ impl<'a> Lowering<'a> {
             let part = self.times(bit, Int::of(plane + 1));
             held = self.plus(held, part);
         }
-        self.select(is_on, held.within(Bounds { low: 0, high: board.planes as i64 }), Int::known(OUTSIDE))
+        self.select(
+            is_on,
+            held.within(Bounds {
+                low: 0,
+                high: board.planes as i64,
+            }),
+            Int::known(OUTSIDE),
+        )
     }
 
     /// Whether a cell holds a value that is known now.
@@ -119,18 +156,31 @@ impl<'a> Lowering<'a> {
                 );
                 (taken, found) = (self.or(taken, bits), self.select(is_it, bits, found));
             }
-            let (free, is_empty) = (self.xor(taken, ones(width)), self.equals(value, Int::known(EMPTY)));
+            let (free, is_empty) = (
+                self.xor(taken, ones(width)),
+                self.equals(value, Int::known(EMPTY)),
+            );
             self.select(is_empty, free, found)
         };
         (0..area).step_by(64).map(word).collect()
     }
 
-    fn combine(&mut self, a: &Plane, b: &Plane, operation: fn(&mut Self, Int, Int) -> Int) -> Plane {
-        a.iter().zip(b).map(|(&x, &y)| operation(self, x, y)).collect()
+    fn combine(
+        &mut self,
+        a: &Plane,
+        b: &Plane,
+        operation: fn(&mut Self, Int, Int) -> Int,
+    ) -> Plane {
+        a.iter()
+            .zip(b)
+            .map(|(&x, &y)| operation(self, x, y))
+            .collect()
     }
 
     fn is_occupied(&mut self, plane: &Plane) -> Int {
-        let all = plane.iter().fold(Int::known(0), |all, &word| self.or(all, word));
+        let all = plane
+            .iter()
+            .fold(Int::known(0), |all, &word| self.or(all, word));
         self.is_nonzero(all)
     }
 
@@ -139,13 +189,19 @@ impl<'a> Lowering<'a> {
             let more = self.count_ones(word);
             self.plus(count, more)
         });
-        count.within(Bounds { low: 0, high: size.area() as i64 })
+        count.within(Bounds {
+            low: 0,
+            high: size.area() as i64,
+        })
     }
 
     /// Each bit moved up by some places, or down if they are negative.
     fn shifted(&mut self, plane: &Plane, places: i64) -> Plane {
         let word = |index: i64| {
-            usize::try_from(index).ok().and_then(|index| plane.get(index).copied()).unwrap_or(Int::known(0))
+            usize::try_from(index)
+                .ok()
+                .and_then(|index| plane.get(index).copied())
+                .unwrap_or(Int::known(0))
         };
         let (words, bits) = (places.div_euclid(64), places.rem_euclid(64));
         let moved = |index: i64| {
@@ -165,7 +221,11 @@ impl<'a> Lowering<'a> {
         if col.unsigned_abs() >= size.cols as u64 || row.unsigned_abs() >= size.rows as u64 {
             return vec![Int::known(0); plane.len()];
         }
-        let landing = plane_of(size, size.cells().map(|cell| Cell::new(cell.col + col, cell.row + row)));
+        let landing = plane_of(
+            size,
+            size.cells()
+                .map(|cell| Cell::new(cell.col + col, cell.row + row)),
+        );
         let moved = self.shifted(plane, row * size.cols as i64 + col);
         self.combine(&moved, &landing, Self::and)
     }
@@ -185,7 +245,9 @@ impl<'a> Lowering<'a> {
             }
             let possible = plane_of(
                 size,
-                size.cells().map(|cell| Cell::new(cell.col + (length - 1) * col, cell.row + (length - 1) * row)),
+                size.cells().map(|cell| {
+                    Cell::new(cell.col + (length - 1) * col, cell.row + (length - 1) * row)
+                }),
             );
             let real = self.combine(&runs, &possible, Self::and);
             ends = self.combine(&ends, &real, Self::or);
@@ -194,11 +256,21 @@ impl<'a> Lowering<'a> {
     }
 
     /// The cells of `within` that steps reach from the seeds.
-    pub fn flood(&mut self, seeds: &Plane, within: &Plane, size: Size, directions: &[Value]) -> Lowered<Plane> {
+    pub fn flood(
+        &mut self,
+        seeds: &Plane,
+        within: &Plane,
+        size: Size,
+        directions: &[Value],
+    ) -> Lowered<Plane> {
         let (start, done) = (self.combine(seeds, within, Self::and), Label::default());
         let variables: Vec<_> = start.into_iter().map(|word| self.variable(word)).collect();
-        let reached =
-            |this: &mut Self| variables.iter().map(|&variable| this.get(variable, Bounds::ANY)).collect::<Plane>();
+        let reached = |this: &mut Self| {
+            variables
+                .iter()
+                .map(|&variable| this.get(variable, Bounds::ANY))
+                .collect::<Plane>()
+        };
         self.repeat(size.area() as u128, &mut |this| {
             let old = reached(this);
             let mut new = old.clone();
@@ -208,7 +280,10 @@ impl<'a> Lowering<'a> {
                 new = this.combine(&new, &next, Self::or);
             }
             let new = this.combine(&new, within, Self::and);
-            variables.iter().zip(&new).for_each(|(&variable, &word)| this.set(variable, word));
+            variables
+                .iter()
+                .zip(&new)
+                .for_each(|(&variable, &word)| this.set(variable, word));
             let gained = this.combine(&new, &old, Self::xor);
             let has_grown = this.is_occupied(&gained);
             this.goto_if(has_grown, false, &done);
@@ -225,38 +300,69 @@ impl<'a> Lowering<'a> {
 
     /// `count`, `any` or `all` of `board[c] == v`, where the cells and the value are known now: a plane under a mask.
     pub fn fold_by_mask(&mut self, fold: Fold, domain: &Expr) -> Lowered<Option<Int>> {
-        let ExprKind::Comprehension(test, clauses) = &domain.kind else { return Ok(None) };
-        let ExprKind::Compare(content, rest) = &test.kind else { return Ok(None) };
-        let (ExprKind::Index(grid, cell), [(operator @ (Comparison::Equal | Comparison::NotEqual), value)]) =
-            (&content.kind, &rest[..])
+        let ExprKind::Comprehension(test, clauses) = &domain.kind else {
+            return Ok(None);
+        };
+        let ExprKind::Compare(content, rest) = &test.kind else {
+            return Ok(None);
+        };
+        let (
+            ExprKind::Index(grid, cell),
+            [(operator @ (Comparison::Equal | Comparison::NotEqual), value)],
+        ) = (&content.kind, &rest[..])
         else {
             return Ok(None);
         };
-        let (Type::Grid(size, _), ExprKind::Field(_)) = (&grid.ty, &grid.kind) else { return Ok(None) };
-        let mut for_each = |item: &Expr| {
-            let list =
-                Expr { kind: ExprKind::Comprehension(Box::new(item.clone()), clauses.clone()), ..domain.clone() };
-            self.known_value(&list)?.constant().filter(|_| size.area() <= MOST_CELLS)
+        let (Type::Grid(size, _), ExprKind::Field(_)) = (&grid.ty, &grid.kind) else {
+            return Ok(None);
         };
-        let Some((cells, values)) = for_each(cell).zip(for_each(value)) else { return Ok(None) };
-        let (cells, Some(value)) = (cells.items(), values.items().first()) else { return Ok(None) };
+        let mut for_each = |item: &Expr| {
+            let list = Expr {
+                kind: ExprKind::Comprehension(Box::new(item.clone()), clauses.clone()),
+                ..domain.clone()
+            };
+            self.known_value(&list)?
+                .constant()
+                .filter(|_| size.area() <= MOST_CELLS)
+        };
+        let Some((cells, values)) = for_each(cell).zip(for_each(value)) else {
+            return Ok(None);
+        };
+        let (cells, Some(value)) = (cells.items(), values.items().first()) else {
+            return Ok(None);
+        };
         let (mask, outside) = (
             plane_of(*size, cells.iter().map(Value::cell)),
-            cells.iter().filter(|cell| size.index(cell.cell()).is_none()).count(),
+            cells
+                .iter()
+                .filter(|cell| size.index(cell.cell()).is_none())
+                .count(),
         );
         let inside: usize = mask.iter().map(|word| word.low.count_ones() as usize).sum();
         if inside + outside < cells.len() || values.items().iter().any(|other| other != value) {
             return Ok(None);
         }
-        let board = self.expr(grid).and_then(|held| self.board(&held, &grid.ty))?;
-        let (plane, is_equal) = (self.plane(&board, Int::known(value.int())), *operator == Comparison::Equal);
+        let board = self
+            .expr(grid)
+            .and_then(|held| self.board(&held, &grid.ty))?;
+        let (plane, is_equal) = (
+            self.plane(&board, Int::known(value.int())),
+            *operator == Comparison::Equal,
+        );
         let mut passing = self.combine(&plane, &mask, Self::and);
         if is_equal == (fold == Fold::All) {
             passing = self.combine(&passing, &mask, Self::xor);
         }
         // For `all`, these are the cells that fail.
-        let beyond = if ((value.int() == OUTSIDE) == is_equal) != (fold == Fold::All) { outside } else { 0 };
-        let count = self.population(&passing, *size).within(Bounds { low: 0, high: inside as i64 });
+        let beyond = if ((value.int() == OUTSIDE) == is_equal) != (fold == Fold::All) {
+            outside
+        } else {
+            0
+        };
+        let count = self.population(&passing, *size).within(Bounds {
+            low: 0,
+            high: inside as i64,
+        });
         let count = self.plus(count, Int::of(beyond));
         Ok(Some(match fold {
             Fold::Any => self.is_nonzero(count),
@@ -270,24 +376,38 @@ impl<'a> Lowering<'a> {
         if let Val::Known(cells) = cells {
             return Ok(plane_of(size, cells.items().iter().map(Value::cell)));
         }
-        let variables: Vec<_> = (0..size.area().div_ceil(64)).map(|_| self.variable(Int::known(0))).collect();
+        let variables: Vec<_> = (0..size.area().div_ceil(64))
+            .map(|_| self.variable(Int::known(0)))
+            .collect();
         self.each_of(cells, &Type::CELL, &mut |this, cell| {
             let (is_on, place) = this.place_on(size, cell.cell());
-            let (bit, word) = (this.shift_left(is_on, place), this.shift_right(place, Int::known(6)));
+            let (bit, word) = (
+                this.shift_left(is_on, place),
+                this.shift_right(place, Int::known(6)),
+            );
             for (index, &variable) in variables.iter().enumerate() {
-                let (is_it, old) = (this.equals(word, Int::of(index)), this.get(variable, Bounds::ANY));
+                let (is_it, old) = (
+                    this.equals(word, Int::of(index)),
+                    this.get(variable, Bounds::ANY),
+                );
                 let bit = this.select(is_it, bit, Int::known(0));
                 let new = this.or(old, bit);
                 this.set(variable, new);
             }
             Ok(())
         })?;
-        Ok(variables.into_iter().map(|variable| self.get(variable, Bounds::ANY)).collect())
+        Ok(variables
+            .into_iter()
+            .map(|variable| self.get(variable, Bounds::ANY))
+            .collect())
     }
 
     /// A plane as a list of cells, which is in grid order like a set of them.
     pub fn cells_of(&mut self, plane: Plane, size: Size) -> Val {
-        let members = Members::new(Type::CELL, &size.cells().map(Value::Cell).collect::<Vec<_>>());
+        let members = Members::new(
+            Type::CELL,
+            &size.cells().map(Value::Cell).collect::<Vec<_>>(),
+        );
         Val::Packed(Rc::new(View {
             bits: Bits::of_words(plane),
             at: Int::known(0),
@@ -305,11 +425,13 @@ impl<'a> Lowering<'a> {
         let mut store = self.new_store(words_for(board.view.shape.bits()), None, None)?;
         for plane in 0..board.planes {
             let bits = self.plane(board, Int::of(plane + 1));
-            let image = groups.iter().fold(Int::known(0), |image, (&distance, &targets)| {
-                let moved = self.shifted(&bits, distance)[0];
-                let part = self.and(moved, Int::known(targets));
-                self.or(image, part)
-            });
+            let image = groups
+                .iter()
+                .fold(Int::known(0), |image, (&distance, &targets)| {
+                    let moved = self.shifted(&bits, distance)[0];
+                    let part = self.and(moved, Int::known(targets));
+                    self.or(image, part)
+                });
             self.flip(&mut store, Int::of(plane * size.area()), size.area(), image);
         }
         Ok(Val::Packed(Rc::new(View {

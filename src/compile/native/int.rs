@@ -23,7 +23,12 @@ pub const TRUTH: Bounds = Bounds { low: 0, high: 1 };
 
 impl Int {
     pub fn known(n: i64) -> Self {
-        Self { reg: None, low: n, high: n, flag: None }
+        Self {
+            reg: None,
+            low: n,
+            high: n,
+            flag: None,
+        }
     }
 
     pub fn of(count: usize) -> Self {
@@ -31,7 +36,12 @@ impl Int {
     }
 
     pub fn new(reg: Reg, Bounds { low, high }: Bounds) -> Self {
-        Self { reg: Some(reg), low, high, flag: None }
+        Self {
+            reg: Some(reg),
+            low,
+            high,
+            flag: None,
+        }
     }
 
     pub fn constant(self) -> Option<i64> {
@@ -43,38 +53,68 @@ impl Int {
     }
 
     pub fn bounds(self) -> Bounds {
-        Bounds { low: self.low, high: self.high }
+        Bounds {
+            low: self.low,
+            high: self.high,
+        }
     }
 
     /// The same int, where it is known to lie within the bounds. If it can't, the code never runs.
     pub fn within(self, bounds: Bounds) -> Self {
         let (low, high) = (self.low.max(bounds.low), self.high.min(bounds.high));
-        if low <= high { Self { low, high, ..self } } else { Self::known(bounds.low) }
+        if low <= high {
+            Self { low, high, ..self }
+        } else {
+            Self::known(bounds.low)
+        }
     }
 }
 
 pub fn hull(a: Bounds, b: Bounds) -> Bounds {
-    Bounds { low: a.low.min(b.low), high: a.high.max(b.high) }
+    Bounds {
+        low: a.low.min(b.low),
+        high: a.high.max(b.high),
+    }
 }
 
 /// The bounds of some results, unless one of them overflows.
 fn spanning(results: [i128; 4]) -> Option<Bounds> {
-    Some(Bounds { low: (*results.iter().min()?).try_into().ok()?, high: (*results.iter().max()?).try_into().ok()? })
+    Some(Bounds {
+        low: (*results.iter().min()?).try_into().ok()?,
+        high: (*results.iter().max()?).try_into().ok()?,
+    })
 }
 
 fn corners(a: Int, b: Int, operation: impl Fn(i128, i128) -> i128) -> [i128; 4] {
-    [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)].map(|(x, y)| operation(x.into(), y.into()))
+    [
+        (a.low, b.low),
+        (a.low, b.high),
+        (a.high, b.low),
+        (a.high, b.high),
+    ]
+    .map(|(x, y)| operation(x.into(), y.into()))
 }
 
 /// Bounds for the bitwise or, and the xor, of two ints.
 fn covering(a: Int, b: Int) -> Bounds {
-    let ones = (u64::MAX >> 1).checked_shr((a.high | b.high).leading_zeros().saturating_sub(1)).unwrap_or(0);
-    if a.low >= 0 && b.low >= 0 { Bounds { low: 0, high: ones as i64 } } else { Bounds::ANY }
+    let ones = (u64::MAX >> 1)
+        .checked_shr((a.high | b.high).leading_zeros().saturating_sub(1))
+        .unwrap_or(0);
+    if a.low >= 0 && b.low >= 0 {
+        Bounds {
+            low: 0,
+            high: ones as i64,
+        }
+    } else {
+        Bounds::ANY
+    }
 }
 
 impl Lowering<'_> {
     pub fn reg(&mut self, int: Int) -> Reg {
-        int.reg.filter(|_| int.low != int.high).unwrap_or_else(|| self.b.ins().iconst(I64, int.low))
+        int.reg
+            .filter(|_| int.low != int.high)
+            .unwrap_or_else(|| self.b.ins().iconst(I64, int.low))
     }
 
     /// Marks a place where the code relies on an int's range.
@@ -90,11 +130,17 @@ impl Lowering<'_> {
 
     /// What a branch or a select tests.
     pub fn flag(&mut self, truth: Int) -> Reg {
-        truth.flag.filter(|_| truth.low != truth.high).unwrap_or_else(|| self.reg(truth))
+        truth
+            .flag
+            .filter(|_| truth.low != truth.high)
+            .unwrap_or_else(|| self.reg(truth))
     }
 
     fn truth(&mut self, flag: Reg) -> Int {
-        Int { flag: Some(flag), ..Int::new(self.b.ins().uextend(I64, flag), TRUTH) }
+        Int {
+            flag: Some(flag),
+            ..Int::new(self.b.ins().uextend(I64, flag), TRUTH)
+        }
     }
 
     /// Adds, subtracts or multiplies. Without `checked`, an overflow wraps.
@@ -104,7 +150,10 @@ impl Lowering<'_> {
             Arithmetic::Subtract => corners(a, b, |x, y| x - y),
             _ => corners(a, b, |x, y| x * y),
         };
-        let (unit, exact) = (i64::from(operator == Arithmetic::Multiply), spanning(results));
+        let (unit, exact) = (
+            i64::from(operator == Arithmetic::Multiply),
+            spanning(results),
+        );
         match exact {
             Some(Bounds { low, high }) if low == high => return Int::known(low),
             _ if b.is(unit) => return a,
@@ -129,7 +178,8 @@ impl Lowering<'_> {
         self.fail_if(overflowed);
         Int::new(
             reg,
-            spanning(results.map(|result| result.clamp(i64::MIN.into(), i64::MAX.into()))).unwrap_or(Bounds::ANY),
+            spanning(results.map(|result| result.clamp(i64::MIN.into(), i64::MAX.into())))
+                .unwrap_or(Bounds::ANY),
         )
     }
 
@@ -149,19 +199,34 @@ impl Lowering<'_> {
     pub fn operate(&mut self, operator: Arithmetic, a: Int, b: Int) -> Int {
         let floor = |x: i128, y: i128| x.div_euclid(y);
         match operator {
-            Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply => self.ring(operator, a, b, true),
-            Arithmetic::Divide if b.low > 0 => self.divide(a, b, spanning(corners(a, b, floor)).unwrap_or(Bounds::ANY)),
+            Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply => {
+                self.ring(operator, a, b, true)
+            }
+            Arithmetic::Divide if b.low > 0 => {
+                self.divide(a, b, spanning(corners(a, b, floor)).unwrap_or(Bounds::ANY))
+            }
             Arithmetic::Remainder if b.low > 0 && a.low >= 0 && a.high < b.low => a,
             Arithmetic::Remainder if b.low > 0 => {
                 let quotient = self.operate(Arithmetic::Divide, a, b);
                 let whole = self.times(quotient, b);
-                self.minus(a, whole).within(Bounds { low: 0, high: b.high - 1 })
+                self.minus(a, whole).within(Bounds {
+                    low: 0,
+                    high: b.high - 1,
+                })
             }
-            Arithmetic::Power if a.is(2) && b.low >= 0 && b.high < 63 => self.shift_left(Int::known(1), b),
+            Arithmetic::Power if a.is(2) && b.low >= 0 && b.high < 63 => {
+                self.shift_left(Int::known(1), b)
+            }
             Arithmetic::Power if b.is(2) => self.ring(Arithmetic::Multiply, a, a, true),
             _ => {
-                let run = move |_: &mut super::boxed::Runtime, [a, b]: [i64; 2]| int_arithmetic(operator, a, b).ok();
-                match a.constant().zip(b.constant()).and_then(|(a, b)| int_arithmetic(operator, a, b).ok()) {
+                let run = move |_: &mut super::boxed::Runtime, [a, b]: [i64; 2]| {
+                    int_arithmetic(operator, a, b).ok()
+                };
+                match a
+                    .constant()
+                    .zip(b.constant())
+                    .and_then(|(a, b)| int_arithmetic(operator, a, b).ok())
+                {
                     Some(result) => Int::known(result),
                     None => self.call([a, b], Bounds::ANY, run),
                 }
@@ -205,9 +270,16 @@ impl Lowering<'_> {
             IntCC::NotEqual => (a.high < b.low || a.low > b.high, a == b),
             _ => (false, false),
         };
-        let both_known = a.constant().zip(b.constant()).filter(|_| matches!(condition, IntCC::Equal | IntCC::NotEqual));
+        let both_known = a
+            .constant()
+            .zip(b.constant())
+            .filter(|_| matches!(condition, IntCC::Equal | IntCC::NotEqual));
         if always || never || both_known.is_some() {
-            return Int::known(both_known.map_or(always, |(a, b)| (a == b) == (condition == IntCC::Equal)).into());
+            return Int::known(
+                both_known
+                    .map_or(always, |(a, b)| (a == b) == (condition == IntCC::Equal))
+                    .into(),
+            );
         }
         let (x, y) = self.regs(a, b);
         let flag = self.b.ins().icmp(condition, x, y);
@@ -234,7 +306,11 @@ impl Lowering<'_> {
             (_, true) => self.compare(IntCC::SignedGreaterThanOrEqual, a, Int::known(low)),
             _ => {
                 let distance = self.minus(a, Int::known(low));
-                self.compare(IntCC::UnsignedLessThanOrEqual, distance, Int::known(high.wrapping_sub(low)))
+                self.compare(
+                    IntCC::UnsignedLessThanOrEqual,
+                    distance,
+                    Int::known(high.wrapping_sub(low)),
+                )
             }
         }
     }
@@ -264,26 +340,38 @@ impl Lowering<'_> {
             None if yes == no => yes,
             None => {
                 let (flag, (x, y)) = (self.flag(truth), self.regs(yes, no));
-                Int::new(self.b.ins().select(flag, x, y), hull(yes.bounds(), no.bounds()))
+                Int::new(
+                    self.b.ins().select(flag, x, y),
+                    hull(yes.bounds(), no.bounds()),
+                )
             }
         }
     }
 
     pub fn least(&mut self, a: Int, b: Int) -> Int {
         let a_first = self.compare(IntCC::SignedLessThanOrEqual, a, b);
-        self.select(a_first, a, b).within(Bounds { low: i64::MIN, high: a.high.min(b.high) })
+        self.select(a_first, a, b).within(Bounds {
+            low: i64::MIN,
+            high: a.high.min(b.high),
+        })
     }
 
     pub fn greatest(&mut self, a: Int, b: Int) -> Int {
         let a_first = self.compare(IntCC::SignedGreaterThanOrEqual, a, b);
-        self.select(a_first, a, b).within(Bounds { low: a.low.max(b.low), high: i64::MAX })
+        self.select(a_first, a, b).within(Bounds {
+            low: a.low.max(b.low),
+            high: i64::MAX,
+        })
     }
 
     pub fn and(&mut self, a: Int, b: Int) -> Int {
         let keeps_all = |mask: Int, other: Int| {
             mask.is(-1)
                 || mask.constant().is_some_and(|mask| {
-                    mask > 0 && mask & mask.wrapping_add(1) == 0 && other.low >= 0 && other.high <= mask
+                    mask > 0
+                        && mask & mask.wrapping_add(1) == 0
+                        && other.low >= 0
+                        && other.high <= mask
                 })
         };
         match (a.constant(), b.constant()) {
@@ -292,9 +380,18 @@ impl Lowering<'_> {
             _ if keeps_all(b, a) => a,
             _ if keeps_all(a, b) => b,
             _ => {
-                let ((x, y), high) =
-                    (self.regs(a, b), [a, b].iter().filter(|int| int.low >= 0).map(|int| int.high).min());
-                Int::new(self.b.ins().band(x, y), high.map_or(Bounds::ANY, |high| Bounds { low: 0, high }))
+                let ((x, y), high) = (
+                    self.regs(a, b),
+                    [a, b]
+                        .iter()
+                        .filter(|int| int.low >= 0)
+                        .map(|int| int.high)
+                        .min(),
+                );
+                Int::new(
+                    self.b.ins().band(x, y),
+                    high.map_or(Bounds::ANY, |high| Bounds { low: 0, high }),
+                )
             }
         }
     }
@@ -330,8 +427,11 @@ impl Lowering<'_> {
             (Some(x), Some(places)) => Int::known(x << places),
             (Some(0), _) | (_, Some(0)) => a,
             _ => {
-                let ((x, y), is_plain) = (self.regs(a, places), places.low >= 0 && places.high < 64);
-                let bounds = is_plain.then(|| spanning(corners(a, places, |x, y| x << y))).flatten();
+                let ((x, y), is_plain) =
+                    (self.regs(a, places), places.low >= 0 && places.high < 64);
+                let bounds = is_plain
+                    .then(|| spanning(corners(a, places, |x, y| x << y)))
+                    .flatten();
                 Int::new(self.b.ins().ishl(x, y), bounds.unwrap_or(Bounds::ANY))
             }
         }
@@ -343,10 +443,20 @@ impl Lowering<'_> {
             (Some(x), Some(places)) => Int::known((x as u64 >> places) as i64),
             (Some(0), _) | (_, Some(0)) => a,
             _ => {
-                let ((x, y), least) =
-                    (self.regs(a, places), if places.low >= 0 && places.high < 64 { places.low } else { 0 });
-                let high = i64::try_from(if a.low >= 0 { a.high as u64 } else { u64::MAX } >> least);
-                Int::new(self.b.ins().ushr(x, y), high.map_or(Bounds::ANY, |high| Bounds { low: 0, high }))
+                let ((x, y), least) = (
+                    self.regs(a, places),
+                    if places.low >= 0 && places.high < 64 {
+                        places.low
+                    } else {
+                        0
+                    },
+                );
+                let high =
+                    i64::try_from(if a.low >= 0 { a.high as u64 } else { u64::MAX } >> least);
+                Int::new(
+                    self.b.ins().ushr(x, y),
+                    high.map_or(Bounds::ANY, |high| Bounds { low: 0, high }),
+                )
             }
         }
     }

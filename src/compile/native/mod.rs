@@ -166,7 +166,9 @@ impl Val {
     fn of(value: &Value) -> Self {
         match value {
             Value::Int(n) => Val::Int(Int::known(*n)),
-            Value::Cell(cell) => Val::Cell(CellVal::new(Int::known(cell.col), Int::known(cell.row))),
+            Value::Cell(cell) => {
+                Val::Cell(CellVal::new(Int::known(cell.col), Int::known(cell.row)))
+            }
             other => Val::Known(other.clone()),
         }
     }
@@ -174,9 +176,16 @@ impl Val {
     fn constant(&self) -> Option<Value> {
         match self {
             Val::Int(int) => int.constant().map(Value::Int),
-            Val::Cell(cell) => Some(Value::Cell(Cell::new(cell.col.constant()?, cell.row.constant()?))),
+            Val::Cell(cell) => Some(Value::Cell(Cell::new(
+                cell.col.constant()?,
+                cell.row.constant()?,
+            ))),
             Val::Known(value) => Some(value.clone()),
-            Val::Items(items) => items.iter().map(Val::constant).collect::<Option<Vec<_>>>().map(Value::list),
+            Val::Items(items) => items
+                .iter()
+                .map(Val::constant)
+                .collect::<Option<Vec<_>>>()
+                .map(Value::list),
             Val::Packed(_) | Val::Buffer(_) | Val::Boxed(_) => None,
         }
     }
@@ -189,6 +198,10 @@ impl Val {
 
 impl CellVal {
     fn new(col: Int, row: Int) -> Self {
-        Self { col, row, place: None }
+        Self {
+            col,
+            row,
+            place: None,
+        }
     }
 }

@@ -36,7 +36,11 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn exit(&mut self, exit: Exit, number: Int) {
-        self.save(Int::new(self.io, Bounds::ANY), offset_of!(Io, number), number);
+        self.save(
+            Int::new(self.io, Bounds::ANY),
+            offset_of!(Io, number),
+            number,
+        );
         let code = self.reg(Int::known(exit as i64));
         self.b.ins().return_(&[code]);
         self.after_jump();
@@ -44,35 +48,66 @@ impl<'a> Lowering<'a> {
 
     /// The code is written once for each mover, who is then a constant.
     pub fn entry(&mut self, entry: Entry) -> Lowered<()> {
-        let (address, words, fuel) =
-            (self.io_field(offset_of!(Io, position)), self.width(), self.io_field(offset_of!(Io, fuel)));
+        let (address, words, fuel) = (
+            self.io_field(offset_of!(Io, position)),
+            self.width(),
+            self.io_field(offset_of!(Io, fuel)),
+        );
         self.set(self.fuel, fuel);
         let bits = match words <= REGISTERS {
-            true => Bits::of_words((0..words).map(|word| self.load(address, 8 * word)).collect::<Vec<_>>()),
-            false => Bits::Memory { address, words, may_change: false },
+            true => Bits::of_words(
+                (0..words)
+                    .map(|word| self.load(address, 8 * word))
+                    .collect::<Vec<_>>(),
+            ),
+            false => Bits::Memory {
+                address,
+                words,
+                may_change: false,
+            },
         };
-        let is_second = self.read(&bits, Int::of(self.layout.bits().saturating_sub(1)), self.layout.has_mover.into());
+        let is_second = self.read(
+            &bits,
+            Int::of(self.layout.bits().saturating_sub(1)),
+            self.layout.has_mover.into(),
+        );
         for (mover, applies) in [(Player::Second, is_second), (Player::First, Int::known(1))] {
-            (self.mover, self.position, self.unrolled_from) = (mover, Store::fixed(bits.clone()), self.size());
+            (self.mover, self.position, self.unrolled_from) =
+                (mover, Store::fixed(bits.clone()), self.size());
             self.when(applies, |this| this.for_mover(entry))?;
         }
         Ok(())
     }
 
     fn for_mover(&mut self, entry: Entry) -> Lowered<()> {
-        let [first, end, turn] =
-            [offset_of!(Io, out), offset_of!(Io, out_end), offset_of!(Io, turns)].map(|field| self.io_field(field));
-        let output = Output { first, next: self.variable(first), end, turn: self.variable(turn), found: None };
+        let [first, end, turn] = [
+            offset_of!(Io, out),
+            offset_of!(Io, out_end),
+            offset_of!(Io, turns),
+        ]
+        .map(|field| self.io_field(field));
+        let output = Output {
+            first,
+            next: self.variable(first),
+            end,
+            turn: self.variable(turn),
+            found: None,
+        };
         match entry {
             Entry::Expand => self.expand(output)?,
-            Entry::Ending => self.expand(Output { found: Some(Label::default()), ..output })?,
+            Entry::Ending => self.expand(Output {
+                found: Some(Label::default()),
+                ..output
+            })?,
             Entry::Estimate => {
                 let estimate = self.program.estimate.as_ref().ok_or(TooLarge)?;
                 let worth = self.in_frame(estimate.slots, &[], |this| this.int(&estimate.code))?;
                 self.exit(Exit::Done, worth);
             }
             Entry::Symmetry(index) => {
-                let SymmetryKind::Block(block) = &self.program.symmetries[index].kind else { return Err(TooLarge) };
+                let SymmetryKind::Block(block) = &self.program.symmetries[index].kind else {
+                    return Err(TooLarge);
+                };
                 self.on_copy(&output, |this| {
                     this.in_frame(block.slots, &block.code, |this| this.block(&block.code))?;
                     this.emit(&output);
@@ -86,11 +121,17 @@ impl<'a> Lowering<'a> {
 
     fn expand(&mut self, output: Output) -> Lowered<()> {
         let ends = &self.program.ends;
-        let (plain, rest) = ends.split_at(ends.iter().position(|end| end.uses_stuck).unwrap_or(ends.len()));
+        let (plain, rest) = ends.split_at(
+            ends.iter()
+                .position(|end| end.uses_stuck)
+                .unwrap_or(ends.len()),
+        );
         plain.iter().try_for_each(|end| self.end(end))?;
         self.stuck = Int::known(1);
         for family in &self.program.families {
-            self.in_frame(family.slots, &family.body, |this| this.choose(family, 0, &output))?;
+            self.in_frame(family.slots, &family.body, |this| {
+                this.choose(family, 0, &output)
+            })?;
             if output.found.is_none() {
                 let next = self.get(output.next, Bounds::ANY);
                 self.stuck = self.equals(next, output.first);
@@ -133,7 +174,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn choose(&mut self, family: &Family, chosen: usize, output: &Output) -> Lowered<()> {
-        let Some(param) = family.params.get(chosen) else { return self.attempt(family, output) };
+        let Some(param) = family.params.get(chosen) else {
+            return self.attempt(family, output);
+        };
         let mut with_arg = |this: &mut Self, arg: Val| {
             this.frame.locals[chosen] = Some(Local::Fixed(arg));
             this.choose(family, chosen + 1, output)
@@ -158,14 +201,33 @@ impl<'a> Lowering<'a> {
         let address = self.stack(WORDS)?;
         self.fill(address, WORDS, None)?;
         let (mut ticks, others, has_others) = (
-            Store::fixed(Bits::Memory { address, words: WORDS, may_change: true }),
+            Store::fixed(Bits::Memory {
+                address,
+                words: WORDS,
+                may_change: true,
+            }),
             self.new_slot(),
             self.variable(Int::known(0)),
         );
         self.each(&param.domain, &mut |this, arg| {
             let (is_small, tick) = match arg {
-                Val::Int(int) => (this.is_within(int, Bounds { low: 0, high: 64 * WORDS as i64 - 1 }), int),
-                Val::Cell(cell) => this.place_on(Size { cols: 32, rows: 2 * WORDS }, cell),
+                Val::Int(int) => (
+                    this.is_within(
+                        int,
+                        Bounds {
+                            low: 0,
+                            high: 64 * WORDS as i64 - 1,
+                        },
+                    ),
+                    int,
+                ),
+                Val::Cell(cell) => this.place_on(
+                    Size {
+                        cols: 32,
+                        rows: 2 * WORDS,
+                    },
+                    cell,
+                ),
                 _ => (Int::known(0), Int::known(0)),
             };
             let (repeated, is_large) = (Label::default(), this.not(is_small));
@@ -187,9 +249,17 @@ impl<'a> Lowering<'a> {
                 let (passed, args) = this.pass(&arg, &param.ty)?;
                 let is_new = this.call(args, TRUTH, move |runtime, args| {
                     let value: Value = passed.value(runtime, args);
-                    runtime.meter.spend(runtime[others].items().len() as u64 / 64).ok()?;
+                    runtime
+                        .meter
+                        .spend(runtime[others].items().len() as u64 / 64)
+                        .ok()?;
                     let seen = runtime[others].items_mut();
-                    Some(seen.binary_search(&value).map_err(|at| seen.insert(at, value)).is_err().into())
+                    Some(
+                        seen.binary_search(&value)
+                            .map_err(|at| seen.insert(at, value))
+                            .is_err()
+                            .into(),
+                    )
                 });
                 this.goto_if(is_new, false, &repeated);
                 Ok(())
@@ -205,12 +275,17 @@ impl<'a> Lowering<'a> {
     fn attempt(&mut self, family: &Family, output: &Output) -> Lowered<()> {
         self.step()?;
         self.illegal = Label::default();
-        family.guard.iter().try_for_each(|guard| self.branch(guard, false, &self.illegal.clone()))?;
+        family
+            .guard
+            .iter()
+            .try_for_each(|guard| self.branch(guard, false, &self.illegal.clone()))?;
         match &output.found {
             _ if !self.is_live => {}
             Some(found) if !family.has_require => self.goto(found),
             found => self.on_copy(output, |this| {
-                [this.gain, this.again].into_iter().for_each(|part| this.set(part, Int::known(0)));
+                [this.gain, this.again]
+                    .into_iter()
+                    .for_each(|part| this.set(part, Int::known(0)));
                 this.block(&family.body)?;
                 match found {
                     Some(found) => this.goto(found),
@@ -224,7 +299,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// Runs code that changes a copy of the position. A long one is made where the next child goes.
-    fn on_copy(&mut self, output: &Output, inner: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<()> {
+    fn on_copy(
+        &mut self,
+        output: &Output,
+        inner: impl FnOnce(&mut Self) -> Lowered<()>,
+    ) -> Lowered<()> {
         let (before, next) = (self.position.clone(), self.get(output.next, Bounds::ANY));
         let (is_full, bits) = (self.equals(next, output.end), self.contents(&before));
         self.goto_if(is_full, true, &self.full.clone());
@@ -235,14 +314,26 @@ impl<'a> Lowering<'a> {
     }
 
     fn finish_move(&mut self, output: &Output) {
-        let again = if self.program.uses_again { self.get(self.again, TRUTH) } else { Int::known(0) };
+        let again = if self.program.uses_again {
+            self.get(self.again, TRUTH)
+        } else {
+            Int::known(0)
+        };
         let (passes, mut position) = (self.not(again), self.position.clone());
-        self.flip(&mut position, Int::of(self.layout.bits().saturating_sub(1)), self.layout.has_mover.into(), passes);
+        self.flip(
+            &mut position,
+            Int::of(self.layout.bits().saturating_sub(1)),
+            self.layout.has_mover.into(),
+            passes,
+        );
         self.position = position;
         self.emit(output);
         if self.program.uses_again || self.program.scoring {
-            let (turn, gain, again) =
-                (self.get(output.turn, Bounds::ANY), self.get(self.gain, Bounds::ANY), self.reg(again));
+            let (turn, gain, again) = (
+                self.get(output.turn, Bounds::ANY),
+                self.get(self.gain, Bounds::ANY),
+                self.reg(again),
+            );
             self.save(turn, offset_of!(Turn, gain), gain);
             let address = self.reg(turn);
             self.b.ins().istore8(
@@ -257,8 +348,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn emit(&mut self, output: &Output) {
-        let (next, bits, words) =
-            (self.get(output.next, Bounds::ANY), self.contents(&self.position.clone()), self.width());
+        let (next, bits, words) = (
+            self.get(output.next, Bounds::ANY),
+            self.contents(&self.position.clone()),
+            self.width(),
+        );
         for word in (0..words).filter(|_| words <= REGISTERS) {
             let value = self.read(&bits, Int::of(64 * word), 64);
             self.save(next, 8 * word, value);

@@ -28,21 +28,39 @@ fn targets(block: &[Statement]) -> Vec<&Expr> {
 fn could_tell(domain: &Expr, body: &[Statement]) -> bool {
     let changed = targets(body);
     let is_changed = |part: &Expr| {
-        changed.iter().any(|target| match (&target.kind, &part.kind) {
-            (ExprKind::Local(a), ExprKind::Local(b)) | (ExprKind::Field(a), ExprKind::Field(b)) => a == b,
-            (ExprKind::Field(_), ExprKind::Call(function, _)) => function.reads_position,
-            _ => false,
-        })
+        changed
+            .iter()
+            .any(|target| match (&target.kind, &part.kind) {
+                (ExprKind::Local(a), ExprKind::Local(b))
+                | (ExprKind::Field(a), ExprKind::Field(b)) => a == b,
+                (ExprKind::Field(_), ExprKind::Call(function, _)) => function.reads_position,
+                _ => false,
+            })
     };
     domain.contains(&is_changed)
-        || any_statement(body, &mut |it| matches!(it, Statement::Break | Statement::Return(_) | Statement::Require(_)))
+        || any_statement(body, &mut |it| {
+            matches!(
+                it,
+                Statement::Break | Statement::Return(_) | Statement::Require(_)
+            )
+        })
 }
 
 /// The item of a local that the places in some slots lead to.
 fn reach<'r>(runtime: &'r mut Runtime, root: Slot, path: &[Slot]) -> Option<&'r mut Value> {
-    let places: smallvec::SmallVec<[usize; 4]> = path.iter().map(|&slot| runtime[slot].int() as usize).collect();
-    runtime.meter.spend(runtime[root].steps_to_change(&places)).ok()?;
-    places.into_iter().try_fold(&mut runtime[root], |value, place| value.items_mut().get_mut(place))
+    let places: smallvec::SmallVec<[usize; 4]> = path
+        .iter()
+        .map(|&slot| runtime[slot].int() as usize)
+        .collect();
+    runtime
+        .meter
+        .spend(runtime[root].steps_to_change(&places))
+        .ok()?;
+    places
+        .into_iter()
+        .try_fold(&mut runtime[root], |value, place| {
+            value.items_mut().get_mut(place)
+        })
 }
 
 impl<'a> Lowering<'a> {
@@ -54,12 +72,23 @@ impl<'a> Lowering<'a> {
     ) -> Lowered<T> {
         let changing = targets(body)
             .into_iter()
-            .filter_map(|root| if let ExprKind::Local(slot) = root.kind { Some(slot) } else { None })
+            .filter_map(|root| {
+                if let ExprKind::Local(slot) = root.kind {
+                    Some(slot)
+                } else {
+                    None
+                }
+            })
             .collect();
 
         let outer = std::mem::replace(
             &mut self.frame,
-            Frame { locals: vec![None; slots], changing, growing: growing(body), ..Frame::default() },
+            Frame {
+                locals: vec![None; slots],
+                changing,
+                growing: growing(body),
+                ..Frame::default()
+            },
         );
         let result = inner(self);
         self.frame = outer;
@@ -67,17 +96,29 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn block(&mut self, block: &[Statement]) -> Lowered<()> {
-        block.iter().try_for_each(|statement| if self.is_live { self.statement(statement) } else { Ok(()) })
+        block.iter().try_for_each(|statement| {
+            if self.is_live {
+                self.statement(statement)
+            } else {
+                Ok(())
+            }
+        })
     }
 
     /// The same value, safe from later changes to where it came from.
     fn detached(&mut self, value: Val, ty: &Type) -> Lowered<Val> {
         let item = ty.item().unwrap_or(&Type::Unknown);
         Ok(match &value {
-            Val::Packed(view) => Val::Packed(Rc::new(View { bits: self.frozen(&view.bits)?, ..(**view).clone() })),
-            Val::Items(items) => {
-                Val::Items(items.iter().map(|each| self.detached(each.clone(), item)).collect::<Lowered<_>>()?)
-            }
+            Val::Packed(view) => Val::Packed(Rc::new(View {
+                bits: self.frozen(&view.bits)?,
+                ..(**view).clone()
+            })),
+            Val::Items(items) => Val::Items(
+                items
+                    .iter()
+                    .map(|each| self.detached(each.clone(), item))
+                    .collect::<Lowered<_>>()?,
+            ),
             Val::Boxed(_) => {
                 let slot = self.new_slot();
                 self.box_into(slot, &value, ty).map(|()| Val::Boxed(slot))?
@@ -90,27 +131,35 @@ impl<'a> Lowering<'a> {
         match statement {
             Statement::Let(slot, expr) => {
                 let value = self.expr(expr)?;
-                self.frame.locals[*slot] = Some(match (self.frame.changing.contains(slot), value) {
-                    (false, value) => Local::Fixed(self.detached(value, &expr.ty)?),
-                    (_, Val::Int(int)) => Local::Int(self.variable(int)),
-                    (_, Val::Cell(cell)) => Local::Cell(self.variable(cell.col), self.variable(cell.row)),
-                    (_, value)
-                        if let Some(ty @ Type::List(most, _)) = &self.frame.growing.get(slot).cloned()
-                            && let Some(builder) = self.builder(ty, *most)? =>
-                    {
-                        self.refill(&builder, &value, &expr.ty).map(|()| Local::Buffer(builder))?
-                    }
-                    (_, value) => {
-                        let own = self.new_slot();
-                        self.box_into(own, &value, &expr.ty).map(|()| Local::Boxed(own))?
-                    }
-                });
+                self.frame.locals[*slot] =
+                    Some(match (self.frame.changing.contains(slot), value) {
+                        (false, value) => Local::Fixed(self.detached(value, &expr.ty)?),
+                        (_, Val::Int(int)) => Local::Int(self.variable(int)),
+                        (_, Val::Cell(cell)) => {
+                            Local::Cell(self.variable(cell.col), self.variable(cell.row))
+                        }
+                        (_, value)
+                            if let Some(ty @ Type::List(most, _)) =
+                                &self.frame.growing.get(slot).cloned()
+                                && let Some(builder) = self.builder(ty, *most)? =>
+                        {
+                            self.refill(&builder, &value, &expr.ty)
+                                .map(|()| Local::Buffer(builder))?
+                        }
+                        (_, value) => {
+                            let own = self.new_slot();
+                            self.box_into(own, &value, &expr.ty)
+                                .map(|()| Local::Boxed(own))?
+                        }
+                    });
             }
             Statement::Assign(place, expr) => {
                 let value = self.expr(expr)?;
                 match place.root().kind {
                     ExprKind::Local(slot) => self.assign_local(slot, place, &value, &expr.ty)?,
-                    _ => self.writing(statement, |this| this.assign_field(place, value, &expr.ty))?,
+                    _ => {
+                        self.writing(statement, |this| this.assign_field(place, value, &expr.ty))?
+                    }
                 }
             }
             Statement::Edit(place, edit, _) => match place.root().kind {
@@ -135,7 +184,8 @@ impl<'a> Lowering<'a> {
             Statement::While(condition, body) => self.writing(statement, |this| {
                 let done = Label::default();
                 this.repeat(u128::MAX, &mut |this| {
-                    this.branch(condition, false, &done).and_then(|()| this.round(body, &done))
+                    this.branch(condition, false, &done)
+                        .and_then(|()| this.round(body, &done))
                 })?;
                 this.place(&done);
                 Ok(())
@@ -148,7 +198,9 @@ impl<'a> Lowering<'a> {
                 let value = self.expr(expr)?;
                 self.deliver(&self.frame.result.clone(), value);
             }
-            Statement::Require(condition) => self.branch(condition, false, &self.illegal.clone())?,
+            Statement::Require(condition) => {
+                self.branch(condition, false, &self.illegal.clone())?
+            }
             Statement::Again => self.set(self.again, Int::known(1)),
             Statement::Gain(points) => {
                 let (points, so_far) = (self.int(points)?, self.get(self.gain, Bounds::ANY));
@@ -160,12 +212,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// Notes the fields that a statement changes, for any loop that its code turns out to have.
-    fn writing(&mut self, statement: &Statement, inner: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<()> {
+    fn writing(
+        &mut self,
+        statement: &Statement,
+        inner: impl FnOnce(&mut Self) -> Lowered<()>,
+    ) -> Lowered<()> {
         let outer = self.position.loop_writes;
         for root in targets(std::slice::from_ref(statement)) {
-            let ExprKind::Field(field) = root.kind else { continue };
+            let ExprKind::Field(field) = root.kind else {
+                continue;
+            };
             let [from, to] = [field, field + 1].map(|field| self.layout.offset(field) as i64);
-            (0..REGISTERS).for_each(|word| self.position.loop_writes[word] |= mask_in(word, from, to));
+            (0..REGISTERS)
+                .for_each(|word| self.position.loop_writes[word] |= mask_in(word, from, to));
         }
         let result = inner(self);
         self.position.loop_writes = outer;
@@ -183,13 +242,18 @@ impl<'a> Lowering<'a> {
 
     fn for_loop(&mut self, binder: &Binder, domain: &Expr, body: &[Statement]) -> Lowered<()> {
         let done = Label::default();
-        let mut round = |this: &mut Self, item: Val| this.bound(binder, item, |this| this.round(body, &done));
+        let mut round =
+            |this: &mut Self, item: Val| this.bound(binder, item, |this| this.round(body, &done));
         if matches!(domain.kind, ExprKind::Range(..)) || !could_tell(domain, body) {
             self.each(domain, &mut round)?;
         } else {
             let list = self.expr(domain)?;
             let list = self.detached(list, &domain.ty)?;
-            self.each_of(&list, domain.ty.item().unwrap_or(&Type::Unknown), &mut round)?;
+            self.each_of(
+                &list,
+                domain.ty.item().unwrap_or(&Type::Unknown),
+                &mut round,
+            )?;
         }
         self.place(&done);
         Ok(())
@@ -198,12 +262,19 @@ impl<'a> Lowering<'a> {
     /// Where a place lies in the position, and its shape.
     fn locate(&mut self, place: &Expr) -> Lowered<(Int, &'a Shape)> {
         let (base, index) = match &place.kind {
-            ExprKind::Field(field) => return Ok((Int::of(self.layout.offset(*field)), &self.layout.fields[*field])),
+            ExprKind::Field(field) => {
+                return Ok((
+                    Int::of(self.layout.offset(*field)),
+                    &self.layout.fields[*field],
+                ));
+            }
             ExprKind::Index(base, index) => (base, index),
             _ => return Err(TooLarge),
         };
         let ((at, shape), number) = (self.locate(base)?, self.int(index)?);
-        let Shape::Items { item, .. } = shape else { return Err(TooLarge) };
+        let Shape::Items { item, .. } = shape else {
+            return Err(TooLarge);
+        };
         let length = self.length_at(at, shape)?;
         let place = self.position(number, base.ty.first_index(), length);
         Ok((self.item_at(at, place, item), item))
@@ -227,10 +298,18 @@ impl<'a> Lowering<'a> {
             let ((at, _), cell) = (self.locate(board)?, self.expr(index)?.cell());
             let (is_on, place) = self.place_on(*size, cell);
             self.require(is_on);
-            let first = self.plus(at, place.within(Bounds { low: 0, high: size.area() as i64 - 1 }));
+            let first = self.plus(
+                at,
+                place.within(Bounds {
+                    low: 0,
+                    high: size.area() as i64 - 1,
+                }),
+            );
             for plane in 0..kind.len() {
-                let (at, bit) =
-                    (self.plus(first, Int::of(plane * size.area())), self.equals(value.int(), Int::of(plane + 1)));
+                let (at, bit) = (
+                    self.plus(first, Int::of(plane * size.area())),
+                    self.equals(value.int(), Int::of(plane + 1)),
+                );
                 self.write_bit(at, bit);
             }
             return Ok(());
@@ -255,23 +334,38 @@ impl<'a> Lowering<'a> {
                 self.store_int(at, *col, value.cell().col);
                 self.store_int(row_at, *row, value.cell().row);
             }
-            (Shape::Items { item, room, length }, _) if !matches!(value, Val::Packed(view) if view.shape == *shape) => {
+            (Shape::Items { item, room, length }, _) if !matches!(value, Val::Packed(view) if view.shape == *shape) =>
+            {
                 let (count, item_ty) = (self.length(value)?, ty.item().unwrap_or(&Type::Unknown));
                 let (count, length_at) = (
-                    self.checked(count, Bounds { low: 0, high: *room as i64 }),
+                    self.checked(
+                        count,
+                        Bounds {
+                            low: 0,
+                            high: *room as i64,
+                        },
+                    ),
                     self.plus(at, Int::of(room * item.bits())),
                 );
                 self.store_int(length_at, *length, count);
                 if !count.is(*room as i64) {
                     self.copy(at, room * item.bits(), None)?;
                 }
-                let is_set = matches!(value, Val::Packed(view) if matches!(view.shape, Shape::Set(_)));
+                let is_set =
+                    matches!(value, Val::Packed(view) if matches!(view.shape, Shape::Set(_)));
                 let (list, last) = (
-                    if is_set { Val::Boxed(self.boxed(value, ty)?) } else { value.clone() },
+                    if is_set {
+                        Val::Boxed(self.boxed(value, ty)?)
+                    } else {
+                        value.clone()
+                    },
                     self.minus(count, Int::known(1)),
                 );
                 self.count_up(Int::known(0), last, &mut |this, place| {
-                    let (each, at) = (this.item(&list, place, item_ty)?, this.item_at(at, place, item));
+                    let (each, at) = (
+                        this.item(&list, place, item_ty)?,
+                        this.item_at(at, place, item),
+                    );
                     this.store(at, item, &each, item_ty)
                 })?;
             }
@@ -285,18 +379,32 @@ impl<'a> Lowering<'a> {
 
     fn edit_field(&mut self, place: &Expr, edit: &Edit) -> Lowered<()> {
         let (at, shape) = self.locate(place)?;
-        self.charge(if matches!(edit, Edit::Append(_)) { 0 } else { shape_weight(shape) / 8 });
+        self.charge(if matches!(edit, Edit::Append(_)) {
+            0
+        } else {
+            shape_weight(shape) / 8
+        });
         match (shape, edit) {
             (Shape::Set(members), Edit::Add(member)) => {
-                let place = self.expr(member).and_then(|member| self.place_of(members, &member))?;
+                let place = self
+                    .expr(member)
+                    .and_then(|member| self.place_of(members, &member))?;
                 let at = self.plus(at, place);
                 self.write_bit(at, Int::known(1));
                 Ok(())
             }
             (Shape::Set(members), Edit::Remove(member)) => {
-                let (is_member, place) = self.expr(member).and_then(|member| self.place_among(members, &member))?;
+                let (is_member, place) = self
+                    .expr(member)
+                    .and_then(|member| self.place_among(members, &member))?;
                 self.when(is_member, |this| {
-                    let at = this.plus(at, place.within(Bounds { low: 0, high: members.values.len() as i64 - 1 }));
+                    let at = this.plus(
+                        at,
+                        place.within(Bounds {
+                            low: 0,
+                            high: members.values.len() as i64 - 1,
+                        }),
+                    );
                     this.write_bit(at, Int::known(0));
                     Ok(())
                 })
@@ -306,11 +414,19 @@ impl<'a> Lowering<'a> {
     }
 
     fn edit_list(&mut self, at: Int, shape: &Shape, ty: &Type, edit: &Edit) -> Lowered<()> {
-        let (Shape::Items { item, room, length }, one) = (shape, Int::known(1)) else { return Err(TooLarge) };
-        let (count, length_at) = (self.length_at(at, shape)?, self.plus(at, Int::of(room * item.bits())));
+        let (Shape::Items { item, room, length }, one) = (shape, Int::known(1)) else {
+            return Err(TooLarge);
+        };
+        let (count, length_at) = (
+            self.length_at(at, shape)?,
+            self.plus(at, Int::of(room * item.bits())),
+        );
         let move_item = |this: &mut Self, from: Int, to: Int| {
-            let (bits, from, to) =
-                (this.contents(&this.position.clone()), this.item_at(at, from, item), this.item_at(at, to, item));
+            let (bits, from, to) = (
+                this.contents(&this.position.clone()),
+                this.item_at(at, from, item),
+                this.item_at(at, to, item),
+            );
             this.copy(to, item.bits(), Some((&bits, from)))
         };
         let (index, value) = match edit {
@@ -320,7 +436,10 @@ impl<'a> Lowering<'a> {
                 let number = self.int(index)?;
                 let (place, last) = (
                     self.position(number, 1, count),
-                    self.minus(count, one).within(Bounds { low: 0, high: *room as i64 }),
+                    self.minus(count, one).within(Bounds {
+                        low: 0,
+                        high: *room as i64,
+                    }),
                 );
                 let next = self.plus(place, one);
                 self.count_up(next, last, &mut |this, from| {
@@ -334,15 +453,30 @@ impl<'a> Lowering<'a> {
             }
             Edit::Add(_) | Edit::Remove(_) => return Err(TooLarge),
         };
-        let most = if let Type::List(Some(most), _) = ty { *most.min(room) } else { *room };
-        let new = self.expr(value).and_then(|new| self.detached(new, &value.ty))?;
-        let count = self.checked(count, Bounds { low: 0, high: most as i64 - 1 });
+        let most = if let Type::List(Some(most), _) = ty {
+            *most.min(room)
+        } else {
+            *room
+        };
+        let new = self
+            .expr(value)
+            .and_then(|new| self.detached(new, &value.ty))?;
+        let count = self.checked(
+            count,
+            Bounds {
+                low: 0,
+                high: most as i64 - 1,
+            },
+        );
         let (longer, mut place) = (self.plus(count, one), count);
         if let Some(number) = index {
             place = self.position(number, 1, longer);
             let moved = self.minus(count, place);
             self.count_up(one, moved, &mut |this, back| {
-                let from = this.minus(count, back).within(Bounds { low: 0, high: count.high });
+                let from = this.minus(count, back).within(Bounds {
+                    low: 0,
+                    high: count.high,
+                });
                 let to = this.plus(from, one);
                 move_item(this, from, to)
             })?;
@@ -355,9 +489,15 @@ impl<'a> Lowering<'a> {
 
     /// Slots that hold the places, counted from 0, that lead down to an item of a local.
     fn path(&mut self, place: &Expr) -> Lowered<Vec<Slot>> {
-        let ExprKind::Index(base, index) = &place.kind else { return Ok(Vec::new()) };
+        let ExprKind::Index(base, index) = &place.kind else {
+            return Ok(Vec::new());
+        };
         let (mut path, number) = (self.path(base)?, self.int(index)?);
-        let place = self.operate(Arithmetic::Subtract, number, Int::known(base.ty.first_index()));
+        let place = self.operate(
+            Arithmetic::Subtract,
+            number,
+            Int::known(base.ty.first_index()),
+        );
         path.push(self.boxed(&Val::Int(place), &Type::INT)?);
         Ok(path)
     }
@@ -370,13 +510,20 @@ impl<'a> Lowering<'a> {
                 self.set(col, value.cell().col);
                 self.set(row, value.cell().row);
             }
-            (Some(Local::Boxed(root)), ExprKind::Index(board, index)) if let Type::Grid(size, _) = board.ty => {
+            (Some(Local::Boxed(root)), ExprKind::Index(board, index))
+                if let Type::Grid(size, _) = board.ty =>
+            {
                 let (path, cell) = (self.path(board)?, self.expr(index)?.cell());
                 let (is_on, place) = self.place_on(size, cell);
                 self.require(is_on);
                 self.perform([place, value.int()], move |runtime, [place, held]| {
-                    let Value::Grid(grid) = reach(runtime, root, &path)? else { return None };
-                    std::sync::Arc::make_mut(grid).cells.get_mut(place as usize).map(|cell| *cell = held as u8)
+                    let Value::Grid(grid) = reach(runtime, root, &path)? else {
+                        return None;
+                    };
+                    std::sync::Arc::make_mut(grid)
+                        .cells
+                        .get_mut(place as usize)
+                        .map(|cell| *cell = held as u8)
                 });
             }
             (Some(Local::Boxed(root)), _) => {
@@ -392,13 +539,20 @@ impl<'a> Lowering<'a> {
     }
 
     fn edit_local(&mut self, slot: usize, place: &Expr, edit: &Edit) -> Lowered<()> {
-        if let (Some(Local::Buffer(builder)), Edit::Append(item)) = (self.frame.locals[slot].clone(), edit) {
+        if let (Some(Local::Buffer(builder)), Edit::Append(item)) =
+            (self.frame.locals[slot].clone(), edit)
+        {
             return self.expr(item).map(|item| self.append(&builder, &item));
         }
-        let Some(Local::Boxed(root)) = self.frame.locals[slot] else { return Err(TooLarge) };
+        let Some(Local::Boxed(root)) = self.frame.locals[slot] else {
+            return Err(TooLarge);
+        };
         let (path, ty) = (self.path(place)?, place.ty.clone());
         let index = if let Edit::Insert(index, _) = edit {
-            Some(self.expr(index).and_then(|index| self.boxed(&index, &Type::INT))?)
+            Some(
+                self.expr(index)
+                    .and_then(|index| self.boxed(&index, &Type::INT))?,
+            )
         } else {
             None
         };
@@ -407,20 +561,36 @@ impl<'a> Lowering<'a> {
         | Edit::Pop(operand)
         | Edit::Add(operand)
         | Edit::Remove(operand)) = edit;
-        let (passed, args) = self.expr(operand).and_then(|value| self.pass(&value, &operand.ty))?;
+        let (passed, args) = self
+            .expr(operand)
+            .and_then(|value| self.pass(&value, &operand.ty))?;
         let change: fn(Value, Option<i64>, usize) -> Option<Change> = match edit {
             Edit::Append(_) => |value, _, count| Some(Change::Insert(count, value)),
             Edit::Insert(..) => |value, number, count| {
-                Some(Change::Insert(usize::try_from(number?).ok()?.checked_sub(1).filter(|&at| at <= count)?, value))
+                Some(Change::Insert(
+                    usize::try_from(number?)
+                        .ok()?
+                        .checked_sub(1)
+                        .filter(|&at| at <= count)?,
+                    value,
+                ))
             },
             Edit::Pop(_) => |number, _, count| {
-                Some(Change::Pop(usize::try_from(number.int()).ok()?.checked_sub(1).filter(|&at| at < count)?))
+                Some(Change::Pop(
+                    usize::try_from(number.int())
+                        .ok()?
+                        .checked_sub(1)
+                        .filter(|&at| at < count)?,
+                ))
             },
             Edit::Add(_) => |value, _, _| Some(Change::Add(value)),
             Edit::Remove(_) => |value, _, _| Some(Change::Remove(value)),
         };
         self.perform(args, move |runtime, args| {
-            let (value, number) = (passed.value(runtime, args), index.map(|index| runtime[index].int()));
+            let (value, number) = (
+                passed.value(runtime, args),
+                index.map(|index| runtime[index].int()),
+            );
             let count = reach(runtime, root, &path)?.items().len();
             let change = change(value, number, count)?;
             runtime.meter.spend(change.steps(count)).ok()?;

@@ -9,7 +9,8 @@ use crate::proof::{Graph, Proof, Request, prove};
 use crate::query::{Analysis, Cache};
 
 const TAKE_AWAY: &str = "state s: int = 9\nmove take(n in 1..min(3, s)) { s -= n }";
-const WITH_AGAIN: &str = "state s: int = 8\nmove take(n in 1..min(3, s)) { s -= n; if n == 3 { again } }";
+const WITH_AGAIN: &str =
+    "state s: int = 8\nmove take(n in 1..min(3, s)) { s -= n; if n == 3 { again } }";
 const FOR_POINTS: &str = "state coins: list[6] of int = [4, 1, 9, 7, 1, 2]
 move take(i in [1, len(coins)]) when len(coins) > 0 { gain coins[i]; if coins[i] == 1 { again }; coins.pop(i) }
 end when len(coins) == 0: mover scores 2";
@@ -19,21 +20,48 @@ move step when s > 0 { s -= 1 }\nmove back when mover == A and s < 4 { s += 1 }\
 const DRAWN: &str = "state s: int = 3\nmove step(n in [-1, 1]) when s + n in 0..4 { s += n }";
 const ENDLESS_DRAW: &str = "state s: int = 3
 move step(n in [-1, 1]) when s + n <= 4 { s += n }\nend when s == 0: last_mover wins";
-const GAMES: [&str; 6] = [TAKE_AWAY, WITH_AGAIN, FOR_POINTS, WON_WITH_CYCLES, DRAWN, ENDLESS_DRAW];
+const GAMES: [&str; 6] = [
+    TAKE_AWAY,
+    WITH_AGAIN,
+    FOR_POINTS,
+    WON_WITH_CYCLES,
+    DRAWN,
+    ENDLESS_DRAW,
+];
 
 fn with_game(rules: &str, test: impl FnOnce(&mut Analysis)) {
     let budget = Budget::new(Limits::default());
-    let checker = Checker::new(Rulebook::read(&Source::new("test", rules)), Params::default(), &budget);
-    test(Cache::new(Default::default(), &budget).analysis(&checker).unwrap());
+    let checker = Checker::new(
+        Rulebook::read(&Source::new("test", rules)),
+        Params::default(),
+        &budget,
+    );
+    test(
+        Cache::new(Default::default(), &budget)
+            .analysis(&checker)
+            .unwrap(),
+    );
 }
 
 fn proof_of(analysis: &mut Analysis, depth: Option<usize>) -> Proof {
     let start = analysis.program.start.clone();
-    prove(analysis, &start, Request { player: None, depth, by_targets: false }).unwrap()
+    prove(
+        analysis,
+        &start,
+        Request {
+            player: None,
+            depth,
+            by_targets: false,
+        },
+    )
+    .unwrap()
 }
 
 fn is_sound(analysis: &Analysis, proof: &Proof) -> bool {
-    matches!(verify(analysis.rules(), &analysis.program.start, proof).unwrap(), Finding::Sound { .. })
+    matches!(
+        verify(analysis.rules(), &analysis.program.start, proof).unwrap(),
+        Finding::Sound { .. }
+    )
 }
 
 /// Spoils each node of each game's proof in turn. `spoil` says whether it changed anything.
@@ -45,7 +73,10 @@ fn assert_refused(what: &str, spoil: impl Fn(&mut Proof, usize) -> bool) {
                 let mut proof = proof_of(analysis, None);
                 if spoil(&mut proof, node) {
                     tried += 1;
-                    assert!(!is_sound(analysis, &proof), "{what} at node {node} of\n{rules}");
+                    assert!(
+                        !is_sound(analysis, &proof),
+                        "{what} at node {node} of\n{rules}"
+                    );
                 }
             }
         });
@@ -55,7 +86,9 @@ fn assert_refused(what: &str, spoil: impl Fn(&mut Proof, usize) -> bool) {
 
 #[test]
 fn a_spoilt_node_is_refused() {
-    assert_refused("a cut", |proof, node| !std::mem::take(&mut proof.graph.nodes[node].moves).is_empty());
+    assert_refused("a cut", |proof, node| {
+        !std::mem::take(&mut proof.graph.nodes[node].moves).is_empty()
+    });
     assert_refused("a cut before --depth", |proof, node| {
         proof.depth = Some(proof.graph.nodes[node].depth + 1);
         !std::mem::take(&mut proof.graph.nodes[node].moves).is_empty()
@@ -65,10 +98,16 @@ fn a_spoilt_node_is_refused() {
         proof.graph.nodes[node].depth = 99;
         !std::mem::take(&mut proof.graph.nodes[node].moves).is_empty()
     });
-    assert_refused("a missing move", |proof, node| proof.graph.nodes[node].moves.pop().is_some());
+    assert_refused("a missing move", |proof, node| {
+        proof.graph.nodes[node].moves.pop().is_some()
+    });
     assert_refused("another ending", |proof, node| {
         let ending = &mut proof.graph.nodes[node].ending;
-        *ending = if ending.is_some() { None } else { Some(Ending::Loss) };
+        *ending = if ending.is_some() {
+            None
+        } else {
+            Some(Ending::Loss)
+        };
         true
     });
     assert_refused("the other mover", |proof, node| {
@@ -81,7 +120,13 @@ fn a_spoilt_node_is_refused() {
 #[test]
 fn a_spoilt_move_is_refused() {
     let each = |what: &str, spoil: fn(&mut super::Edge)| {
-        assert_refused(what, |proof, node| proof.graph.nodes[node].moves.first_mut().map(spoil).is_some());
+        assert_refused(what, |proof, node| {
+            proof.graph.nodes[node]
+                .moves
+                .first_mut()
+                .map(spoil)
+                .is_some()
+        });
     };
     each("a move to the next node", |edge| edge.to += 1);
     each("a move out of the graph", |edge| edge.to = usize::MAX);
@@ -93,8 +138,13 @@ fn a_spoilt_move_is_refused() {
 #[test]
 fn another_claim_is_refused() {
     let values = (0..12).flat_map(|n| [Verdict::Win(n), Verdict::Loss(n)]);
-    for value in values.chain((-30..30).map(Verdict::Score)).chain([Verdict::Draw]) {
-        assert_refused("another value", |proof, node| node == 0 && std::mem::replace(&mut proof.value, value) != value);
+    for value in values
+        .chain((-30..30).map(Verdict::Score))
+        .chain([Verdict::Draw])
+    {
+        assert_refused("another value", |proof, node| {
+            node == 0 && std::mem::replace(&mut proof.value, value) != value
+        });
     }
     assert_refused("the other player", |proof, node| {
         proof.player = proof.player.other();
@@ -112,7 +162,9 @@ fn random_strategy(rules: Rules, like: &Proof, seed: u64) -> Graph {
         if node.state.mover == like.player {
             moves = random.choice(moves).into_iter().collect();
         }
-        moves.into_iter().for_each(|next| graph.connect(rules, from, next).unwrap());
+        moves
+            .into_iter()
+            .for_each(|next| graph.connect(rules, from, next).unwrap());
         from += 1;
     }
     graph
@@ -122,11 +174,17 @@ fn random_strategy(rules: Rules, like: &Proof, seed: u64) -> Graph {
 fn worst_play(proof: &Proof, scoring: bool, path: &mut Vec<usize>) -> (i64, u64) {
     let number = *path.last().unwrap();
     let node = &proof.graph.nodes[number];
-    let side = if node.state.mover == proof.player { 1 } else { -1 };
+    let side = if node.state.mover == proof.player {
+        1
+    } else {
+        -1
+    };
     if path[..path.len() - 1].contains(&number) {
         return (0, 0);
     }
-    let mut worst = node.ending.map_or(i64::MAX, |ending| side * Verdict::of_ending(ending, scoring).worth());
+    let mut worst = node.ending.map_or(i64::MAX, |ending| {
+        side * Verdict::of_ending(ending, scoring).worth()
+    });
     let mut longest = 0;
     for edge in &node.moves {
         path.push(edge.to);
@@ -147,8 +205,13 @@ fn a_legal_tree_passes_just_when_it_secures_the_claim() {
                 let mut proof = proof_of(analysis, None);
                 proof.graph = random_strategy(analysis.rules(), &proof, seed);
                 let (worst, longest) = worst_play(&proof, analysis.program.scoring, &mut vec![0]);
-                let is_true = worst == proof.worth() && proof.value.plies().is_none_or(|plies| plies == longest);
-                assert_eq!(is_sound(analysis, &proof), is_true, "seed {seed} of\n{rules}");
+                let is_true = worst == proof.worth()
+                    && proof.value.plies().is_none_or(|plies| plies == longest);
+                assert_eq!(
+                    is_sound(analysis, &proof),
+                    is_true,
+                    "seed {seed} of\n{rules}"
+                );
                 passed[usize::from(is_true)] += 1;
             }
         });

@@ -21,7 +21,13 @@ pub enum Kind {
     Scoring(i64),
 }
 
-pub const KINDS: [Kind; 5] = [Kind::Normal, Kind::Acyclic, Kind::Cyclic, Kind::Scoring(3), Kind::Scoring(1 << 40)];
+pub const KINDS: [Kind; 5] = [
+    Kind::Normal,
+    Kind::Acyclic,
+    Kind::Cyclic,
+    Kind::Scoring(3),
+    Kind::Scoring(1 << 40),
+];
 
 #[derive(Clone, Default)]
 pub struct Node {
@@ -55,21 +61,45 @@ impl Graph {
                 Kind::Scoring(most) => Some(Ending::Score(rng.i64(-most..=most))),
                 _ => Some([Ending::Win, Ending::Loss, Ending::Draw][rng.usize(..3)]),
             };
-            let count = if ending.is_some() { 0 } else { rng.usize(usize::from(!may_end) * 2..=most_moves) };
+            let count = if ending.is_some() {
+                0
+            } else {
+                rng.usize(usize::from(!may_end) * 2..=most_moves)
+            };
             let moves = (0..count).map(|_| {
                 let goes_back = kind == Kind::Cyclic && rng.u8(..4) == 0;
-                let to = if goes_back { rng.usize(..=from) } else { from + rng.usize(1..span) };
-                let gain = if let Kind::Scoring(most) = kind { rng.i64(-most..=most) } else { 0 };
-                (to, Turn { gain, again: kind != Kind::Normal && rng.u8(..16) < again_odds })
+                let to = if goes_back {
+                    rng.usize(..=from)
+                } else {
+                    from + rng.usize(1..span)
+                };
+                let gain = if let Kind::Scoring(most) = kind {
+                    rng.i64(-most..=most)
+                } else {
+                    0
+                };
+                (
+                    to,
+                    Turn {
+                        gain,
+                        again: kind != Kind::Normal && rng.u8(..16) < again_odds,
+                    },
+                )
             });
-            Node { ending, moves: moves.filter(|&(to, _)| to < size).collect() }
+            Node {
+                ending,
+                moves: moves.filter(|&(to, _)| to < size).collect(),
+            }
         });
         Self::new(nodes.collect(), kind, bits)
     }
 
     /// Each node leads to the next, and the last has no move.
     pub fn line(plies: usize) -> Vec<Node> {
-        let step = |from| Node { ending: None, moves: vec![(from + 1, Turn::default())] };
+        let step = |from| Node {
+            ending: None,
+            moves: vec![(from + 1, Turn::default())],
+        };
         (0..plies).map(step).chain([Node::default()]).collect()
     }
 
@@ -95,13 +125,16 @@ impl Graph {
             let filler = [0, u64::MAX, rng.u64(..), u64::MAX][node % 4];
             *word = filler & ((1u128 << low.saturating_sub(64 * index).min(64)) - 1) as u64;
         }
-        (low..self.bits).for_each(|bit| key[bit / 64] |= (node as u64 >> (bit - low) & 1) << (bit % 64));
+        (low..self.bits)
+            .for_each(|bit| key[bit / 64] |= (node as u64 >> (bit - low) & 1) << (bit % 64));
         key
     }
 
     pub fn node(&self, key: &[u64]) -> usize {
         let top = (self.bits - self.number_bits()..self.bits).rev();
-        let node = top.fold(0, |node, bit| node << 1 | (key[bit / 64] >> (bit % 64) & 1) as usize);
+        let node = top.fold(0, |node, bit| {
+            node << 1 | (key[bit / 64] >> (bit % 64) & 1) as usize
+        });
         assert_eq!(key, self.key(node), "no position has this key");
         node
     }
@@ -114,7 +147,9 @@ impl Machine for Graph {
 
     fn expand(&self, position: &[u64], children: &mut Children) -> Result<Option<Ending>> {
         let node = &self.nodes[self.node(position)];
-        node.moves.iter().for_each(|&(to, turn)| children.push_turn(&self.key(to), turn));
+        node.moves
+            .iter()
+            .for_each(|&(to, turn)| children.push_turn(&self.key(to), turn));
         Ok(node.ending)
     }
 

@@ -35,9 +35,16 @@ fn is_within(verdict: Verdict, for_mover: bool, most: u64) -> bool {
 fn assert_solves_all(name: &str, graph: &Arc<Graph>, threads: usize) {
     let (mut solver, truth) = (solver(graph, threads), naive::verdicts(graph));
     assert_eq!(solver.solve_all(&graph.key(0)).unwrap(), truth[0], "{name}");
-    let mut census = Census { cycles: naive::has_cycle(graph), ..Census::default() };
+    let mut census = Census {
+        cycles: naive::has_cycle(graph),
+        ..Census::default()
+    };
     for node in naive::reachable(graph) {
-        assert_eq!(solver.known(&graph.key(node)).unwrap(), Some(truth[node]), "{name}, node {node}");
+        assert_eq!(
+            solver.known(&graph.key(node)).unwrap(),
+            Some(truth[node]),
+            "{name}, node {node}"
+        );
         census.classes += 1;
         match naive::worth(truth[node]) {
             ..0 => census.lost += 1,
@@ -56,7 +63,11 @@ fn verdicts_in_any_order() {
     for (name, graph) in Graph::samples() {
         let (mut solver, truth) = (solver(&graph, 1), naive::verdicts(&graph));
         for node in shuffled(&graph) {
-            assert_eq!(verdict(&mut solver, &graph.key(node)), truth[node], "{name}, node {node}");
+            assert_eq!(
+                verdict(&mut solver, &graph.key(node)),
+                truth[node],
+                "{name}, node {node}"
+            );
         }
     }
 }
@@ -68,28 +79,52 @@ fn solve_all_and_the_census() {
 
 #[test]
 fn large_graphs_on_one_thread_and_several() {
-    for (seed, (kind, bits)) in (0..).zip(KINDS.into_iter().cycle().zip([18, 40, 64, 150, 60, 63, 18, 18, 40, 65])) {
+    for (seed, (kind, bits)) in (0..).zip(
+        KINDS
+            .into_iter()
+            .cycle()
+            .zip([18, 40, 64, 150, 60, 63, 18, 18, 40, 65]),
+    ) {
         // Threads start only after many positions, and some graphs end early.
-        let mut graphs = (seed * 100..seed * 100 + 100).map(|seed| Graph::random(seed, 120_000, kind, bits));
-        let graph = graphs.find(|graph| naive::reachable(graph).len() > 60_000).unwrap();
+        let mut graphs =
+            (seed * 100..seed * 100 + 100).map(|seed| Graph::random(seed, 120_000, kind, bits));
+        let graph = graphs
+            .find(|graph| naive::reachable(graph).len() > 60_000)
+            .unwrap();
         let worth = naive::worth(naive::verdicts(&graph)[0]);
         for threads in [1, 3] {
             let name = format!("seed {seed}, {kind:?}, {bits} bits, {threads} threads");
             assert_solves_all(&name, &graph, threads);
-            assert_eq!(solver(&graph, threads).worth(&graph.key(0), false).unwrap(), worth, "{name}");
+            assert_eq!(
+                solver(&graph, threads).worth(&graph.key(0), false).unwrap(),
+                worth,
+                "{name}"
+            );
         }
     }
 }
 
 #[test]
 fn wins_within_a_horizon() {
-    for (name, graph) in Graph::samples().filter(|(_, graph)| !matches!(graph.kind, Kind::Scoring(_))) {
-        let (mut solver, truth, mut rng) = (solver(&graph, 1), naive::verdicts(&graph), Rng::with_seed(2));
+    for (name, graph) in
+        Graph::samples().filter(|(_, graph)| !matches!(graph.kind, Kind::Scoring(_)))
+    {
+        let (mut solver, truth, mut rng) = (
+            solver(&graph, 1),
+            naive::verdicts(&graph),
+            Rng::with_seed(2),
+        );
         for node in shuffled(&graph) {
             let exact = truth[node].plies().unwrap_or(5);
-            for (for_mover, plies) in [rng.u64(..14), exact, exact.saturating_sub(1)].map(|plies| (rng.bool(), plies)) {
+            for (for_mover, plies) in
+                [rng.u64(..14), exact, exact.saturating_sub(1)].map(|plies| (rng.bool(), plies))
+            {
                 let found = solver.within(&graph.key(node), for_mover, plies).unwrap();
-                assert_eq!(found, is_within(truth[node], for_mover, plies), "{name}, node {node}, {plies} plies");
+                assert_eq!(
+                    found,
+                    is_within(truth[node], for_mover, plies),
+                    "{name}, node {node}, {plies} plies"
+                );
             }
         }
     }
@@ -106,7 +141,11 @@ fn worth_with_and_without_cutoffs() {
                 let goal = worth + rng.i64(-1..=2);
                 let reached = solver.reaches(&key, goal.into(), cutoffs_first).unwrap();
                 assert_eq!(reached, worth >= goal, "{name}, node {node}, goal {goal}");
-                assert_eq!(solver.worth(&key, cutoffs_first).unwrap(), worth, "{name}, node {node}");
+                assert_eq!(
+                    solver.worth(&key, cutoffs_first).unwrap(),
+                    worth,
+                    "{name}, node {node}"
+                );
             }
             assert_eq!(verdict(&mut solver, &graph.key(0)), truth[0], "{name}");
         }
@@ -115,7 +154,12 @@ fn worth_with_and_without_cutoffs() {
 
 #[test]
 fn cutoffs_that_must_forget() {
-    for (seed, (kind, bits)) in (0..20).zip(KINDS.into_iter().cycle().zip([18, 40, 64, 150].into_iter().cycle())) {
+    for (seed, (kind, bits)) in (0..20).zip(
+        KINDS
+            .into_iter()
+            .cycle()
+            .zip([18, 40, 64, 150].into_iter().cycle()),
+    ) {
         let graph = Graph::random(seed, 1000, kind, bits);
         let (mut solver, truth) = (solver(&graph, 1), naive::verdicts(&graph));
         solver.most_bounds = 64;
@@ -131,7 +175,11 @@ fn grundy_numbers() {
     for (name, graph) in Graph::samples().filter(|(_, graph)| graph.kind == Kind::Normal) {
         let (mut solver, truth) = (solver(&graph, 1), naive::grundy(&graph));
         for node in shuffled(&graph) {
-            assert_eq!(solver.grundy(&graph.key(node)).unwrap(), truth[node], "{name}, node {node}");
+            assert_eq!(
+                solver.grundy(&graph.key(node)).unwrap(),
+                truth[node],
+                "{name}, node {node}"
+            );
         }
     }
 }
@@ -141,13 +189,28 @@ fn what_has_no_answer_is_refused() {
     let mut nodes = Graph::line(3);
     nodes[3].ending = Some(Ending::Win);
     let misere = Graph::new(nodes.clone(), Kind::Acyclic, 9);
-    assert!(matches!(solver(&misere, 1).grundy(&misere.key(0)), Err(Halt::NotLost(_))));
-    nodes[3] = Node { ending: None, moves: vec![(1, Turn::default())] };
+    assert!(matches!(
+        solver(&misere, 1).grundy(&misere.key(0)),
+        Err(Halt::NotLost(_))
+    ));
+    nodes[3] = Node {
+        ending: None,
+        moves: vec![(1, Turn::default())],
+    };
     let ring = Graph::new(nodes, Kind::Scoring(0), 9);
-    assert!(matches!(solver(&ring, 1).solve_all(&ring.key(0)), Err(Halt::Cycle(_))));
-    assert!(matches!(solver(&ring, 1).worth(&ring.key(0), true), Err(Halt::Cycle(_))));
+    assert!(matches!(
+        solver(&ring, 1).solve_all(&ring.key(0)),
+        Err(Halt::Cycle(_))
+    ));
+    assert!(matches!(
+        solver(&ring, 1).worth(&ring.key(0), true),
+        Err(Halt::Cycle(_))
+    ));
     let ring = Graph::new(ring.nodes.clone(), Kind::Cyclic, 9);
-    assert!(matches!(solver(&ring, 1).grundy(&ring.key(0)), Err(Halt::Cycle(_))));
+    assert!(matches!(
+        solver(&ring, 1).grundy(&ring.key(0)),
+        Err(Halt::Cycle(_))
+    ));
 }
 
 #[test]
@@ -164,9 +227,17 @@ fn an_heir_knows_what_was_proved() {
             Ok(())
         };
         heir.inherit(old, &mut rekey).unwrap();
-        assert_eq!(heir.known(&wider.key(middle)).unwrap(), Some(truth[middle]), "{name}");
+        assert_eq!(
+            heir.known(&wider.key(middle)).unwrap(),
+            Some(truth[middle]),
+            "{name}"
+        );
         for node in shuffled(&graph).into_iter().take(30) {
-            assert_eq!(heir.worth(&wider.key(node), true).unwrap(), naive::worth(truth[node]), "{name}, node {node}");
+            assert_eq!(
+                heir.worth(&wider.key(node), true).unwrap(),
+                naive::worth(truth[node]),
+                "{name}, node {node}"
+            );
         }
     }
 }
@@ -175,13 +246,25 @@ fn an_heir_knows_what_was_proved() {
 fn perft_and_reach() {
     let budget = budget(3);
     for (name, graph) in Graph::samples() {
-        let (search, root) = (Search { machine: &*graph, budget: &budget }, graph.key(0));
+        let (search, root) = (
+            Search {
+                machine: &*graph,
+                budget: &budget,
+            },
+            graph.key(0),
+        );
         for plies in [0, 1, 4, 9] {
-            assert_eq!(perft(search, &root, plies).unwrap(), naive::perft(&graph, 0, plies), "{name}, {plies} plies");
+            assert_eq!(
+                perft(search, &root, plies).unwrap(),
+                naive::perft(&graph, 0, plies),
+                "{name}, {plies} plies"
+            );
         }
         let mut reach = Reach::new(search, &root, false).unwrap();
         reach.expand_until(search, |_| false).unwrap();
-        let found: Vec<_> = (0..reach.len()).map(|number| graph.node(reach.position(number))).collect();
+        let found: Vec<_> = (0..reach.len())
+            .map(|number| graph.node(reach.position(number)))
+            .collect();
         assert_eq!(found, naive::reachable(&graph), "{name}");
     }
 }
@@ -190,10 +273,24 @@ fn perft_and_reach() {
 fn a_line_a_million_plies_deep() {
     let graph = Graph::new(Graph::line(1_000_000), Kind::Normal, 20);
     let root = graph.key(0);
-    assert_eq!(verdict(&mut solver(&graph, 2), &root), Verdict::Loss(1_000_000));
+    assert_eq!(
+        verdict(&mut solver(&graph, 2), &root),
+        Verdict::Loss(1_000_000)
+    );
     assert_eq!(solver(&graph, 1).worth(&root, true).unwrap(), -1);
     assert_eq!(solver(&graph, 1).grundy(&graph.key(1)).unwrap(), 1);
-    assert_eq!(perft(Search { machine: &*graph, budget: &budget(1) }, &root, 1_000_000).unwrap(), 1);
+    assert_eq!(
+        perft(
+            Search {
+                machine: &*graph,
+                budget: &budget(1)
+            },
+            &root,
+            1_000_000
+        )
+        .unwrap(),
+        1
+    );
 }
 
 #[test]
@@ -201,12 +298,21 @@ fn a_cyclic_game_with_more_plies_than_two_bytes_hold() {
     const PLIES: usize = 70_001;
     // The winner may also move on the spot, which would hand the win to the other player.
     let mut nodes = Graph::line(PLIES);
-    (0..PLIES).step_by(2).for_each(|node| nodes[node].moves.insert(0, (node, Turn::default())));
+    (0..PLIES)
+        .step_by(2)
+        .for_each(|node| nodes[node].moves.insert(0, (node, Turn::default())));
     for bits in [17, 40, 56, 64, 150] {
         let graph = Graph::new(nodes.clone(), Kind::Cyclic, bits);
         let mut solver = solver(&graph, 2);
-        assert_eq!(solver.solve_all(&graph.key(0)).unwrap(), Verdict::Win(PLIES as u64), "{bits} bits");
-        assert_eq!(solver.known(&graph.key(1)).unwrap(), Some(Verdict::Loss(PLIES as u64 - 1)));
+        assert_eq!(
+            solver.solve_all(&graph.key(0)).unwrap(),
+            Verdict::Win(PLIES as u64),
+            "{bits} bits"
+        );
+        assert_eq!(
+            solver.known(&graph.key(1)).unwrap(),
+            Some(Verdict::Loss(PLIES as u64 - 1))
+        );
         assert!(solver.census().cycles);
     }
 }

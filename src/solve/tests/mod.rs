@@ -8,5 +8,8 @@ mod tables;
 use crate::base::{Budget, Limits};
 
 pub(super) fn budget(threads: usize) -> Budget {
-    Budget::new(Limits { threads: Some(threads), ..Limits::default() })
+    Budget::new(Limits {
+        threads: Some(threads),
+        ..Limits::default()
+    })
 }

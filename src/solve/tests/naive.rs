@@ -13,8 +13,15 @@ pub fn verdicts(graph: &Graph) -> Vec<Verdict> {
 fn scores(graph: &Graph) -> Vec<i64> {
     let mut scores = vec![0; graph.nodes.len()];
     for (index, node) in graph.nodes.iter().enumerate().rev() {
-        let totals = node.moves.iter().map(|&(to, turn)| turn.gain + if turn.again { scores[to] } else { -scores[to] });
-        scores[index] = if let Some(Ending::Score(points)) = node.ending { points } else { totals.max().unwrap_or(0) };
+        let totals = node
+            .moves
+            .iter()
+            .map(|&(to, turn)| turn.gain + if turn.again { scores[to] } else { -scores[to] });
+        scores[index] = if let Some(Ending::Score(points)) = node.ending {
+            points
+        } else {
+            totals.max().unwrap_or(0)
+        };
     }
     scores
 }
@@ -31,7 +38,10 @@ fn wins_and_losses(graph: &Graph) -> Vec<Verdict> {
     for plies in 1.. {
         let before = verdicts.clone();
         for (node, verdict) in graph.nodes.iter().zip(&mut verdicts) {
-            let signs = node.moves.iter().map(|&(to, turn)| worth(before[to]) * if turn.again { 1 } else { -1 });
+            let signs = node
+                .moves
+                .iter()
+                .map(|&(to, turn)| worth(before[to]) * if turn.again { 1 } else { -1 });
             match (*verdict, signs.max()) {
                 (Verdict::Draw, Some(1)) => *verdict = Verdict::Win(plies),
                 (Verdict::Draw, Some(-1)) => *verdict = Verdict::Loss(plies),
@@ -57,7 +67,11 @@ pub fn worth(verdict: Verdict) -> i64 {
 pub fn grundy(graph: &Graph) -> Vec<u64> {
     let mut numbers = vec![0; graph.nodes.len()];
     for (index, node) in graph.nodes.iter().enumerate().rev() {
-        while node.moves.iter().any(|&(to, _)| numbers[to] == numbers[index]) {
+        while node
+            .moves
+            .iter()
+            .any(|&(to, _)| numbers[to] == numbers[index])
+        {
             numbers[index] += 1;
         }
     }
@@ -67,7 +81,11 @@ pub fn grundy(graph: &Graph) -> Vec<u64> {
 pub fn perft(graph: &Graph, node: usize, plies: u64) -> u64 {
     match plies {
         0 => 1,
-        _ => graph.nodes[node].moves.iter().map(|&(to, _)| perft(graph, to, plies - 1)).sum(),
+        _ => graph.nodes[node]
+            .moves
+            .iter()
+            .map(|&(to, _)| perft(graph, to, plies - 1))
+            .sum(),
     }
 }
 
@@ -86,8 +104,14 @@ pub fn reachable(graph: &Graph) -> Vec<usize> {
 /// Whether any node is left when those that nothing leads to are taken away, over and over.
 pub fn has_cycle(graph: &Graph) -> bool {
     let (mut parents, reached) = (vec![0; graph.nodes.len()], reachable(graph));
-    reached.iter().flat_map(|&node| &graph.nodes[node].moves).for_each(|&(to, _)| parents[to] += 1);
-    let mut free: Vec<_> = reached.into_iter().filter(|&node| parents[node] == 0).collect();
+    reached
+        .iter()
+        .flat_map(|&node| &graph.nodes[node].moves)
+        .for_each(|&(to, _)| parents[to] += 1);
+    let mut free: Vec<_> = reached
+        .into_iter()
+        .filter(|&node| parents[node] == 0)
+        .collect();
     while let Some(node) = free.pop() {
         for &(to, _) in &graph.nodes[node].moves {
             parents[to] -= 1;

@@ -28,8 +28,16 @@ fn a_table_keeps_its_entries_as_it_grows_and_its_codes_widen() {
             let greatest = (1 << code_bits) - 1;
             for round in 0..6000 {
                 let key = random_key(&mut rng, bits);
-                assert_eq!(table.get(&key), map.get(&key).copied().unwrap_or(0), "{bits} bits, key {key:?}");
-                let code = if round % 50 == 0 { greatest } else { rng.u64(1..=greatest) };
+                assert_eq!(
+                    table.get(&key),
+                    map.get(&key).copied().unwrap_or(0),
+                    "{bits} bits, key {key:?}"
+                );
+                let code = if round % 50 == 0 {
+                    greatest
+                } else {
+                    rng.u64(1..=greatest)
+                };
                 table.set(&key, code, &budget).unwrap();
                 map.insert(key, code);
             }
@@ -39,7 +47,10 @@ fn a_table_keeps_its_entries_as_it_grows_and_its_codes_widen() {
                 Ok(())
             };
             table.for_each(visit).unwrap();
-            assert!(held == map && table.len() == map.len(), "keys of {bits} bits, codes of {code_bits}");
+            assert!(
+                held == map && table.len() == map.len(),
+                "keys of {bits} bits, codes of {code_bits}"
+            );
         }
     }
 }

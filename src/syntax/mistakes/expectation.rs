@@ -37,18 +37,30 @@ impl Scene<'_> {
     pub(super) fn expectation(&self) -> Diagnostic {
         let (source, wanted) = (&self.chunk.source, self.wanted());
         let on_same_line = |found: &&Token| {
-            let gap = self.before.last().map_or("", |last| source.text.get(last.end()..found.start).unwrap_or(""));
+            let gap = self.before.last().map_or("", |last| {
+                source.text.get(last.end()..found.start).unwrap_or("")
+            });
             found.kind != Kind::Newline && !gap.contains('\n')
         };
         let error = match (self.after.first().filter(on_same_line), self.before.last()) {
             (Some(found), _) => {
                 let span = source.span(found.range());
-                Diagnostic::at(&span, text!("expected {wanted}, but found `{found}`", wanted, found = span.quote()))
+                Diagnostic::at(
+                    &span,
+                    text!(
+                        "expected {wanted}, but found `{found}`",
+                        wanted,
+                        found = span.quote()
+                    ),
+                )
             }
-            (None, Some(last)) => {
-                Diagnostic::at(&source.span(last.range()), text!("expected {wanted} after this", wanted))
+            (None, Some(last)) => Diagnostic::at(
+                &source.span(last.range()),
+                text!("expected {wanted} after this", wanted),
+            ),
+            (None, None) => {
+                Diagnostic::at(self.chunk, text!("expected {wanted} after this", wanted))
             }
-            (None, None) => Diagnostic::at(self.chunk, text!("expected {wanted} after this", wanted)),
         };
         match find_declaration(self.first).map(|keyword| keyword.example) {
             Some(line) => error.hint(text!("it goes like this: {line}", line)),

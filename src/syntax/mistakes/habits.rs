@@ -16,7 +16,10 @@ impl Scene<'_> {
         if following.text == "begin" && self.expects(Rule::open_brace) {
             return Some(self.written(&following, "{ … }"));
         }
-        let (found, is_after_name) = (self.after.first()?, self.before.len() == 2 && self.before[0].text == self.first);
+        let (found, is_after_name) = (
+            self.after.first()?,
+            self.before.len() == 2 && self.before[0].text == self.first,
+        );
         let write = |line: String| text!("write `{line}`", line);
         Some(match (self.first, found.text) {
             (word @ ("state" | "param" | "const"), name)
@@ -79,8 +82,14 @@ impl Scene<'_> {
 
     /// `s += 1 or s *= 2`
     fn joined_changes(&self) -> Option<Diagnostic> {
-        self.after.first().filter(|found| found.is_assignment() && self.expects(Rule::close_brace))?;
-        let since = self.before.iter().rev().take_while(|token| !matches!(token.text, "{" | ";"));
+        self.after
+            .first()
+            .filter(|found| found.is_assignment() && self.expects(Rule::close_brace))?;
+        let since = self
+            .before
+            .iter()
+            .rev()
+            .take_while(|token| !matches!(token.text, "{" | ";"));
         let joint = since
             .clone()
             .take_while(|token| !token.is_assignment())
@@ -94,9 +103,17 @@ impl Scene<'_> {
     }
 
     pub(super) fn habit(&self) -> Option<Diagnostic> {
-        let in_line = |word: &str| self.before.iter().chain(self.after.first()).rfind(|token| token.text == word);
+        let in_line = |word: &str| {
+            self.before
+                .iter()
+                .chain(self.after.first())
+                .rfind(|token| token.text == word)
+        };
         let (last, found) = (self.before.last(), self.after.first());
-        let texts = (last.map_or("", |token| token.text), found.map_or("", |token| token.text));
+        let texts = (
+            last.map_or("", |token| token.text),
+            found.map_or("", |token| token.text),
+        );
         let next = self.after.get(1).map_or("", |token| token.text);
         if let Some(mistake) = self.joined_changes() {
             return Some(mistake);
@@ -105,7 +122,9 @@ impl Scene<'_> {
             return Some(self.written(word, "else if"));
         }
         if let Some(word) = self.before.iter().rfind(|token| token.text == "for")
-            && tokens(&self.chunk.source.text, word.end()..self.chunk.end()).next().is_some_and(|next| next.text == "(")
+            && tokens(&self.chunk.source.text, word.end()..self.chunk.end())
+                .next()
+                .is_some_and(|next| next.text == "(")
         {
             return Some(self.at(
                 word,
@@ -113,8 +132,8 @@ impl Scene<'_> {
                 text!("write `{line}`", line = "for i in 1..n { … }"),
             ));
         }
-        if let Some(slashes) =
-            in_line("//").filter(|_| texts.1 == "//" || found.is_some_and(|found| found.kind == Kind::Name))
+        if let Some(slashes) = in_line("//")
+            .filter(|_| texts.1 == "//" || found.is_some_and(|found| found.kind == Kind::Name))
         {
             return Some(self.at(
                 slashes,
@@ -124,9 +143,11 @@ impl Scene<'_> {
         }
         let inside_index = self.expects(Rule::close_bracket);
         Some(match texts {
-            (_, "=") if next == ">" || next == "<" => {
-                self.at(found?, text!("the `=` comes second"), text!("write `{line}`", line = format!("{next}=")))
-            }
+            (_, "=") if next == ">" || next == "<" => self.at(
+                found?,
+                text!("the `=` comes second"),
+                text!("write `{line}`", line = format!("{next}=")),
+            ),
 
             ("<", ">") => self.at(
                 last?,
@@ -138,20 +159,34 @@ impl Scene<'_> {
                 text!("`{found}` is written differently here", found = "==="),
                 text!("write `{line}`", line = "=="),
             ),
-            ("=", ">" | "<" | "+" | "*") => {
-                self.at(last?, text!("the `=` comes second"), text!("write `{line}`", line = format!("{}=", texts.1)))
-            }
+            ("=", ">" | "<" | "+" | "*") => self.at(
+                last?,
+                text!("the `=` comes second"),
+                text!("write `{line}`", line = format!("{}=", texts.1)),
+            ),
             (_, "=") if self.first == "expect" && !self.expects(Rule::infix) => return None,
-            (_, "=") if self.expects(Rule::infix) => {
-                self.at(found?, text!("`=` stores a value, and compares nothing"), text!("to compare, write `==`"))
-            }
+            (_, "=") if self.expects(Rule::infix) => self.at(
+                found?,
+                text!("`=` stores a value, and compares nothing"),
+                text!("to compare, write `==`"),
+            ),
             (_, "[") if self.expects(Rule::in_word) && in_line("for").is_some() => self.at(
                 found?,
                 text!("a `for` runs over a whole name, not over one item"),
-                text!("sweep the item with a setting: `zug ask FILE \"{name}[1]=0..9\" loss`", name = texts.0),
+                text!(
+                    "sweep the item with a setting: `zug ask FILE \"{name}[1]=0..9\" loss`",
+                    name = texts.0
+                ),
             ),
-            ("..", _) if self.expects_value() && matches!(texts.1, "" | "]" | ")" | "if" | "," | "{" | ":") => {
-                self.at(last?, text!("a range needs both its ends"), text!("write `{line}`", line = "1..100"))
+            ("..", _)
+                if self.expects_value()
+                    && matches!(texts.1, "" | "]" | ")" | "if" | "," | "{" | ":") =>
+            {
+                self.at(
+                    last?,
+                    text!("a range needs both its ends"),
+                    text!("write `{line}`", line = "1..100"),
+                )
             }
             (before, ":") if inside_index || before == "[" => self.at(
                 found?,
@@ -159,44 +194,72 @@ impl Scene<'_> {
                 text!("write `x[i..j]`, which includes both ends"),
             ),
 
-            (_, ":") if self.expects(Rule::open_brace) => {
-                self.at(found?, text!("a block goes in braces, with no `:`"), text!("write `{line}`", line = "{ … }"))
+            (_, ":") if self.expects(Rule::open_brace) => self.at(
+                found?,
+                text!("a block goes in braces, with no `:`"),
+                text!("write `{line}`", line = "{ … }"),
+            ),
+            (",", _)
+                if self.first == "move" && self.expects_name() && found?.kind == Kind::Number =>
+            {
+                self.at(
+                    last?,
+                    text!("a parameter runs over one range or list"),
+                    text!("a list goes in square brackets: [1, 2, 3]"),
+                )
             }
-            (",", _) if self.first == "move" && self.expects_name() && found?.kind == Kind::Number => self.at(
-                last?,
-                text!("a parameter runs over one range or list"),
+            (_, ",") if self.first.is_empty() && self.expects(Rule::EOI) => self.at(
+                found?,
+                text!("one value is expected here"),
                 text!("a list goes in square brackets: [1, 2, 3]"),
             ),
-            (_, ",") if self.first.is_empty() && self.expects(Rule::EOI) => {
-                self.at(found?, text!("one value is expected here"), text!("a list goes in square brackets: [1, 2, 3]"))
-            }
             ("list" | "array" | "grid", "of") => self.at(
                 last?,
                 text!("this type needs its size"),
                 text!(
                     "write `{line}`",
-                    line = format!("{}[{}] of …", texts.0, if texts.0 == "grid" { "3, 3" } else { "8" })
+                    line = format!(
+                        "{}[{}] of …",
+                        texts.0,
+                        if texts.0 == "grid" { "3, 3" } else { "8" }
+                    )
                 ),
             ),
             ("wins" | "loses" | "win" | "lose", "")
-                if self.first == "end" && self.before.iter().nth_back(1).is_some_and(|token| token.text == ":") =>
+                if self.first == "end"
+                    && self
+                        .before
+                        .iter()
+                        .nth_back(1)
+                        .is_some_and(|token| token.text == ":") =>
             {
-                self.at(last?, text!("the player is missing"), text!("write `{line}`", line = "last_mover wins"))
+                self.at(
+                    last?,
+                    text!("the player is missing"),
+                    text!("write `{line}`", line = "last_mover wins"),
+                )
             }
             ("]", "?") if self.expects(Rule::equals) => self.at(
                 found?,
                 text!("only a player or an enum can be `empty`"),
                 text!("let a value such as 0 stand for nothing, or add a `bool`"),
             ),
-            (_, "?") => {
-                self.at(found?, text!("there is no `? :`"), text!("write `{line}`", line = "x if condition else y"))
-            }
-            ("f", _) if found?.kind == Kind::Quoted => {
-                self.at(last?, text!("a text needs no `f` for its holes"), text!("delete it"))
-            }
+            (_, "?") => self.at(
+                found?,
+                text!("there is no `? :`"),
+                text!("write `{line}`", line = "x if condition else y"),
+            ),
+            ("f", _) if found?.kind == Kind::Quoted => self.at(
+                last?,
+                text!("a text needs no `f` for its holes"),
+                text!("delete it"),
+            ),
             (_, "x" | "х")
                 if self.expects(Rule::infix)
-                    && self.after.get(1).is_some_and(|next| matches!(next.kind, Kind::Name | Kind::Number)) =>
+                    && self
+                        .after
+                        .get(1)
+                        .is_some_and(|next| matches!(next.kind, Kind::Name | Kind::Number)) =>
             {
                 self.written(found?, "*")
             }
@@ -209,7 +272,9 @@ impl Scene<'_> {
             (_, "и") => self.written(found?, "and"),
             (_, "или") => self.written(found?, "or"),
             (_, "then" | "do") if self.expects(Rule::open_brace) => self.written(found?, "{ … }"),
-            (_, "if") if self.expects(Rule::when_word) || self.expects(Rule::guard) => self.written(found?, "when"),
+            (_, "if") if self.expects(Rule::when_word) || self.expects(Rule::guard) => {
+                self.written(found?, "when")
+            }
             ("var" | "int", _) if found?.kind == Kind::Name => self.written(last?, "let"),
             (".", _) | (_, ".")
                 if [last?, found?, self.after.get(1).unwrap_or(found?)]
@@ -222,15 +287,22 @@ impl Scene<'_> {
                     text!("`a * 3 // 2` is one and a half times `a`; a range has two dots: `1..4`"),
                 )
             }
-            (_, "{") if self.expects_value() && (self.first != "move" || texts.0 == "in") => self.at(
+            (_, "{") if self.expects_value() && (self.first != "move" || texts.0 == "in") => self
+                .at(
+                    found?,
+                    text!("a value can't start with `{`"),
+                    text!("a list goes in square brackets: [1, 2, 3]"),
+                ),
+            (_, word) if RESERVED.contains(&word) && self.expects_name() => self.at(
                 found?,
-                text!("a value can't start with `{`"),
-                text!("a list goes in square brackets: [1, 2, 3]"),
+                text!("`{word}` is reserved, and can't be a name", word),
+                text!("choose another name"),
             ),
-            (_, word) if RESERVED.contains(&word) && self.expects_name() => {
-                self.at(found?, text!("`{word}` is reserved, and can't be a name", word), text!("choose another name"))
-            }
-            (_, word) if self.expects(Rule::close_brace) && find_declaration(texts.0).is_some() && !word.is_empty() => {
+            (_, word)
+                if self.expects(Rule::close_brace)
+                    && find_declaration(texts.0).is_some()
+                    && !word.is_empty() =>
+            {
                 self.at(
                     last?,
                     text!("`{word}` can't stand inside a block", word = texts.0),
@@ -238,7 +310,9 @@ impl Scene<'_> {
                 )
             }
             (left, right)
-                if [last?, found?].iter().all(|token| token.kind == Kind::Name && !RESERVED.contains(&token.text))
+                if [last?, found?]
+                    .iter()
+                    .all(|token| token.kind == Kind::Name && !RESERVED.contains(&token.text))
                     && find_declaration(left).is_none()
                     && !matches!(right, "of" | "wins" | "loses" | "scores")
                     && !self.expects(Rule::in_word)

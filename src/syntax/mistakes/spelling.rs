@@ -29,64 +29,117 @@ fn respelling(symbol: &str) -> Option<&'static str> {
 /// A mistake that shows in one token, whatever is around it.
 pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<Diagnostic> {
     let source = &within.source;
-    let here = |message, hint| Some(Diagnostic::at(&source.span(token.range()), message).hint(hint));
+    let here =
+        |message, hint| Some(Diagnostic::at(&source.span(token.range()), message).hint(hint));
     let (found, after) = (token.text, &source.text[token.end()..within.end()]);
     let touching = previous.filter(|previous| previous.end() == token.start);
-    let ends_here = || after.trim_start_matches([' ', '\t']).chars().next().is_none_or(|next| "\n;})#".contains(next));
+    let ends_here = || {
+        after
+            .trim_start_matches([' ', '\t'])
+            .chars()
+            .next()
+            .is_none_or(|next| "\n;})#".contains(next))
+    };
     let whole = |length: usize| source.span(token.start..token.start + length);
     match (token.kind, found) {
-        (Kind::Symbol, "`") if after.starts_with("``") => {
-            Some(Diagnostic::at(&whole(3), text!("this line is no part of the game")).hint(text!("delete it")))
-        }
+        (Kind::Symbol, "`") if after.starts_with("``") => Some(
+            Diagnostic::at(&whole(3), text!("this line is no part of the game"))
+                .hint(text!("delete it")),
+        ),
         (Kind::Quoted, "\"\"" | "''") if after.starts_with(&found[..1]) => Some(
             Diagnostic::at(&whole(3), text!("this is not how a comment starts"))
                 .hint(text!("a comment starts with `#`")),
         ),
-        (Kind::Symbol, "«" | "“" | "„") if let Some(mistake) = fancy_quotes(within, token) => Some(mistake),
-        (Kind::Symbol, "..") if after.starts_with('.') => {
-            Some(Diagnostic::at(&whole(3), text!("a range has two dots")).hint(text!("write `{line}`", line = "..")))
+        (Kind::Symbol, "«" | "“" | "„") if let Some(mistake) = fancy_quotes(within, token) => {
+            Some(mistake)
         }
+        (Kind::Symbol, "..") if after.starts_with('.') => Some(
+            Diagnostic::at(&whole(3), text!("a range has two dots"))
+                .hint(text!("write `{line}`", line = "..")),
+        ),
         (Kind::Unclosed, _) => Some(
-            Diagnostic::at(&source.span(token.start..token.start + 1), text!("this quote is never closed"))
-                .hint(text!("add `{quote}` where it should end, on the same line", quote = &found[..1])),
+            Diagnostic::at(
+                &source.span(token.start..token.start + 1),
+                text!("this quote is never closed"),
+            )
+            .hint(text!(
+                "add `{quote}` where it should end, on the same line",
+                quote = &found[..1]
+            )),
         ),
         (Kind::Number, _)
             if found.contains("юю")
                 && let Some(meant) = in_latin_layout(found) =>
         {
-            here(text!("`{found}` is neither a number nor a name", found), wrong_layout(&meant))
+            here(
+                text!("`{found}` is neither a number nor a name", found),
+                wrong_layout(&meant),
+            )
         }
-        (Kind::Symbol, "&" | "|" | "<" | ">") if let Some(hint) = bit_operator(token, touching, after) => {
+        (Kind::Symbol, "&" | "|" | "<" | ">")
+            if let Some(hint) = bit_operator(token, touching, after) =>
+        {
             here(text!("there are no operators on bits"), hint)
         }
-        (Kind::Number, _) if !found.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_') => here(
-            text!("`{found}` is neither a number nor a name", found = source.span(token.range()).quote()),
-            text!("a name starts with a letter, and a product needs its `*`: `2 * s`"),
-        ),
-        (Kind::Symbol, "/") if after.starts_with('*') => {
-            here(text!("this is not how a comment starts"), text!("a comment starts with `#`"))
+        (Kind::Number, _)
+            if !found
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'_') =>
+        {
+            here(
+                text!(
+                    "`{found}` is neither a number nor a name",
+                    found = source.span(token.range()).quote()
+                ),
+                text!("a name starts with a letter, and a product needs its `*`: `2 * s`"),
+            )
         }
+        (Kind::Symbol, "/") if after.starts_with('*') => here(
+            text!("this is not how a comment starts"),
+            text!("a comment starts with `#`"),
+        ),
         (Kind::Symbol, "/") => here(
             text!("there is no `/`, because all numbers are whole"),
             text!("`a // b` rounds down, and `ceil_div(a, b)` rounds up"),
         ),
-        (Kind::Symbol, "^") => here(text!("there is no `^`"), text!("write `a ** b` for a power, or `xor(a, b)`")),
-        (Kind::Symbol, "->") => {
-            here(text!("there is no `->`"), text!("a function's result needs no type, and a move's body goes in `{ }`"))
-        }
-        (Kind::Symbol, "+" | "-") if touching.is_some_and(|first| first.text == found) && ends_here() => Some(
-            Diagnostic::at(&source.span(token.start - 1..token.end()), text!("there is no `{found}{found}`", found))
-                .hint(text!("write `{line}`", line = format!("{found}= 1"))),
+        (Kind::Symbol, "^") => here(
+            text!("there is no `^`"),
+            text!("write `a ** b` for a power, or `xor(a, b)`"),
         ),
+        (Kind::Symbol, "->") => here(
+            text!("there is no `->`"),
+            text!("a function's result needs no type, and a move's body goes in `{ }`"),
+        ),
+        (Kind::Symbol, "+" | "-")
+            if touching.is_some_and(|first| first.text == found) && ends_here() =>
+        {
+            Some(
+                Diagnostic::at(
+                    &source.span(token.start - 1..token.end()),
+                    text!("there is no `{found}{found}`", found),
+                )
+                .hint(text!("write `{line}`", line = format!("{found}= 1"))),
+            )
+        }
         (Kind::Symbol, _) => match respelling(found) {
-            Some(ascii) => {
-                here(text!("`{found}` is written differently here", found), text!("write `{line}`", line = ascii))
+            Some(ascii) => here(
+                text!("`{found}` is written differently here", found),
+                text!("write `{line}`", line = ascii),
+            ),
+            None if token.is_binary_operator()
+                || token.is_assignment()
+                || ",:;.?".contains(found) =>
+            {
+                None
             }
-            None if token.is_binary_operator() || token.is_assignment() || ",:;.?".contains(found) => None,
             None => {
                 let code = format!("U+{:04X}", found.chars().next().map_or(0, u32::from));
                 here(
-                    text!("the character `{found}` ({code}) has no meaning here", found, code),
+                    text!(
+                        "the character `{found}` ({code}) has no meaning here",
+                        found,
+                        code
+                    ),
                     text!("a comment starts with `#`"),
                 )
             }
@@ -99,11 +152,13 @@ pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<
 fn bit_operator(token: Token, touching: Option<Token>, after: &str) -> Option<Text> {
     let mut rest = tokens(after, 0..after.len());
     let operand = rest.next()?;
-    let is_compared = rest.next().is_some_and(|next| matches!(next.text, "<" | "<=" | ">" | ">="));
+    let is_compared = rest
+        .next()
+        .is_some_and(|next| matches!(next.text, "<" | "<=" | ">" | ">="));
     match token.text {
-        "<" | ">" if touching.is_some_and(|first| first.text == token.text) => {
-            Some(text!("write `a * 2 ** n` for `a << n`, and `a // 2 ** n` for `a >> n`"))
-        }
+        "<" | ">" if touching.is_some_and(|first| first.text == token.text) => Some(text!(
+            "write `a * 2 ** n` for `a << n`, and `a // 2 ** n` for `a >> n`"
+        )),
         "&" | "|" if operand.kind == Kind::Number && !is_compared => Some(text!(
             "`s % 2` is the lowest bit, and `s // 2 ** k % 2` is bit k; conditions are joined by `and` and `or`"
         )),
@@ -113,11 +168,24 @@ fn bit_operator(token: Token, touching: Option<Token>, after: &str) -> Option<Te
 
 /// Quotes from a word processor come in pairs, and are mended together.
 fn fancy_quotes(within: &Span, opening: Token) -> Option<Diagnostic> {
-    let line = within.source.text[opening.end()..within.end()].split('\n').next()?;
+    let line = within.source.text[opening.end()..within.end()]
+        .split('\n')
+        .next()?;
     let (inside, closing) = line.char_indices().find(|&(_, c)| "»”“\"".contains(c))?;
-    let span = within.source.span(opening.start..opening.end() + inside + closing.len_utf8());
-    let mended = format!("\"{}\"", within.source.span(opening.end()..opening.end() + inside).quote());
-    let message = text!("`{found}` is written differently here", found = span.quote());
+    let span = within
+        .source
+        .span(opening.start..opening.end() + inside + closing.len_utf8());
+    let mended = format!(
+        "\"{}\"",
+        within
+            .source
+            .span(opening.end()..opening.end() + inside)
+            .quote()
+    );
+    let message = text!(
+        "`{found}` is written differently here",
+        found = span.quote()
+    );
     Some(Diagnostic::at(&span, message).hint(text!("write `{line}`", line = mended)))
 }
 
@@ -127,8 +195,12 @@ pub fn on_later_lines(part: &Span, offset: usize) -> impl Iterator<Item = Diagno
     let (mut previous, mut is_done) = (None, true);
     tokens(&part.source.text, start..part.end()).filter_map(move |token| {
         // What follows `//` or a lone quote may be prose.
-        is_done = token.kind != Kind::Newline && (is_done || token.text == "//" || token.kind == Kind::Unclosed);
+        is_done = token.kind != Kind::Newline
+            && (is_done || token.text == "//" || token.kind == Kind::Unclosed);
         let before = previous.replace(token);
-        (!is_done).then(|| in_token(part, token, before)).flatten().inspect(|_| is_done = true)
+        (!is_done)
+            .then(|| in_token(part, token, before))
+            .flatten()
+            .inspect(|_| is_done = true)
     })
 }

@@ -24,14 +24,24 @@ fn keyword_for(word: &str) -> Option<&'static str> {
 impl Scene<'_> {
     pub(super) fn stray_line(&self, first: Token) -> Diagnostic {
         let source = &self.chunk.source;
-        let line: Vec<Token> =
-            tokens(&source.text, first.start..source.line_around(first.start).end).take(40).collect();
+        let line: Vec<Token> = tokens(
+            &source.text,
+            first.start..source.line_around(first.start).end,
+        )
+        .take(40)
+        .collect();
         let second = line.get(1).map_or("", |token| token.text);
-        let name = if matches!(first.text, "let" | "var" | "int") { second } else { first.text };
+        let name = if matches!(first.text, "let" | "var" | "int") {
+            second
+        } else {
+            first.text
+        };
         let hint = match first.text {
             "def" | "function" | "func" | "fun" => text!("a function is `fn f(x: int) = x + 1`"),
             _ if first.kind != Kind::Name => text!("a comment starts with `#`"),
-            "import" | "from" => text!("there is nothing to import: every built-in is always there"),
+            "import" | "from" => {
+                text!("there is nothing to import: every built-in is always there")
+            }
             "print" => text!("a question is `ask win`, and `zug ask FILE` answers it"),
             "zug" => text!("this is a command: type it in the terminal, not in the file"),
             word if matches!(word, "if" | "when") || second == "when" => {
@@ -53,7 +63,9 @@ impl Scene<'_> {
             word if let Some(keyword) = keyword_for(word) => {
                 text!("the keywords are English: write `{keyword}`", keyword)
             }
-            word if let Some(meant) = closest(word, declaration_words()) => did_you_mean(word, meant),
+            word if let Some(meant) = closest(word, declaration_words()) => {
+                did_you_mean(word, meant)
+            }
             _ => text!(
                 "a line starts with one of: {words}; a comment starts with `#`",
                 words = listing(declaration_words())
@@ -61,7 +73,10 @@ impl Scene<'_> {
         };
         self.at(
             &first,
-            text!("a declaration can't start with `{found}`", found = source.span(first.range()).quote()),
+            text!(
+                "a declaration can't start with `{found}`",
+                found = source.span(first.range()).quote()
+            ),
             hint,
         )
     }
