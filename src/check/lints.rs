@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::Checker;
 use super::rules::is_always_legal;
 use crate::base::{Diagnostic, Span, Warning, text};
+use crate::program::builtins::BuiltinId;
 use crate::program::tree::{End, EndResult, Expr, ExprKind, Family, Statement, any_statement};
 use crate::program::words::find_word;
 use crate::program::{EMPTY, Player, Program, Type, Value};
@@ -179,7 +180,8 @@ fn wrong_mover(program: &Program, end: &End) -> Option<Diagnostic> {
     }
     let owner = match &end.condition.kind {
         ExprKind::Builtin(row, args)
-            if matches!(row.name(), "line" | "connects") && only_fills(program, &args[0]) =>
+            if matches!(row.id, BuiltinId::Line | BuiltinId::Connects)
+                && only_fills(program, &args[0]) =>
         {
             args.get(1)
         }

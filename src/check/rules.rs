@@ -9,6 +9,7 @@ use super::symbol::SymbolKind;
 use super::{Checker, Errors, Typed};
 use crate::base::{Diagnostic, Error, Problem, Result, Span, text};
 use crate::interp::Interp;
+use crate::program::builtins::BuiltinId;
 use crate::program::tree::*;
 use crate::program::{POSITION_LIMIT, Type, position_too_large};
 use crate::syntax::ast::{self, Declaration, DeclarationKind as Kind, Verdict};
@@ -329,9 +330,9 @@ fn may_repeat(domain: &Expr) -> bool {
         ExprKind::Const(list) => {
             list.items().iter().collect::<HashSet<_>>().len() < list.items().len()
         }
-        ExprKind::Builtin(row, args) => match row.name() {
-            "cells" | "group" => false,
-            "sorted" | "reversed" => may_repeat(&args[0]),
+        ExprKind::Builtin(row, args) => match row.id {
+            BuiltinId::Cells | BuiltinId::AllCells | BuiltinId::Group => false,
+            BuiltinId::Sorted | BuiltinId::Reversed => may_repeat(&args[0]),
             _ => true,
         },
         ExprKind::Choices(domains) => {

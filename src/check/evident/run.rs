@@ -102,7 +102,7 @@ impl Run<'_> {
             Convert(inner, Conversion::Keep | Conversion::Bound | Conversion::OnBoard) => {
                 self.term(inner)
             }
-            Builtin(row, args) => self.applied(Head::Call(std::ptr::from_ref(*row).addr()), args),
+            Builtin(row, args) => self.applied(Head::Builtin(row.id), args),
             Call(function, args) if !function.reads_position => {
                 self.applied(Head::Call(Arc::as_ptr(function).addr()), args)
             }

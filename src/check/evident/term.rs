@@ -5,7 +5,7 @@ use std::mem::Discriminant;
 use rustc_hash::FxHashMap;
 
 use crate::program::Value;
-use crate::program::builtins::Fold;
+use crate::program::builtins::{BuiltinId, Fold};
 use crate::program::tree::{Arithmetic, Comparison, ExprKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,7 +43,8 @@ pub enum Head {
     Item(i64),
     /// Such a list with one item replaced.
     Stored(i64),
-    /// A built-in or a function that reads no state, by its address.
+    Builtin(BuiltinId),
+    /// A function that reads no state, by its address.
     Call(usize),
     /// Any other expression that depends on its parts alone.
     Form(Discriminant<ExprKind>),

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::int::{Int, hull};
 use super::{CellVal, Local, Lowered, Lowering, Val};
+use crate::program::builtins::BuiltinId;
 use crate::program::tree::{Clause, Edit, Expr, ExprKind, Statement, any_statement};
 use crate::program::{Bounds, Shape, Type, Value};
 
@@ -105,8 +106,10 @@ impl Lowering<'_> {
                 Some(room)
             }
             (ExprKind::Builtin(row, args), _)
-                if let (true, Type::Grid(size, _)) =
-                    (matches!(row.name(), "cells" | "group"), &args[0].ty) =>
+                if let (true, Type::Grid(size, _)) = (
+                    matches!(row.id, BuiltinId::Cells | BuiltinId::Group),
+                    &args[0].ty,
+                ) =>
             {
                 Some(size.area())
             }

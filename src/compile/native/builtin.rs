@@ -4,7 +4,7 @@ use super::grid::MOST_CELLS;
 use super::int::Int;
 use super::steps::weight;
 use super::{Lowered, Lowering, Val};
-use crate::program::builtins::{Action, Builtin};
+use crate::program::builtins::{Action, Builtin, BuiltinId};
 use crate::program::tree::{Arithmetic, Expr};
 use crate::program::{Bounds, Type};
 
@@ -18,12 +18,12 @@ impl Lowering<'_> {
             grid @ Type::Grid(size, _) if size.area() <= MOST_CELLS => {
                 self.on_board(row, &args, grid)?
             }
-            first => self.on_values(row.name(), &args, first)?,
+            first => self.on_values(row.id, &args, first)?,
         };
         if own.is_some() {
             let flood = args
                 .last()
-                .filter(|_| matches!(row.name(), "group" | "connects"))
+                .filter(|_| matches!(row.id, BuiltinId::Group | BuiltinId::Connects))
                 .map_or(0, weight);
             self.charge(
                 args.iter()
@@ -38,23 +38,23 @@ impl Lowering<'_> {
         )
     }
 
-    fn on_values(&mut self, name: &str, args: &[Val], first: &Type) -> Lowered<Option<Val>> {
+    fn on_values(&mut self, id: BuiltinId, args: &[Val], first: &Type) -> Lowered<Option<Val>> {
         let zero = Int::known(0);
-        Ok(Some(match (name, args) {
-            ("other", &[Val::Int(player)]) => Val::Int(self.minus(Int::known(3), player)),
-            ("abs", &[Val::Int(n)]) => {
+        Ok(Some(match (id, args) {
+            (BuiltinId::Other, &[Val::Int(player)]) => Val::Int(self.minus(Int::known(3), player)),
+            (BuiltinId::Abs, &[Val::Int(n)]) => {
                 let negated = self.operate(Arithmetic::Subtract, zero, n);
                 Val::Int(self.greatest(n, negated).within(Bounds {
                     low: 0,
                     high: i64::MAX,
                 }))
             }
-            ("ceil_div", &[Val::Int(a), Val::Int(b)]) if b.low > 0 => {
+            (BuiltinId::CeilDiv, &[Val::Int(a), Val::Int(b)]) if b.low > 0 => {
                 let negated = self.operate(Arithmetic::Subtract, zero, a);
                 let floor = self.operate(Arithmetic::Divide, negated, b);
                 Val::Int(self.operate(Arithmetic::Subtract, zero, floor))
             }
-            ("reversed", [list]) => {
+            (BuiltinId::Reversed, [list]) => {
                 return Ok(self
                     .spread(list, first.item().unwrap_or(&Type::Unknown))?
                     .map(|items| Val::list(items.into_iter().rev().collect())));
@@ -66,23 +66,23 @@ impl Lowering<'_> {
     fn on_board(&mut self, row: &Builtin, args: &[Val], ty: &Type) -> Lowered<Option<Val>> {
         let board = self.board(&args[0], ty)?;
         let size = board.size;
-        Ok(Some(match (row.name(), &args[1..], &row.action) {
+        Ok(Some(match (row.id, &args[1..], &row.action) {
             (_, [], &Action::Turn(transform)) if size.area() <= 64 => {
                 self.turned(&board, transform)?
             }
-            ("count", [value], _) => {
+            (BuiltinId::CountCells, [value], _) => {
                 let plane = self.plane(&board, value.int());
                 Val::Int(self.population(&plane, size))
             }
-            ("cells", [value], _) => {
+            (BuiltinId::Cells, [value], _) => {
                 let plane = self.plane(&board, value.int());
                 self.cells_of(plane, size)
             }
-            ("line", [value, length], _) if let Some(length) = length.int().constant() => {
+            (BuiltinId::Line, [value, length], _) if let Some(length) = length.int().constant() => {
                 let plane = self.plane(&board, value.int());
                 Val::Int(self.has_line(&plane, size, length))
             }
-            ("group", [start, Val::Known(directions)], _) => {
+            (BuiltinId::Group, [start, Val::Known(directions)], _) => {
                 let held = self.content(&board, start.cell());
                 let (within, seeds) = (
                     self.plane(&board, held),
@@ -91,7 +91,7 @@ impl Lowering<'_> {
                 let reached = self.flood(&seeds, &within, size, directions.items())?;
                 self.cells_of(reached, size)
             }
-            ("connects", [value, from, to, Val::Known(directions)], _) => {
+            (BuiltinId::Connects, [value, from, to, Val::Known(directions)], _) => {
                 let (within, seeds, goals) = (
                     self.plane(&board, value.int()),
                     self.plane_from(from, size)?,

@@ -13,6 +13,7 @@ use super::steps::weight;
 use super::{CellVal, Local, Lowered, Lowering, TooLarge, Val};
 use crate::game::words_for;
 use crate::interp::{Interp, arithmetic, as_sets};
+use crate::program::builtins::BuiltinId;
 use crate::program::tree::{Arithmetic, Comparison, Expr, ExprKind, Function, Statement};
 use crate::program::{Bounds, Conversion, Members, Shape, State, Type, convert};
 
@@ -46,7 +47,7 @@ fn light_size(expr: &Expr) -> Option<usize> {
         ExprKind::Fold { domain, .. } if matches!(&domain.kind, ExprKind::List(items) if !items.is_empty()) => {
             1
         }
-        ExprKind::Builtin(row, _) if matches!(row.name(), "abs" | "other") => 1,
+        ExprKind::Builtin(row, _) if matches!(row.id, BuiltinId::Abs | BuiltinId::Other) => 1,
         ExprKind::Const(_)
         | ExprKind::Local(_)
         | ExprKind::Field(_)
