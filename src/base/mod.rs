@@ -9,6 +9,7 @@ mod operator;
 mod source;
 mod suggest;
 mod text;
+mod threads;
 
 pub use budget::{Budget, Limits, spawn_deep};
 pub use decode::{Decoded, FILE_LIMIT, TABLE_MAGIC, decode, tidy};
@@ -20,3 +21,4 @@ pub use source::{Source, Span};
 pub use suggest::{closest, did_you_mean, in_latin_layout, wrong_layout};
 pub(crate) use text::text;
 pub use text::{Lang, Text, ToText, listing};
+pub use threads::{alongside, fork_join};

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Analysis, Attempt, Cache, Combination, Sweep};
-use crate::base::{Result, broken, result_of, spawn_deep};
+use crate::base::{Result, alongside, broken};
 use crate::program::State;
 
 /// A thread takes up to this many starts of one game at a time.
@@ -61,35 +61,31 @@ pub fn for_each_answer<T: Send>(
         }
         own.take_stats()
     };
-    std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads)
-            .filter_map(|_| spawn_deep(scope, work))
-            .collect();
-        let result = match workers.is_empty() {
-            true => Err(budget.out_of_memory()),
-            false => Dispatcher {
-                jobs,
-                run: Vec::new(),
-                due: VecDeque::new(),
-                most_due: AHEAD * threads,
-                emit,
-            }
-            .run(sweep),
+    // Nothing is sent: it closes when the last thread has finished.
+    let (alive, finished) = channel::<()>();
+    let dispatch = |started: usize| {
+        if started == 0 {
+            return Err(budget.out_of_memory());
+        }
+        let dispatcher = Dispatcher {
+            jobs,
+            run: Vec::new(),
+            due: VecDeque::new(),
+            most_due: AHEAD * threads,
+            emit,
         };
-        let join = || {
-            workers
-                .into_iter()
-                .map(result_of)
-                .for_each(|stats| cache.retired.add(&stats))
-        };
+        let result = dispatcher.run(sweep);
         // After an error, the work that is ahead of it is of no use.
         if result.is_err() {
-            budget.within(std::time::Duration::ZERO, join)
-        } else {
-            join()
+            budget.within(std::time::Duration::ZERO, || finished.iter().count());
         }
         result
-    })
+    };
+    let (result, stats) = alongside(vec![alive; threads], |_alive| work(), dispatch);
+    for each in &stats {
+        cache.retired.add(each);
+    }
+    result
 }
 
 /// The results of one run, which are still to come.

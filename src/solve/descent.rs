@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::code::{decode, encode};
 use super::table::Table;
 use super::{Halt, Search, Trail};
-use crate::base::{Result, result_of, spawn_deep};
+use crate::base::{Result, fork_join};
 use crate::game::{Children, Ending, Turn, Verdict};
 
 /// A position whose children are not all solved yet.
@@ -170,19 +170,8 @@ impl Descent {
             round.pause.store(true, Relaxed);
             result
         };
-        std::thread::scope(|scope| {
-            let lanes = self.workers.len().div_ceil(threads);
-            let mut shares = self.workers.chunks_mut(lanes);
-            let first = shares.next();
-            let helpers: Vec<_> = shares
-                .filter_map(|lanes| spawn_deep(scope, move || work(lanes)))
-                .collect();
-            first
-                .map(work)
-                .into_iter()
-                .chain(helpers.into_iter().map(result_of))
-                .collect()
-        })
+        let lanes = self.workers.len().div_ceil(threads);
+        fork_join(self.workers.chunks_mut(lanes), work)
     }
 }
 

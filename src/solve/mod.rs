@@ -30,7 +30,7 @@ pub use plan::{Effort, Method, Solver};
 pub use reach::Reach;
 pub use trail::{Halt, Trail};
 
-use crate::base::{Budget, Result, result_of, spawn_deep};
+use crate::base::{Budget, Result, fork_join};
 use crate::game::{Children, Machine, words_for};
 
 /// A game, and what may be spent on it.
@@ -62,12 +62,7 @@ fn work_of(children: &Children) -> u64 {
 
 /// Runs the same work on every thread, this one included.
 fn on_all_threads<T: Send>(budget: &Budget, work: impl Fn() -> Result<T> + Sync) -> Result<Vec<T>> {
-    std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..budget.threads())
-            .filter_map(|_| spawn_deep(scope, &work))
-            .collect();
-        let own = work();
-        let others: Vec<_> = helpers.into_iter().map(result_of).collect();
-        std::iter::once(own).chain(others).collect()
-    })
+    fork_join(0..budget.threads(), |_| work())
+        .into_iter()
+        .collect()
 }
