@@ -209,7 +209,7 @@ impl<'a> Sweep<'a> {
         &mut self,
         checker: &Arc<Checker>,
         source: &SettingSource,
-        choose: &mut dyn FnMut(&mut Self, Result<Arc<Checker>>, Value) -> Result<()>,
+        choose: &mut impl FnMut(&mut Self, Result<Arc<Checker>>, Value) -> Result<()>,
     ) -> Result<()> {
         let blank = checker.blank_program();
         let mut interp = match source.reads_position {

@@ -16,7 +16,7 @@ use crate::solve::tests::naive;
 
 /// Later nodes get much larger numbers, so that a search keeps outgrowing its layout.
 fn mark(node: usize) -> i64 {
-    (node as i64).pow(5) * if node % 2 == 0 { 1 } else { -1 }
+    (node as i64).pow(5) * if node.is_multiple_of(2) { 1 } else { -1 }
 }
 
 /// The graph as constants. Each list has a spare first item, so that none is empty.
