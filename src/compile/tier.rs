@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::native::Function;
 use super::{Backend, Engine};
-use crate::base::{Diagnostic, Warning, text};
+use crate::base::{Diagnostic, Instant, Warning, text};
 
 /// What a compiled function works out.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! Who can play: the players that zug has, and the trait for people and outside programs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::base::{Result, Text, text};
+use crate::base::{Instant, Result, Text, text};
 use crate::interp::Successor;
 use crate::program::State;
 use crate::query::Analysis;

@@ -276,7 +276,7 @@ impl Analysis {
     pub fn suggest(
         &mut self,
         state: &State,
-        deadline: std::time::Instant,
+        deadline: crate::base::Instant,
         random: &mut fastrand::Rng,
     ) -> Result<usize> {
         self.solve(state, |solver, key| solver.suggest(key, deadline, random))

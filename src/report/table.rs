@@ -1,7 +1,9 @@
 //! Columns of text. Rows are held back for a moment so that they line up, and then stream.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::base::Instant;
 
 use super::drawing::{pad, width};
 

@@ -1,10 +1,8 @@
 //! Picks a good move by the clock, in a game too large to solve. Nothing found here is ever kept as a value.
 
-use std::time::Instant;
-
 use super::ordering::playout;
 use super::{Halt, Search, Solver};
-use crate::base::Result;
+use crate::base::{Instant, Result};
 use crate::game::{Children, Turn, Verdict};
 
 /// A guess at what a position is worth to its mover.

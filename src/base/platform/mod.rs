@@ -1,0 +1,3 @@
+//! All that the core asks of an operating system.
+
+pub use std::time::Instant;
