@@ -3,9 +3,11 @@
 //! In a template `{name}` is an argument, and `{n|move|moves}` picks the plural form for the
 //! number `n`: two forms in English, three in Russian. Other braces are plain text.
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::LazyLock;
+
+use polib::po_file;
+use rustc_hash::FxHashMap;
 
 /// The language that people are spoken to in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -53,12 +55,18 @@ impl ToText for Text {
     }
 }
 
-/// Pairs of lines: `en: …`, then `ru: …`.
-static RUSSIAN: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
-    let lines = || include_str!("../../locales/ru.txt").lines();
-    let side =
-        |mark| lines().filter_map(move |line| Some(line.strip_prefix(mark)?.replace("\\n", "\n")));
-    side("en: ").zip(side("ru: ")).collect()
+/// Read when the first message is shown in Russian, so English pays nothing for it.
+static RUSSIAN: LazyLock<FxHashMap<String, String>> = LazyLock::new(|| {
+    let file = include_str!("../../locales/ru.po");
+    // The tests read the same file. Were it broken, English would still say what went wrong.
+    let Ok(catalogue) = po_file::parse_from_reader(file.as_bytes()) else {
+        return FxHashMap::default();
+    };
+    catalogue
+        .messages()
+        .filter(|entry| entry.is_translated())
+        .filter_map(|entry| Some((entry.msgid().to_owned(), entry.msgstr().ok()?.to_owned())))
+        .collect()
 });
 
 impl Lang {
@@ -93,41 +101,50 @@ impl Text {
                 .map(|part| part.render(lang))
                 .collect::<Vec<_>>()
                 .join(glue),
-            Text::Template(template, args) => {
-                let mut pieces = lang.translate(template).split('{');
-                let mut out = pieces.next().unwrap_or("").to_owned();
-                for piece in pieces {
-                    match piece
-                        .split_once('}')
-                        .and_then(|(hole, rest)| Some((fill(hole, args, lang)?, rest)))
-                    {
-                        Some((filled, rest)) => out.extend([filled.as_str(), rest]),
-                        None => out.extend(["{", piece]),
-                    }
-                }
-                out
-            }
+            Text::Template(template, args) => fill_template(lang.translate(template), args, lang),
         }
     }
 }
 
+fn fill_template(template: &str, args: &[(&str, Text)], lang: Lang) -> String {
+    let mut pieces = template.split('{');
+    let mut out = pieces.next().unwrap_or("").to_owned();
+    for piece in pieces {
+        if let Some((hole, rest)) = piece.split_once('}')
+            && let Some(filled) = fill(hole, args, lang)
+        {
+            out.push_str(&filled);
+            out.push_str(rest);
+        } else {
+            out.push('{');
+            out.push_str(piece);
+        }
+    }
+    out
+}
+
+/// What stands for `name` or `name|form|form`; `None` if there is no such argument.
 fn fill(hole: &str, args: &[(&str, Text)], lang: Lang) -> Option<String> {
     let mut parts = hole.split('|');
     let name = parts.next()?;
-    let value = args.iter().find(|(key, _)| *key == name)?.1.render(lang);
+    let (_, argument) = args.iter().find(|(key, _)| *key == name)?;
+    let value = argument.render(lang);
     let forms: Vec<&str> = parts.collect();
     if forms.is_empty() {
         return Some(value);
     }
     let n: u128 = value.trim_start_matches('-').parse().unwrap_or(0);
-    let form = match (forms.len(), n % 10, n % 100) {
-        (3, _, 11..=14) => 2,
-        (3, 1, _) => 0,
-        (3, 2..=4, _) => 1,
-        (3, ..) => 2,
-        _ => usize::from(n != 1),
+    // The forms tell the rule, since an untranslated message has English ones in any language.
+    let form = match forms[..] {
+        [one, few, many] => match (n % 10, n % 100) {
+            (_, 11..=14) => many,
+            (1, _) => one,
+            (2..=4, _) => few,
+            _ => many,
+        },
+        _ => forms.get(usize::from(n != 1))?,
     };
-    forms.get(form).map(|form| form.to_string())
+    Some(form.to_owned())
 }
 
 /// The first few items with commas between them, and a note of how many more there are.

@@ -1,158 +1,130 @@
 //! The Russian catalogue stays in step with the messages in `src/`.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::support::{assert_none, files_under, project, read, zug};
+use proc_macro2::{TokenStream, TokenTree};
+use syn::visit::{self, Visit};
+use syn::{Expr, Lit};
 
-/// The tables whose rows are a name, then a description, and the files that hold them.
-const TABLES: [(&str, &str); 5] = [
-    ("DECLARATIONS", "src/syntax/keywords.rs"),
-    ("STATEMENTS", "src/syntax/keywords.rs"),
-    ("BUILTINS", "src/program/builtins.rs"),
-    ("WORDS", "src/program/words.rs"),
-    ("COMMANDS", "src/command/repl/commands.rs"),
+use crate::sources::{SourceFile, source_files};
+use crate::support::{assert_none, project, read, zug};
+
+/// The statics whose rows are calls of `row`, with a name and then a description among their texts.
+const TABLES: [&str; 5] = [
+    "DECLARATIONS",
+    "STATEMENTS",
+    "BUILTINS",
+    "WORDS",
+    "COMMANDS",
 ];
 
 /// Arguments that are only English grammar.
 const ENGLISH_ONLY: [&str; 1] = ["th"];
 
+const CATALOGUE: &str = "locales/ru.po";
+
 /// The English and the Russian of each entry.
 fn catalogue() -> Vec<(String, String)> {
-    let file = read(&project("locales/ru.txt"));
-    let lines: Vec<&str> = file
-        .lines()
-        .filter(|line| line.starts_with("en: ") || line.starts_with("ru: "))
-        .collect();
-    let entry = |pair: &[&str]| {
-        let side = |index: usize, mark: &str| {
-            Some(pair.get(index)?.strip_prefix(mark)?.replace("\\n", "\n"))
-        };
-        side(0, "en: ")
-            .zip(side(1, "ru: "))
-            .unwrap_or_else(|| panic!("not `en:` and then `ru:`: {pair:?}"))
-    };
-    lines.chunks(2).map(entry).collect()
+    let catalogue = polib::po_file::parse(&project(CATALOGUE)).unwrap();
+    catalogue
+        .messages()
+        .map(|entry| (entry.msgid().to_owned(), entry.msgstr().unwrap().to_owned()))
+        .collect()
 }
 
-/// A string literal, and the code since the one before it, without spaces or comments.
-struct Literal {
-    before: String,
-    value: String,
+/// The string literals of some Rust code.
+#[derive(Default)]
+struct Literals {
+    all: BTreeSet<String>,
+    /// The templates of `text!`.
+    messages: BTreeSet<String>,
+    /// For each of `TABLES`.
+    descriptions: BTreeMap<String, BTreeSet<String>>,
+    /// The static that is being visited.
+    table: Option<String>,
 }
 
-/// The value of the string whose opening quote has been read, and the code after it.
-fn string(code: &str) -> (String, &str) {
-    let (mut value, mut letters) = (String::new(), code.chars());
-    loop {
-        match letters.next().expect("a string is never closed") {
-            '"' => return (value, letters.as_str()),
-            '\\' => match letters.next().unwrap() {
-                'n' => value.push('\n'),
-                'r' => value.push('\r'),
-                't' => value.push('\t'),
-                '\n' | '\r' => letters = letters.as_str().trim_start().chars(),
-                'u' => {
-                    let (digits, rest) = letters.as_str()[1..].split_once('}').unwrap();
-                    value.extend(char::from_u32(u32::from_str_radix(digits, 16).unwrap()));
-                    letters = rest.chars();
-                }
-                other => value.push(other),
-            },
-            letter => value.push(letter),
+fn string(token: &TokenTree) -> Option<String> {
+    let literal: syn::LitStr = syn::parse2(token.clone().into()).ok()?;
+    Some(literal.value())
+}
+
+impl Literals {
+    fn of(files: &[SourceFile]) -> Self {
+        let mut literals = Self::default();
+        for item in files.iter().flat_map(|file| &file.items) {
+            literals.visit_item(item);
+        }
+        literals
+    }
+
+    fn add_message(&mut self, arguments: TokenStream) {
+        if let Some(template) = arguments.into_iter().next().as_ref().and_then(string) {
+            self.messages.insert(template);
+        }
+    }
+
+    /// The arguments of a macro or an attribute have no syntax tree.
+    fn add_tokens(&mut self, tokens: TokenStream) {
+        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        for (index, token) in tokens.iter().enumerate() {
+            let TokenTree::Group(group) = token else {
+                self.all.extend(string(token));
+                continue;
+            };
+            if let [.., TokenTree::Ident(name), TokenTree::Punct(mark)] = &tokens[..index]
+                && name == "text"
+                && mark.as_char() == '!'
+            {
+                self.add_message(group.stream());
+            }
+            self.add_tokens(group.stream());
         }
     }
 }
 
-/// The same for a raw string, if `code` starts with one.
-fn raw_string(code: &str) -> Option<(String, &str)> {
-    let (hashes, rest) = code.strip_prefix('r')?.split_once('"')?;
-    hashes.chars().all(|letter| letter == '#').then_some(())?;
-    rest.split_once(&format!("\"{hashes}"))
-        .map(|(value, rest)| (value.to_owned(), rest))
-}
-
-fn literals(mut code: &str) -> Vec<Literal> {
-    // Characters that would be taken for the start of a string, or would hide one.
-    const CHARACTERS: [&str; 3] = ["'\"'", "'\\\"'", "'\\\\'"];
-    let (mut found, mut before) = (Vec::new(), String::new());
-    while let Some(letter) = code.chars().next() {
-        code = if let Some((value, rest)) = code
-            .strip_prefix('"')
-            .map(string)
-            .or_else(|| raw_string(code))
-        {
-            found.push(Literal {
-                before: std::mem::take(&mut before),
-                value,
-            });
-            rest
-        } else if code.starts_with("//") {
-            code.split_once('\n').map_or("", |(_, rest)| rest)
-        } else if code.starts_with("/*") {
-            code.split_once("*/").map_or("", |(_, rest)| rest)
-        } else if let Some(rest) = CHARACTERS
-            .iter()
-            .find_map(|character| code.strip_prefix(character))
-        {
-            rest
-        } else {
-            before.extend(Some(letter).filter(|letter| !letter.is_whitespace()));
-            &code[letter.len_utf8()..]
-        };
+impl Visit<'_> for Literals {
+    fn visit_lit_str(&mut self, literal: &syn::LitStr) {
+        self.all.insert(literal.value());
     }
-    found
-}
 
-/// The paths, less their extension, of the modules that this file declares under `#[cfg(test)]`.
-fn test_modules(file: &Path) -> Vec<PathBuf> {
-    let is_root = ["mod.rs", "lib.rs", "main.rs"]
-        .iter()
-        .any(|name| file.ends_with(name));
-    let folder = if is_root {
-        file.parent().unwrap().to_owned()
-    } else {
-        file.with_extension("")
-    };
-    let module = |rest: &str| {
-        Some(
-            folder.join(
-                rest.trim_start()
-                    .lines()
-                    .next()?
-                    .split_once("mod ")?
-                    .1
-                    .strip_suffix(';')?,
-            ),
-        )
-    };
-    read(file)
-        .split("#[cfg(test)]")
-        .skip(1)
-        .filter_map(module)
-        .collect()
-}
+    fn visit_attribute(&mut self, attribute: &syn::Attribute) {
+        if let syn::Meta::List(list) = &attribute.meta {
+            self.add_tokens(list.tokens.clone());
+        }
+    }
 
-/// The string literals of `src/`, without those of its tests.
-fn source_literals() -> Vec<Literal> {
-    let mut files = files_under(&project("src"), "rs");
-    let tests: Vec<PathBuf> = files.iter().flat_map(|file| test_modules(file)).collect();
-    files.retain(|file| {
-        !tests
-            .iter()
-            .any(|module| file.with_extension("").starts_with(module))
-    });
-    files
-        .iter()
-        .flat_map(|file| {
-            literals(
-                read(file)
-                    .split("#[cfg(test)]\nmod tests {")
-                    .next()
-                    .unwrap(),
-            )
-        })
-        .collect()
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        let name = call.path.segments.last();
+        if name.is_some_and(|name| name.ident == "text") {
+            self.add_message(call.tokens.clone());
+        }
+        self.add_tokens(call.tokens.clone());
+    }
+
+    fn visit_item_static(&mut self, item: &syn::ItemStatic) {
+        self.table = Some(item.ident.to_string());
+        visit::visit_item_static(self, item);
+        self.table = None;
+    }
+
+    fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+        if let Some(table) = &self.table
+            && matches!(&*call.func, Expr::Path(function) if function.path.is_ident("row"))
+        {
+            let mut texts = call.args.iter().filter_map(|argument| match argument {
+                Expr::Lit(syn::ExprLit {
+                    lit: Lit::Str(text),
+                    ..
+                }) => Some(text.value()),
+                _ => None,
+            });
+            let description = texts.nth(1).expect("a row has no description");
+            let rows = self.descriptions.entry(table.clone()).or_default();
+            rows.insert(description);
+        }
+        visit::visit_expr_call(self, call);
+    }
 }
 
 /// What stands in each `{name}` or `{name|form|form}`, split at the bars.
@@ -190,54 +162,61 @@ fn assert_translated(mut texts: BTreeSet<String>) {
 }
 
 #[test]
+fn messages_are_found_inside_other_macros_and_not_in_comments() {
+    let code = r#"
+        /// text!("doc")
+        fn f() { base::text!("a", x = text!("b")); vec![text!(r"c\"), '"', "d"]; /* text!("e") */ }
+    "#;
+    let found = Literals::of(&[SourceFile::parse("f.rs", code)]);
+    assert_eq!(Vec::from_iter(found.messages), ["a", "b", "c\\"]);
+    assert_eq!(Vec::from_iter(found.all), ["a", "b", "c\\", "d"]);
+}
+
+#[test]
 fn every_message_has_a_translation() {
-    let messages = source_literals()
-        .into_iter()
-        .filter(|literal| literal.before.ends_with("text!("));
-    assert_translated(messages.map(|literal| literal.value).collect());
+    assert_translated(Literals::of(&source_files()).messages);
 }
 
 #[test]
 fn every_description_has_a_translation() {
-    for (name, file) in TABLES {
-        let code = read(&project(file));
-        let (_, rest) = code
-            .split_once(&format!("static {name}:"))
-            .unwrap_or_else(|| panic!("no {name} in {file}"));
-        let table = literals(rest.split("\n];").next().unwrap());
-        let rows = table
-            .windows(2)
-            .filter(|pair| pair[0].before.contains("row("));
-        assert_translated(rows.map(|pair| pair[1].value.clone()).collect());
+    let mut tables = Literals::of(&source_files()).descriptions;
+    for name in TABLES {
+        let rows = tables.remove(name);
+        assert_translated(rows.unwrap_or_else(|| panic!("no static {name} in src/")));
     }
 }
 
 #[test]
 fn every_entry_is_still_in_the_source() {
-    let used: BTreeSet<String> = source_literals()
+    let used = Literals::of(&source_files()).all;
+    let stale: Vec<String> = catalogue()
         .into_iter()
-        .map(|literal| literal.value)
+        .filter(|(english, _)| !used.contains(english))
+        .map(|(english, _)| format!("not in src/: {english}"))
         .collect();
-    let stale = catalogue()
-        .into_iter()
-        .filter(|(english, _)| !used.contains(english));
-    assert_none(
-        &stale
-            .map(|(english, _)| format!("not in src/: {english}"))
-            .collect::<Vec<_>>(),
-    );
+    assert_none(&stale);
 }
 
+/// The library keeps only the last of two such entries, so this looks at the file.
 #[test]
 fn no_entry_is_there_twice() {
+    let file = read(&project(CATALOGUE));
+    let keys: Vec<&str> = file
+        .lines()
+        .filter(|line| line.starts_with("msgid "))
+        .collect();
     let mut seen = BTreeSet::new();
-    let repeated = catalogue()
-        .into_iter()
-        .filter(|(english, _)| !seen.insert(english.clone()));
-    assert_none(
-        &repeated
-            .map(|(english, _)| format!("there twice: {english}"))
-            .collect::<Vec<_>>(),
+    let repeated: Vec<String> = keys
+        .iter()
+        .filter(|&&key| key != r#"msgid """# && !seen.insert(key))
+        .map(|key| format!("there twice: {key}"))
+        .collect();
+    assert_none(&repeated);
+    // The header has a key too.
+    assert_eq!(
+        keys.len(),
+        catalogue().len() + 1,
+        "an entry is repeated, or lacks its blank line"
     );
 }
 

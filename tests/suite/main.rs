@@ -14,6 +14,7 @@ mod limits;
 mod playing;
 mod proofs;
 mod quick;
+mod sources;
 mod stopping;
 mod support;
 mod tables;
