@@ -1,18 +1,34 @@
 //! `fmt`.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::Status;
 use super::job::{Job, write_error};
-use crate::base::{Result, text};
-use crate::syntax::format;
+use crate::base::{Result, text, tidy};
+use crate::syntax::{format, respell};
+
+/// A file as it would be once formatted.
+struct Reformatted {
+    name: String,
+    /// `None` for standard input.
+    path: Option<PathBuf>,
+    bytes: Vec<u8>,
+    is_changed: bool,
+}
 
 impl Job<'_> {
     /// Formats each file in place, or with `only_checks` names those that it would change.
     pub fn format_files(&mut self, paths: &[String], only_checks: bool) -> Result<()> {
         for name in self.games_at(paths)? {
-            match self.format_file(&name, only_checks) {
+            let done = self.reformat(&name).and_then(|file| {
+                if only_checks {
+                    self.report_if_changed(&file)
+                } else {
+                    self.write_back(&name, &file)
+                }
+            });
+            match done {
                 Err(error) if Status::of(&error) == Status::Invalid => self.fail(&error),
                 result => result?,
             }
@@ -20,31 +36,42 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn format_file(&mut self, name: &str, only_checks: bool) -> Result<()> {
+    fn reformat(&mut self, name: &str) -> Result<Reformatted> {
         let path = self.find_file(name).unwrap_or_else(|| name.into());
         let file = self.read_rules(&path)?;
         self.checker(&file.source).program()?;
-        let formatted = format(&file.source)?;
-        let damaged = || {
-            text!(
+        let formatted = respell(&format(&file.source)?, &file.typed);
+        let Some(bytes) = file.form.encode(&formatted) else {
+            return Err(text!(
                 "{name} has bytes that are no text, and would lose them",
                 name
             )
+            .into());
         };
-        let bytes = file.form.encode(&formatted).ok_or_else(damaged)?;
-        let is_formatted = formatted == file.source.text;
-        if only_checks && !is_formatted {
-            self.status = self.status.max(Status::Refuted);
-            return self.say(&text!("{name} is not formatted", name = file.source.name));
-        }
-        let target = Some(path.as_path()).filter(|path| *path != Path::new("-"));
-        if only_checks || is_formatted && target.is_some() {
+        Ok(Reformatted {
+            name: file.source.name.clone(),
+            path: (path.as_os_str() != "-").then_some(path),
+            bytes,
+            is_changed: tidy(&formatted) != file.source.text,
+        })
+    }
+
+    fn report_if_changed(&mut self, file: &Reformatted) -> Result<()> {
+        if !file.is_changed {
             return Ok(());
         }
-        let written = self
-            .host
-            .output(target)
-            .and_then(|mut out| out.write_all(&bytes).and_then(|()| out.commit()));
+        self.status = self.status.max(Status::Refuted);
+        self.say(&text!("{name} is not formatted", name = file.name))
+    }
+
+    fn write_back(&mut self, name: &str, file: &Reformatted) -> Result<()> {
+        if !file.is_changed && file.path.is_some() {
+            return Ok(());
+        }
+        let written = self.host.output(file.path.as_deref()).and_then(|mut out| {
+            out.write_all(&file.bytes)?;
+            out.commit()
+        });
         written.map_err(|error| write_error(name, &error))
     }
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::bundle::{bundled, find_bundled};
 use super::job::{Job, cause};
 use crate::base::{
-    Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, closest, decode, listing, text,
+    Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, TABLE_MAGIC, closest, decode,
+    listing, not_plain_text, text,
 };
 use crate::check::{Checker, Params, Rulebook};
 
@@ -28,6 +29,20 @@ fn file_name(path: &Path) -> String {
     } else {
         path.display().to_string()
     }
+}
+
+/// A saved table and a rich text document are named by mistake, and get advice of their own.
+fn text_of(name: &str, bytes: &[u8]) -> Result<Decoded> {
+    if bytes.starts_with(TABLE_MAGIC) {
+        return Err(Diagnostic::new(text!("{name} is a saved table", name))
+            .hint(text!("name the game, and add `--table {name}`", name))
+            .into());
+    }
+    if bytes.starts_with(br"{\rtf") {
+        let kind = text!("it is a rich text document (.rtf)");
+        return Err(not_plain_text(name).note(kind).into());
+    }
+    decode(name, bytes)
 }
 
 fn command_names() -> Vec<String> {
@@ -128,7 +143,7 @@ impl Job<'_> {
         let bytes = self
             .read_bytes(path, self.budget.room() / COPIES)?
             .ok_or_else(|| self.budget.out_of_memory())?;
-        let decoded = decode(&file_name(path), &bytes)?;
+        let decoded = text_of(&file_name(path), &bytes)?;
         decoded
             .warning
             .iter()
@@ -153,7 +168,7 @@ impl Job<'_> {
         let bytes = self
             .read_bytes(path, FILE_LIMIT as u64)?
             .ok_or_else(|| text!("{name} is larger than 4 MiB, which is the limit", name))?;
-        decode(&name, &bytes)
+        text_of(&name, &bytes)
     }
 
     pub fn read_game(&mut self, name: &str) -> Result<Decoded> {

@@ -8,12 +8,14 @@ pub mod keywords;
 mod lines;
 mod mistakes;
 mod parser;
+mod respell;
 mod setting;
 pub mod token;
 
 pub use format::format;
 pub use lines::is_unfinished;
 pub use parser::{parse_expression, parse_file};
+pub use respell::respell;
 pub use setting::{could_be_picture, is_setting, parse_settings};
 
 use crate::base::{Diagnostic, Span, text};

@@ -94,6 +94,52 @@ fn a_code_page_is_named_and_a_document_is_refused() {
 }
 
 #[test]
+fn short_russian_files_are_read_as_windows_1251() {
+    let sandbox = Sandbox::new();
+    for (line, shown) in [
+        ("game \"Ним\"", "Ним"),
+        ("game \"ход\"", "ход"),
+        ("game \"КАМНИ\"", "КАМНИ"),
+        ("game \"Задание 19\"", "Задание 19"),
+        ("players Петя, Ваня", "Петя"),
+        ("players П, В", "П"),
+    ] {
+        let game = format!("{line}\n{COUNTDOWN}");
+        sandbox.write("a.game", encoding_rs::WINDOWS_1251.encode(&game).0);
+        sandbox
+            .run("solve a.game")
+            .exits(0)
+            .prints(shown)
+            .remarks("windows-1251");
+    }
+}
+
+#[test]
+fn utf16_with_no_mark_is_refused_with_advice() {
+    let sandbox = Sandbox::new();
+    for text in [GAME, COUNTDOWN] {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+            sandbox.write("a.game", bytes);
+            sandbox
+                .run("solve a.game")
+                .exits(2)
+                .remarks("a.game is not plain text")
+                .remarks("save it as plain text in UTF-8");
+        }
+    }
+}
+
+#[test]
+fn a_saved_table_named_as_a_game_leads_to_the_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve nim --save t").exits(0);
+    for line in ["solve t", "ask nim win --from t"] {
+        sandbox.run(line).exits(2).remarks("`--table t`");
+    }
+}
+
+#[test]
 fn settings_work_with_their_quotes_on_or_off() {
     for setting in [
         "heaps=[1, 2]",

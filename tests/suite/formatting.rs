@@ -79,9 +79,9 @@ fn check_changes_nothing_and_a_file_with_errors_is_left_alone() {
         ("a/unknown.game", "move  m { s=1 }"),
         ("a/untidy.game", UNTIDY),
     ];
-    files
-        .iter()
-        .for_each(|(name, text)| sandbox.write(name, text));
+    for (name, text) in files {
+        sandbox.write(name, text);
+    }
     sandbox
         .run("fmt --check a/untidy.game")
         .exits(1)
@@ -101,7 +101,8 @@ fn check_changes_nothing_and_a_file_with_errors_is_left_alone() {
 #[test]
 fn a_file_keeps_its_encoding_and_its_line_ends() {
     let tidy = format!("# Игра в камни\n{COUNTDOWN}");
-    let forms: [fn(&str) -> Vec<u8>; 3] = [
+    let forms: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.replace('\n', "\r").into_bytes(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         |text| {
             format!("\u{feff}{text}")
@@ -118,4 +119,35 @@ fn a_file_keeps_its_encoding_and_its_line_ends() {
         assert_eq!(std::fs::read(sandbox.path("a.game")).unwrap(), form(&tidy));
         sandbox.run("fmt --check a.game").exits(0);
     }
+}
+
+#[test]
+fn comments_texts_and_names_keep_every_character() {
+    let odd = "10\u{a0}км, пере\u{ad}нос\u{200b}, e\u{301}, 👩\u{200d}💻, \u{212b}\u{200f}\u{a0}";
+    let name = "кра\u{ad}и\u{306}";
+    let tidy = format!(
+        "# {odd}\ngame \"{odd}\"\nstate {name}: int = 3  #{odd}\n\
+         move m when край > 0 as \"{odd}{{{name}}}\" {{ {name} -= 1 }}\n"
+    );
+    let untidy = tidy
+        .replace(" = 3  ", "=\u{a0}\u{200b}3;")
+        .replace('\n', " \n");
+    let sandbox = Sandbox::new();
+    sandbox.write("a.game", &untidy);
+    sandbox.run("fmt --check a.game").exits(1);
+    sandbox.run("fmt a.game").exits(0);
+    assert_eq!(read(&sandbox.path("a.game")), tidy);
+    sandbox.run("fmt --check a.game").exits(0);
+    for text in [&untidy, &tidy] {
+        assert_eq!(zug_with_input("fmt -", text).exits(0).out, tidy);
+    }
+}
+
+#[test]
+fn a_file_with_broken_bytes_is_left_alone() {
+    let bytes = [b"\xEF\xBB\xBF#  \xFF\n\n\n", COUNTDOWN.as_bytes()].concat();
+    let sandbox = Sandbox::new();
+    sandbox.write("a.game", &bytes);
+    sandbox.run("fmt a.game").exits(2).remarks("would lose");
+    assert_eq!(std::fs::read(sandbox.path("a.game")).unwrap(), bytes);
 }
