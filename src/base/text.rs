@@ -10,7 +10,7 @@ use polib::po_file;
 use rustc_hash::FxHashMap;
 
 /// The language that people are spoken to in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Lang {
     #[default]
     En,

@@ -3,6 +3,7 @@
 mod ask;
 mod bundle;
 mod check;
+mod choices;
 mod cli;
 mod format;
 mod games;

@@ -15,7 +15,7 @@ use crate::program::tree::{Block, Rooted};
 use crate::program::{Layout, Program, State};
 
 /// What runs the rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Backend {
     /// Compile them when the job is long enough
     #[default]

@@ -8,7 +8,7 @@ use super::svg::SvgRenderer;
 use super::text::TextRenderer;
 use super::{Heading, Look, Renderer};
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Text,
     Json,
@@ -32,6 +32,15 @@ pub enum Content {
 }
 
 impl Format {
+    pub const ALL: [Self; 6] = [
+        Self::Text,
+        Self::Json,
+        Self::Csv,
+        Self::Dot,
+        Self::Svg,
+        Self::Html,
+    ];
+
     pub fn shows(self, content: Content) -> bool {
         use Content::*;
         match self {
@@ -72,7 +81,9 @@ impl Format {
         match extension {
             "jsonl" => Some(Format::Json),
             "gv" => Some(Format::Dot),
-            _ => clap::ValueEnum::from_str(extension, false).ok(),
+            _ => Self::ALL
+                .into_iter()
+                .find(|format| format.name() == extension),
         }
     }
 }
