@@ -46,6 +46,7 @@ impl Game {
     pub fn load(text: &str) -> Result<Self> {
         let limits = Limits::default();
         let budget = Budget::new(limits);
+        let _call = budget.begin_call(limits);
         let checker = Checker::new(
             Rulebook::read(&Source::new("game", tidy(text))),
             Params::default(),
@@ -66,7 +67,7 @@ impl Game {
 
     /// Applies settings such as `rows=4 mover=second`. Setting a param goes back to the start.
     pub fn set(&mut self, settings: &str) -> Result<()> {
-        self.cache.budget.restart(self.limits);
+        let _call = self.cache.budget.begin_call(self.limits);
         let settings = parse_settings(&Source::new("setting", tidy(settings)).whole())?;
         let base = Base {
             checker: self.checker.clone(),
@@ -107,7 +108,7 @@ impl Game {
     }
 
     fn job<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.cache.budget.restart(self.limits);
+        let _call = self.cache.budget.begin_call(self.limits);
         let result = catching_faults(|| work(self));
         if result.as_ref().is_err_and(Error::is_fault) {
             self.cache.current = None;

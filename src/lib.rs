@@ -3,11 +3,15 @@
 //! [`Game`] solves the text of a `.game` file. [`solve`] solves a [`Machine`] of your own.
 
 #![warn(missing_docs)]
+// Some of the core is called only by the command line.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod api;
+#[cfg(not(target_family = "wasm"))]
 mod app;
 mod base;
 mod check;
+#[cfg(not(target_family = "wasm"))]
 mod command;
 mod compile;
 #[cfg(any(test, fuzzing))]
@@ -24,7 +28,10 @@ mod solve;
 mod syntax;
 
 pub use api::{Answer, Game, solve};
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use app::main;
+#[cfg(target_family = "wasm")]
+pub use base::set_clock;
 pub use base::{Error, Limits};
 pub use game::{Children, Ending, Machine, Outcome, Turn, Verdict};

@@ -85,7 +85,7 @@ fn run(
         flags,
     }: &Cli,
 ) -> Status {
-    let budget = Budget::new(flags.limits());
+    let budget = Budget::for_process(flags.limits());
     signals::watch(&budget);
     let mut system = System::new(&budget);
     let color = flags

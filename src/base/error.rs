@@ -89,22 +89,30 @@ impl Diagnostic {
 
     /// Makes this a warning, unless a comment on the line above allows it.
     pub fn warn(self, kind: Warning) -> Option<Self> {
-        let allowed = self.span.as_ref().is_some_and(|span| {
-            let source = &span.source;
-            let Some(above) = source.line_around(span.start()).start.checked_sub(1) else {
-                return false;
-            };
-            let comment = source.text[source.line_around(above)]
-                .trim()
-                .strip_prefix('#');
-            let names = comment.and_then(|comment| comment.trim().strip_prefix("allow:"));
-            names.is_some_and(|names| names.split([',', ' ']).any(|name| name == kind.name()))
-        });
-        (!allowed).then_some(Self {
+        if self
+            .span
+            .as_ref()
+            .is_some_and(|span| is_allowed(kind, span))
+        {
+            return None;
+        }
+        Some(Self {
             warning: Some(kind),
             ..self
         })
     }
+}
+
+/// Whether the line above the span is a comment such as `# allow: unused, slip` that names `kind`.
+fn is_allowed(kind: Warning, span: &Span) -> bool {
+    let source = &span.source;
+    let Some(above) = source.line_around(span.start()).start.checked_sub(1) else {
+        return false;
+    };
+    let line = &source.text[source.line_around(above)];
+    let comment = line.trim().strip_prefix('#');
+    let names = comment.and_then(|comment| comment.trim().strip_prefix("allow:"));
+    names.is_some_and(|names| names.split([',', ' ']).any(|name| name == kind.name()))
 }
 
 /// Why work stopped before it had an answer.
@@ -119,16 +127,23 @@ impl Stop {
     pub fn reason(self) -> Text {
         match self {
             Stop::Time(limit) => {
-                text!(
-                    "the time limit of {limit} was reached",
-                    limit = humantime::format_duration(limit)
-                )
+                let limit = humantime::format_duration(limit);
+                text!("the time limit of {limit} was reached", limit)
             }
-            Stop::Memory(limit) => text!(
-                "the memory limit of {limit} was reached",
-                limit = bytesize::ByteSize(limit)
-            ),
+            Stop::Memory(limit) => {
+                let limit = bytesize::ByteSize(limit);
+                text!("the memory limit of {limit} was reached", limit)
+            }
             Stop::Interrupted => text!("interrupted"),
+        }
+    }
+
+    /// How to lift the limit.
+    pub fn remedy(self) -> Option<Text> {
+        match self {
+            Stop::Time(_) => Some(text!("give it longer with --time")),
+            Stop::Memory(_) => Some(text!("give it more with --memory")),
+            Stop::Interrupted => None,
         }
     }
 }
@@ -144,7 +159,7 @@ pub enum Problem {
     /// One of zug's own invariants is broken.
     Fault(Diagnostic),
     Stopped(Stop),
-    /// A position doesn't fit the packed layout. Whoever owns the layout widens it and tries again.
+    /// A position doesn't fit the packed layout. The layout's owner widens it and tries again.
     Narrow,
     /// The output can't be written.
     Unwritten(Diagnostic),
@@ -204,9 +219,7 @@ impl Error {
             Problem::Refuted(one)
             | Problem::FalseSymmetry(one)
             | Problem::Fault(one)
-            | Problem::Unwritten(one) => {
-                vec![one.clone()]
-            }
+            | Problem::Unwritten(one) => vec![one.clone()],
             Problem::Stopped(stop) => vec![Diagnostic::new(stop.reason())],
             Problem::Narrow | Problem::PipeClosed => Vec::new(),
         }
@@ -220,9 +233,14 @@ impl Error {
             .map_or(text!("error"), |first| first.message)
     }
 
+    /// Changes the last diagnostic of a mistake or a false claim. Other errors stay as they are.
     fn amend(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
         match &mut *self.0 {
-            Problem::Invalid(all) => all.last_mut().map(change).unwrap_or_default(),
+            Problem::Invalid(all) => {
+                if let Some(last) = all.last_mut() {
+                    change(last);
+                }
+            }
             Problem::Refuted(one) | Problem::FalseSymmetry(one) => change(one),
             _ => {}
         }
@@ -239,7 +257,11 @@ impl Error {
 
     /// Gives the error a place, unless it has one.
     pub(crate) fn or_at(self, span: &Span) -> Self {
-        self.amend(|diagnostic| _ = diagnostic.span.get_or_insert_with(|| span.clone()))
+        self.amend(|diagnostic| {
+            if diagnostic.span.is_none() {
+                diagnostic.span = Some(span.clone());
+            }
+        })
     }
 }
 
@@ -269,14 +291,17 @@ impl From<Text> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines = self.diagnostics().into_iter().map(|diagnostic| {
-            let place = diagnostic.span.map(|span| {
+        for (index, diagnostic) in self.diagnostics().iter().enumerate() {
+            if index > 0 {
+                writeln!(f)?;
+            }
+            if let Some(span) = &diagnostic.span {
                 let at = span.source.locate(span.start());
-                format!("{}:{}:{}: ", span.source.name, at.line, at.column)
-            });
-            place.unwrap_or_default() + &diagnostic.message.english()
-        });
-        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
+                write!(f, "{}:{}:{}: ", span.source.name, at.line, at.column)?;
+            }
+            f.write_str(&diagnostic.message.english())?;
+        }
+        Ok(())
     }
 }
 

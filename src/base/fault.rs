@@ -1,8 +1,8 @@
-//! Faults of zug's own. A broken invariant unwinds, so that it never yields a value.
+//! Faults of zug's own. A broken invariant unwinds, so that it never yields a value. WebAssembly
+//! can't unwind, so there it traps.
 
 use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::thread::ScopedJoinHandle;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::{Diagnostic, Problem, Result, text};
 
@@ -19,16 +19,12 @@ pub fn broken(what: &str) -> ! {
 /// What the job was changing may be left half changed, so the caller must drop it.
 pub fn catching_faults<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|payload| {
-        let error = Diagnostic::new(text!(
-            "internal error: {what}",
-            what = message_of(&*payload)
-        ))
-        .note(text!(
-            "this is a fault in zug, not in your game, and no answer is given"
-        ))
-        .hint(text!(
-            "please report it, with the game, the command and this message"
-        ));
+        let what = message_of(&*payload);
+        let note = text!("this is a fault in zug, not in your game, and no answer is given");
+        let hint = text!("please report it, with the game, the command and this message");
+        let error = Diagnostic::new(text!("internal error: {what}", what))
+            .note(note)
+            .hint(hint);
         Err(Problem::Fault(error).into())
     })
 }
@@ -38,11 +34,4 @@ fn message_of(payload: &(dyn Any + Send)) -> &str {
         Some(message) => message,
         None => payload.downcast_ref::<&str>().copied().unwrap_or("?"),
     }
-}
-
-/// The result of a thread. A fault in that thread becomes one in this.
-pub fn result_of<T>(thread: ScopedJoinHandle<'_, T>) -> T {
-    thread
-        .join()
-        .unwrap_or_else(|payload| resume_unwind(payload))
 }

@@ -1,10 +1,9 @@
-//! What every layer needs: source text, messages, errors and the budget.
+//! What every layer needs: source text, messages, errors, the budget and the platform.
 
 mod budget;
 mod decode;
 mod error;
 mod fault;
-mod memory;
 mod operator;
 mod platform;
 mod source;
@@ -13,13 +12,16 @@ mod text;
 mod threads;
 mod tidy;
 
-pub use budget::{Budget, Limits, spawn_deep};
+pub use budget::{Budget, Lease, Limits};
 pub use decode::{Decoded, FILE_LIMIT, TABLE_MAGIC, decode, not_plain_text};
 pub use error::{Diagnostic, Error, Problem, Result, Stop, Warning};
-pub use fault::{broken, catching_faults, result_of};
-pub use memory::resident_bytes;
+pub use fault::{broken, catching_faults};
 pub use operator::{Arithmetic, Comparison};
-pub use platform::Instant;
+#[cfg(target_family = "wasm")]
+pub use platform::set_clock;
+pub use platform::{Instant, PAGES_ARE_LAZY, Pages, resident_bytes};
+#[cfg(not(target_family = "wasm"))]
+pub use platform::{result_of, spawn_deep};
 pub use source::{Source, Span};
 pub use suggest::{closest, did_you_mean, in_latin_layout, wrong_layout};
 pub(crate) use text::text;

@@ -25,7 +25,7 @@ impl<'a> Meter<'a> {
             Some(left) => self.left = left,
             None => return Err(self.exhausted()),
         }
-        self.budget.check()
+        self.budget.check_after(steps)
     }
 
     #[cold]

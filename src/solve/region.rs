@@ -1,73 +1,54 @@
-//! Zeroed memory for tables. A page costs nothing until it is written.
+//! Zeroed memory for tables, and the hash that places keys in it.
 
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicU16, AtomicU64};
 
-use memmap2::MmapMut;
+pub use bytemuck::Zeroable as Plain;
 
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Lease, PAGES_ARE_LAZY, Pages, Result};
 
-/// Types for which any bits, zeros included, are a value.
-pub trait Plain {}
-impl Plain for u8 {}
-impl Plain for u32 {}
-impl Plain for u64 {}
-impl Plain for AtomicU16 {}
-impl Plain for AtomicU64 {}
-
+/// A slice that starts as zeros. With an operating system, a page costs nothing until it is
+/// written.
 pub struct Region<T> {
-    map: MmapMut,
-    len: usize,
-    items: PhantomData<T>,
+    pages: Pages<T>,
+    _lease: Lease,
 }
 
 impl<T: Plain> Region<T> {
-    fn new(len: usize, budget: &Budget) -> Result<Self> {
-        let map = len
-            .checked_mul(size_of::<T>())
-            .and_then(|bytes| MmapMut::map_anon(bytes.max(1)).ok());
+    /// Whether [`release_below`](Self::release_below) gives memory back.
+    pub const CAN_RELEASE: bool = Pages::<T>::CAN_RELEASE;
+
+    /// For memory of which only a part may ever be written.
+    pub fn sparse(len: usize, budget: &Budget) -> Result<Self> {
+        if !PAGES_ARE_LAZY {
+            // It is paid for whole, and so mustn't starve the rest of the search.
+            budget.reserve(Self::bytes(len).saturating_mul(2))?;
+            return Self::full(len, budget);
+        }
         Ok(Self {
-            map: map.ok_or_else(|| budget.out_of_memory())?,
-            len,
-            items: PhantomData,
+            pages: Pages::sparse(len).ok_or_else(|| budget.out_of_memory())?,
+            // Nobody knows how much of it is held.
+            _lease: budget.lease(0),
         })
     }
 
-    /// For memory of which only a part may ever be written. Some kernels would spend a huge page on one byte.
-    pub fn sparse(len: usize, budget: &Budget) -> Result<Self> {
-        let region = Self::new(len, budget)?;
-        #[cfg(target_os = "linux")]
-        {
-            _ = region.map.advise(memmap2::Advice::NoHugePage);
-        }
-        Ok(region)
-    }
-
-    /// For memory that is written all over, where huge pages save most misses of the TLB.
+    /// For memory that is written all over.
     pub fn full(len: usize, budget: &Budget) -> Result<Self> {
-        let region = Self::new(len, budget)?;
-        #[cfg(target_os = "linux")]
-        if region.map.len() >= 4 << 20 {
-            _ = region.map.advise(memmap2::Advice::HugePage);
+        if !PAGES_ARE_LAZY {
+            budget.reserve(Self::bytes(len))?;
         }
-        Ok(region)
+        Ok(Self {
+            pages: Pages::full(len).ok_or_else(|| budget.out_of_memory())?,
+            _lease: budget.lease(Self::bytes(len)),
+        })
     }
 
-    /// Whether [`release_below`](Self::release_below) gives memory back.
-    pub const CAN_RELEASE: bool = cfg!(target_os = "linux");
+    fn bytes(len: usize) -> usize {
+        len.saturating_mul(size_of::<T>())
+    }
 
     /// Gives back the memory of the items before `end`, which must not be read again.
     pub fn release_below(&mut self, end: usize) {
-        let bytes = (end.min(self.len) * size_of::<T>()) & !0xFFFF;
-        #[cfg(target_os = "linux")]
-        // SAFETY: `&mut self` shows that nothing borrows the map, and the zeros that replace its contents are values of `T`.
-        unsafe {
-            _ = self
-                .map
-                .unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, 0, bytes);
-        }
-        _ = bytes;
+        self.pages.release_below(end);
     }
 }
 
@@ -76,33 +57,35 @@ impl<T: Plain> Deref for Region<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        // SAFETY: the map is private, aligned to a page and `len` items long, and any bits are a `T`.
-        unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast(), self.len) }
+        &self.pages
     }
 }
 
 impl<T: Plain> DerefMut for Region<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        // SAFETY: as in `deref`, and `&mut self` makes this the only borrow.
-        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), self.len) }
+        &mut self.pages
     }
 }
 
 /// Starts to fetch an item of a table into the cache.
+#[cfg(target_arch = "x86_64")]
 #[inline]
 pub fn prefetch<T>(items: &[T], index: usize) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+
     let address = items.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is a hint, and never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-    _ = address;
+    unsafe { _mm_prefetch(address.cast(), _MM_HINT_T0) };
 }
+
+#[cfg(not(target_arch = "x86_64"))]
+#[inline]
+pub fn prefetch<T>(_items: &[T], _index: usize) {}
 
 #[inline]
 pub fn hash(key: &[u64]) -> u64 {
+    /// 2 to the 64th over the golden ratio, as in Fibonacci hashing.
     const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
     key.iter().fold(0, |so_far, &word| {
         let product = (so_far ^ word).wrapping_mul(ODD);

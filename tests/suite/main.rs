@@ -11,6 +11,7 @@ mod games;
 mod language_server;
 mod layers;
 mod limits;
+mod platform;
 mod playing;
 mod proofs;
 mod quick;

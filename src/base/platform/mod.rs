@@ -1,3 +1,12 @@
-//! All that the core asks of an operating system.
+//! All that the core asks of an operating system: the clock, threads, readings of memory, and
+//! zeroed pages. The two sides export the same names, but for what only a front end calls.
 
-pub use std::time::Instant;
+#[cfg(not(target_family = "wasm"))]
+mod native;
+#[cfg(target_family = "wasm")]
+mod wasm;
+
+#[cfg(not(target_family = "wasm"))]
+pub use native::*;
+#[cfg(target_family = "wasm")]
+pub use wasm::*;

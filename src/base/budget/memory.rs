@@ -1,0 +1,182 @@
+//! How much memory zug holds, and whether it may take more.
+//!
+//! A library can't choose its host's allocator, so it can't count its own heap. It counts what the
+//! process gains during its calls, and sets aside what it gains between them.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+use super::{Budget, lock};
+use crate::base::{Error, Result, Stop, platform};
+
+/// A request up to this size isn't worth a reading. If many add up, the flag is raised.
+const SMALL_REQUEST: usize = 1 << 20;
+
+pub(super) struct Account {
+    ledger: Mutex<Ledger>,
+    /// The bytes of all [`Lease`]s.
+    leased: Arc<AtomicU64>,
+    peak: AtomicU64,
+}
+
+/// Which part of a reading of the whole process is zug's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Ledger {
+    /// All of it.
+    Process,
+    /// All but what the caller held when the call began.
+    InCall { callers: u64 },
+    /// What it was when the last call ended, with the process holding `total`.
+    BetweenCalls { own: u64, total: u64 },
+}
+
+impl Ledger {
+    pub fn own(self, total: u64) -> u64 {
+        match self {
+            Ledger::Process => total,
+            Ledger::InCall { callers } => total.saturating_sub(callers),
+            Ledger::BetweenCalls { own, .. } => own,
+        }
+    }
+
+    pub fn paused(self, total: u64) -> Self {
+        match self {
+            Ledger::InCall { .. } => Ledger::BetweenCalls {
+                own: self.own(total),
+                total,
+            },
+            _ => self,
+        }
+    }
+
+    /// What was freed between the calls may have been zug's answers, which must not count for
+    /// ever. So it is taken off zug's part, though never off the tables that zug has `leased`.
+    pub fn resumed(self, total: u64, leased: u64) -> Self {
+        let Ledger::BetweenCalls { own, total: before } = self else {
+            return self;
+        };
+        let freed = before.saturating_sub(total);
+        let own = own.saturating_sub(freed).max(leased.min(own));
+        Ledger::InCall {
+            callers: total.saturating_sub(own),
+        }
+    }
+}
+
+impl Account {
+    pub fn of_process() -> Self {
+        Self::new(Ledger::Process)
+    }
+
+    pub fn of_library() -> Self {
+        let callers = platform::resident_bytes();
+        Self::new(Ledger::InCall { callers })
+    }
+
+    fn new(ledger: Ledger) -> Self {
+        Self {
+            ledger: Mutex::new(ledger),
+            leased: Arc::default(),
+            peak: AtomicU64::new(0),
+        }
+    }
+
+    pub fn pause(&self) {
+        let mut ledger = lock(&self.ledger);
+        if matches!(*ledger, Ledger::InCall { .. }) {
+            *ledger = ledger.paused(platform::resident_bytes());
+        }
+    }
+
+    pub fn resume(&self) {
+        let mut ledger = lock(&self.ledger);
+        if matches!(*ledger, Ledger::BetweenCalls { .. }) {
+            *ledger = ledger.resumed(platform::resident_bytes(), self.leased.load(Relaxed));
+        }
+    }
+
+    /// The most that any reading has shown.
+    pub fn peak(&self) -> u64 {
+        self.peak.load(Relaxed)
+    }
+}
+
+/// Marks some bytes as certainly zug's, until it is dropped.
+pub struct Lease {
+    bytes: u64,
+    leased: Arc<AtomicU64>,
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.leased.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+impl Budget {
+    /// The bytes that count against the limit now.
+    pub fn held(&self) -> u64 {
+        let account = &self.shared.memory;
+        let held = lock(&account.ledger).own(platform::resident_bytes());
+        account.peak.fetch_max(held, Relaxed);
+        held
+    }
+
+    pub(super) fn most_held(&self) -> u64 {
+        self.memory().saturating_add(platform::OVERHEAD)
+    }
+
+    /// The bytes that may still be taken. It fits in a `usize`.
+    pub fn room(&self) -> u64 {
+        let room = self.most_held().saturating_sub(self.held());
+        room.min(usize::MAX as u64)
+    }
+
+    pub fn out_of_memory(&self) -> Error {
+        Stop::Memory(self.memory()).into()
+    }
+
+    /// Fails if `bytes` more would pass the limit.
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        if bytes > SMALL_REQUEST && bytes as u64 > self.room() {
+            return Err(self.out_of_memory());
+        }
+        Ok(())
+    }
+
+    /// For a table, which outlives the call that makes it.
+    pub fn lease(&self, bytes: usize) -> Lease {
+        let bytes = bytes as u64;
+        let leased = self.shared.memory.leased.clone();
+        leased.fetch_add(bytes, Relaxed);
+        Lease { bytes, leased }
+    }
+
+    /// Makes room in a vector that may get huge, without aborting if the system refuses.
+    #[inline]
+    pub fn grow<T>(&self, vector: &mut Vec<T>, more: usize) -> Result<()> {
+        if !platform::PAGES_ARE_LAZY && vector.capacity() - vector.len() < more {
+            // All of the new block is held at once, and beside the old one.
+            let needed = vector.len().saturating_add(more);
+            let capacity = needed.max(vector.capacity().saturating_mul(2));
+            self.reserve(capacity.saturating_mul(size_of::<T>()))?;
+        }
+        vector.try_reserve(more).map_err(|_| self.out_of_memory())
+    }
+
+    /// A vector that may be huge, filled with `item`.
+    pub fn filled<T: Clone>(&self, length: usize, item: T) -> Result<Vec<T>> {
+        /// Items that take a few milliseconds to write.
+        const BETWEEN_CHECKS: usize = 1 << 22;
+        self.reserve(length.saturating_mul(size_of::<T>()))?;
+        let mut vector = Vec::new();
+        self.grow(&mut vector, length)?;
+        while vector.len() < length {
+            let more = BETWEEN_CHECKS.min(length - vector.len());
+            self.check_after(more as u64)?;
+            vector.resize(vector.len() + more, item.clone());
+        }
+        Ok(vector)
+    }
+}
