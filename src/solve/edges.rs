@@ -33,7 +33,8 @@ impl Edges {
         let (slots, again_bits) = (table.slots(), usize::from(any_again));
         let count = u32::try_from(count).map_err(|_| budget.out_of_memory())? as usize;
         let edge_bits = slots.max(1).ilog2() as usize + 1 + again_bits;
-        let bytes = count * edge_bits / 8 + 16;
+        let bits = count.checked_mul(edge_bits);
+        let bytes = bits.ok_or_else(|| budget.out_of_memory())? / 8 + 16;
         budget.reserve(bytes + 5 * slots + 4 * table.len())?;
         let (mut starts, mut total) = (Region::full(slots + 1, budget)?, 0);
         for slot in 0..=slots {

@@ -27,7 +27,8 @@ enum Store {
 
 const FIRST_SLOTS: usize = 256;
 const ALWAYS_DIRECT: usize = 14;
-pub const MOST_DIRECT_BITS: usize = 32;
+/// A direct table's bytes, `2 << key_bits`, must fit in the address space with room to spare.
+pub const MOST_DIRECT_BITS: usize = if usize::BITS >= 64 { 32 } else { 26 };
 
 /// Linear probing slows down as a table fills. A large table is let fill further, to save memory.
 fn capacity(slots: usize) -> usize {
