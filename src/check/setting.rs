@@ -165,6 +165,15 @@ impl Checker {
                 .map_err(|_| error)?,
             Err(error) => return Err(error),
         };
+        // `1..` reads as a picture, which only a grid can store.
+        if span.text().ends_with("..")
+            && !matches!(stored_as, Type::Grid(..))
+            && Conversion::between(&expr.ty, &stored_as).is_none()
+        {
+            let line = format!("{}100", span.text());
+            let error = Diagnostic::at(span, text!("a range needs both its ends"));
+            return Err(error.hint(text!("write `{line}`", line)).into());
+        }
         let fits = |ty: &Type| {
             Conversion::between(ty, &stored_as).is_some()
                 || matches!(

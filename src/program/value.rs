@@ -206,9 +206,7 @@ impl Value {
     pub fn steps_to_change(&self, path: &[usize]) -> u64 {
         let (mut is_shared, mut steps) = (false, 0);
         let mut places = path.iter();
-        for value in std::iter::successors(Some(self), |value| {
-            places.next().map(|&at| &value.items()[at])
-        }) {
+        for value in std::iter::successors(Some(self), |value| value.items().get(*places.next()?)) {
             let (holders, size) = match value {
                 Value::List(items) => (Arc::strong_count(items), items.len() / 8),
                 Value::Grid(grid) => (Arc::strong_count(grid), grid.cells.len() / 128),

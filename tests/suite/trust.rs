@@ -80,7 +80,7 @@ fn answers_say_what_they_rest_on() {
         Value::Null
     );
     assert_eq!(
-        zug("ask tic-tac-toe need=2..3 win --format csv")
+        zug("ask connect-four rows=3 cols=3..4 win --format csv")
             .err
             .matches("rests on")
             .count(),
@@ -207,7 +207,13 @@ fn an_extreme_score_is_exact() {
                 "solve {} top={top} {flags} --format json",
                 game("extreme-score")
             );
-            assert_eq!(zug(&line).exits(0).object()["score"], 9 - top, "{line}");
+            let run = zug(&line);
+            // The table of a full solve has no code for the least score.
+            if top == i64::MAX && flags.is_empty() {
+                run.exits(2).remarks("doesn't fit");
+            } else {
+                assert_eq!(run.exits(0).object()["score"], 9 - top, "{line}");
+            }
         }
     }
     let beyond =
