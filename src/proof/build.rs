@@ -1,11 +1,12 @@
 //! Builds a strategy: one move wherever its player is to move, and every move of the other.
 
-use super::Graph;
+use super::graph::Graph;
+use super::strategy::Proof;
 use super::verify::{Finding, verify};
-use crate::base::{Diagnostic, Problem, Result, text};
-use crate::game::{Outcome, Verdict};
+use crate::base::{Diagnostic, Error, Problem, Result, text};
+use crate::game::Outcome;
 use crate::interp::Successor;
-use crate::program::{Player, State};
+use crate::program::{Player, Program, State};
 use crate::query::Analysis;
 
 #[derive(Clone, Copy)]
@@ -17,70 +18,34 @@ pub struct Request {
     pub by_targets: bool,
 }
 
-pub struct Proof {
-    pub player: Player,
-    /// For the mover at the start.
-    pub value: Verdict,
-    pub graph: Graph,
-    /// The plies of the longest play, unless one may go on for ever or the graph is cut.
-    pub longest: Option<usize>,
-    /// The plies after which it may be cut.
-    pub depth: Option<usize>,
-    pub by_targets: bool,
-}
-
-impl Proof {
-    /// What the strategy secures for its player.
-    pub fn worth(&self) -> i64 {
-        if self.graph.nodes[0].state.mover == self.player {
-            self.value.worth()
-        } else {
-            -self.value.worth()
-        }
-    }
-
-    /// The positions that the player hands over, nearest first.
-    pub fn targets(&self) -> impl Iterator<Item = &super::Node> {
-        let nodes = &self.graph.nodes;
-        let mut is_target = vec![false; nodes.len()];
-        let own_moves = nodes
-            .iter()
-            .filter(|node| node.state.mover == self.player)
-            .flat_map(|node| &node.moves);
-        own_moves.for_each(|edge| {
-            is_target[edge.to] = !edge.turn.again || nodes[edge.to].ending.is_some()
-        });
-        nodes
-            .iter()
-            .zip(is_target)
-            .filter_map(|(node, is_target)| is_target.then_some(node))
-    }
+/// Which move the strategy's player makes.
+#[derive(Clone, Copy, PartialEq)]
+enum Preference {
+    /// The best one, which in a win is the quickest.
+    Best,
+    /// One to a position that the strategy has already, if there is one. That keeps the targets
+    /// few, but may close a cycle.
+    Listed,
 }
 
 pub fn prove(analysis: &mut Analysis, start: &State, request: Request) -> Result<Proof> {
-    let (value, program) = (analysis.value_for_play(start)?, analysis.program.clone());
+    let value = analysis.value_for_play(start)?;
+    let program = analysis.program.clone();
     let winner = start.mover.winner(value.outcome());
     let player = request.player.or(winner).unwrap_or(start.mover);
     if !program.scoring && winner == Some(player.other()) {
-        let (player, winner) = (
-            program.player_name(player),
-            program.player_name(player.other()),
-        );
-        return Err(Diagnostic::new(text!(
-            "{player} loses with best play, and has no strategy to show",
-            player
-        ))
-        .hint(text!("leave out --for to see how {winner} wins", winner))
-        .into());
+        return Err(no_strategy(&program, player));
     }
-    // Going back to a position that is listed may close a cycle. If it does, only quickest moves are made.
-    let mut reuses = request.by_targets && !program.scoring;
+    let mut preference = if request.by_targets && !program.scoring {
+        Preference::Listed
+    } else {
+        Preference::Best
+    };
     loop {
-        let graph = grow(analysis, start, player, request.depth, reuses)?;
         let mut proof = Proof {
             player,
             value,
-            graph,
+            graph: grow(analysis, start, player, request.depth, preference)?,
             longest: None,
             depth: request.depth,
             by_targets: request.by_targets,
@@ -90,74 +55,92 @@ pub fn prove(analysis: &mut Analysis, start: &State, request: Request) -> Result
                 proof.longest = longest;
                 return Ok(proof);
             }
-            Finding::Flawed { .. } if reuses => reuses = false,
+            // A listed position may have closed a cycle, which best moves never do in a win.
+            Finding::Flawed { .. } if preference == Preference::Listed => {
+                preference = Preference::Best;
+            }
             Finding::Flawed { node } => {
-                let position = program.describe(&proof.graph.nodes[node].state);
-                let error = Diagnostic::new(text!(
-                    "the strategy fails its check against the rules in the position {position}",
-                    position
-                ));
-                return Err(Problem::Refuted(error.hint(text!(
-                    "a `symmetry` or a saved table may be wrong: try --no-symmetry, and no --table"
-                )))
-                .into());
+                return Err(failed_check(&program, &proof.graph.nodes[node].state));
             }
         }
     }
 }
 
+fn no_strategy(program: &Program, loser: Player) -> Error {
+    let player = program.player_name(loser);
+    let winner = program.player_name(loser.other());
+    let message = text!(
+        "{player} loses with best play, and has no strategy to show",
+        player
+    );
+    let hint = text!("leave out --for to see how {winner} wins", winner);
+    Diagnostic::new(message).hint(hint).into()
+}
+
+fn failed_check(program: &Program, state: &State) -> Error {
+    let message = text!(
+        "the strategy fails its check against the rules in the position {position}",
+        position = program.describe(state)
+    );
+    let hint =
+        text!("a `symmetry` or a saved table may be wrong: try --no-symmetry, and no --table");
+    Problem::Refuted(Diagnostic::new(message).hint(hint)).into()
+}
+
+/// Grows the graph breadth first. Its nodes are the queue: those before `from` have their moves,
+/// and depths never fall along them, so the first node that is too deep ends the work.
 fn grow(
     analysis: &mut Analysis,
     start: &State,
     player: Player,
     depth: Option<usize>,
-    reuses: bool,
+    preference: Preference,
 ) -> Result<Graph> {
-    let (mut graph, mut from) = (Graph::starting_at(analysis.rules(), start)?, 0);
-    while let Some(node) = graph
-        .nodes
-        .get(from)
-        .filter(|node| depth.is_none_or(|depth| node.depth < depth))
-    {
-        let moves = match (node.ending, node.state.mover == player) {
-            (Some(_), _) => Vec::new(),
-            (None, false) => analysis.moves(&node.state)?,
-            (None, true) => {
-                let listed = if reuses {
-                    listed_move(analysis, &graph, &node.state)?
-                } else {
-                    None
-                };
-                listed
-                    .map_or_else(
-                        || analysis.best_move(&node.state),
-                        |listed| Ok(Some(listed)),
-                    )?
-                    .into_iter()
-                    .collect()
-            }
+    let mut graph = Graph::starting_at(analysis.rules(), start)?;
+    let mut from = 0;
+    while let Some(node) = graph.nodes.get(from) {
+        debug_assert!(from == 0 || graph.nodes[from - 1].depth <= node.depth);
+        if depth.is_some_and(|depth| node.depth >= depth) {
+            break;
+        }
+        let moves = if node.ending.is_some() {
+            Vec::new()
+        } else if node.state.mover == player {
+            Vec::from_iter(own_move(analysis, &graph, &node.state, preference)?)
+        } else {
+            analysis.moves(&node.state)?
         };
-        moves
-            .into_iter()
-            .try_for_each(|next| graph.connect(analysis.rules(), from, next))?;
+        for next in moves {
+            graph.connect(analysis.rules(), from, next)?;
+        }
         from += 1;
     }
     Ok(graph)
 }
 
-/// A move that hands over a position which the strategy has already, and so is as good as the start.
-fn listed_move(analysis: &mut Analysis, graph: &Graph, state: &State) -> Result<Option<Successor>> {
-    let goal = if analysis.outcome(state)? == Outcome::Win {
-        1
-    } else {
-        0
-    };
-    for next in analysis
-        .moves(state)?
-        .into_iter()
-        .filter(|next| !next.turn.again && graph.has(&next.state))
+fn own_move(
+    analysis: &mut Analysis,
+    graph: &Graph,
+    state: &State,
+    preference: Preference,
+) -> Result<Option<Successor>> {
+    if preference == Preference::Listed
+        && let Some(listed) = listed_move(analysis, graph, state)?
     {
-        if analysis.move_reaches(&next, goal, false)? {
+        return Ok(Some(listed));
+    }
+    analysis.best_move(state)
+}
+
+/// A move that keeps the outcome, and hands over a position which the strategy has already.
+fn listed_move(analysis: &mut Analysis, graph: &Graph, state: &State) -> Result<Option<Successor>> {
+    let goal = match analysis.outcome(state)? {
+        Outcome::Win => 1,
+        Outcome::Draw | Outcome::Loss => 0,
+    };
+    for next in analysis.moves(state)? {
+        let is_listed = !next.turn.again && graph.has(&next.state);
+        if is_listed && analysis.move_reaches(&next, goal, false)? {
             return Ok(Some(next));
         }
     }

@@ -43,13 +43,15 @@ impl Node {
 impl Graph {
     pub fn starting_at(rules: Rules, start: &State) -> Result<Self> {
         let mut graph = Self::default();
-        graph.number(rules, start.clone(), 0).map(|_| graph)
+        graph.number(rules, start.clone(), 0)?;
+        Ok(graph)
     }
 
     pub fn has(&self, state: &State) -> bool {
         self.numbers.contains_key(state)
     }
 
+    /// The number of a state's node, which is added if it is new.
     fn number(&mut self, rules: Rules, state: State, depth: usize) -> Result<usize> {
         if let Some(&known) = self.numbers.get(&state) {
             return Ok(known);
@@ -68,10 +70,8 @@ impl Graph {
     }
 
     pub fn connect(&mut self, rules: Rules, from: usize, next: Successor) -> Result<()> {
-        let (name, label) = (
-            rules.name(&next.made),
-            rules.label(&self.nodes[from].state, &next.made)?,
-        );
+        let name = rules.name(&next.made);
+        let label = rules.label(&self.nodes[from].state, &next.made)?;
         let to = self.number(rules, next.state, self.nodes[from].depth + 1)?;
         self.nodes[from].moves.push(Edge {
             name,
@@ -83,45 +83,33 @@ impl Graph {
     }
 }
 
+/// A larger graph is slow to lay out, and nobody could read it.
+const MOST_DRAWN: usize = 6000;
+
 /// Every position with its value, if there are few enough to draw.
 pub fn whole_graph(analysis: &mut Analysis, start: &State) -> Result<Graph> {
-    const MOST: usize = 6000;
     // In an impartial game the same state is the same position, whoever is to move.
     let impartial = analysis.program.impartial;
-    let plain = |state: State| {
+    let plain = |mut state: State| {
         if impartial {
-            State {
-                mover: Player::First,
-                ..state
-            }
-        } else {
-            state
+            state.mover = Player::First;
         }
+        state
     };
-    let (mut graph, mut from) = (
-        Graph::starting_at(analysis.rules(), &plain(start.clone()))?,
-        0,
-    );
+    let mut graph = Graph::starting_at(analysis.rules(), &plain(start.clone()))?;
+    let mut from = 0;
     while let Some(node) = graph.nodes.get(from) {
-        for next in analysis.moves(&node.state)? {
-            graph.connect(
-                analysis.rules(),
-                from,
-                Successor {
-                    state: plain(next.state),
-                    ..next
-                },
-            )?;
+        for mut next in analysis.moves(&node.state)? {
+            next.state = plain(next.state);
+            graph.connect(analysis.rules(), from, next)?;
         }
-        if graph.nodes.len() > MOST {
-            return Err(Diagnostic::new(text!(
+        if graph.nodes.len() > MOST_DRAWN {
+            let message = text!(
                 "the game has more than {most} positions, which is too many to draw",
-                most = MOST
-            ))
-            .hint(text!(
-                "start from a later position, or draw only the strategy with `prove`"
-            ))
-            .into());
+                most = MOST_DRAWN
+            );
+            let hint = text!("start from a later position, or draw only the strategy with `prove`");
+            return Err(Diagnostic::new(message).hint(hint).into());
         }
         from += 1;
     }

@@ -1,10 +1,13 @@
-//! Why a position has its value: strategies as graphs, and the author's own strategies put to the test.
+//! Why a position has its value: strategies as graphs, and the author's own strategies put to the
+//! test.
 
 mod build;
 mod graph;
+mod strategy;
 mod trial;
 mod verify;
 
-pub use build::{Proof, Request, prove};
+pub use build::{Request, prove};
 pub use graph::{Edge, Graph, Node, whole_graph};
-pub use trial::{Trial, try_strategy};
+pub use strategy::Proof;
+pub use trial::{Failure, Trial, try_strategy};

@@ -1,6 +1,7 @@
 //! A `strategy` of the author's, put to the test for each player.
 
 use crate::base::{Result, text};
+use crate::interp::{Rules, Successor};
 use crate::program::{Player, State};
 use crate::query::{Analysis, Breach, Counterexample, View, refute};
 
@@ -33,58 +34,58 @@ pub fn try_strategy(
     only: Option<Player>,
 ) -> Result<Trial> {
     let program = analysis.program.clone();
-    let (strategy, view) = (
-        &program.strategies[analysis.checker.strategy(name)?],
-        View::of(analysis.rules(), start)?,
-    );
+    let strategy = &program.strategies[analysis.checker.strategy(name)?];
+    let view = View::of(analysis.rules(), start)?;
+    let trial = |result| Trial {
+        name: name.to_owned(),
+        start: view,
+        result,
+    };
+    let players = match only {
+        Some(player) => vec![player],
+        None => vec![start.mover, start.mover.other()],
+    };
     let mut failures = Vec::new();
-    for player in [start.mover, start.mover.other()]
-        .into_iter()
-        .filter(|&player| only.is_none_or(|only| only == player))
-    {
+    for player in players {
         match refute(analysis.rules(), strategy, player, start)? {
             Some(play) => failures.push((player, play)),
-            None => {
-                return Ok(Trial {
-                    name: name.to_owned(),
-                    start: view,
-                    result: Ok(player),
-                });
-            }
+            None => return Ok(trial(Ok(player))),
         }
     }
     // It can't hold for the loser, so it is the winner's failure that teaches something.
     // Where the winner is hard to find, it is the one for whom it lasts longer.
-    let winner = if only.is_none() {
+    let was_picked = only.is_none();
+    let winner = if was_picked {
         analysis.evident_winner(start)
     } else {
         None
     };
-    let telling = failures
+    // Of equals `max_by_key` takes the last, and it should be the mover.
+    let (player, Counterexample { moves, breach }) = failures
         .into_iter()
         .rev()
-        .max_by_key(|(player, play)| (Some(*player) == winner, play.moves.len()));
-    let (player, Counterexample { moves, breach }) =
-        telling.ok_or_else(|| text!("the game is over"))?;
-    let (rules, mut steps, mut before) = (analysis.rules(), Vec::new(), start.clone());
+        .max_by_key(|(player, play)| (Some(*player) == winner, play.moves.len()))
+        .ok_or_else(|| text!("the game is over"))?;
+    Ok(trial(Err(Failure {
+        player,
+        was_picked,
+        breach,
+        moves: steps(analysis.rules(), start, moves)?,
+    })))
+}
+
+/// A play as it is shown.
+fn steps(rules: Rules, start: &State, moves: Vec<Successor>) -> Result<Vec<Step>> {
+    let mut steps = Vec::new();
+    let mut before = start.clone();
     for next in moves {
-        let (name, label) = (rules.name(&next.made), rules.label(&before, &next.made)?);
         steps.push(Step {
             mover: before.mover,
-            name,
-            label,
+            name: rules.name(&next.made),
+            label: rules.label(&before, &next.made)?,
             view: View::of(rules, &next.state)?,
         });
         before = next.state;
     }
-    Ok(Trial {
-        name: name.to_owned(),
-        start: view,
-        result: Err(Failure {
-            player,
-            was_picked: only.is_none(),
-            breach,
-            moves: steps,
-        }),
-    })
+    Ok(steps)
 }

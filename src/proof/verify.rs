@@ -3,11 +3,14 @@
 #[cfg(test)]
 mod tests;
 
-use super::{Edge, Node, Proof};
+use std::collections::VecDeque;
+
+use super::graph::{Edge, Node};
+use super::strategy::Proof;
 use crate::base::Result;
 use crate::game::Verdict;
 use crate::interp::{Rules, Successor};
-use crate::program::State;
+use crate::program::{Program, State};
 
 /// What the checker says of a strategy.
 #[derive(Debug, PartialEq)]
@@ -20,10 +23,8 @@ pub enum Finding {
 
 pub fn verify(rules: Rules, start: &State, proof: &Proof) -> Result<Finding> {
     let nodes = &proof.graph.nodes;
-    let is_scoring = rules.program.scoring;
-    if nodes.first().is_none_or(|first| first.state != *start)
-        || !claims_something(proof, is_scoring)
-    {
+    let begins_at_start = nodes.first().is_some_and(|first| first.state == *start);
+    if !begins_at_start || !claims_something(proof, rules.program) {
         return Ok(Finding::Flawed { node: 0 });
     }
     for (number, node) in nodes.iter().enumerate() {
@@ -31,17 +32,18 @@ pub fn verify(rules: Rules, start: &State, proof: &Proof) -> Result<Finding> {
             return Ok(Finding::Flawed { node: number });
         }
     }
+    // From here on each edge is a legal move, and leads to a node that exists.
     if let Some(node) = misplaced_node(proof) {
         return Ok(Finding::Flawed { node });
     }
-    Ok(judge_plays(proof, is_scoring))
+    Ok(judge_plays(proof, rules.program))
 }
 
 /// Any way of playing secures a loss, so that is no claim.
-fn claims_something(proof: &Proof, is_scoring: bool) -> bool {
+fn claims_something(proof: &Proof, program: &Program) -> bool {
     match proof.value {
-        Verdict::Score(_) => is_scoring,
-        _ => !is_scoring && proof.worth() >= 0,
+        Verdict::Score(_) => program.scoring,
+        _ => !program.scoring && proof.worth() >= 0,
     }
 }
 
@@ -81,7 +83,7 @@ fn misplaced_node(proof: &Proof) -> Option<usize> {
     let nodes = &proof.graph.nodes;
     let mut depths = vec![None; nodes.len()];
     depths[0] = Some(0);
-    let mut waiting = std::collections::VecDeque::from([(0, 0)]);
+    let mut waiting = VecDeque::from([(0, 0)]);
     while let Some((from, depth)) = waiting.pop_front() {
         for edge in &nodes[from].moves {
             if depths[edge.to].is_none() {
@@ -92,7 +94,7 @@ fn misplaced_node(proof: &Proof) -> Option<usize> {
     }
     nodes.iter().zip(depths).position(|(node, depth)| {
         let may_be_cut = proof.depth.is_some_and(|limit| node.depth >= limit);
-        depth != Some(node.depth) || node.is_cut() && !may_be_cut
+        depth != Some(node.depth) || (node.is_cut() && !may_be_cut)
     })
 }
 
@@ -113,27 +115,28 @@ fn side(proof: &Proof, node: &Node) -> i128 {
 }
 
 /// The arrival at each node, in topological order; `None` for a node on a cycle or after one.
+///
+/// `entering` counts the edges into a node that have not been followed. A node is ready when none
+/// is left, so by then every play that reaches it has been counted in its arrival.
 fn arrivals(proof: &Proof) -> Vec<Option<Arrival>> {
     let nodes = &proof.graph.nodes;
     let mut entering = vec![0usize; nodes.len()];
     for edge in nodes.iter().flat_map(|node| &node.moves) {
         entering[edge.to] += 1;
     }
-    let mut so_far = vec![
-        Arrival {
-            least_points: i128::MAX,
-            most_plies: 0
-        };
-        nodes.len()
-    ];
+    let unreached = Arrival {
+        least_points: i128::MAX,
+        most_plies: 0,
+    };
+    let mut so_far = vec![unreached; nodes.len()];
     so_far[0].least_points = 0;
     let mut finished = vec![None; nodes.len()];
-    let mut ready = if entering[0] == 0 {
-        vec![0]
-    } else {
-        Vec::new()
-    };
+    let mut ready = Vec::new();
+    if entering[0] == 0 {
+        ready.push(0);
+    }
     while let Some(from) = ready.pop() {
+        debug_assert!(entering[from] == 0 && finished[from].is_none());
         let here = so_far[from];
         finished[from] = Some(here);
         for edge in &nodes[from].moves {
@@ -152,7 +155,7 @@ fn arrivals(proof: &Proof) -> Vec<Option<Arrival>> {
 
 /// Every play must give at least what is claimed. In a whole tree the worst must give just that,
 /// since a strategy that secures more shows the claimed value to be wrong.
-fn judge_plays(proof: &Proof, is_scoring: bool) -> Finding {
+fn judge_plays(proof: &Proof, program: &Program) -> Finding {
     let nodes = &proof.graph.nodes;
     let claimed = i128::from(proof.worth());
     let claimed_plies = proof.value.plies();
@@ -162,16 +165,18 @@ fn judge_plays(proof: &Proof, is_scoring: bool) -> Finding {
         let flawed = Finding::Flawed { node: number };
         if arrival.is_none() {
             // Play that never ends is a draw, and has no score.
-            if is_scoring || claimed > 0 {
+            if program.scoring || claimed > 0 {
                 return flawed;
             }
             worst = worst.min(0);
         }
         if let Some(ending) = node.ending {
-            let last_points =
-                side(proof, node) * i128::from(Verdict::of_ending(ending, is_scoring).worth());
-            worst = worst.min(arrival.map_or(0, |arrival| arrival.least_points) + last_points);
+            let last = Verdict::of_ending(ending, program.scoring);
+            let last_points = side(proof, node) * i128::from(last.worth());
+            let points_before = arrival.map_or(0, |arrival| arrival.least_points);
+            worst = worst.min(points_before + last_points);
         }
+        // A play that is cut takes at least one more ply. Moves to targets need not be quickest.
         let least_length =
             arrival.map_or(0, |arrival| arrival.most_plies) + usize::from(node.is_cut());
         let is_late =
