@@ -7,6 +7,9 @@ use crate::interp::Successor;
 use crate::program::State;
 use crate::query::Analysis;
 
+/// Over thirty years. A longer time could overflow the clock.
+const LONGEST_THINKING: Duration = Duration::from_secs(1 << 30);
+
 pub enum Choice {
     Move(Successor),
     /// With the reason.
@@ -41,55 +44,70 @@ impl Builtin {
         state: &State,
         random: &mut fastrand::Rng,
     ) -> Result<Successor> {
-        let (began, mut moves, is_sum) = (
-            Instant::now(),
-            analysis.moves(state)?,
-            analysis.program.independent.is_some(),
-        );
+        let began = Instant::now();
+        let mut moves = analysis.moves(state)?;
         let chosen = match self {
-            // In a large sum the plies are out of reach, but the winning moves are not.
-            Builtin::Perfect if is_sum && !analysis.is_easy(state) => {
-                analysis.winning_move(state)?
-            }
-            Builtin::Perfect => analysis.best_move(state)?,
-            Builtin::Search(time) => {
-                let budget = analysis.budget.clone();
-                match is_sum.then(|| budget.within(time / 2, || analysis.winning_move(state))) {
-                    Some(Ok(Some(winning))) => Some(winning),
-                    _ => moves
-                        .get(analysis.suggest(
-                            state,
-                            began + time.min(Duration::from_secs(1 << 30)),
-                            random,
-                        )?)
-                        .cloned(),
+            Builtin::Perfect => perfect_move(analysis, state)?,
+            Builtin::Search(time) => match solved_sum_move(analysis, state, time / 2) {
+                Some(winning) => Some(winning),
+                None => {
+                    let deadline = began + time.min(LONGEST_THINKING);
+                    let index = analysis.suggest(state, deadline, random)?;
+                    moves.get(index).cloned()
                 }
-            }
+            },
             Builtin::Random => None,
-            Builtin::Strategy(index) => {
-                let follows = |next: &Successor| {
-                    analysis.rules().follows(
-                        &analysis.program.strategies[index],
-                        state.mover,
-                        &next.state,
-                    )
-                };
-                let verdicts = moves.iter().map(follows).collect::<Result<Vec<_>>>()?;
-                moves
-                    .iter()
-                    .zip(verdicts)
-                    .find(|(_, follows)| *follows)
-                    .map(|(next, _)| next.clone())
-            }
+            Builtin::Strategy(index) => following_move(analysis, index, state, &moves)?,
         };
-        let any = || {
-            (!moves.is_empty())
-                .then(|| moves.swap_remove(random.u64(..moves.len() as u64) as usize))
-        };
-        chosen
-            .or_else(any)
-            .ok_or_else(|| text!("the game is over").into())
+        if let Some(chosen) = chosen {
+            return Ok(chosen);
+        }
+        if moves.is_empty() {
+            return Err(text!("the game is over").into());
+        }
+        // Drawn as a `u64`, so that a seed gives the same game whatever the size of a `usize`.
+        let index = random.u64(..moves.len() as u64);
+        Ok(moves.swap_remove(index as usize))
     }
+}
+
+fn perfect_move(analysis: &mut Analysis, state: &State) -> Result<Option<Successor>> {
+    // In a large sum the plies are out of reach, but the winning moves are not.
+    if analysis.program.independent.is_some() && !analysis.is_easy(state) {
+        analysis.winning_move(state)
+    } else {
+        analysis.best_move(state)
+    }
+}
+
+/// A winning move, if the game is a sum and its parts can be solved in the time.
+fn solved_sum_move(analysis: &mut Analysis, state: &State, time: Duration) -> Option<Successor> {
+    let is_sum = analysis.program.independent.is_some();
+    if !is_sum {
+        return None;
+    }
+    let budget = analysis.budget.clone();
+    budget.within(time, || analysis.winning_move(state)).ok()?
+}
+
+/// The first move that follows a strategy. All are tried, so that an error in any is told.
+fn following_move(
+    analysis: &Analysis,
+    strategy: usize,
+    state: &State,
+    moves: &[Successor],
+) -> Result<Option<Successor>> {
+    let strategy = &analysis.program.strategies[strategy];
+    let mut first = None;
+    for next in moves {
+        let follows = analysis
+            .rules()
+            .follows(strategy, state.mover, &next.state)?;
+        if follows && first.is_none() {
+            first = Some(next.clone());
+        }
+    }
+    Ok(first)
 }
 
 impl Contestant for Builtin {

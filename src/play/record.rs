@@ -3,9 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::{Result, Text, text};
-use crate::game::{Ending, Outcome, Verdict};
+use crate::game::{Outcome, Verdict};
 use crate::interp::{Rules, Successor};
 use crate::program::{Player, State};
+
+/// As in chess, a game ends when a position comes up this often.
+const MOST_VISITS: u32 = 3;
 
 pub struct Record {
     pub start: State,
@@ -31,9 +34,10 @@ pub enum Cause {
 }
 
 impl Finish {
-    /// The result where the rules end the game, with the points gained on the way.
-    pub fn by_rules(ending: Ending, scoring: bool, mover: Player, mut points: [i128; 2]) -> Self {
-        points[mover.index()] += i128::from(Verdict::of_ending(ending, scoring).worth());
+    /// The result where the rules end the game: `last` is the value of the final position for its
+    /// mover, and `points` were gained on the way.
+    pub fn by_rules(last: Verdict, mover: Player, mut points: [i128; 2]) -> Self {
+        points[mover.index()] += i128::from(last.worth());
         Self {
             winner: leader(points),
             cause: Cause::Rules,
@@ -66,9 +70,10 @@ impl Record {
 
     /// The position after some plies.
     pub fn after(&self, plies: usize) -> &State {
-        plies
-            .checked_sub(1)
-            .map_or(&self.start, |last| &self.moves[last].state)
+        match plies {
+            0 => &self.start,
+            _ => &self.moves[plies - 1].state,
+        }
     }
 
     pub fn state(&self) -> &State {
@@ -85,32 +90,29 @@ impl Record {
     pub fn rewind(&mut self, plies: usize) {
         let kept: Vec<Successor> = self.moves.drain(..plies).collect();
         *self = Self::new(&self.start, self.most_plies);
-        kept.into_iter().for_each(|next| self.play(next));
+        for next in kept {
+            self.play(next);
+        }
     }
 
+    /// How the game has ended, if it has.
     pub fn finish(&self, rules: Rules) -> Result<Option<Finish>> {
         rules.budget.spend(1)?;
         let state = self.state();
-        let cut_short = |reason| {
-            Some(Finish {
-                winner: leader(self.points),
-                cause: Cause::CutShort(reason),
-            })
+        if let Some(ending) = rules.ending(state)? {
+            let last = Verdict::of_ending(ending, rules.program.scoring);
+            return Ok(Some(Finish::by_rules(last, state.mover, self.points)));
+        }
+        let reason = if self.visits[state] >= MOST_VISITS {
+            text!("the position came up for the third time")
+        } else if self.moves.len() >= self.most_plies {
+            text!("--max-plies was reached")
+        } else {
+            return Ok(None);
         };
-        Ok(match rules.ending(state)? {
-            Some(ending) => Some(Finish::by_rules(
-                ending,
-                rules.program.scoring,
-                state.mover,
-                self.points,
-            )),
-            None if self.visits[state] >= 3 => {
-                cut_short(text!("the position came up for the third time"))
-            }
-            None if self.moves.len() >= self.most_plies => {
-                cut_short(text!("--max-plies was reached"))
-            }
-            None => None,
-        })
+        Ok(Some(Finish {
+            winner: leader(self.points),
+            cause: Cause::CutShort(reason),
+        }))
     }
 }

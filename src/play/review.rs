@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::Record;
-use crate::base::{Error, Result};
+use crate::base::Result;
 use crate::program::Player;
-use crate::query::{Analysis, Judgement};
+use crate::query::Analysis;
 
 pub struct Mistake {
     /// Counted from 1.
@@ -32,51 +32,47 @@ pub fn review(
     players: &[Player],
     time: Duration,
 ) -> Result<Review> {
-    let (budget, mut review) = (
-        analysis.budget.clone(),
-        Review {
-            mistakes: Vec::new(),
-            unjudged: record.moves.len(),
-        },
-    );
-    let judged = budget.within(time, || {
-        (0..record.moves.len()).rev().try_for_each(|index| {
-            if players.contains(&record.after(index).mover) {
-                review
-                    .mistakes
-                    .splice(0..0, mistake(analysis, record, index)?);
+    let mut mistakes = Vec::new();
+    let mut unjudged = record.moves.len();
+    let budget = analysis.budget.clone();
+    let judged: Result<()> = budget.within(time, || {
+        for index in (0..record.moves.len()).rev() {
+            if players.contains(&record.after(index).mover)
+                && let Some(mistake) = mistake(analysis, record, index)?
+            {
+                mistakes.push(mistake);
             }
-            review.unjudged = index;
-            Ok(())
-        })
+            unjudged = index;
+        }
+        Ok(())
     });
-    judged
-        .or_else(|error: Error| if error.is_limit() { Ok(()) } else { Err(error) })
-        .map(|()| review)
+    if let Err(error) = judged
+        && !error.is_limit()
+    {
+        return Err(error);
+    }
+    mistakes.reverse();
+    Ok(Review { mistakes, unjudged })
 }
 
 fn mistake(analysis: &mut Analysis, record: &Record, index: usize) -> Result<Option<Mistake>> {
-    let (state, made) = (record.after(index), &record.moves[index]);
-    let (before, after) = (
-        analysis.worth(state, false)?,
-        made.turn.back_up(analysis.worth(&made.state, false)?)?,
-    );
+    let state = record.after(index);
+    let made = &record.moves[index];
+    let before = analysis.worth(state, false)?;
+    let after = made.turn.back_up(analysis.worth(&made.state, false)?)?;
     if after >= before {
         return Ok(None);
     }
-    let (moves, value): (_, Judgement) = (analysis.moves(state)?, analysis.judge_worth(before));
+    let moves = analysis.moves(state)?;
+    let value = analysis.judge_worth(before);
     let Some(better) = analysis.keeper(moves, value)? else {
         return Ok(None);
     };
-    let (label, better) = (
-        analysis.rules().label(state, &made.made)?,
-        analysis.rules().label(state, &better.made)?,
-    );
     Ok(Some(Mistake {
         ply: index + 1,
         player: state.mover,
-        label,
-        better,
+        label: analysis.rules().label(state, &made.made)?,
+        better: analysis.rules().label(state, &better.made)?,
         before,
         after,
     }))

@@ -32,6 +32,17 @@ pub struct Played {
     pub finish: Finish,
 }
 
+impl Score {
+    /// Counts a game that was played on `side`.
+    fn add(&mut self, side: Player, winner: Option<Player>) {
+        match winner {
+            None => self.drawn += 1,
+            Some(winner) if winner == side => self.won += 1,
+            Some(_) => self.lost += 1,
+        }
+    }
+}
+
 impl std::iter::Sum for Score {
     fn sum<I: Iterator<Item = Score>>(scores: I) -> Self {
         scores.fold(Self::default(), |a, b| Self {
@@ -64,34 +75,45 @@ impl Standings {
         self.by_side.iter().map(|sides| sides[side.index()]).sum()
     }
 
-    fn add(
-        &mut self,
-        Played {
-            entrants, finish, ..
-        }: &Played,
-    ) {
+    fn add(&mut self, played: &Played) {
+        let winner = played.finish.winner;
+        let is_forfeit = matches!(played.finish.cause, Cause::Forfeit(_));
         for side in Player::BOTH {
-            let (own, other) = (entrants[side.index()], entrants[side.other().index()]);
-            for score in [
-                &mut self.cross[own][other],
-                &mut self.by_side[own][side.index()],
-            ] {
-                *finish.winner.map_or(&mut score.drawn, |winner| {
-                    if winner == side {
-                        &mut score.won
-                    } else {
-                        &mut score.lost
-                    }
-                }) += 1;
+            let own = played.entrants[side.index()];
+            let other = played.entrants[side.other().index()];
+            self.cross[own][other].add(side, winner);
+            self.by_side[own][side.index()].add(side, winner);
+            if is_forfeit && winner == Some(side.other()) {
+                self.forfeits[own] += 1;
             }
-            self.forfeits[own] += u64::from(
-                matches!(finish.cause, Cause::Forfeit(_)) && finish.winner == Some(side.other()),
-            );
         }
     }
 }
 
-/// Plays every pair, with sides swapped after each game. `enter` makes an entrant's contestant for one game.
+/// One side of one game.
+struct Seat<'a> {
+    contestant: Box<dyn Contestant + 'a>,
+    /// Its own, so that a player on a clock doesn't disturb the other's.
+    dice: fastrand::Rng,
+}
+
+/// Plays a game to its end. The seats are given up with it, which stops an outside program.
+fn play_out(analysis: &mut Analysis, record: &mut Record, mut seats: [Seat; 2]) -> Result<Finish> {
+    loop {
+        if let Some(finish) = record.finish(analysis.rules())? {
+            return Ok(finish);
+        }
+        let mover = record.state().mover;
+        let Seat { contestant, dice } = &mut seats[mover.index()];
+        match contestant.choose(analysis, record.state(), dice)? {
+            Choice::Move(next) => record.play(next),
+            Choice::Forfeit(reason) => return Ok(Finish::forfeit(mover, reason)),
+        }
+    }
+}
+
+/// Plays every pair, with sides swapped after each game. `enter` makes an entrant's contestant for
+/// one game, and `hear` is told of each game when it is over.
 pub fn round_robin<'a>(
     analysis: &mut Analysis,
     start: &State,
@@ -100,35 +122,18 @@ pub fn round_robin<'a>(
     enter: &dyn Fn(usize) -> Box<dyn Contestant + 'a>,
     hear: &mut dyn FnMut(&Played) -> Result<()>,
 ) -> Result<()> {
-    let (count, games, mut seeds) = (
-        standings.names.len(),
-        standings.games,
-        fastrand::Rng::with_seed(standings.seed),
-    );
-    for pair in (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b])) {
-        for game in 0..games {
-            let entrants = if game % 2 == 0 {
-                pair
-            } else {
-                [pair[1], pair[0]]
-            };
-            // Each side has dice of its own, so that a player on a clock doesn't disturb the other's.
-            let (mut sides, mut record) = (
-                entrants.map(|entrant| (enter(entrant), seeds.fork())),
-                Record::new(start, most_plies),
-            );
-            let finish = loop {
-                if let Some(finish) = record.finish(analysis.rules())? {
-                    break finish;
-                }
-                let mover = record.state().mover;
-                let (contestant, random) = &mut sides[mover.index()];
-                match contestant.choose(analysis, record.state(), random)? {
-                    Choice::Move(next) => record.play(next),
-                    Choice::Forfeit(reason) => break Finish::forfeit(mover, reason),
-                }
-            };
-            drop(sides);
+    let count = standings.names.len();
+    let mut seeds = fastrand::Rng::with_seed(standings.seed);
+    let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
+    for (a, b) in pairs {
+        for game in 0..standings.games {
+            let entrants = if game % 2 == 0 { [a, b] } else { [b, a] };
+            let seats = entrants.map(|entrant| Seat {
+                contestant: enter(entrant),
+                dice: seeds.fork(),
+            });
+            let mut record = Record::new(start, most_plies);
+            let finish = play_out(analysis, &mut record, seats)?;
             let played = Played {
                 entrants,
                 record,

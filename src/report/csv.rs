@@ -4,14 +4,15 @@ use std::io::{self, Write};
 
 use serde_json::Value as Json;
 
-use super::{Body, Heading, Renderer, Report, Row, clean, json, phrase};
+use super::{Body, Heading, Look, Renderer, Report, Row, clean, json, phrase};
 use crate::check::Typed;
 use crate::program::Type;
 
 pub struct CsvRenderer {
     heading: Heading,
     has_header: bool,
-    /// Whether a byte-order mark is still to be written. Without one Excel reads the local code page.
+    /// Whether a byte-order mark is still to be written. Without one Excel reads the local code
+    /// page.
     needs_mark: bool,
     writer: csv_core::Writer,
 }
@@ -19,6 +20,12 @@ pub struct CsvRenderer {
 const SOLUTION_KEYS: [&str; 6] = ["position", "mover", "value", "winner", "plies", "score"];
 const TRIAL_KEYS: [&str; 3] = ["strategy", "holds", "for"];
 const CENSUS_KEYS: [&str; 6] = ["classes", "won", "lost", "drawn", "longest", "cycles"];
+const PLAYER_KEYS: [&str; 5] = ["name", "won", "drawn", "lost", "forfeits"];
+
+/// Whether this is the column that says `unknown`, or gives the error, in a row with no result.
+fn is_result_key(key: &str) -> bool {
+    key == "value" || key == "holds"
+}
 
 /// A spreadsheet would run a text that starts like a formula, so that gets an apostrophe.
 fn text_field(text: &str) -> String {
@@ -39,17 +46,19 @@ fn json_field(value: &Json) -> String {
 }
 
 fn typed_field(typed: &Typed, written: String) -> String {
+    if typed.value.is_none() {
+        return String::new();
+    }
     match typed.ty {
-        _ if typed.value.is_none() => String::new(),
         Type::Int(_) => written,
         _ => text_field(&written),
     }
 }
 
 impl CsvRenderer {
-    pub fn new(heading: Heading, for_excel: bool) -> Self {
+    pub fn new(heading: Heading, look: Look) -> Self {
         let mut builder = csv_core::WriterBuilder::new();
-        if for_excel {
+        if look.for_excel {
             builder
                 .delimiter(b';')
                 .terminator(csv_core::Terminator::CRLF);
@@ -57,119 +66,98 @@ impl CsvRenderer {
         Self {
             heading,
             has_header: false,
-            needs_mark: for_excel,
+            needs_mark: look.for_excel,
             writer: builder.build(),
         }
     }
 
-    fn solution_keys(&self) -> impl Iterator<Item = &'static str> {
-        let Heading {
-            solves,
-            has_census,
-            tries_strategy,
-            ..
-        } = self.heading;
-        let of_trial = TRIAL_KEYS.into_iter().filter(move |_| tries_strategy);
-        SOLUTION_KEYS
-            .into_iter()
-            .filter(move |_| solves)
-            .chain(CENSUS_KEYS.into_iter().filter(move |_| has_census))
-            .chain(of_trial)
+    /// The columns after the settings and the questions.
+    fn solution_keys(&self) -> Vec<&'static str> {
+        let mut keys = Vec::new();
+        if self.heading.solves {
+            keys.extend(SOLUTION_KEYS);
+        }
+        if self.heading.has_census {
+            keys.extend(CENSUS_KEYS);
+        }
+        if self.heading.tries_strategy {
+            keys.extend(TRIAL_KEYS);
+        }
+        keys
     }
 
     fn row_header(&self) -> Vec<String> {
-        let names = self
-            .heading
-            .settings
-            .iter()
-            .chain(self.heading.questions.iter().map(|question| &question.key));
-        names
-            .map(|name| text_field(name))
-            .chain(self.solution_keys().map(str::to_owned))
-            .collect()
+        let questions = self.heading.questions.iter().map(|question| &question.key);
+        let names = self.heading.settings.iter().chain(questions);
+        let mut header: Vec<String> = names.map(|name| text_field(name)).collect();
+        header.extend(self.solution_keys().into_iter().map(str::to_owned));
+        header
     }
 
-    fn row_fields(
-        &self,
-        Row {
-            program,
-            settings,
-            body,
-            ..
-        }: &Row,
-        object: &Json,
-    ) -> Vec<String> {
-        let setting = |name: &String| {
-            settings
-                .iter()
-                .rfind(|it| *it.name == **name)
-                .map(|it| typed_field(&it.value, phrase::setting(program, it)))
+    fn row_fields(&self, row: &Row, object: &Json) -> Vec<String> {
+        let no_result = match &row.body {
+            Body::Failed(message) => text_field(&format!("error: {}", message.english())),
+            _ => "unknown".to_owned(),
         };
-        let mut fields: Vec<String> = self
-            .heading
-            .settings
-            .iter()
-            .map(|name| setting(name).unwrap_or_default())
-            .collect();
-        if let Body::Failed(message) = body {
-            let error = text_field(&format!("error: {}", message.english()));
-            fields.extend(self.heading.questions.iter().map(|_| error.clone()));
-            let of_key = |key| {
-                if key == "value" || key == "holds" {
-                    error.clone()
-                } else {
-                    String::new()
-                }
-            };
-            return fields
-                .into_iter()
-                .chain(self.solution_keys().map(of_key))
-                .collect();
-        }
-        if let Body::Answers(answers, _) = body {
-            let answer = |index: usize| {
-                answers.get(index).map_or("unknown".to_owned(), |it| {
-                    typed_field(it, phrase::answer(program, it))
-                })
-            };
-            fields.extend((0..self.heading.questions.len()).map(answer));
-        }
-        let field = |key| match object.get(key).or(object["census"].get(key)) {
-            None if key == "value" || key == "holds" => "unknown".to_owned(),
-            value => value.map(json_field).unwrap_or_default(),
+        let answers = match &row.body {
+            Body::Answers(answers, _) => &answers[..],
+            _ => &[],
         };
+        let mut fields = Vec::new();
+        for name in &self.heading.settings {
+            fields.push(
+                match row.settings.iter().rfind(|setting| *setting.name == **name) {
+                    Some(setting) => {
+                        typed_field(&setting.value, phrase::setting(&row.program, setting))
+                    }
+                    None => String::new(),
+                },
+            );
+        }
+        for index in 0..self.heading.questions.len() {
+            fields.push(match answers.get(index) {
+                Some(answer) => typed_field(answer, phrase::answer(&row.program, answer)),
+                None => no_result.clone(),
+            });
+        }
+        for key in self.solution_keys() {
+            fields.push(match object.get(key).or(object["census"].get(key)) {
+                Some(value) => json_field(value),
+                None if is_result_key(key) => no_result.clone(),
+                None => String::new(),
+            });
+        }
         fields
-            .into_iter()
-            .chain(self.solution_keys().map(field))
-            .collect()
     }
 
-    fn record(&mut self, fields: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
+    fn record(&mut self, fields: &[String], out: &mut dyn Write) -> io::Result<()> {
         if std::mem::take(&mut self.needs_mark) {
             write!(out, "\u{FEFF}")?;
         }
-        // At worst each byte is doubled, and each field gets two quotes and a delimiter.
-        let (mut line, mut end) = (
-            vec![
-                0;
-                fields
-                    .iter()
-                    .map(|field| 2 * field.len() + 3)
-                    .sum::<usize>()
-                    + 4
-            ],
-            0,
-        );
+        // At worst each byte is doubled, and each field gets two quotes and a delimiter. The end
+        // of the line is CRLF, after `""` if the record is empty.
+        let room: usize = fields.iter().map(|field| 2 * field.len() + 3).sum();
+        let mut line = vec![0; room + 4];
+        let mut end = 0;
         for (index, field) in fields.iter().enumerate() {
-            end += if index > 0 {
-                self.writer.delimiter(&mut line[end..]).1
-            } else {
-                0
-            };
-            end += self.writer.field(field.as_bytes(), &mut line[end..]).2;
+            if index > 0 {
+                let (_, written) = self.writer.delimiter(&mut line[end..]);
+                end += written;
+            }
+            let (_, read, written) = self.writer.field(field.as_bytes(), &mut line[end..]);
+            debug_assert_eq!(read, field.len(), "the line has room for every field");
+            end += written;
         }
-        end += self.writer.terminator(&mut line[end..]).1;
-        out.write_all(&line[..end])
+        let (_, written) = self.writer.terminator(&mut line[end..]);
+        out.write_all(&line[..end + written])
+    }
+
+    fn standings(&mut self, players: &[Json], out: &mut dyn Write) -> io::Result<()> {
+        self.record(&PLAYER_KEYS.map(str::to_owned), out)?;
+        for player in players {
+            self.record(&PLAYER_KEYS.map(|key| json_field(&player[key])), out)?;
+        }
+        Ok(())
     }
 }
 
@@ -179,42 +167,34 @@ impl Renderer for CsvRenderer {
             return Ok(());
         };
         if let Some(players) = object["players"].as_array() {
-            let keys = ["name", "won", "drawn", "lost", "forfeits"];
-            self.record(keys.map(str::to_owned).into(), out)?;
-            return players.iter().try_for_each(|player| {
-                self.record(keys.map(|key| json_field(&player[key])).into(), out)
-            });
+            return self.standings(players, out);
         }
         // With no column for a result, a record would say that `--where` holds there.
-        if object.get("error").is_some()
-            && self.heading.questions.is_empty()
-            && self.heading.filter.is_some()
-        {
+        let only_filters = self.heading.questions.is_empty() && self.heading.filter.is_some();
+        if only_filters && object.get("error").is_some() {
             return Ok(());
         }
         let entries = || object.as_object().into_iter().flatten();
-        if !std::mem::replace(&mut self.has_header, true) {
-            let header = if let Report::Row(_) = report {
-                self.row_header()
-            } else {
-                entries().map(|entry| entry.0.clone()).collect()
+        if !self.has_header {
+            self.has_header = true;
+            let header = match report {
+                Report::Row(_) => self.row_header(),
+                _ => entries().map(|(key, _)| key.clone()).collect(),
             };
-            self.record(header, out)?;
+            self.record(&header, out)?;
         }
-        let fields = if let Report::Row(row) = report {
-            self.row_fields(row, &object)
-        } else {
-            entries().map(|entry| json_field(entry.1)).collect()
+        let fields = match report {
+            Report::Row(row) => self.row_fields(row, &object),
+            _ => entries().map(|(_, value)| json_field(value)).collect(),
         };
-        self.record(fields, out)
+        self.record(&fields, out)
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let header = self.row_header();
-        if self.has_header || header.is_empty() {
-            Ok(())
-        } else {
-            self.record(header, out)
+        if !self.has_header && !header.is_empty() {
+            self.record(&header, out)?;
         }
+        Ok(())
     }
 }

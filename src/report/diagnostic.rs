@@ -20,28 +20,32 @@ struct Excerpt {
     column: usize,
 }
 
+/// The characters shown of each part of a line: before the span, in it, and after it.
+const CONTEXT: usize = 90;
+
+/// The first `CONTEXT` characters, and a mark if there are more.
+fn clipped(mut chars: impl Iterator<Item = char>) -> String {
+    let mut text: String = chars.by_ref().take(CONTEXT).collect();
+    if chars.next().is_some() {
+        text.push('…');
+    }
+    clean(&text)
+}
+
 impl Excerpt {
     fn of(span: &Span) -> Self {
-        const CONTEXT: usize = 90;
-        let (source, place) = (&span.source, span.source.locate(span.start()));
+        let source = &span.source;
+        let place = source.locate(span.start());
         let line = source.line_around(span.start());
         let end = span.end().min(line.end);
-        let part = |range| source.text.get(range).unwrap_or("");
-        let head = |text: &str| {
-            text.chars()
-                .take(CONTEXT)
-                .chain(text.chars().nth(CONTEXT).map(|_| '…'))
-                .collect::<String>()
-        };
-        let before = part(line.start..span.start())
-            .chars()
-            .rev()
-            .take(CONTEXT + 1)
-            .collect::<String>();
-        let before = clean(&head(&before).chars().rev().collect::<String>());
-        let marked = clean(&head(part(span.start()..end)));
-        let text = format!("{before}{marked}{} \n", clean(&head(part(end..line.end))));
-        let marked = (before.len(), marked.len().max(1)).into();
+        let part = |range| source.text.get(range).unwrap_or("").chars();
+        // What comes before the span is cut at its far end.
+        let backwards = clipped(part(line.start..span.start()).rev());
+        let before: String = backwards.chars().rev().collect();
+        let inside = clipped(part(span.start()..end));
+        let after = clipped(part(end..line.end));
+        let text = format!("{before}{inside}{after} \n");
+        let marked = (before.len(), inside.len().max(1)).into();
         Self {
             name: clean(&source.name),
             text,
@@ -95,9 +99,8 @@ impl miette::Diagnostic for Snippet {
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(std::iter::once(LabeledSpan::underline(
-            self.excerpt.marked,
-        ))))
+        let underline = LabeledSpan::underline(self.excerpt.marked);
+        Some(Box::new(std::iter::once(underline)))
     }
 }
 
@@ -112,14 +115,15 @@ fn excerpt_lines(span: &Span, severity: Severity, look: Look) -> String {
         characters: ThemeCharacters::unicode(),
         styles,
     });
+    let snippet = Snippet {
+        excerpt: Excerpt::of(span),
+        severity,
+    };
     let mut drawn = String::new();
-    _ = handler.with_links(false).render_report(
-        &mut drawn,
-        &Snippet {
-            excerpt: Excerpt::of(span),
-            severity,
-        },
-    );
+    // If the excerpt can't be drawn whole, the message still stands.
+    let _ = handler
+        .with_links(false)
+        .render_report(&mut drawn, &snippet);
     drawn
         .lines()
         .skip_while(|line| !line.contains('╭'))
@@ -137,23 +141,14 @@ pub fn render_diagnostic(diagnostic: &Diagnostic, look: Look) -> String {
         ),
         None => (text!("error"), Red, Severity::Error),
     };
-    let mut out = format!(
-        "{}: {}\n",
-        look.paint(color.on_default().bold(), &look.say(&word)),
-        look.say(&diagnostic.message)
-    );
-    out.extend(
-        diagnostic
-            .span
-            .iter()
-            .map(|span| excerpt_lines(span, severity, look)),
-    );
-    out.extend(
-        diagnostic
-            .notes
-            .iter()
-            .map(|note| format!("  {}\n", look.say(note).replace('\n', "\n  "))),
-    );
+    let word = look.paint(color.on_default().bold(), &look.say(&word));
+    let mut out = format!("{word}: {}\n", look.say(&diagnostic.message));
+    if let Some(span) = &diagnostic.span {
+        out += &excerpt_lines(span, severity, look);
+    }
+    for note in &diagnostic.notes {
+        out += &format!("  {}\n", look.say(note).replace('\n', "\n  "));
+    }
     if let Some(hint) = &diagnostic.hint {
         let word = look.paint(Cyan.on_default(), &look.say(&text!("hint")));
         out += &format!("  {word}: {}\n", look.say(hint).replace('\n', "\n    "));

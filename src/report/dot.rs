@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Body, Look, Renderer, Report, clean, phrase};
-use crate::base::{Text, text};
+use crate::base::text;
 use crate::game::{Outcome, Verdict};
 use crate::program::{Player, Program};
 use crate::proof::{Graph, Node};
@@ -13,75 +13,86 @@ pub struct DotRenderer {
     pub look: Look,
 }
 
-/// Lines as one quoted label. Graphviz reads `&…;` as an entity even there.
-fn quoted(lines: impl IntoIterator<Item = String>) -> String {
-    /// Graphviz refuses a longer string than 16 KiB, but joins those with a `+` between them.
-    const PIECE: usize = 2000;
-    let label: Vec<char> = lines
-        .into_iter()
-        .map(|line| clean(&line))
-        .collect::<Vec<_>>()
-        .join("\n")
-        .chars()
-        .collect();
-    let escaped = |piece: &[char]| {
-        String::from_iter(piece)
-            .replace('\\', "\\\\")
-            .replace('"', "\\\"")
-            .replace('&', "&amp;")
-            .replace('\n', "\\n")
-    };
-    format!(
-        "\"{}\"",
-        label
-            .chunks(PIECE)
-            .map(escaped)
-            .collect::<Vec<_>>()
-            .join("\" + \"")
-    )
+/// Graphviz refuses a longer string than 16 KiB, but joins those with a `+` between them. So many
+/// characters stay below that, however they are escaped.
+const LONGEST_STRING: usize = 2000;
+
+/// Lines as one quoted label.
+fn quoted(lines: &[impl AsRef<str>]) -> String {
+    let lines: Vec<String> = lines.iter().map(|line| clean(line.as_ref())).collect();
+    let label: Vec<char> = lines.join("\n").chars().collect();
+    let strings: Vec<String> = label.chunks(LONGEST_STRING).map(escaped).collect();
+    format!("\"{}\"", strings.join("\" + \""))
+}
+
+/// Graphviz reads `&…;` as an entity even between quotes.
+fn escaped(string: &[char]) -> String {
+    String::from_iter(string)
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+        .replace('\n', "\\n")
+}
+
+/// Opens a graph, and sets its looks.
+fn begin(program: &Program, out: &mut dyn Write) -> io::Result<()> {
+    let title = quoted(&[&program.title]);
+    writeln!(out, "digraph game {{")?;
+    writeln!(
+        out,
+        "  label={title}; labelloc=t; fontname=\"Helvetica\"; rankdir=LR;"
+    )?;
+    writeln!(
+        out,
+        "  node [shape=box, fontname=\"Courier\", fontsize=11];"
+    )?;
+    writeln!(out, "  edge [fontname=\"Helvetica\", fontsize=10];")
 }
 
 impl DotRenderer {
-    fn node(&self, program: &Program, node: &Node) -> String {
-        let (mover, view) = (node.state.mover, &node.view);
-        let value = node.value.or(node
-            .ending
-            .map(|ending| Verdict::of_ending(ending, program.scoring)));
+    /// The position, whose turn it is, and its value.
+    fn label(&self, program: &Program, node: &Node, value: Option<Verdict>) -> String {
+        let mover = node.state.mover;
+        // The graph of an impartial game has one node for a state, whoever is to move.
         let is_anonymous = program.impartial && node.value.is_some();
-        let said = match value {
-            Some(Verdict::Win(plies)) if is_anonymous => text!("win in {plies}", plies),
-            Some(Verdict::Loss(plies)) if is_anonymous => text!("loss in {plies}", plies),
-            Some(Verdict::Score(score)) => text!("score {score}", score),
-            Some(value) => phrase::result(program, Judgement::Exact(value), mover),
-            None => Text::Verbatim(if node.is_cut() { "…" } else { "" }.to_owned()),
-        };
-        let turn = (!is_anonymous && node.ending.is_none())
-            .then(|| text!("{player} to move", player = program.player_name(mover)));
-        let boards = view.boards.iter().flat_map(|board| {
-            board.rows().map(|row| {
-                row.iter()
-                    .map(char::to_string)
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            })
-        });
-        let words = turn.iter().chain([&said]).map(|words| self.look.say(words));
-        let label = quoted(
-            boards
-                .chain([view.caption.clone()])
-                .chain(words)
-                .filter(|line| !line.is_empty()),
-        );
+        let mut lines = Vec::new();
+        for row in node.view.boards.iter().flat_map(|board| board.rows()) {
+            let marks: Vec<String> = row.iter().map(char::to_string).collect();
+            lines.push(marks.join(" "));
+        }
+        lines.push(node.view.caption.clone());
+        if !is_anonymous && node.ending.is_none() {
+            lines.push(self.look.say(&phrase::turn(program, mover)));
+        }
+        if let Some(value) = value {
+            let words = match value {
+                Verdict::Win(plies) if is_anonymous => text!("win in {plies}", plies),
+                Verdict::Loss(plies) if is_anonymous => text!("loss in {plies}", plies),
+                Verdict::Score(score) => text!("score {score}", score),
+                _ => phrase::result(program, Judgement::Exact(value), mover),
+            };
+            lines.push(self.look.say(&words));
+        } else if node.is_cut() {
+            lines.push("…".to_owned());
+        }
+        lines.retain(|line| !line.is_empty());
+        quoted(&lines)
+    }
+
+    fn attributes(&self, program: &Program, node: &Node) -> String {
+        let final_value = node
+            .ending
+            .map(|ending| Verdict::of_ending(ending, program.scoring));
+        let value = node.value.or(final_value);
+        let label = self.label(program, node, value);
         let (style, fill) = match value.map(Verdict::outcome) {
             Some(Outcome::Win) => ("rounded,filled", "#cdeccd"),
             Some(Outcome::Loss) => ("bold,filled", "#f6c9c4"),
             Some(Outcome::Draw) => ("dashed,filled", "#fbf0bf"),
             None => ("rounded,filled", "white"),
         };
-        format!(
-            "label={label}, style=\"{style}\", fillcolor=\"{fill}\", peripheries={}",
-            1 + usize::from(node.ending.is_some())
-        )
+        let borders = if node.ending.is_some() { 2 } else { 1 };
+        format!("label={label}, style=\"{style}\", fillcolor=\"{fill}\", peripheries={borders}")
     }
 
     /// The moves of `player` are drawn bold.
@@ -92,30 +103,15 @@ impl DotRenderer {
         player: Option<Player>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        writeln!(
-            out,
-            "digraph game {{\n  label={}; labelloc=t; fontname=\"Helvetica\"; rankdir=LR;",
-            quoted([program.title.clone()])
-        )?;
-        writeln!(
-            out,
-            "  node [shape=box, fontname=\"Courier\", fontsize=11];\n  edge [fontname=\"Helvetica\", fontsize=10];"
-        )?;
+        begin(program, out)?;
         for (number, node) in graph.nodes.iter().enumerate() {
-            writeln!(out, "  n{number} [{}];", self.node(program, node))?;
-            let weight = if Some(node.state.mover) == player {
-                ", penwidth=2.5"
-            } else {
-                ""
-            };
-            node.moves.iter().try_for_each(|edge| {
-                writeln!(
-                    out,
-                    "  n{number} -> n{} [label={}{weight}];",
-                    edge.to,
-                    quoted([edge.label.clone()])
-                )
-            })?;
+            writeln!(out, "  n{number} [{}];", self.attributes(program, node))?;
+            let is_bold = Some(node.state.mover) == player;
+            let weight = if is_bold { ", penwidth=2.5" } else { "" };
+            for edge in &node.moves {
+                let label = quoted(&[&edge.label]);
+                writeln!(out, "  n{number} -> n{} [label={label}{weight}];", edge.to)?;
+            }
         }
         writeln!(out, "}}")
     }

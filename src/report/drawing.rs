@@ -1,16 +1,43 @@
 //! Boards and other blocks of lines, for a terminal.
 
+use std::io::{self, Write};
+
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::Look;
+use crate::base::Text;
 use crate::game::Outcome;
 use crate::query::{Board, View};
 
+/// The room for blocks side by side, where the output goes to no terminal.
+pub const PAGE_WIDTH: usize = 100;
+
+impl Look {
+    pub(super) fn bold(self, text: &str) -> String {
+        self.paint(Style::new().bold(), text)
+    }
+
+    /// Writes a message on a line of its own.
+    pub(super) fn tell(self, message: &Text, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{}", self.say(message))
+    }
+}
+
+pub fn write_lines(lines: &[String], out: &mut dyn Write) -> io::Result<()> {
+    for line in lines {
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
+}
+
 /// Whether a terminal would obey the character, or turn the text round for it.
 pub fn is_unsafe(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    let sets_direction = matches!(
+        c,
+        '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
+    );
+    c.is_control() || sets_direction
 }
 
 /// Text from a file or a user, with nothing left in it that a terminal would obey.
@@ -19,14 +46,10 @@ pub fn clean(text: &str) -> String {
         return text.to_owned();
     }
     text.chars()
-        .map(|c| {
-            if c == '\t' {
-                ' '
-            } else if is_unsafe(c) {
-                char::REPLACEMENT_CHARACTER
-            } else {
-                c
-            }
+        .map(|c| match c {
+            '\t' => ' ',
+            _ if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
+            _ => c,
         })
         .collect()
 }
@@ -55,6 +78,7 @@ pub fn outcome_style(outcome: Option<Outcome>) -> Style {
     }
 }
 
+/// A letter, or on a board wider than the alphabet the last digit of the column's number.
 pub fn column_name(index: usize, cols: usize) -> String {
     if cols <= 26 {
         char::from(b'a' + index as u8).to_string()
@@ -64,34 +88,27 @@ pub fn column_name(index: usize, cols: usize) -> String {
 }
 
 fn board_lines(board: &Board, look: Look) -> Vec<String> {
-    let (margin, faint) = (board.size.rows.to_string().len(), Style::new().dimmed());
-    let row = |(from_top, marks): (usize, &[char])| {
+    let margin = board.size.rows.to_string().len();
+    let faint = Style::new().dimmed();
+    let cell = |&mark: &char| match mark {
+        '.' => look.paint(faint, "."),
+        _ => look.bold(&clean(&mark.to_string())),
+    };
+    let mut lines = Vec::new();
+    for (from_top, marks) in board.rows().enumerate() {
         let number = format!("{:>margin$}", board.size.rows - from_top);
-        let mark = |&mark: &char| {
-            look.paint(
-                if mark == '.' {
-                    faint
-                } else {
-                    Style::new().bold()
-                },
-                &clean(&mark.to_string()),
-            )
-        };
-        format!(
+        let cells: Vec<String> = marks.iter().map(cell).collect();
+        lines.push(format!(
             "{} {}",
             look.paint(faint, &number),
-            marks.iter().map(mark).collect::<Vec<_>>().join(" ")
-        )
-    };
+            cells.join(" ")
+        ));
+    }
     let letters: Vec<String> = (0..board.size.cols)
         .map(|index| column_name(index, board.size.cols))
         .collect();
-    board
-        .rows()
-        .enumerate()
-        .map(row)
-        .chain([look.paint(faint, &format!("{:margin$} {}", "", letters.join(" ")))])
-        .collect()
+    lines.push(look.paint(faint, &format!("{:margin$} {}", "", letters.join(" "))));
+    lines
 }
 
 /// The boards with their coordinates, and the caption under them.
@@ -102,28 +119,31 @@ pub fn draw(view: &View, look: Look) -> Vec<String> {
         .map(|board| board_lines(board, look))
         .collect();
     let mut lines = side_by_side(&boards, usize::MAX);
-    lines.extend((!view.caption.is_empty()).then(|| clean(&view.caption)));
+    if !view.caption.is_empty() {
+        lines.push(clean(&view.caption));
+    }
     lines
 }
 
 /// Blocks of lines next to each other, as many to a band as fit in `columns`.
 pub fn side_by_side(blocks: &[Vec<String>], columns: usize) -> Vec<String> {
     const GAP: usize = 4;
-    let widest = blocks
-        .iter()
-        .flatten()
-        .map(|line| width(line))
-        .max()
-        .unwrap_or(0)
-        + GAP;
+    let widest = blocks.iter().flatten().map(|line| width(line)).max();
+    let pitch = widest.unwrap_or(0) + GAP;
+    // The last block of a band needs no gap after it.
+    let per_band = (columns.saturating_add(GAP) / pitch).max(1);
     let mut lines = Vec::new();
-    for band in blocks.chunks((columns.saturating_add(GAP) / widest).max(1)) {
-        lines.extend((!lines.is_empty()).then(String::new));
-        for row in 0..band.iter().map(Vec::len).max().unwrap_or(0) {
-            let parts = band
+    for band in blocks.chunks(per_band) {
+        if !lines.is_empty() {
+            lines.push(String::new());
+        }
+        let height = band.iter().map(Vec::len).max().unwrap_or(0);
+        for row in 0..height {
+            let line: String = band
                 .iter()
-                .map(|block| pad(block.get(row).map_or("", String::as_str), widest));
-            lines.push(parts.collect::<String>().trim_end().to_owned());
+                .map(|block| pad(block.get(row).map_or("", String::as_str), pitch))
+                .collect();
+            lines.push(line.trim_end().to_owned());
         }
     }
     lines

@@ -57,18 +57,10 @@ impl Format {
         match self {
             Format::Text => Box::new(TextRenderer::new(heading, look)),
             Format::Json => Box::new(JsonRenderer { heading }),
-            Format::Csv => Box::new(CsvRenderer::new(heading, look.for_excel)),
+            Format::Csv => Box::new(CsvRenderer::new(heading, look)),
             Format::Dot => Box::new(DotRenderer { look }),
-            Format::Svg => Box::new(SvgRenderer {
-                heading,
-                look,
-                title: String::new(),
-                survey: None,
-            }),
-            Format::Html => Box::new(HtmlRenderer {
-                look,
-                has_begun: false,
-            }),
+            Format::Svg => Box::new(SvgRenderer::new(heading, look)),
+            Format::Html => Box::new(HtmlRenderer::new(look)),
         }
     }
 

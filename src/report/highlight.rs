@@ -7,10 +7,13 @@ use crate::syntax::token::{Kind, RESERVED, tokens};
 
 /// `is_known` says whether a name is a word of the language.
 pub fn highlight(line: &str, is_known: impl Fn(&str) -> bool, look: Look) -> String {
-    let (mut out, mut done) = (String::new(), 0);
+    let mut out = String::new();
+    let mut done = 0;
     for token in tokens(line, 0..line.len()) {
+        // The colon of a REPL command, or the word straight after it.
+        let is_command = line.starts_with(':') && token.start < 2;
         let style = match token.kind {
-            _ if line.starts_with(':') && token.start < 2 => Style::new().bold(),
+            _ if is_command => Style::new().bold(),
             Kind::Name if RESERVED.contains(&token.text) => AnsiColor::Magenta.on_default(),
             Kind::Name if is_known(token.text) => AnsiColor::Blue.on_default().bold(),
             Kind::Number => AnsiColor::Cyan.on_default(),
@@ -19,7 +22,8 @@ pub fn highlight(line: &str, is_known: impl Fn(&str) -> bool, look: Look) -> Str
             Kind::Comment if done < token.start || done == 0 => Style::new().dimmed(),
             _ => Style::new(),
         };
-        out.extend([&line[done..token.start], &look.paint(style, token.text)]);
+        out += &line[done..token.start];
+        out += &look.paint(style, token.text);
         done = token.end();
     }
     out + &line[done..]

@@ -1,5 +1,6 @@
 //! One renderer for each format. They all render the same results, and never search.
 
+mod chart;
 mod csv;
 mod diagnostic;
 mod dot;
@@ -8,6 +9,7 @@ mod format;
 mod highlight;
 mod html;
 mod json;
+mod markup;
 mod outline;
 mod pattern;
 mod phrase;

@@ -29,24 +29,26 @@ pub struct Entry<'a> {
 /// The tree down to `most_plies`.
 pub fn outline(proof: &Proof, most_plies: usize) -> Vec<Entry<'_>> {
     let nodes = &proof.graph.nodes;
-    let (mut entries, mut opened, mut waiting) =
-        (Vec::new(), vec![false; nodes.len()], vec![(0, None, 0)]);
+    let mut entries = Vec::new();
+    let mut opened = vec![false; nodes.len()];
+    let mut waiting = vec![(0, None, 0)];
     while let Some((number, via, depth)) = waiting.pop() {
         let node: &Node = &nodes[number];
-        let ending = match () {
-            _ if node.ending.is_some() => Ending::Finished,
-            _ if opened[number] => Ending::Repeat,
-            _ if depth == most_plies || node.is_cut() => Ending::Cut,
-            _ => Ending::Open,
+        let ending = if node.ending.is_some() {
+            Ending::Finished
+        } else if opened[number] {
+            Ending::Repeat
+        } else if depth == most_plies || node.is_cut() {
+            Ending::Cut
+        } else {
+            Ending::Open
         };
         if ending == Ending::Open {
             opened[number] = true;
-            waiting.extend(
-                node.moves
-                    .iter()
-                    .rev()
-                    .map(|edge| (edge.to, Some((edge, node.state.mover)), depth + 1)),
-            );
+            // Backwards, so that the first move comes off the stack first.
+            for edge in node.moves.iter().rev() {
+                waiting.push((edge.to, Some((edge, node.state.mover)), depth + 1));
+            }
         }
         entries.push(Entry {
             number,
@@ -59,38 +61,50 @@ pub fn outline(proof: &Proof, most_plies: usize) -> Vec<Entry<'_>> {
     entries
 }
 
-/// The deepest outline that is small enough, and whether that is the whole strategy as it was built.
+/// The deepest outline that fits, but at least one ply.
 pub fn fitting(
     proof: &Proof,
     most_plies: usize,
     fits: impl Fn(&[Entry]) -> bool,
-) -> (Vec<Entry<'_>>, bool) {
+) -> Vec<Entry<'_>> {
     let deepest = outline(proof, most_plies);
-    let is_whole = |entries: &[Entry]| {
-        entries
-            .iter()
-            .all(|entry| entry.ending != Ending::Cut || entry.node.is_cut())
-    };
-    let plies = plies(&deepest);
-    let shallower = || {
-        (1..plies)
-            .map(|plies| outline(proof, plies))
-            .take_while(|entries| fits(entries))
-            .last()
-    };
-    let entries = if fits(&deepest) {
-        deepest
-    } else {
-        shallower().unwrap_or_else(|| outline(proof, 1))
-    };
-    let is_whole = is_whole(&entries);
-    (entries, is_whole)
+    if fits(&deepest) {
+        return deepest;
+    }
+    (1..plies(&deepest))
+        .map(|plies| outline(proof, plies))
+        .take_while(|entries| fits(entries))
+        .last()
+        .unwrap_or_else(|| outline(proof, 1))
+}
+
+/// Whether an outline shows all of the strategy as it was built.
+pub fn is_whole(entries: &[Entry]) -> bool {
+    entries
+        .iter()
+        .all(|entry| entry.ending != Ending::Cut || entry.node.is_cut())
+}
+
+/// For each entry, the index of the first one after its branch.
+pub fn branch_ends(entries: &[Entry]) -> Vec<usize> {
+    let mut ends = vec![entries.len(); entries.len()];
+    // The path from the start to the entry before: the branches that have not ended yet.
+    let mut path: Vec<usize> = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        debug_assert!(entry.depth <= path.len(), "an entry follows its parent");
+        for ended in path.drain(entry.depth..) {
+            ends[ended] = index;
+        }
+        path.push(index);
+    }
+    ends
 }
 
 pub fn plies(entries: &[Entry]) -> usize {
     entries.iter().map(|entry| entry.depth).max().unwrap_or(0)
 }
 
+/// The plays, each of which is a row of the table.
 pub fn rows(entries: &[Entry]) -> usize {
     entries
         .iter()
@@ -103,96 +117,106 @@ pub fn column_titles(program: &Program, proof: &Proof, plies: usize) -> Vec<Text
         let first = proof.graph.nodes[0].state.mover;
         let mover = if ply % 2 == 1 { first } else { first.other() };
         let player = program.player_name(mover);
-        match () {
-            _ if ply == 0 => text!("start"),
-            _ if program.uses_again => text!("ply {ply}", ply),
-            _ if mover == proof.player => text!("{player}: the strategy", player),
-            _ => text!("{player}: every move", player),
+        if ply == 0 {
+            text!("start")
+        } else if program.uses_again {
+            text!("ply {ply}", ply)
+        } else if mover == proof.player {
+            text!("{player}: the strategy", player)
+        } else {
+            text!("{player}: every move", player)
         }
     };
     (0..=plies).map(title).collect()
 }
 
 impl Entry<'_> {
+    /// Whether a move of this player's leads here.
+    pub fn is_move_of(&self, player: Player) -> bool {
+        self.via.is_some_and(|(_, mover)| mover == player)
+    }
+
     /// The move, with who makes it where the column doesn't say, and its points.
     pub fn move_words(&self, program: &Program) -> Option<String> {
         let (edge, mover) = self.via?;
-        let who = if program.uses_again {
-            format!("{}: ", program.player_name(mover))
-        } else {
-            String::new()
-        };
-        Some(format!(
-            "{who}{}{}",
-            edge.label,
-            if edge.turn.gain == 0 {
-                String::new()
-            } else {
-                format!(" ({:+})", edge.turn.gain)
-            }
-        ))
+        let mut words = String::new();
+        if program.uses_again {
+            words += &format!("{}: ", program.player_name(mover));
+        }
+        words += &edge.label;
+        if edge.turn.gain != 0 {
+            words += &format!(" ({:+})", edge.turn.gain);
+        }
+        Some(words)
     }
 
     /// What is to be said after the position.
     pub fn remark(&self, program: &Program, proof: &Proof) -> Option<Text> {
-        let value = self
-            .node
-            .ending
-            .map(|ending| Verdict::of_ending(ending, program.scoring));
-        let winner = value.and_then(|value| Judgement::Exact(value).winner(self.node.state.mover));
-        Some(
-            match (
-                self.ending,
-                value,
-                winner.map(|winner| program.player_name(winner)),
-            ) {
-                (Ending::Open, ..) => return None,
-                (Ending::Repeat, ..) => text!("as above"),
-                (Ending::Cut, ..) => Text::Verbatim("…".to_owned()),
-                (_, Some(Verdict::Score(points)), Some(player)) => {
-                    text!(
-                        "the end: {player} gets {points}",
-                        player,
-                        points = points.unsigned_abs()
-                    )
-                }
-                (_, Some(Verdict::Score(_)), None) => text!("the end"),
-                (_, _, None) => text!("draw"),
-                _ if self.via.is_some_and(|(_, mover)| mover == proof.player)
-                    && winner == Some(proof.player) =>
-                {
-                    text!("wins")
-                }
-                (_, _, Some(player)) => text!("{player} wins", player),
-            },
-        )
+        match self.ending {
+            Ending::Open => None,
+            Ending::Repeat => Some(text!("as above")),
+            Ending::Cut => Some(Text::Verbatim("…".to_owned())),
+            Ending::Finished => {
+                let value = Verdict::of_ending(self.node.ending?, program.scoring);
+                Some(self.result(value, program, proof))
+            }
+        }
     }
+
+    /// The result of a finished position with this value.
+    fn result(&self, value: Verdict, program: &Program, proof: &Proof) -> Text {
+        let Some(winner) = Judgement::Exact(value).winner(self.node.state.mover) else {
+            return match value {
+                Verdict::Score(_) => text!("the end"),
+                _ => text!("draw"),
+            };
+        };
+        let player = program.player_name(winner);
+        if let Verdict::Score(score) = value {
+            let points = score.unsigned_abs();
+            text!("the end: {player} gets {points}", player, points)
+        } else if winner == proof.player && self.is_move_of(winner) {
+            text!("wins")
+        } else {
+            text!("{player} wins", player)
+        }
+    }
+}
+
+/// What stands over a strategy that is shown as the positions that its player moves to.
+pub fn targets_title(program: &Program, proof: &Proof) -> Text {
+    text!(
+        "{player} always moves to one of {count} {count|position|positions}:",
+        player = program.player_name(proof.player),
+        count = proof.targets().count()
+    )
 }
 
 /// What the strategy achieves.
 pub fn claim(program: &Program, proof: &Proof) -> Text {
-    let (player, score) = (program.player_name(proof.player), proof.worth());
-    match () {
-        _ if program.scoring => text!(
+    let player = program.player_name(proof.player);
+    let score = proof.worth();
+    if program.scoring {
+        text!(
             "This strategy secures {player} a score of at least {score}.",
             player,
             score
-        ),
-        _ if score == 0 => text!("With this strategy {player} doesn't lose.", player),
-        _ => text!(
+        )
+    } else if score == 0 {
+        text!("With this strategy {player} doesn't lose.", player)
+    } else {
+        text!(
             "With this strategy {player} wins, whatever the other does.",
             player
-        ),
+        )
     }
 }
 
 /// How large the strategy is.
 pub fn extent(proof: &Proof) -> Text {
     let nodes = &proof.graph.nodes;
-    let (positions, finals) = (
-        nodes.len(),
-        nodes.iter().filter(|node| node.ending.is_some()).count(),
-    );
+    let positions = nodes.len();
+    let finals = nodes.iter().filter(|node| node.ending.is_some()).count();
     let size = text!(
         "It has {positions} {positions|position|positions}, {finals} of them final",
         positions,

@@ -1,6 +1,6 @@
 //! Finds an eventual period in the answers of a sweep. It is only ever observed, never proved.
 
-use super::survey::{Mark, Survey};
+use super::survey::{Detail, Mark, Survey};
 use crate::base::{Text, listing, text};
 use crate::game::Outcome;
 
@@ -11,159 +11,204 @@ struct Period {
     from: usize,
 }
 
-/// The period that explains the longest tail, if the evidence for it isn't thin.
-fn eventual_period<T: PartialEq>(values: &[T]) -> Option<Period> {
-    const FEWEST_VALUES: usize = 12;
-    const FEWEST_ROUNDS: usize = 4;
+/// A shorter sweep repeats by chance too often.
+const FEWEST_VALUES: usize = 12;
+/// So does a period that is seen fewer times than this.
+const FEWEST_ROUNDS: usize = 4;
+
+/// For each shift from 1, how many values at the end equal those that lie that far before them.
+///
+/// This is the Z-algorithm, run from the end. Counting backwards, the values in `window` are known
+/// to equal the last ones, and no match found so far reaches further. So a shift inside it starts
+/// from what an earlier shift found, and the whole takes linear time.
+fn matching_tails<T: PartialEq>(values: &[T]) -> Vec<usize> {
     let count = values.len();
     let back = |distance: usize| &values[count - 1 - distance];
-    // The Z-algorithm, from the end: `matched[p]` values equal those `p` before them.
-    let (mut matched, mut window) = (vec![0; count], 0..0);
-    for length in 1..count {
-        let mut run = if window.contains(&length) {
-            matched[length - window.start].min(window.end - length)
-        } else {
-            0
-        };
-        while length + run < count && back(run) == back(length + run) {
+    let mut matched = vec![0; count];
+    let mut window = 0..0;
+    for shift in 1..count {
+        debug_assert!(window.start < shift && window.end <= count);
+        let mut run = 0;
+        if window.contains(&shift) {
+            run = matched[shift - window.start].min(window.end - shift);
+        }
+        while shift + run < count && back(run) == back(shift + run) {
             run += 1;
         }
-        matched[length] = run;
-        window = if length + run > window.end {
-            length..length + run
-        } else {
-            window
-        };
+        matched[shift] = run;
+        if shift + run > window.end {
+            window = shift..shift + run;
+        }
     }
-    // A long stretch of one value is common in a sequence that merely thins out, so that needs more.
-    let is_enough = |length: usize, tail: usize| {
-        tail >= FEWEST_ROUNDS * length && 4 * tail >= count * if length == 1 { 3 } else { 2 }
+    matched
+}
+
+/// The period that explains the longest tail, if the evidence for it isn't thin.
+fn eventual_period<T: PartialEq>(values: &[T]) -> Option<Period> {
+    let count = values.len();
+    if count < FEWEST_VALUES {
+        return None;
+    }
+    let matched = matching_tails(values);
+    // How many values at the end repeat with this period.
+    let tail = |length: usize| length + matched[length];
+    let is_evident = |length: usize| {
+        // A long stretch of one value is common in a sequence that merely thins out, so that must
+        // cover three quarters of the sweep, where a longer period must cover half.
+        let quarters = if length == 1 { 3 } else { 2 };
+        tail(length) >= FEWEST_ROUNDS * length && 4 * tail(length) >= quarters * count
     };
-    let is_constant = |length: usize| length > 1 && matched[1] + 1 >= length + matched[length];
-    let periods = (1..count).filter(|&length| {
-        count >= FEWEST_VALUES
-            && is_enough(length, length + matched[length])
-            && !is_constant(length)
-    });
-    periods
+    let is_one_value_in_disguise = |length: usize| length > 1 && tail(1) >= tail(length);
+    (1..count)
+        .filter(|&length| is_evident(length) && !is_one_value_in_disguise(length))
         .map(|length| Period {
             length,
-            from: count - length - matched[length],
+            from: count - tail(length),
         })
         .min_by_key(|period| (period.from, period.length))
 }
 
+/// The results that repeat.
+struct Cycle<'a> {
+    survey: &'a Survey,
+    /// Of the swept setting.
+    name: &'a str,
+    /// The result for each remainder of the setting.
+    by_remainder: Vec<Mark>,
+    /// The result with which the repeating begins.
+    opening: Mark,
+}
+
+impl<'a> Cycle<'a> {
+    /// `round` has the results of one period, from the value `start` on.
+    fn new(survey: &'a Survey, name: &'a str, round: &[Mark], start: i64) -> Self {
+        let mut by_remainder = round.to_vec();
+        by_remainder.rotate_right(start.rem_euclid(round.len() as i64) as usize);
+        Self {
+            survey,
+            name,
+            by_remainder,
+            opening: round[0],
+        }
+    }
+
+    fn length(&self) -> usize {
+        self.by_remainder.len()
+    }
+
+    fn at(&self, value: i64) -> Mark {
+        self.by_remainder[value.rem_euclid(self.length() as i64) as usize]
+    }
+
+    fn label(&self, mark: Mark) -> String {
+        match mark {
+            Mark::Truth(truth) => truth.to_string(),
+            _ => self.survey.label(mark, Detail::Full),
+        }
+    }
+
+    fn is_wins_and_losses(&self) -> bool {
+        self.by_remainder
+            .iter()
+            .all(|mark| matches!(mark, Mark::Value(Outcome::Win | Outcome::Loss, None)))
+    }
+
+    /// Where the result is `wanted`, in the language's own terms.
+    fn condition(&self, wanted: Mark) -> String {
+        let length = self.length();
+        let (inside, outside): (Vec<usize>, Vec<usize>) =
+            (0..length).partition(|&remainder| self.by_remainder[remainder] == wanted);
+        let test = match (&inside[..], &outside[..]) {
+            ([only], _) => format!("== {only}"),
+            (_, [only]) => format!("!= {only}"),
+            _ => {
+                let remainders: Vec<String> = inside.iter().map(usize::to_string).collect();
+                format!("in [{}]", remainders.join(", "))
+            }
+        };
+        format!("{} % {length} {test}", self.name)
+    }
+
+    /// A rule that tells every result, if there is a short one.
+    fn rule(&self, subject: Option<&str>) -> Option<Text> {
+        if self.length() == 1 {
+            return Some(text!("always {value}", value = self.label(self.opening)));
+        }
+        if let Mark::Truth(_) = self.opening {
+            let condition = self.condition(Mark::Truth(true));
+            return Some(match subject {
+                Some(subject) => text!("`{subject}` is true where {condition}", subject, condition),
+                None => Text::Verbatim(condition),
+            });
+        }
+        if self.is_wins_and_losses() {
+            let condition = self.condition(Mark::Value(Outcome::Loss, None));
+            return Some(text!("the mover loses where {condition}", condition));
+        }
+        None
+    }
+
+    /// The results one by one.
+    fn values(&self) -> Text {
+        let labels: Vec<String> = self
+            .by_remainder
+            .iter()
+            .map(|&mark| self.label(mark))
+            .collect();
+        text!(
+            "  for {name} % {length} = 0, 1, …: {values}",
+            name = self.name,
+            length = self.length(),
+            values = labels.join(" ")
+        )
+    }
+}
+
 /// `subject` is the query that was asked, unless it is that of `--where`.
 pub fn pattern(survey: &Survey, subject: Option<&str>) -> Option<Text> {
-    let ([name], &([first, _], _), &([last, _], _)) = (
-        &survey.axes[..],
-        survey.points.first()?,
-        survey.points.last()?,
-    ) else {
+    let [name] = &survey.axes[..] else {
         return None;
     };
+    let first = survey.points.first()?.at[0];
+    let last = survey.points.last()?.at[0];
     let is_unbroken = survey
         .points
         .windows(2)
-        .all(|pair| pair[0].0[0].checked_add(1) == Some(pair[1].0[0]));
+        .all(|pair| pair[0].at[0].checked_add(1) == Some(pair[1].at[0]));
+    let marks: Vec<Mark> = survey.marks().map(|mark| survey.coarse(mark)).collect();
+    if !is_unbroken || marks.contains(&Mark::Unknown) || marks.contains(&Mark::Failed) {
+        return None;
+    }
+    let Period { length, from } = eventual_period(&marks)?;
+    let start = first + from as i64;
+    let cycle = Cycle::new(survey, name, &marks[from..from + length], start);
 
-    let marks: Vec<Mark> = survey
-        .points
-        .iter()
-        .map(|point| survey.coarse(point.1))
-        .collect();
-    let Period { length, from } = eventual_period(&marks).filter(|_| {
-        is_unbroken && !marks.contains(&Mark::Unknown) && !marks.contains(&Mark::Failed)
-    })?;
-    let (start, cycle) = (first + from as i64, &marks[from..from + length]);
-    let at = |n: i128| cycle[(n - i128::from(start)).rem_euclid(length as i128) as usize];
-    let by_remainder: Vec<Mark> = (0..length as i128).map(at).collect();
-    let label = |mark: Mark| {
-        if let Mark::Truth(truth) = mark {
-            truth.to_string()
-        } else {
-            survey.label(mark, false)
-        }
-    };
-    let condition = |wanted: Mark| {
-        let remainders: Vec<String> = (0..length)
-            .filter(|&at| by_remainder[at] == wanted)
-            .map(|at| at.to_string())
-            .collect();
-        match &remainders[..] {
-            [only] => format!("{name} % {length} == {only}"),
-            _ if remainders.len() + 1 == length => {
-                format!(
-                    "{name} % {length} != {}",
-                    by_remainder
-                        .iter()
-                        .position(|&mark| mark != wanted)
-                        .unwrap_or(0)
-                )
-            }
-            _ => format!("{name} % {length} in [{}]", remainders.join(", ")),
-        }
-    };
-    let only_decisive = cycle
-        .iter()
-        .all(|mark| matches!(mark, Mark::Value(Outcome::Win | Outcome::Loss, None)));
-    let rule = match (cycle[0], subject) {
-        (mark, _) if length == 1 => text!("always {value}", value = label(mark)),
-        (Mark::Truth(_), None) => Text::Verbatim(condition(Mark::Truth(true))),
-        (Mark::Truth(_), Some(subject)) => {
-            text!(
-                "`{subject}` is true where {condition}",
-                subject,
-                condition = condition(Mark::Truth(true))
-            )
-        }
-        _ if only_decisive => {
-            text!(
-                "the mover loses where {condition}",
-                condition = condition(Mark::Value(Outcome::Loss, None))
-            )
-        }
-        _ => text!("period {length}", length),
-    };
-    let rule = if from == 0 {
-        rule
-    } else {
-        text!("{rule} from {name}={start}", rule, name, start)
-    };
+    let short_rule = cycle.rule(subject);
+    let needs_values = short_rule.is_none();
+    let mut rule = short_rule.unwrap_or_else(|| text!("period {length}", length));
+    if from > 0 {
+        rule = text!("{rule} from {name}={start}", rule, name, start);
+    }
+    let mut lines = vec![text!(
+        "pattern: {rule}, as far as was looked (observed for {name}={first}..{last}, not proved)",
+        rule,
+        name,
+        first,
+        last
+    )];
+    if needs_values {
+        lines.push(cycle.values());
+    }
     let exceptions: Vec<i64> = (first..start)
-        .zip(&marks)
-        .filter(|&(n, mark)| at(n.into()) != *mark)
-        .map(|found| found.0)
+        .zip(marks)
+        .filter(|&(value, mark)| cycle.at(value) != mark)
+        .map(|(value, _)| value)
         .collect();
-    let shows_values = length > 1 && !only_decisive && !matches!(cycle[0], Mark::Truth(_));
-    let lines = [
-        Some(text!(
-            "pattern: {rule}, as far as was looked (observed for {name}={first}..{last}, not proved)",
-            rule,
-            name,
-            first,
-            last
-        )),
-        shows_values.then(|| {
-            text!(
-                "  for {name} % {length} = 0, 1, …: {values}",
-                name,
-                length,
-                values = by_remainder
-                    .iter()
-                    .map(|&mark| label(mark))
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            )
-        }),
-        (!exceptions.is_empty()).then(|| {
-            text!(
-                "  exceptions before that: {exceptions}",
-                exceptions = listing(&exceptions)
-            )
-        }),
-    ];
-    Some(Text::Joined(lines.into_iter().flatten().collect(), "\n"))
+    if !exceptions.is_empty() {
+        let exceptions = listing(&exceptions);
+        lines.push(text!("  exceptions before that: {exceptions}", exceptions));
+    }
+    Some(Text::Joined(lines, "\n"))
 }
 
 #[cfg(test)]

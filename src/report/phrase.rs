@@ -9,19 +9,27 @@ use crate::program::{Player, Program, Style};
 use crate::query::{Assigned, Judgement, View};
 
 pub fn answer(program: &Program, answer: &Typed) -> String {
-    clean(
-        &program
-            .printer()
-            .write(&answer.value, &answer.ty, Style::Plain),
-    )
+    let printer = program.printer();
+    clean(&printer.write(&answer.value, &answer.ty, Style::Plain))
 }
 
+/// The value of a setting, as it would be typed.
 pub fn setting(program: &Program, setting: &Assigned) -> String {
-    clean(
-        &program
-            .printer()
-            .setting(&setting.value.value, &setting.value.ty),
-    )
+    let printer = program.printer();
+    clean(&printer.setting(&setting.value.value, &setting.value.ty))
+}
+
+/// `a=1 b=2`
+pub fn settings(program: &Program, settings: &[Assigned]) -> String {
+    let words: Vec<String> = settings
+        .iter()
+        .map(|each| format!("{}={}", clean(&each.name), setting(program, each)))
+        .collect();
+    words.join(" ")
+}
+
+pub fn turn(program: &Program, mover: Player) -> Text {
+    text!("{player} to move", player = program.player_name(mover))
 }
 
 pub fn failure(message: &Text) -> Text {
@@ -38,37 +46,40 @@ pub fn position_lines(
     let title = if program.title.is_empty() {
         String::new()
     } else {
-        look.paint(anstyle::Style::new().bold(), &clean(&program.title)) + ": "
+        look.bold(&clean(&program.title)) + ": "
     };
-    let turn = look.say(&mover.map_or(text!("the game is over"), |mover| {
-        text!("{player} to move", player = program.player_name(mover))
-    }));
-    match view.boards.is_empty() {
-        true if view.line.is_empty() => vec![format!("{title}{turn}")],
-        true => vec![format!("{title}{}, {turn}", clean(&view.line))],
-        false => [format!("{title}{turn}")]
-            .into_iter()
-            .chain(draw(view, look))
-            .collect(),
+    let status = look.say(&match mover {
+        Some(mover) => turn(program, mover),
+        None => text!("the game is over"),
+    });
+    if !view.boards.is_empty() {
+        let mut lines = vec![format!("{title}{status}")];
+        lines.extend(draw(view, look));
+        lines
+    } else if view.line.is_empty() {
+        vec![format!("{title}{status}")]
+    } else {
+        vec![format!("{title}{}, {status}", clean(&view.line))]
     }
 }
 
 /// A value in a few words, for a table.
 pub fn result(program: &Program, value: Judgement, mover: Player) -> Text {
-    let player = value
-        .winner(mover)
-        .map(|winner| program.player_name(winner));
-    match (player, value.plies(), value.score()) {
-        _ if value.outcome().is_none() => text!("unknown"),
-        (None, ..) => text!("draw"),
-        (Some(player), _, Some(score)) => text!(
-            "{player} wins by {points}",
-            player,
-            points = score.unsigned_abs()
-        ),
-        (Some(player), Some(0), _) => text!("{player} has won", player),
-        (Some(player), Some(plies), _) => text!("{player} wins in {plies}", player, plies),
-        (Some(player), ..) => text!("{player} wins", player),
+    if value.outcome().is_none() {
+        return text!("unknown");
+    }
+    let Some(winner) = value.winner(mover) else {
+        return text!("draw");
+    };
+    let player = program.player_name(winner);
+    if let Some(score) = value.score() {
+        let points = score.unsigned_abs();
+        return text!("{player} wins by {points}", player, points);
+    }
+    match value.plies() {
+        Some(0) => text!("{player} has won", player),
+        Some(plies) => text!("{player} wins in {plies}", player, plies),
+        None => text!("{player} wins", player),
     }
 }
 
@@ -77,23 +88,22 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
     if value.outcome().is_none() {
         return text!("unknown");
     }
-    let Some(player) = value
-        .winner(mover)
-        .map(|winner| program.player_name(winner))
-    else {
+    let Some(winner) = value.winner(mover) else {
         return if program.scoring {
             text!("A draw: the score is 0 with best play.")
         } else {
             text!("A draw with best play.")
         };
     };
+    let player = program.player_name(winner);
     // The winner's moves can be counted if the turns alternate and the last move is theirs.
     let makes_last_move = |plies: u64| {
         !program.uses_again && (plies % 2 == 1) == (value.outcome() == Some(Outcome::Win))
     };
     match (value.plies(), value.score()) {
         (_, Some(score)) => {
-            let (points, mover) = (score.unsigned_abs(), program.player_name(mover));
+            let points = score.unsigned_abs();
+            let mover = program.player_name(mover);
             text!(
                 "{player} wins by {points} {points|point|points}: the score for {mover} is {score}.",
                 player,
@@ -105,10 +115,7 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
         (Some(0), _) => text!("{player} has won.", player),
         (Some(plies), _) if makes_last_move(plies) => {
             let n = plies.div_ceil(2);
-            let th = match (n % 100, n % 10) {
-                (11..=13, _) | (_, 0 | 4..) => "th",
-                (_, last) => ["st", "nd", "rd"][last as usize - 1],
-            };
+            let th = ordinal_suffix(n);
             text!(
                 "{player} wins in {plies} {plies|ply|plies}, with their {n}{th} move.",
                 player,
@@ -122,6 +129,16 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
     }
 }
 
+fn ordinal_suffix(n: u64) -> &'static str {
+    match (n % 100, n % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    }
+}
+
 /// The points so far in a scoring game, and who has won if the game is over.
 pub fn standing(
     program: &Program,
@@ -129,23 +146,29 @@ pub fn standing(
     mut points: [i128; 2],
     ending: Option<Ending>,
 ) -> Vec<Text> {
-    let finish = ending.map(|ending| Finish::by_rules(ending, program.scoring, mover, points));
     let last = ending.map(|ending| Verdict::of_ending(ending, program.scoring));
+    let finish = last.map(|last| Finish::by_rules(last, mover, points));
     if let Some(Verdict::Score(score)) = last {
-        points[if score > 0 { mover } else { mover.other() }.index()] +=
-            i128::from(score.unsigned_abs());
+        let gainer = if score > 0 { mover } else { mover.other() };
+        points[gainer.index()] += i128::from(score.unsigned_abs());
     }
-    let ([first, second], [a, b]) = (
-        Player::BOTH.map(|player| program.player_name(player)),
-        points,
-    );
-    let tally = program
-        .scoring
-        .then(|| text!("Points: {first} {a}, {second} {b}.", first, a, second, b));
-    let result = finish.map(|finish| {
-        finish.winner.map_or(text!("It is a draw."), |winner| {
-            text!("{player} has won.", player = program.player_name(winner))
-        })
-    });
-    tally.into_iter().chain(result).collect()
+    let mut lines = Vec::new();
+    if program.scoring {
+        let [first, second] = Player::BOTH.map(|player| program.player_name(player));
+        let [a, b] = points;
+        lines.push(text!(
+            "Points: {first} {a}, {second} {b}.",
+            first,
+            a,
+            second,
+            b
+        ));
+    }
+    if let Some(finish) = finish {
+        lines.push(match finish.winner {
+            Some(winner) => text!("{player} has won.", player = program.player_name(winner)),
+            None => text!("It is a draw."),
+        });
+    }
+    lines
 }

@@ -2,14 +2,32 @@
 
 use std::io::{self, Write};
 
-use super::drawing::{side_by_side, width};
+use super::drawing::{PAGE_WIDTH, side_by_side, width, write_lines};
 use super::outline::{self, Ending, Entry};
 use super::phrase::{position_lines, sentence};
+use super::table::GAP;
 use super::{Look, Table, clean, draw};
 use crate::base::{Text, text};
 use crate::program::Program;
-use crate::proof::{Proof, Trial};
+use crate::proof::{Failure, Proof, Trial};
 use crate::query::Judgement;
+
+/// How much of a strategy is shown. A terminal gets what a person would scroll through, a pipe
+/// more, and a file every row.
+const TARGETS_ON_SCREEN: usize = 500;
+const ROWS_ON_SCREEN: usize = 200;
+const ROWS_IN_PIPE: usize = 2000;
+/// Each ply indents the rows below it, so the text grows with the square of the plies.
+const MOST_PLIES: usize = 40;
+const MOST_PLIES_IN_FILE: usize = 500;
+/// A tree this shallow is shown whole even if its lines wrap.
+const FEW_PLIES: usize = 4;
+
+/// The lines that show a strategy.
+struct Shown {
+    lines: Vec<String>,
+    is_whole: bool,
+}
 
 pub fn write_proof(
     program: &Program,
@@ -18,156 +36,159 @@ pub fn write_proof(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let start = &proof.graph.nodes[0];
-    position_lines(
+    let mover = start.state.mover;
+    let to_move = start.ending.is_none().then_some(mover);
+    write_lines(&position_lines(program, &start.view, to_move, look), out)?;
+    look.tell(
+        &sentence(program, Judgement::Exact(proof.value), mover),
+        out,
+    )?;
+    writeln!(out)?;
+    let strategy = StrategyText {
         program,
-        &start.view,
-        start.ending.is_none().then_some(start.state.mover),
+        proof,
         look,
-    )
-    .iter()
-    .try_for_each(|line| writeln!(out, "{line}"))?;
-    writeln!(
-        out,
-        "{}\n",
-        look.say(&sentence(
-            program,
-            Judgement::Exact(proof.value),
-            start.state.mover
-        ))
-    )?;
-    let is_whole = if proof.by_targets {
-        write_targets(program, proof, look, out)?
-    } else {
-        write_table(program, proof, look, out)?
     };
-    writeln!(
-        out,
-        "\n{}\n{}",
-        look.say(&outline::claim(program, proof)),
-        look.say(&outline::extent(proof))
-    )?;
-    if is_whole {
-        Ok(())
+    let shown = if proof.by_targets {
+        strategy.targets()
     } else {
-        writeln!(
-            out,
-            "{}",
-            look.say(&text!("It is cut here to fit. `-o strategy.html` gives all of it, and so does --format json."))
-        )
+        strategy.table()
+    };
+    write_lines(&shown.lines, out)?;
+    writeln!(out)?;
+    look.tell(&outline::claim(program, proof), out)?;
+    look.tell(&outline::extent(proof), out)?;
+    if !shown.is_whole {
+        let note = text!(
+            "It is cut here to fit. `-o strategy.html` gives all of it, and so does --format json."
+        );
+        look.tell(&note, out)?;
     }
+    Ok(())
 }
 
-pub fn targets_title(program: &Program, proof: &Proof) -> Text {
-    let (player, count) = (program.player_name(proof.player), proof.targets().count());
-    text!(
-        "{player} always moves to one of {count} {count|position|positions}:",
-        player,
-        count
-    )
-}
-
-fn write_targets(
-    program: &Program,
-    proof: &Proof,
+struct StrategyText<'a> {
+    program: &'a Program,
+    proof: &'a Proof,
     look: Look,
-    out: &mut dyn Write,
-) -> io::Result<bool> {
-    let most = if look.screen.is_some() {
-        500
-    } else {
-        usize::MAX
-    };
-    let blocks: Vec<Vec<String>> = proof
-        .targets()
-        .take(most)
-        .map(|node| draw(&node.view, look))
-        .collect();
-    let has_boards = blocks.iter().any(|block| block.len() > 1);
-    writeln!(out, "{}", look.say(&targets_title(program, proof)))?;
-    side_by_side(&blocks, look.screen.unwrap_or(100))
-        .iter()
-        .filter(|line| has_boards || !line.is_empty())
-        .try_for_each(|line| writeln!(out, "{line}"))?;
-    Ok(blocks.len() == proof.targets().count())
 }
 
-fn write_table(
-    program: &Program,
-    proof: &Proof,
-    look: Look,
-    out: &mut dyn Write,
-) -> io::Result<bool> {
-    let cell = |entry: &Entry| {
-        // Where the position is a few numbers, they show the move well enough.
-        let is_labelled = entry.via.is_some_and(|(edge, _)| edge.label != edge.name);
-        let needs_move = is_labelled
-            || program.uses_again
-            || program.scoring
-            || !entry.node.view.boards.is_empty();
-        let made = entry
-            .move_words(program)
-            .filter(|_| needs_move)
-            .map_or(String::new(), |words| words + " → ");
-        let glue = if entry.ending == Ending::Repeat
-            || program.scoring && entry.ending == Ending::Finished
-        {
-            ", "
-        } else {
-            " "
+impl StrategyText<'_> {
+    fn targets(&self) -> Shown {
+        let most = match self.look.screen {
+            Some(_) => TARGETS_ON_SCREEN,
+            None => usize::MAX,
         };
-        let remark = entry
-            .remark(program, proof)
-            .map_or(String::new(), |remark| glue.to_owned() + &look.say(&remark));
-        clean(&format!("{made}{}{remark}", entry.node.view.line))
-    };
-    let titles = |entries: &[Entry]| {
-        outline::column_titles(program, proof, outline::plies(entries))
-            .iter()
-            .map(|title| look.say(title))
-            .collect::<Vec<_>>()
-    };
-    let (most_plies, most_rows) = if look.is_file {
-        (500, usize::MAX)
-    } else {
-        (40, look.screen.map_or(2000, |_| 200))
-    };
-    let (entries, is_whole) = outline::fitting(proof, most_plies, |entries| {
-        let fits_across = |screen: usize| {
-            let mut widths: Vec<usize> = titles(entries).iter().map(|title| width(title)).collect();
-            entries.iter().for_each(|entry| {
-                widths[entry.depth] = widths[entry.depth].max(width(&cell(entry)))
-            });
-            widths.iter().map(|width| width + 2).sum::<usize>() <= screen + 2
-        };
-        // A small tree is shown whole even if its lines wrap.
-        outline::rows(entries) <= most_rows
-            && (outline::plies(entries) <= 4 || look.screen.is_none_or(fits_across))
-    });
-    let (mut table, mut row) = (Table::new(), Vec::new());
-    table.add(
-        titles(&entries)
-            .iter()
-            .map(|title| look.paint(anstyle::Style::new().bold(), title))
-            .collect(),
-    );
-    for entry in &entries {
-        row.resize(entry.depth, String::new());
-        row.push(cell(entry));
-        if entry.ending != Ending::Open {
-            table.add(std::mem::take(&mut row));
+        let blocks: Vec<Vec<String>> = self
+            .proof
+            .targets()
+            .take(most)
+            .map(|node| draw(&node.view, self.look))
+            .collect();
+        let mut lines = side_by_side(&blocks, self.look.screen.unwrap_or(PAGE_WIDTH));
+        // Only boards need a blank line between their bands.
+        if blocks.iter().all(|block| block.len() <= 1) {
+            lines.retain(|line| !line.is_empty());
+        }
+        let title = outline::targets_title(self.program, self.proof);
+        lines.insert(0, self.look.say(&title));
+        Shown {
+            lines,
+            is_whole: blocks.len() == self.proof.targets().count(),
         }
     }
-    table.write(out).map(|()| is_whole)
+
+    fn table(&self) -> Shown {
+        let most_plies = if self.look.is_file {
+            MOST_PLIES_IN_FILE
+        } else {
+            MOST_PLIES
+        };
+        let entries = outline::fitting(self.proof, most_plies, |entries| self.fits(entries));
+        let mut table = Table::new();
+        let titles = self.titles(&entries);
+        table.add(titles.iter().map(|title| self.look.bold(title)).collect());
+        let mut row = Vec::new();
+        for entry in &entries {
+            row.resize(entry.depth, String::new());
+            row.push(self.cell(entry));
+            if entry.ending != Ending::Open {
+                table.add(std::mem::take(&mut row));
+            }
+        }
+        Shown {
+            lines: table.lines(),
+            is_whole: outline::is_whole(&entries),
+        }
+    }
+
+    fn fits(&self, entries: &[Entry]) -> bool {
+        let most_rows = if self.look.is_file {
+            usize::MAX
+        } else if self.look.screen.is_some() {
+            ROWS_ON_SCREEN
+        } else {
+            ROWS_IN_PIPE
+        };
+        if outline::rows(entries) > most_rows {
+            return false;
+        }
+        outline::plies(entries) <= FEW_PLIES
+            || self
+                .look
+                .screen
+                .is_none_or(|screen| self.width(entries) <= screen)
+    }
+
+    /// The columns that the table of these entries takes.
+    fn width(&self, entries: &[Entry]) -> usize {
+        let mut widths: Vec<usize> = self
+            .titles(entries)
+            .iter()
+            .map(|title| width(title))
+            .collect();
+        for entry in entries {
+            widths[entry.depth] = widths[entry.depth].max(width(&self.cell(entry)));
+        }
+        widths.iter().sum::<usize>() + GAP.len() * (widths.len() - 1)
+    }
+
+    fn titles(&self, entries: &[Entry]) -> Vec<String> {
+        let titles = outline::column_titles(self.program, self.proof, outline::plies(entries));
+        titles.iter().map(|title| self.look.say(title)).collect()
+    }
+
+    fn cell(&self, entry: &Entry) -> String {
+        let program = self.program;
+        let view = &entry.node.view;
+        // Where the position is a few numbers, they show the move well enough.
+        let is_labelled = entry.via.is_some_and(|(edge, _)| edge.label != edge.name);
+        let needs_move =
+            is_labelled || program.uses_again || program.scoring || !view.boards.is_empty();
+        let mut cell = String::new();
+        if needs_move && let Some(words) = entry.move_words(program) {
+            cell += &words;
+            cell += " → ";
+        }
+        cell += &view.line;
+        if let Some(remark) = entry.remark(program, self.proof) {
+            cell += match entry.ending {
+                Ending::Repeat => ", ",
+                Ending::Finished if program.scoring => ", ",
+                _ => " ",
+            };
+            cell += &self.look.say(&remark);
+        }
+        clean(&cell)
+    }
 }
 
 /// In a few words, for a table.
 pub fn trial_result(program: &Program, trial: &Trial) -> Text {
-    trial
-        .result
-        .as_ref()
-        .map_or(text!("doesn't hold"), |&player| {
-            text!("holds for {player}", player = program.player_name(player))
-        })
+    match trial.result {
+        Ok(player) => text!("holds for {player}", player = program.player_name(player)),
+        Err(_) => text!("doesn't hold"),
+    }
 }
 
 pub fn write_trial(
@@ -176,28 +197,58 @@ pub fn write_trial(
     look: Look,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let failure = match &trial.result {
-        Err(failure) => failure,
-        &Ok(player) => {
-            let (name, player) = (&trial.name, program.player_name(player));
+    match &trial.result {
+        Ok(player) => {
             let message = text!(
                 "The strategy `{name}` holds for {player}: there is always a move that follows it, and every such play is won.",
-                name,
-                player
+                name = trial.name,
+                player = program.player_name(*player)
             );
-            return writeln!(out, "{}", look.say(&message));
+            look.tell(&message, out)
         }
-    };
-    let (name, player) = (&trial.name, program.player_name(failure.player));
-    writeln!(
-        out,
-        "{}\n",
-        look.say(&text!(
-            "The strategy `{name}` doesn't hold. The shortest play that breaks it for {player}:",
-            name,
-            player
-        ))
-    )?;
+        Err(failure) => write_failure(program, trial, failure, look, out),
+    }
+}
+
+fn write_failure(
+    program: &Program,
+    trial: &Trial,
+    failure: &Failure,
+    look: Look,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let player = program.player_name(failure.player);
+    let title = text!(
+        "The strategy `{name}` doesn't hold. The shortest play that breaks it for {player}:",
+        name = trial.name,
+        player
+    );
+    look.tell(&title, out)?;
+    writeln!(out)?;
+    // With no moves, the drawn board below says all that the table would.
+    if !failure.moves.is_empty() || trial.start.boards.is_empty() {
+        play_table(program, trial, failure, look).write(out)?;
+    }
+    let last = failure.moves.last().map_or(&trial.start, |step| &step.view);
+    if !last.boards.is_empty() {
+        write_lines(&draw(last, look), out)?;
+    }
+    writeln!(out)?;
+    let breach = failure.breach.explain(player);
+    look.tell(&text!("Here {breach}.", breach), out)?;
+    if failure.was_picked {
+        let other = program.player_name(failure.player.other());
+        let tip = text!(
+            "`--for {other}` shows how it goes for the other side.",
+            other
+        );
+        look.tell(&tip, out)?;
+    }
+    Ok(())
+}
+
+/// The start, and then a row for each move.
+fn play_table(program: &Program, trial: &Trial, failure: &Failure, look: Look) -> Table {
     let mut table = Table::new();
     table.add(vec![
         String::new(),
@@ -213,29 +264,5 @@ pub fn write_trial(
             clean(&step.view.line),
         ]);
     }
-    if !failure.moves.is_empty() || trial.start.boards.is_empty() {
-        table.write(out)?;
-    }
-    let last = failure.moves.last().map_or(&trial.start, |step| &step.view);
-    draw(last, look)
-        .iter()
-        .filter(|_| !last.boards.is_empty())
-        .try_for_each(|line| writeln!(out, "{line}"))?;
-    writeln!(
-        out,
-        "\n{}",
-        look.say(&text!(
-            "Here {breach}.",
-            breach = failure.breach.explain(player)
-        ))
-    )?;
-    let other = program.player_name(failure.player.other());
-    let tip = failure.was_picked.then(|| {
-        text!(
-            "`--for {other}` shows how it goes for the other side.",
-            other
-        )
-    });
-    tip.iter()
-        .try_for_each(|tip| writeln!(out, "{}", look.say(tip)))
+    table
 }

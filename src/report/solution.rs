@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::drawing::outcome_style;
+use super::drawing::{outcome_style, write_lines};
 use super::phrase::{position_lines, result, sentence};
 use super::{Look, Table, clean};
 use crate::base::{Text, text};
-
 use crate::program::Program;
 use crate::query::{Depth, Judgement, MoveReport, Solution};
 use crate::solve::Census;
@@ -18,46 +17,44 @@ pub fn write_solution(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mover = (!solution.is_over).then_some(solution.mover);
-    position_lines(program, &solution.view, mover, look)
-        .iter()
-        .try_for_each(|line| writeln!(out, "{line}"))?;
-    writeln!(
-        out,
-        "{}",
-        look.say(&sentence(program, solution.value, solution.mover))
-    )?;
+    write_lines(&position_lines(program, &solution.view, mover, look), out)?;
+    look.tell(&sentence(program, solution.value, solution.mover), out)?;
     match (solution.depth, &solution.moves[..]) {
         (_, []) => {}
-        (Depth::Quick, [keeper, ..]) => writeln!(
-            out,
-            "{}",
-            look.say(&text!("A move that keeps it: {name}", name = keeper.label))
-        )?,
+        (Depth::Quick, [keeper, ..]) => {
+            let line = text!("A move that keeps it: {name}", name = keeper.label);
+            look.tell(&line, out)?;
+        }
         _ => write_moves(program, solution, look, out)?,
     }
-    let limit = solution.moves.iter().find_map(|report| {
-        if let Judgement::Unknown(stop) = report.value {
-            Some(stop)
-        } else {
-            None
-        }
-    });
-    let notes = [
-        limit.filter(|_| solution.limit().is_none()).map(|stop| {
-            text!(
-                "Some moves are unknown: {reason}. `--quick` asks only who wins.",
-                reason = stop.reason()
-            )
-        }),
-        solution.census.map(census),
-    ];
-    if notes.iter().any(Option::is_some) {
+    let notes = notes(solution);
+    if !notes.is_empty() {
         writeln!(out)?;
     }
+    for note in &notes {
+        look.tell(note, out)?;
+    }
+    Ok(())
+}
+
+fn notes(solution: &Solution) -> Vec<Text> {
+    let mut notes = Vec::new();
+    let stop = solution.moves.iter().find_map(|report| match report.value {
+        Judgement::Unknown(stop) => Some(stop),
+        _ => None,
+    });
+    if let Some(stop) = stop
+        && solution.limit().is_none()
+    {
+        notes.push(text!(
+            "Some moves are unknown: {reason}. `--quick` asks only who wins.",
+            reason = stop.reason()
+        ));
+    }
+    if let Some(census) = solution.census {
+        notes.push(census_note(census));
+    }
     notes
-        .iter()
-        .flatten()
-        .try_for_each(|note| writeln!(out, "{}", look.say(note)))
 }
 
 pub fn symmetry_note() -> Text {
@@ -66,38 +63,26 @@ pub fn symmetry_note() -> Text {
     )
 }
 
-pub fn census(
-    Census {
-        classes,
-        won,
-        lost,
-        drawn,
-        longest,
-        cycles,
-    }: Census,
-) -> Text {
-    let counts = text!(
+fn census_note(census: Census) -> Text {
+    let mut sentences = vec![text!(
         "{classes} {classes|position|positions} solved: for the mover {won} won, {lost} lost, {drawn} drawn.",
-        classes,
-        won,
-        lost,
-        drawn
-    );
-    let longest =
-        longest.map(|plies| text!("The longest win takes {plies} {plies|ply|plies}.", plies));
-    let cycles = if cycles {
+        classes = census.classes,
+        won = census.won,
+        lost = census.lost,
+        drawn = census.drawn
+    )];
+    if let Some(plies) = census.longest {
+        sentences.push(text!(
+            "The longest win takes {plies} {plies|ply|plies}.",
+            plies
+        ));
+    }
+    sentences.push(if census.cycles {
         text!("The game has cycles.")
     } else {
         text!("The game has no cycles.")
-    };
-    Text::Joined(
-        [counts]
-            .into_iter()
-            .chain(longest)
-            .chain([cycles])
-            .collect(),
-        " ",
-    )
+    });
+    Text::Joined(sentences, " ")
 }
 
 fn write_moves(
@@ -108,41 +93,23 @@ fn write_moves(
 ) -> io::Result<()> {
     let is_shown = |report: &&MoveReport| report.value.is_shown_among(solution.moves.len());
     let shown: Vec<&MoveReport> = solution.moves.iter().filter(is_shown).collect();
-    let has_replies = shown.iter().any(|report| report.reply.is_some());
-    let header = [
-        Some(text!("move")),
-        Some(text!("leads to")),
-        Some(text!("result")),
-        has_replies.then(|| text!("best reply")),
-    ];
+    let mut header = vec![text!("move"), text!("leads to"), text!("result")];
+    if shown.iter().any(|report| report.reply.is_some()) {
+        header.push(text!("best reply"));
+    }
     let mut table = Table::new();
     table.add(
         header
             .iter()
-            .flatten()
-            .map(|word| look.paint(anstyle::Style::new().bold(), &look.say(word)))
+            .map(|word| look.bold(&look.say(word)))
             .collect(),
     );
     for report in &shown {
-        let gain =
-            (report.turn.gain != 0).then(|| text!("gains {points}", points = report.turn.gain));
-        let extras = gain
-            .into_iter()
-            .chain(report.turn.again.then(|| text!("moves again")))
-            .map(|extra| look.say(&extra));
-        let value = look.paint(
-            outcome_style(report.value.outcome()),
-            &look.say(&result(program, report.value, solution.mover)),
-        );
-        let leads_to = [clean(&report.view.line)]
-            .into_iter()
-            .chain(extras)
-            .collect::<Vec<_>>()
-            .join(", ");
+        let value = look.say(&result(program, report.value, solution.mover));
         table.add(vec![
             clean(&report.label),
-            leads_to,
-            value,
+            leads_to(report, look),
+            look.paint(outcome_style(report.value.outcome()), &value),
             clean(report.reply.as_deref().unwrap_or("")),
         ]);
     }
@@ -150,8 +117,25 @@ fn write_moves(
     if !shown.is_empty() {
         table.write(out)?;
     }
-    match solution.moves.len() - shown.len() {
-        0 => Ok(()),
-        rest => writeln!(out, "{}", look.say(&text!("Not shown: {rest} {rest|move|moves} that {rest|loses|lose} or {rest|is|are} unknown. --format json lists every move.", rest))),
+    let rest = solution.moves.len() - shown.len();
+    if rest > 0 {
+        let note = text!(
+            "Not shown: {rest} {rest|move|moves} that {rest|loses|lose} or {rest|is|are} unknown. --format json lists every move.",
+            rest
+        );
+        look.tell(&note, out)?;
     }
+    Ok(())
+}
+
+/// The position after a move, and what else the move brings.
+fn leads_to(report: &MoveReport, look: Look) -> String {
+    let mut parts = vec![clean(&report.view.line)];
+    if report.turn.gain != 0 {
+        parts.push(look.say(&text!("gains {points}", points = report.turn.gain)));
+    }
+    if report.turn.again {
+        parts.push(look.say(&text!("moves again")));
+    }
+    parts.join(", ")
 }

@@ -4,11 +4,46 @@ use std::io::{self, Write};
 
 use super::{Look, Table, clean};
 use crate::base::{Text, text};
+use crate::game::Outcome;
 use crate::play::{Mistake, Score, Standings};
 use crate::program::{Player, Program};
 
 fn brief(Score { won, drawn, lost }: Score) -> String {
     format!("+{won} ={drawn} -{lost}")
+}
+
+/// A row for each entrant: their score against each other one, in all, and on each side.
+fn cross_table(program: &Program, standings: &Standings, look: Look) -> Table {
+    let mut header = vec![Text::Verbatim(String::new()), text!("player")];
+    for number in 1..=standings.names.len() {
+        header.push(text!("against {number}", number));
+    }
+    header.extend([text!("won"), text!("drawn"), text!("lost")]);
+    for side in Player::BOTH {
+        header.push(text!("as {player}", player = program.player_name(side)));
+    }
+    let mut table = Table::new();
+    table.add(
+        header
+            .iter()
+            .map(|word| look.bold(&look.say(word)))
+            .collect(),
+    );
+    for (own, name) in standings.names.iter().enumerate() {
+        let mut row = vec![(own + 1).to_string(), clean(name)];
+        for (other, &score) in standings.cross[own].iter().enumerate() {
+            row.push(if other == own {
+                "·".to_owned()
+            } else {
+                brief(score)
+            });
+        }
+        let total = standings.total(own);
+        row.extend([total.won, total.drawn, total.lost].map(|count| count.to_string()));
+        row.extend(standings.by_side[own].map(brief));
+        table.add(row);
+    }
+    table
 }
 
 pub fn write_standings(
@@ -17,116 +52,57 @@ pub fn write_standings(
     look: Look,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    cross_table(program, standings, look).write(out)?;
+    writeln!(out)?;
     let [first, second] = Player::BOTH.map(|side| program.player_name(side));
-    let (count, mut table) = (standings.names.len(), Table::new());
-    let totals = [
-        text!("won"),
-        text!("drawn"),
-        text!("lost"),
-        text!("as {player}", player = first),
-        text!("as {player}", player = second),
-    ];
-    let header = [String::new(), look.say(&text!("player"))]
-        .into_iter()
-        .chain((1..=count).map(|number| look.say(&text!("against {number}", number))));
-    table.add(
-        header
-            .chain(totals.iter().map(|word| look.say(word)))
-            .map(|word| look.paint(anstyle::Style::new().bold(), &word))
-            .collect(),
+    let Score { won, drawn, lost } = standings.of_side(Player::First);
+    let by_side = text!(
+        "By side: {first} won {won}, {second} won {lost}, and {drawn} {drawn|was|were} drawn.",
+        first,
+        won,
+        second,
+        lost,
+        drawn
     );
-    for (own, name) in standings.names.iter().enumerate() {
-        let (cross, total) = (
-            (0..count).map(|other| {
-                if other == own {
-                    "·".to_owned()
-                } else {
-                    brief(standings.cross[own][other])
-                }
-            }),
-            standings.total(own),
-        );
-        let totals = [total.won, total.drawn, total.lost].map(|count| count.to_string());
-        table.add(
-            [(own + 1).to_string(), clean(name)]
-                .into_iter()
-                .chain(cross)
-                .chain(totals)
-                .chain(standings.by_side[own].map(brief))
-                .collect(),
-        );
-    }
-    table.write(out)?;
-    let (Score { won, drawn, lost }, games, seed) = (
-        standings.of_side(Player::First),
-        standings.games,
-        standings.seed,
-    );
-    writeln!(
-        out,
-        "\n{}",
-        look.say(&text!(
-            "By side: {first} won {won}, {second} won {lost}, and {drawn} {drawn|was|were} drawn.",
-            first,
-            won,
-            second,
-            lost,
-            drawn
-        ))
-    )?;
-    for (name, &forfeits) in standings
-        .names
-        .iter()
-        .zip(&standings.forfeits)
-        .filter(|entry| *entry.1 > 0)
-    {
-        writeln!(
-            out,
-            "{}",
-            look.say(&text!(
+    look.tell(&by_side, out)?;
+    for (name, &forfeits) in standings.names.iter().zip(&standings.forfeits) {
+        if forfeits > 0 {
+            let note = text!(
                 "{name} forfeited {forfeits} {forfeits|game|games}.",
                 name,
                 forfeits
-            ))
-        )?;
+            );
+            look.tell(&note, out)?;
+        }
     }
-    writeln!(
-        out,
-        "{}",
-        look.say(&text!(
-            "{games} {games|game|games} a pair, with --seed {seed}.",
-            games,
-            seed
-        ))
-    )
+    let terms = text!(
+        "{games} {games|game|games} a pair, with --seed {seed}.",
+        games = standings.games,
+        seed = standings.seed
+    );
+    look.tell(&terms, out)
 }
 
-pub fn mistake(
-    program: &Program,
-    Mistake {
-        ply,
-        player,
-        label,
-        better,
-        before,
-        after,
-    }: &Mistake,
-) -> Text {
-    let loss = match (*before, *after) {
-        _ if program.scoring => text!(
-            "cost {points} {points|point|points}",
-            points = before.abs_diff(*after)
-        ),
-        (1, 0) => text!("threw away the win, and left a draw"),
-        (1, _) => text!("threw away the win"),
-        _ => text!("threw away the draw"),
+pub fn mistake(program: &Program, mistake: &Mistake) -> Text {
+    let loss = if program.scoring {
+        let points = mistake.before.abs_diff(mistake.after);
+        text!("cost {points} {points|point|points}", points)
+    } else {
+        match (
+            Outcome::of_sign(mistake.before),
+            Outcome::of_sign(mistake.after),
+        ) {
+            (Outcome::Win, Outcome::Draw) => text!("threw away the win, and left a draw"),
+            (Outcome::Win, _) => text!("threw away the win"),
+            _ => text!("threw away the draw"),
+        }
     };
     text!(
         "Move {ply}, {label} by {player}, {loss}; {better} was better.",
-        ply,
-        label,
-        player = program.player_name(*player),
+        ply = mistake.ply,
+        label = mistake.label,
+        player = program.player_name(mistake.player),
         loss,
-        better
+        better = mistake.better
     )
 }

@@ -1,9 +1,8 @@
-//! The results of a sweep over ints, gathered for a map.
+//! The results of a sweep over ints, gathered for a picture or a pattern.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::drawing::{outcome_style, pad, width};
-use super::{Body, Look, Row, clean};
+use super::{Body, Row};
 use crate::base::{Text, text};
 use crate::game::Outcome;
 use crate::program::{Type, Value};
@@ -21,11 +20,24 @@ pub enum Mark {
     Failed,
 }
 
+/// How much a label tells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Full,
+    /// Without the plies or the score.
+    Brief,
+}
+
+pub struct Point {
+    /// The values of the swept settings. The second is 0 in a sweep of one.
+    pub at: [i64; 2],
+    pub mark: Mark,
+}
+
 pub struct Survey {
     /// The names of the swept settings.
     pub axes: Vec<String>,
-    /// The second coordinate is 0 in a sweep of one setting.
-    pub points: Vec<([i64; 2], Mark)>,
+    pub points: Vec<Point>,
     pub is_scoring: bool,
 }
 
@@ -52,19 +64,17 @@ impl Mark {
     }
 
     fn of_value(value: Judgement) -> Self {
-        value.outcome().map_or(Mark::Unknown, |outcome| {
-            Mark::Value(
-                outcome,
-                value.score().or(value.plies().map(|plies| plies as i64)),
-            )
-        })
+        let Some(outcome) = value.outcome() else {
+            return Mark::Unknown;
+        };
+        let plies = value.plies().map(|plies| plies as i64);
+        Mark::Value(outcome, value.score().or(plies))
     }
 
     pub fn outcome(self) -> Option<Outcome> {
-        if let Mark::Value(outcome, _) = self {
-            Some(outcome)
-        } else {
-            None
+        match self {
+            Mark::Value(outcome, _) => Some(outcome),
+            _ => None,
         }
     }
 }
@@ -83,32 +93,36 @@ impl Survey {
         })
     }
 
-    /// False if the sweep can't be pictured after all.
-    pub fn add(&mut self, row: &Row) -> bool {
+    /// The survey with one more row, or `None` if the sweep can't be pictured after all.
+    pub fn with(mut self, row: &Row) -> Option<Self> {
+        if self.points.len() == MOST_POINTS {
+            return None;
+        }
         let mut values = row
             .settings
             .iter()
             .filter(|setting| setting.is_swept)
             .map(|setting| &setting.value.value);
-        let at = [
-            values.next().map_or(0, Value::int),
-            values.next().map_or(0, Value::int),
-        ];
-        self.points.len() < MOST_POINTS
-            && Mark::of(row)
-                .map(|mark| self.points.push((at, mark)))
-                .is_some()
+        let at = std::array::from_fn(|_| values.next().map_or(0, Value::int));
+        let mark = Mark::of(row)?;
+        self.points.push(Point { at, mark });
+        Some(self)
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.points.iter().map(|point| point.mark)
     }
 
     pub fn values_on(&self, axis: usize) -> BTreeSet<i64> {
-        self.points.iter().map(|point| point.0[axis]).collect()
+        self.points.iter().map(|point| point.at[axis]).collect()
     }
 
     /// Without the plies.
     pub fn coarse(&self, mark: Mark) -> Mark {
-        mark.outcome()
-            .filter(|_| !self.is_scoring)
-            .map_or(mark, |outcome| Mark::Value(outcome, None))
+        match mark {
+            Mark::Value(outcome, _) if !self.is_scoring => Mark::Value(outcome, None),
+            _ => mark,
+        }
     }
 
     /// An answer that is an int, or a score.
@@ -121,174 +135,47 @@ impl Survey {
 
     /// How high a result stands in a plot.
     pub fn level(&self, mark: Mark) -> Option<i64> {
-        let truth = if let Mark::Truth(truth) = mark {
-            Some(truth.into())
-        } else {
-            None
-        };
-        self.number(mark)
-            .or(truth)
-            .or(mark.outcome().map(Outcome::sign))
-    }
-
-    /// The plot of a sweep of one setting whose answers are numbers, in a screen's width.
-    pub fn plot(&self, screen: usize) -> Option<Vec<String>> {
-        const HEIGHT: i128 = 12;
-        const FEWEST: usize = 10;
-        let numbers: Vec<(usize, i128)> = self
-            .points
-            .iter()
-            .enumerate()
-            .filter_map(|(at, point)| Some((at, self.number(point.1)?.into())))
-            .collect();
-        let (low, high) = (
-            numbers.iter().map(|point| point.1).min()?,
-            numbers.iter().map(|point| point.1).max()?,
-        );
-        let (step, margin) = (
-            (high - low) / HEIGHT + 1,
-            low.to_string().len().max(high.to_string().len()),
-        );
-        let (across, ends) = (
-            screen.saturating_sub(margin + 3).min(self.points.len()),
-            [self.points.first()?.0[0], self.points.last()?.0[0]],
-        );
-        (self.axes.len() == 1 && across >= FEWEST && low < high).then_some(())?;
-        let mut rows = vec![vec![' '; across]; ((high - low) / step + 1) as usize];
-        numbers.iter().for_each(|&(at, n)| {
-            rows[((n - low) / step) as usize][at * across / self.points.len()] = '*'
-        });
-        let line = |(level, row): (usize, &Vec<char>)| {
-            format!(
-                "{:>margin$} │{}",
-                low + step * level as i128,
-                String::from_iter(row).trim_end()
-            )
-        };
-        let axis = [
-            format!("{:margin$} └{}", "", "─".repeat(across)),
-            format!(
-                "{:margin$}  {}={}..{}",
-                "",
-                clean(&self.axes[0]),
-                ends[0],
-                ends[1]
-            ),
-        ];
-        Some(
-            rows.iter()
-                .enumerate()
-                .rev()
-                .map(line)
-                .chain(axis)
-                .collect(),
-        )
-    }
-
-    /// `brief` leaves out the plies.
-    pub fn label(&self, mark: Mark, brief: bool) -> String {
         match mark {
-            Mark::Truth(true) => "#".to_owned(),
-            Mark::Truth(false) => ".".to_owned(),
-            Mark::Number(n) => n.to_string(),
-            Mark::Value(_, Some(score)) if self.is_scoring && !brief => score.to_string(),
-            Mark::Value(Outcome::Win, _) if brief => ".".to_owned(),
-            Mark::Value(outcome, plies) => {
-                let plies = plies
-                    .filter(|_| !brief)
-                    .map(|plies| plies.to_string())
-                    .unwrap_or_default();
-                format!("{}{plies}", ["L", "D", "W"][outcome as usize])
-            }
-            Mark::Nothing => "-".to_owned(),
-            Mark::Unknown => "?".to_owned(),
-            Mark::Failed => "!".to_owned(),
+            Mark::Truth(truth) => Some(truth.into()),
+            _ => self.number(mark).or(mark.outcome().map(Outcome::sign)),
         }
     }
 
-    fn legend(&self, subject: &str, brief: bool) -> Text {
-        match self.points.iter().map(|point| point.1).min() {
-            Some(Mark::Truth(_)) => text!("# marks where `{subject}` is true", subject),
-            Some(Mark::Value(..)) if brief => text!("L: the mover loses; .: wins; D: a draw"),
-            Some(Mark::Value(..)) if self.is_scoring => text!("the score for the mover"),
-            Some(Mark::Value(..)) => {
-                text!("W: the mover wins; L: loses; D: a draw; then the plies")
+    /// What stands for a result in a cell of a map.
+    pub fn label(&self, mark: Mark, detail: Detail) -> String {
+        let letter = |outcome| match outcome {
+            Outcome::Loss => "L",
+            Outcome::Draw => "D",
+            Outcome::Win => "W",
+        };
+        match (mark, detail) {
+            (Mark::Truth(true), _) => "#".to_owned(),
+            (Mark::Truth(false), _) => ".".to_owned(),
+            (Mark::Number(n), _) => n.to_string(),
+            // Most positions are won, and the pattern lies in the others.
+            (Mark::Value(Outcome::Win, _), Detail::Brief) => ".".to_owned(),
+            (Mark::Value(_, Some(score)), Detail::Full) if self.is_scoring => score.to_string(),
+            (Mark::Value(outcome, Some(plies)), Detail::Full) => {
+                format!("{}{plies}", letter(outcome))
             }
-            _ => Text::Verbatim(subject.to_owned()),
+            (Mark::Value(outcome, _), _) => letter(outcome).to_owned(),
+            (Mark::Nothing, _) => "-".to_owned(),
+            (Mark::Unknown, _) => "?".to_owned(),
+            (Mark::Failed, _) => "!".to_owned(),
         }
     }
 
-    /// The map of a sweep of two settings: a line for each value of the first. `None` if it is too wide or too empty.
-    pub fn map(&self, subject: &str, look: Look) -> Option<Vec<String>> {
-        let (rows, cols, room) = (
-            self.values_on(0),
-            self.values_on(1),
-            look.screen.unwrap_or(200),
-        );
-        if self.axes.len() != 2 || rows.len().saturating_mul(cols.len()) > 8 * self.points.len() {
-            return None;
+    /// What a legend calls a result.
+    pub fn name(&self, mark: Mark) -> Text {
+        match self.coarse(mark) {
+            Mark::Truth(truth) => Text::Verbatim(truth.to_string()),
+            Mark::Number(n) | Mark::Value(_, Some(n)) => Text::Verbatim(n.to_string()),
+            Mark::Value(Outcome::Win, None) => text!("the mover wins"),
+            Mark::Value(Outcome::Loss, None) => text!("the mover loses"),
+            Mark::Value(Outcome::Draw, None) => text!("draw"),
+            Mark::Nothing => Text::Verbatim("none".to_owned()),
+            Mark::Unknown => text!("unknown"),
+            Mark::Failed => text!("error"),
         }
-        let digits = |values: &BTreeSet<i64>| {
-            values
-                .iter()
-                .map(|value| value.to_string().len())
-                .max()
-                .unwrap_or(0)
-        };
-        let corner = clean(&format!("{} \\ {}", self.axes[0], self.axes[1]));
-        let margin = digits(&rows).max(width(&corner));
-        let widest = |brief| {
-            self.points
-                .iter()
-                .map(|point| self.label(point.1, brief).len())
-                .max()
-                .unwrap_or(1)
-        };
-        let layouts = [
-            (false, widest(false).max(digits(&cols)) + 1),
-            (false, widest(false) + 1),
-            (true, widest(true) + 1),
-            (true, widest(true)),
-        ];
-        let (brief, step) = layouts
-            .into_iter()
-            .find(|&(_, step)| margin + 1 + cols.len() * step <= room)
-            .filter(|&(brief, step)| step > widest(brief) || step == 1)?;
-        let every = if step > digits(&cols) {
-            1
-        } else {
-            (digits(&cols) + 1).div_ceil(step).next_multiple_of(5)
-        };
-        let ruler = cols
-            .iter()
-            .step_by(every)
-            .map(|value| pad(&format!("{value:>step$}"), step * every));
-        let mut lines = vec![format!(
-            "{} {}",
-            pad(&corner, margin),
-            ruler.collect::<String>().trim_end()
-        )];
-        let marks: BTreeMap<[i64; 2], Mark> = self.points.iter().copied().collect();
-        for &row in &rows {
-            let cell = |&col: &i64| match marks.get(&[row, col]) {
-                Some(&mark) => {
-                    let style = mark.outcome().map_or(anstyle::Style::new(), |outcome| {
-                        outcome_style(Some(outcome))
-                    });
-                    look.paint(style, &format!("{:>step$}", self.label(mark, brief)))
-                }
-                None => " ".repeat(step),
-            };
-            lines.push(
-                format!(
-                    "{row:>margin$} {}",
-                    cols.iter().map(cell).collect::<String>()
-                )
-                .trim_end()
-                .to_owned(),
-            );
-        }
-        lines.push(look.say(&self.legend(subject, brief)));
-        Some(lines)
     }
 }

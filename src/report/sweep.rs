@@ -2,14 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::drawing::outcome_style;
+use super::drawing::{outcome_style, write_lines};
 use super::pattern::pattern;
+use super::proof::trial_result;
 use super::survey::Survey;
-use super::{Body, Heading, Look, Row, Table, clean, phrase};
-use crate::base::text;
+use super::{Body, Heading, Look, Row, Table, chart, clean, phrase};
+use crate::base::{Text, text};
 use crate::program::Type;
+use crate::query::Assigned;
 
-/// Starts with one result, whose only swept int rises by one.
+/// Starts that share a line: they have the same result, and their one swept int rises by one.
 struct Run {
     first: i64,
     last: i64,
@@ -25,6 +27,33 @@ enum Shape {
     Table,
 }
 
+/// How many rows there have been of each kind.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    rows: u64,
+    /// With an answer, or where the strategy holds.
+    kept: u64,
+    /// Whose start is the end of the game.
+    finished: u64,
+    failed: u64,
+}
+
+impl Counts {
+    fn add(&mut self, body: &Body) {
+        self.rows += 1;
+        match body {
+            Body::Answers(_, None) => self.kept += 1,
+            Body::Trial(trial) if trial.result.is_ok() => self.kept += 1,
+            Body::Solution(solution) => {
+                self.kept += 1;
+                self.finished += u64::from(solution.is_over);
+            }
+            Body::Failed(_) => self.failed += 1,
+            _ => {}
+        }
+    }
+}
+
 pub struct SweepText {
     heading: Heading,
     look: Look,
@@ -33,51 +62,58 @@ pub struct SweepText {
     table: Table,
     run: Option<Run>,
     survey: Option<Survey>,
-    rows: u64,
-    kept: u64,
-    finished: u64,
-    failed: u64,
+    counts: Counts,
 }
 
-/// A map has no more cells than this.
+/// A map has no more cells than this, since its rows are held in memory too.
 const LARGEST_MAP: u64 = 100_000;
+
+/// The last setting of that name, which is the one that counts.
+fn setting_named<'a>(row: &'a Row, name: &str) -> Option<&'a Assigned> {
+    row.settings.iter().rfind(|setting| *setting.name == *name)
+}
+
+fn header(heading: &Heading, columns: &[String], look: Look) -> Vec<String> {
+    let mut words: Vec<String> = columns.iter().map(|name| clean(name)).collect();
+    words.extend(
+        heading
+            .questions
+            .iter()
+            .map(|question| clean(&question.key)),
+    );
+    if heading.solves || heading.tries_strategy {
+        words.push(look.say(&text!("result")));
+    }
+    if heading.has_census {
+        words.push(look.say(&text!("positions")));
+    }
+    words.iter().map(|word| look.bold(word)).collect()
+}
 
 impl SweepText {
     pub fn new(heading: Heading, first: &Row, look: Look) -> Self {
-        let swept = first
-            .settings
-            .iter()
-            .filter(|setting| setting.is_swept)
-            .map(|setting| setting.name.to_string());
         let columns: Vec<String> = if heading.is_batch {
             heading.settings.clone()
         } else {
-            swept.collect()
+            let swept = first.settings.iter().filter(|setting| setting.is_swept);
+            swept.map(|setting| setting.name.to_string()).collect()
         };
         let only_filters = heading.questions.is_empty() && heading.filter.is_some();
-        let survey = Survey::new(first)
-            .filter(|_| !heading.is_batch && (only_filters || heading.filter.is_none()));
+        // A picture shows either the answers or where `--where` holds, and can't show both.
+        let can_be_pictured = !heading.is_batch && (only_filters || heading.filter.is_none());
+        let survey = if can_be_pictured {
+            Survey::new(first)
+        } else {
+            None
+        };
         let shape = match columns.len() {
             1 if only_filters => Shape::Values,
             2 if survey.is_some() && !only_filters && !heading.has_census => Shape::Map,
             _ => Shape::Table,
         };
-        let solved = [text!("result")]
-            .into_iter()
-            .filter(|_| heading.solves || heading.tries_strategy)
-            .chain(heading.has_census.then(|| text!("positions")));
-        let words = columns
-            .iter()
-            .chain(heading.questions.iter().map(|question| &question.key))
-            .map(|word| clean(word));
         let mut table = Table::new();
         if shape != Shape::Values {
-            table.add(
-                words
-                    .chain(solved.map(|word| look.say(&word)))
-                    .map(|word| look.paint(anstyle::Style::new().bold(), &word))
-                    .collect(),
-            );
+            table.add(header(&heading, &columns, look));
         }
         Self {
             heading,
@@ -87,120 +123,113 @@ impl SweepText {
             table,
             run: None,
             survey,
-            rows: 0,
-            kept: 0,
-            finished: 0,
-            failed: 0,
+            counts: Counts::default(),
         }
     }
 
     pub fn add(&mut self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
-        self.rows += 1;
-        self.survey.take_if(|survey| !survey.add(row));
-        if self.shape == Shape::Map && (self.survey.is_none() || self.rows > LARGEST_MAP) {
+        self.counts.add(&row.body);
+        self.survey = self.survey.take().and_then(|survey| survey.with(row));
+        if self.shape == Shape::Map && (self.survey.is_none() || self.counts.rows > LARGEST_MAP) {
             self.shape = Shape::Table;
         }
         let Some(results) = self.results(row) else {
             return Ok(());
         };
-        let setting = |name: &String| row.settings.iter().rfind(|setting| *setting.name == **name);
-        let mut cells: Vec<String> = self
-            .columns
-            .iter()
-            .map(|name| {
-                setting(name)
-                    .map(|it| phrase::setting(&row.program, it))
-                    .unwrap_or_default()
-            })
-            .collect();
-        let only_int = self
-            .columns
-            .first()
-            .and_then(setting)
-            .filter(|only| self.columns.len() == 1 && matches!(only.value.ty, Type::Int(_)));
-        match (
-            self.shape,
-            only_int
-                .filter(|_| {
-                    (self.heading.solves || self.heading.tries_strategy) && !self.heading.is_batch
-                })
-                .map(|only| only.value.value.int()),
-        ) {
-            (Shape::Values, _) => {
-                let lead = if self.kept == 1 && results.is_empty() {
-                    clean(&self.columns[0]) + ":"
-                } else {
-                    ",".to_owned()
-                };
-                if results.is_empty() {
-                    write!(out, "{lead} {}", cells[0])
-                } else {
-                    Ok(())
-                }
+        let mut cells = self.setting_cells(row);
+        if self.shape == Shape::Values {
+            // A row with something to say is unknown or failed, and so no value that holds.
+            if results.is_empty() {
+                self.write_value(&cells[0], out)?;
             }
-            (_, Some(n)) => match &mut self.run {
-                Some(run) if run.cells == results && run.last.checked_add(1) == Some(n) => {
-                    run.last = n;
-                    Ok(())
-                }
-                _ => self.end_run(out).map(|()| {
-                    self.run = Some(Run {
-                        first: n,
-                        last: n,
-                        cells: results,
-                    })
-                }),
-            },
-            (shape, None) => {
-                cells.extend(results);
-                if shape == Shape::Map {
-                    self.table.add(cells);
-                    Ok(())
-                } else {
-                    self.table.stream(cells, self.look.screen.is_some(), out)
-                }
-            }
+            return Ok(());
         }
+        if let Some(value) = self.value_in_run(row) {
+            return self.extend_run(value, results, out);
+        }
+        cells.extend(results);
+        if self.shape == Shape::Map {
+            self.table.add(cells);
+            return Ok(());
+        }
+        self.table.stream(cells, self.look, out)
+    }
+
+    fn setting_cells(&self, row: &Row) -> Vec<String> {
+        let cell = |name: &String| match setting_named(row, name) {
+            Some(setting) => phrase::setting(&row.program, setting),
+            None => String::new(),
+        };
+        self.columns.iter().map(cell).collect()
     }
 
     /// The cells after the settings, unless the row is left out.
-    fn results(&mut self, row: &Row) -> Option<Vec<String>> {
+    fn results(&self, row: &Row) -> Option<Vec<String>> {
         let look = self.look;
-        self.kept += u64::from(matches!(
-            row.body,
-            Body::Answers(_, None) | Body::Solution(_)
-        ));
-        Some(match &row.body {
+        let program = &row.program;
+        let mut cells = Vec::new();
+        match &row.body {
             Body::Skipped | Body::Proof(_) | Body::Graph(_) => return None,
-            Body::Failed(message) => {
-                self.failed += 1;
-                vec![look.say(&phrase::failure(message))]
-            }
-            Body::Trial(trial) => {
-                self.kept += u64::from(trial.result.is_ok());
-                vec![look.say(&super::proof::trial_result(&row.program, trial))]
-            }
+            Body::Failed(message) => cells.push(look.say(&phrase::failure(message))),
+            Body::Trial(trial) => cells.push(look.say(&trial_result(program, trial))),
             Body::Answers(answers, stop) => {
-                let known = answers
-                    .iter()
-                    .map(|answer| phrase::answer(&row.program, answer));
-                known
-                    .chain(stop.map(|_| look.say(&text!("unknown"))))
-                    .collect()
+                cells.extend(answers.iter().map(|answer| phrase::answer(program, answer)));
+                if stop.is_some() {
+                    cells.push(look.say(&text!("unknown")));
+                }
             }
             Body::Solution(solution) => {
-                self.finished += u64::from(solution.is_over);
-                let result = look.say(&phrase::result(
-                    &row.program,
-                    solution.value,
-                    solution.mover,
-                ));
-                [look.paint(outcome_style(solution.value.outcome()), &result)]
-                    .into_iter()
-                    .chain(solution.census.map(|census| census.classes.to_string()))
-                    .collect()
+                let result = look.say(&phrase::result(program, solution.value, solution.mover));
+                cells.push(look.paint(outcome_style(solution.value.outcome()), &result));
+                if let Some(census) = solution.census {
+                    cells.push(census.classes.to_string());
+                }
             }
-        })
+        }
+        Some(cells)
+    }
+
+    fn write_value(&self, value: &str, out: &mut dyn Write) -> io::Result<()> {
+        if self.counts.kept == 1 {
+            write!(out, "{}: {value}", clean(&self.columns[0]))
+        } else {
+            write!(out, ", {value}")
+        }
+    }
+
+    /// The row's one swept int, if this is a sweep whose equal results share a line.
+    fn value_in_run(&self, row: &Row) -> Option<i64> {
+        let [name] = &self.columns[..] else {
+            return None;
+        };
+        let has_runs = self.heading.solves || self.heading.tries_strategy;
+        if !has_runs || self.heading.is_batch {
+            return None;
+        }
+        let setting = &setting_named(row, name)?.value;
+        matches!(setting.ty, Type::Int(_)).then(|| setting.value.int())
+    }
+
+    fn extend_run(
+        &mut self,
+        value: i64,
+        cells: Vec<String>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        if let Some(run) = &mut self.run
+            && run.cells == cells
+            && run.last.checked_add(1) == Some(value)
+        {
+            run.last = value;
+            return Ok(());
+        }
+        self.end_run(out)?;
+        self.run = Some(Run {
+            first: value,
+            last: value,
+            cells,
+        });
+        Ok(())
     }
 
     fn end_run(&mut self, out: &mut dyn Write) -> io::Result<()> {
@@ -212,69 +241,86 @@ impl SweepText {
         } else {
             format!("{first}..{last}")
         };
-        self.table.stream(
-            [span].into_iter().chain(cells).collect(),
-            self.look.screen.is_some(),
-            out,
-        )
+        let row = [span].into_iter().chain(cells).collect();
+        self.table.stream(row, self.look, out)
     }
 
     pub fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
         self.end_run(out)?;
-        let (look, rows, kept) = (self.look, self.rows, self.kept);
-        let subject = self.heading.subject();
+        let look = self.look;
+        let Counts { rows, kept, .. } = self.counts;
         let count = look.say(&text!("({kept} of {rows})", kept, rows));
-        let map = self
-            .survey
-            .as_ref()
-            .and_then(|survey| survey.map(subject, look));
+        let survey = self.survey.as_ref();
+        let map = survey.and_then(|survey| chart::map(survey, self.heading.subject(), look));
         match self.shape {
-            Shape::Values if kept == 0 => writeln!(
-                out,
-                "{}: {}   {count}",
-                clean(&self.columns[0]),
-                look.say(&text!("no value"))
-            )?,
+            Shape::Values if kept == 0 => {
+                let nothing = look.say(&text!("no value"));
+                writeln!(out, "{}: {nothing}   {count}", clean(&self.columns[0]))?;
+            }
             Shape::Values => writeln!(out, "   {count}")?,
             Shape::Map if map.is_some() => {}
-            _ => {
+            Shape::Map | Shape::Table => {
                 self.table.write(out)?;
-                self.heading
-                    .filter
-                    .iter()
-                    .try_for_each(|_| writeln!(out, "{count}"))?;
+                if self.heading.filter.is_some() {
+                    writeln!(out, "{count}")?;
+                }
             }
         }
-        map.iter()
-            .flatten()
-            .try_for_each(|line| writeln!(out, "{line}"))?;
-        let plot = self
-            .survey
-            .as_ref()
-            .zip(look.screen)
-            .and_then(|(survey, screen)| survey.plot(screen));
-        plot.iter()
-            .flatten()
-            .try_for_each(|line| writeln!(out, "{line}"))?;
-        let finished = self.finished;
-        let notes = [
-            self.survey.as_ref().and_then(|survey| pattern(survey, self.heading.filter.is_none().then_some(subject))),
-            self.heading
-                .tries_strategy
-                .then(|| text!("The strategy holds from {kept} of {rows} {rows|start|starts}.", kept, rows)),
-            (finished > 0).then(|| {
-                text!(
-                    "{finished} of the {rows} {rows|start|starts} {finished|was|were} already finished.",
-                    finished,
-                    rows
-                )
-            }),
-            (self.failed > 0)
-                .then(|| text!("{failed} of the {rows} {rows|start|starts} met an error.", failed = self.failed, rows)),
-        ];
+        if let Some(map) = map {
+            write_lines(&map, out)?;
+        }
+        if let Some(survey) = survey
+            && let Some(screen) = look.screen
+            && let Some(plot) = chart::plot(survey, screen)
+        {
+            write_lines(&plot, out)?;
+        }
+        for note in self.notes() {
+            look.tell(&note, out)?;
+        }
+        Ok(())
+    }
+
+    /// What is to be said of the sweep as a whole.
+    fn notes(&self) -> Vec<Text> {
+        let Counts {
+            rows,
+            kept,
+            finished,
+            failed,
+        } = self.counts;
+        let mut notes = Vec::new();
+        let subject = self
+            .heading
+            .filter
+            .is_none()
+            .then(|| self.heading.subject());
+        if let Some(survey) = &self.survey
+            && let Some(pattern) = pattern(survey, subject)
+        {
+            notes.push(pattern);
+        }
+        if self.heading.tries_strategy {
+            notes.push(text!(
+                "The strategy holds from {kept} of {rows} {rows|start|starts}.",
+                kept,
+                rows
+            ));
+        }
+        if finished > 0 {
+            notes.push(text!(
+                "{finished} of the {rows} {rows|start|starts} {finished|was|were} already finished.",
+                finished,
+                rows
+            ));
+        }
+        if failed > 0 {
+            notes.push(text!(
+                "{failed} of the {rows} {rows|start|starts} met an error.",
+                failed,
+                rows
+            ));
+        }
         notes
-            .iter()
-            .flatten()
-            .try_for_each(|note| writeln!(out, "{}", look.say(note)))
     }
 }

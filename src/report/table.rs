@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use crate::base::Instant;
 
-use super::drawing::{pad, width};
+use super::Look;
+use super::drawing::{pad, width, write_lines};
 
 pub struct Table {
     widths: Vec<usize>,
@@ -15,6 +16,12 @@ pub struct Table {
 
 /// One long cell doesn't push every row apart.
 const WIDEST: usize = 120;
+/// So many rows line up with each other, and no more wait in memory.
+const MOST_HELD: usize = 4096;
+/// A person at a terminal would rather see rows than have them line up.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// Between two columns.
+pub const GAP: &str = "  ";
 
 impl Table {
     pub fn new() -> Self {
@@ -27,26 +34,21 @@ impl Table {
 
     pub fn add(&mut self, row: Vec<String>) {
         self.widths.resize(self.widths.len().max(row.len()), 0);
-        self.widths
-            .iter_mut()
-            .zip(&row)
-            .for_each(|(widest, cell)| *widest = width(cell).min(WIDEST).max(*widest));
+        for (widest, cell) in self.widths.iter_mut().zip(&row) {
+            *widest = width(cell).min(WIDEST).max(*widest);
+        }
         self.held.push(row);
     }
 
-    /// Adds a row, and writes what is held if there is much of it, or if a person has been kept waiting.
-    pub fn stream(
-        &mut self,
-        row: Vec<String>,
-        is_watched: bool,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
+    /// Adds a row, and writes what is held if there is much of it, or if a person has been kept
+    /// waiting.
+    pub fn stream(&mut self, row: Vec<String>, look: Look, out: &mut dyn Write) -> io::Result<()> {
         self.add(row);
-        if self.held.len() >= 4096 || is_watched && self.began.elapsed() > Duration::from_secs(1) {
-            self.write(out)
-        } else {
-            Ok(())
+        let is_awaited = look.screen.is_some() && self.began.elapsed() > PATIENCE;
+        if is_awaited || self.held.len() >= MOST_HELD {
+            self.write(out)?;
         }
+        Ok(())
     }
 
     /// Takes the rows that are held.
@@ -55,7 +57,7 @@ impl Table {
             let line: String = row
                 .iter()
                 .zip(&self.widths)
-                .map(|(cell, &columns)| pad(cell, columns) + "  ")
+                .map(|(cell, &columns)| pad(cell, columns) + GAP)
                 .collect();
             line.trim_end().to_owned()
         };
@@ -63,8 +65,6 @@ impl Table {
     }
 
     pub fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.lines()
-            .iter()
-            .try_for_each(|line| writeln!(out, "{line}"))
+        write_lines(&self.lines(), out)
     }
 }

@@ -4,14 +4,20 @@ use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 
-use super::drawing::side_by_side;
+use super::drawing::{PAGE_WIDTH, pad, side_by_side, write_lines};
 use super::proof::{write_proof, write_trial};
 use super::solution::write_solution;
+use super::standings::write_standings;
 use super::sweep::SweepText;
 use super::{
     Body, FileReport, Heading, Listed, Look, Renderer, Report, Row, Table, clean, draw, phrase,
 };
 use crate::base::{Text, text};
+use crate::check::Typed;
+use crate::query::Tally;
+
+/// So many boards wait to be laid out together. It divides into whole bands of most widths.
+const MOST_HELD_BOARDS: usize = 120;
 
 pub struct TextRenderer {
     heading: Heading,
@@ -33,187 +39,163 @@ impl TextRenderer {
         }
     }
 
+    fn row(&mut self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
+        let is_one_of_many =
+            self.heading.is_batch || row.settings.iter().any(|setting| setting.is_swept);
+        if !is_one_of_many {
+            return self.single(row, out);
+        }
+        // A strategy fits in no row of a table.
+        if let Body::Proof(_) = row.body {
+            self.single(row, out)?;
+            return writeln!(out);
+        }
+        self.sweep
+            .get_or_insert_with(|| SweepText::new(self.heading.clone(), row, self.look))
+            .add(row, out)
+    }
+
     fn single(&self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
-        let (look, questions) = (self.look, &self.heading.questions);
-        let unknown = || look.say(&text!("unknown"));
+        let look = self.look;
+        let count = |kept: u8| text!("({kept} of {rows})", kept, rows = 1);
+        let has_questions = !self.heading.questions.is_empty();
         match &row.body {
             Body::Solution(solution) => write_solution(&row.program, solution, look, out),
             Body::Proof(proof) => write_proof(&row.program, proof, look, out),
             Body::Trial(trial) => write_trial(&row.program, trial, look, out),
             Body::Graph(_) => Ok(()),
-            Body::Failed(message) => writeln!(out, "{}", look.say(&phrase::failure(message))),
-            Body::Skipped => writeln!(
-                out,
-                "{}",
-                look.say(&text!("({kept} of {rows})", kept = 0, rows = 1))
-            ),
-            Body::Answers(_, Some(_)) if questions.is_empty() => writeln!(out, "{}", unknown()),
-            Body::Answers(..) if questions.is_empty() => {
-                let settings = row.settings.iter().map(|setting| {
-                    format!(
-                        "{}={} ",
-                        clean(&setting.name),
-                        phrase::setting(&row.program, setting)
-                    )
-                });
-                writeln!(
-                    out,
-                    "{}{}",
-                    settings.collect::<String>(),
-                    look.say(&text!("({kept} of {rows})", kept = 1, rows = 1))
-                )
-            }
-            Body::Answers(answers, _) => {
-                questions
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(index, question)| {
-                        let answer = answers
-                            .get(index)
-                            .map_or_else(unknown, |answer| phrase::answer(&row.program, answer));
-                        match questions.len() == 1 && !question.is_label {
-                            true => writeln!(out, "{answer}"),
-                            false => writeln!(out, "{}: {answer}", clean(&question.key)),
-                        }
-                    })
+            Body::Failed(message) => look.tell(&phrase::failure(message), out),
+            Body::Skipped => look.tell(&count(0), out),
+            Body::Answers(answers, _) if has_questions => self.answers(row, answers, out),
+            Body::Answers(_, Some(_)) => look.tell(&text!("unknown"), out),
+            // Only `--where` was asked, and it holds.
+            Body::Answers(_, None) => {
+                if !row.settings.is_empty() {
+                    write!(out, "{} ", phrase::settings(&row.program, &row.settings))?;
+                }
+                look.tell(&count(1), out)
             }
         }
     }
 
-    fn position(&mut self, listed: &Listed, out: &mut dyn Write) -> io::Result<()> {
-        const HELD: usize = 120;
-        let Listed {
-            program,
-            view,
-            mover,
-            ..
-        } = listed;
-        let turn = (!program.impartial).then(|| {
-            self.look.say(&text!(
-                "{player} to move",
-                player = program.player_name(*mover)
-            ))
-        });
-        if view.boards.is_empty() {
-            return self.table.stream(
-                [clean(&view.line)].into_iter().chain(turn).collect(),
-                self.look.screen.is_some(),
-                out,
-            );
+    fn answers(&self, row: &Row, answers: &[Typed], out: &mut dyn Write) -> io::Result<()> {
+        let questions = &self.heading.questions;
+        for (index, question) in questions.iter().enumerate() {
+            let answer = match answers.get(index) {
+                Some(answer) => phrase::answer(&row.program, answer),
+                None => self.look.say(&text!("unknown")),
+            };
+            if questions.len() == 1 && !question.is_label {
+                writeln!(out, "{answer}")?;
+            } else {
+                writeln!(out, "{}: {answer}", clean(&question.key))?;
+            }
         }
-        if self.boards.len() == HELD {
+        Ok(())
+    }
+
+    fn position(&mut self, listed: &Listed, out: &mut dyn Write) -> io::Result<()> {
+        let has_boards = !listed.view.boards.is_empty();
+        let mut parts = if has_boards {
+            draw(&listed.view, self.look)
+        } else {
+            vec![clean(&listed.view.line)]
+        };
+        if !listed.program.impartial {
+            parts.push(self.look.say(&phrase::turn(&listed.program, listed.mover)));
+        }
+        if !has_boards {
+            return self.table.stream(parts, self.look, out);
+        }
+        if self.boards.len() == MOST_HELD_BOARDS {
             self.write_boards(out)?;
             writeln!(out)?;
         }
-        self.boards
-            .push(draw(view, self.look).into_iter().chain(turn).collect());
+        self.boards.push(parts);
         Ok(())
     }
 
     fn write_boards(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let lines = side_by_side(
-            &std::mem::take(&mut self.boards),
-            self.look.screen.unwrap_or(100),
-        );
-        lines.iter().try_for_each(|line| writeln!(out, "{line}"))
+        let boards = std::mem::take(&mut self.boards);
+        let columns = self.look.screen.unwrap_or(PAGE_WIDTH);
+        write_lines(&side_by_side(&boards, columns), out)
     }
 
     fn file(&self, FileReport { name, tally }: &FileReport, out: &mut dyn Write) -> io::Result<()> {
-        let (word, color) = match () {
-            _ if tally.problems.is_empty() => (text!("ok"), AnsiColor::Green),
-            _ if tally
-                .problems
-                .iter()
-                .all(|problem| problem.stop().is_some()) =>
-            {
-                (text!("unknown"), AnsiColor::Yellow)
-            }
-            _ => (text!("FAILED"), AnsiColor::Red),
+        let look = self.look;
+        let failed = look.say(&text!("FAILED"));
+        // The names of the files line up after the words.
+        let columns = failed.chars().count();
+        let (word, color) = if tally.problems.is_empty() {
+            (look.say(&text!("ok")), AnsiColor::Green)
+        } else if tally
+            .problems
+            .iter()
+            .all(|problem| problem.stop().is_some())
+        {
+            (look.say(&text!("unknown")), AnsiColor::Yellow)
+        } else {
+            (failed, AnsiColor::Red)
         };
-        let (expects, passed) = (tally.expects, tally.passed);
-        let symmetry = &tally.symmetry;
-        let facts = [
-            (expects > 0).then(|| {
-                text!(
-                    "{passed} of {expects} {expects|expect holds|expects hold}",
-                    passed,
-                    expects
-                )
-            }),
-            symmetry
-                .is_by_form
-                .then(|| text!("symmetry proved by the form of the rules")),
-            (symmetry.proved > 0 && !symmetry.is_by_form).then(|| {
-                text!(
-                    "symmetry proved from {n} {n|start|starts}",
-                    n = symmetry.proved
-                )
-            }),
-            (symmetry.unproved > 0).then(|| {
-                text!(
-                    "symmetry only spot-checked from {n} {n|start|starts} with too many positions",
-                    n = symmetry.unproved
-                )
-            }),
-        ];
-        let facts = self
-            .look
-            .say(&Text::Joined(facts.into_iter().flatten().collect(), "; "));
-        let word = self.look.paint(
-            color.on_default(),
-            &super::drawing::pad(
-                &self.look.say(&word),
-                self.look.say(&text!("FAILED")).chars().count(),
-            ),
-        );
-        writeln!(
-            out,
-            "{word} {}{}{facts}",
-            clean(name),
-            if facts.is_empty() { "" } else { ": " }
-        )
+        let word = look.paint(color.on_default(), &pad(&word, columns));
+        write!(out, "{word} {}", clean(name))?;
+        let facts = checked_facts(tally);
+        if !facts.is_empty() {
+            write!(out, ": {}", look.say(&Text::Joined(facts, "; ")))?;
+        }
+        writeln!(out)
     }
+}
+
+/// What checking a file has shown.
+fn checked_facts(tally: &Tally) -> Vec<Text> {
+    let mut facts = Vec::new();
+    if tally.expects > 0 {
+        facts.push(text!(
+            "{passed} of {expects} {expects|expect holds|expects hold}",
+            passed = tally.passed,
+            expects = tally.expects
+        ));
+    }
+    let symmetry = &tally.symmetry;
+    if symmetry.is_by_form {
+        facts.push(text!("symmetry proved by the form of the rules"));
+    } else if symmetry.proved > 0 {
+        facts.push(text!(
+            "symmetry proved from {n} {n|start|starts}",
+            n = symmetry.proved
+        ));
+    }
+    if symmetry.unproved > 0 {
+        facts.push(text!(
+            "symmetry only spot-checked from {n} {n|start|starts} with too many positions",
+            n = symmetry.unproved
+        ));
+    }
+    facts
 }
 
 impl Renderer for TextRenderer {
     fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
         match report {
-            Report::Row(
-                row @ Row {
-                    body: Body::Proof(_),
-                    ..
-                },
-            ) if self.heading.is_batch || row.settings.iter().any(|setting| setting.is_swept) => {
-                self.single(row, out).and_then(|()| writeln!(out))
-            }
-            Report::Row(row)
-                if self.heading.is_batch || row.settings.iter().any(|setting| setting.is_swept) =>
-            {
-                self.sweep
-                    .get_or_insert_with(|| SweepText::new(self.heading.clone(), row, self.look))
-                    .add(row, out)
-            }
-            Report::Row(row) => self.single(row, out),
+            Report::Row(row) => self.row(row, out),
             Report::Position(listed) => self.position(listed, out),
             Report::Match(program, standings) => {
-                super::standings::write_standings(program, standings, self.look, out)
+                write_standings(program, standings, self.look, out)
             }
             Report::File(file) => self.file(file, out),
             Report::Game(game) => {
-                self.table.add(vec![
-                    clean(&game.name),
-                    clean(&game.family),
-                    clean(&game.summary),
-                ]);
+                let cells = [&game.name, &game.family, &game.summary];
+                self.table.add(cells.map(|cell| clean(cell)).into());
                 Ok(())
             }
         }
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.sweep
-            .iter_mut()
-            .try_for_each(|sweep| sweep.finish(out))?;
+        if let Some(sweep) = &mut self.sweep {
+            sweep.finish(out)?;
+        }
         self.write_boards(out)?;
         self.table.write(out)
     }

@@ -1,0 +1,160 @@
+//! A sweep of two settings, as a shaded cell for each start.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use maud::{Markup, html};
+
+use super::axis::Axis;
+use super::frame::{Figure, LEFT, OUTLINE, SIDE, TOP, hundredths, shade, tenths};
+use crate::game::Outcome;
+use crate::report::Look;
+use crate::report::survey::{Detail, Mark, Point, Survey};
+
+/// A small map doesn't grow to fill the page.
+const LARGEST_CELL: f64 = 40.0;
+/// A smaller cell has no room for a label.
+const SMALLEST_LABELLED_CELL: f64 = 24.0;
+/// So many keys fit beside the smallest map.
+const MOST_KEYS: usize = 10;
+/// The distance between the keys of the legend, and from the frame to them.
+const KEY_SPACING: f64 = 24.0;
+/// Light enough for dark text.
+const DRAW_DARKNESS: f64 = 0.4;
+/// For a start with no answer: a colour that is on no scale of shades.
+const NO_ANSWER: &str = "#e8a33d";
+
+pub fn figure(survey: &Survey, look: Look) -> Figure {
+    let columns = survey.values_on(0);
+    let rows = survey.values_on(1);
+    let map = Map::new(survey, &columns, &rows);
+    Figure {
+        width: map.width(),
+        height: map.height(),
+        across: Axis::of_values(&survey.axes[0], &columns),
+        up: Axis::of_values(&survey.axes[1], &rows),
+        content: html! {
+            g shape-rendering="crispEdges" { (map.cells()) }
+            @if map.cell >= SMALLEST_LABELLED_CELL { (map.labels()) }
+            (map.legend(look))
+        },
+    }
+}
+
+struct Map<'a> {
+    survey: &'a Survey,
+    /// The side of a cell.
+    cell: f64,
+    /// The column of each value of the first setting, from the left.
+    columns: BTreeMap<i64, u32>,
+    /// The row of each value of the second, from the bottom.
+    rows: BTreeMap<i64, u32>,
+    /// The marks that have a shade of their own.
+    kinds: BTreeSet<Mark>,
+    /// The distinct numbers among them, rising. A number's shade goes by its rank.
+    numbers: Vec<i64>,
+}
+
+impl<'a> Map<'a> {
+    fn new(survey: &'a Survey, columns: &BTreeSet<i64>, rows: &BTreeSet<i64>) -> Self {
+        let kinds: BTreeSet<Mark> = survey.marks().map(|mark| survey.coarse(mark)).collect();
+        let numbers: BTreeSet<i64> = kinds
+            .iter()
+            .filter_map(|&mark| survey.number(mark))
+            .collect();
+        Self {
+            survey,
+            cell: (SIDE / columns.len().max(rows.len()) as f64).min(LARGEST_CELL),
+            columns: columns.iter().copied().zip(0..).collect(),
+            rows: rows.iter().copied().zip(0..).collect(),
+            kinds,
+            numbers: numbers.into_iter().collect(),
+        }
+    }
+
+    fn width(&self) -> f64 {
+        self.cell * self.columns.len() as f64
+    }
+
+    fn height(&self) -> f64 {
+        self.cell * self.rows.len() as f64
+    }
+
+    fn left_of(&self, point: &Point) -> f64 {
+        LEFT + f64::from(self.columns[&point.at[0]]) * self.cell
+    }
+
+    fn top_of(&self, point: &Point) -> f64 {
+        TOP + self.height() - f64::from(self.rows[&point.at[1]] + 1) * self.cell
+    }
+
+    /// From 0 to 1, if the mark is an answer.
+    fn darkness(&self, mark: Mark) -> Option<f64> {
+        if let Some(number) = self.survey.number(mark) {
+            let rank = self.numbers.partition_point(|&less| less < number);
+            let top_rank = self.numbers.len().saturating_sub(1).max(1);
+            return Some(rank as f64 / top_rank as f64);
+        }
+        match mark {
+            Mark::Truth(true) | Mark::Value(Outcome::Loss, _) => Some(1.0),
+            Mark::Value(Outcome::Draw, _) => Some(DRAW_DARKNESS),
+            Mark::Unknown | Mark::Failed | Mark::Nothing => None,
+            _ => Some(0.0),
+        }
+    }
+
+    fn fill(&self, mark: Mark) -> String {
+        self.darkness(mark)
+            .map_or_else(|| NO_ANSWER.to_owned(), shade)
+    }
+
+    /// Cells of one shade that stand on each other are one rectangle, which keeps the file small.
+    fn cells(&self) -> Markup {
+        let is_run = |lower: &Point, upper: &Point| {
+            lower.at[0] == upper.at[0]
+                && self.rows[&lower.at[1]] + 1 == self.rows[&upper.at[1]]
+                && self.survey.coarse(lower.mark) == self.survey.coarse(upper.mark)
+        };
+        html! {
+            @for run in self.survey.points.chunk_by(is_run) {
+                @let top = &run[run.len() - 1];
+                rect x=(hundredths(self.left_of(top))) y=(hundredths(self.top_of(top)))
+                    width=(hundredths(self.cell)) height=(hundredths(self.cell * run.len() as f64))
+                    fill=(self.fill(top.mark)) {}
+            }
+        }
+    }
+
+    /// A truth gets none: its shade says it all.
+    fn labels(&self) -> Markup {
+        let points = self.survey.points.iter();
+        html! {
+            @for point in points.filter(|point| !matches!(point.mark, Mark::Truth(_))) {
+                @let is_dark = self.darkness(point.mark) > Some(0.5);
+                @let ink = if is_dark { "white" } else { "#333" };
+                text x=(tenths(self.left_of(point) + self.cell / 2.0))
+                    y=(tenths(self.top_of(point) + self.cell / 2.0 + 3.5))
+                    text-anchor="middle" font-size="10" fill=(ink)
+                {
+                    (self.survey.label(point.mark, Detail::Full))
+                }
+            }
+        }
+    }
+
+    fn legend(&self, look: Look) -> Markup {
+        let mut keys: Vec<Mark> = self.kinds.iter().copied().collect();
+        keys.sort_by_key(|&mark| self.survey.number(mark));
+        let stride = keys.len().div_ceil(MOST_KEYS).max(1);
+        let x = LEFT + self.width() + KEY_SPACING;
+        html! {
+            @for (index, &mark) in keys.iter().step_by(stride).enumerate() {
+                @let y = TOP + KEY_SPACING * index as f64;
+                rect x=(hundredths(x)) y=(hundredths(y)) width="16.00" height="16.00"
+                    fill=(self.fill(mark)) stroke=(OUTLINE) {}
+                text x=(tenths(x + KEY_SPACING)) y=(tenths(y + 13.0)) text-anchor="start" {
+                    (look.say(&self.survey.name(mark)))
+                }
+            }
+        }
+    }
+}
