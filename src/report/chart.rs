@@ -159,5 +159,11 @@ fn legend(survey: &Survey, subject: &str, detail: Detail) -> Text {
         _ if subject.is_empty() => {}
         _ => parts.push(Text::Verbatim(subject.to_owned())),
     }
+    for gap in [Mark::Unknown, Mark::Failed] {
+        if survey.marks().any(|mark| mark == gap) {
+            let label = Text::Verbatim(survey.label(gap, detail));
+            parts.push(Text::Joined(vec![label, survey.name(gap)], ": "));
+        }
+    }
     Text::Joined(parts, "; ")
 }

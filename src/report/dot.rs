@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Body, Look, Renderer, Report, clean, phrase};
-use crate::base::text;
+use super::{Body, Look, Renderer, Report, Row, clean, phrase};
+use crate::base::{Text, text};
 use crate::game::{Outcome, Verdict};
 use crate::program::{Player, Program};
 use crate::proof::{Graph, Node};
@@ -115,6 +115,19 @@ impl DotRenderer {
         }
         writeln!(out, "}}")
     }
+
+    /// A start of a sweep that met an error is a graph of one note.
+    fn failure(&self, row: &Row, message: &Text, out: &mut dyn Write) -> io::Result<()> {
+        let settings = phrase::settings(&row.program, &row.settings);
+        let error = self.look.say(&phrase::failure(message));
+        begin(&row.program, out)?;
+        writeln!(
+            out,
+            "  n0 [label={}, shape=note];",
+            quoted(&[settings, error])
+        )?;
+        writeln!(out, "}}")
+    }
 }
 
 impl Renderer for DotRenderer {
@@ -125,6 +138,7 @@ impl Renderer for DotRenderer {
         match &row.body {
             Body::Graph(graph) => self.graph(&row.program, graph, None, out),
             Body::Proof(proof) => self.graph(&row.program, &proof.graph, Some(proof.player), out),
+            Body::Failed(message) => self.failure(row, message, out),
             _ => Ok(()),
         }
     }

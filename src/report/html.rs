@@ -11,7 +11,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::drawing::column_name;
 use super::markup::write_markup;
 use super::outline::{self, Ending, Entry};
-use super::{Body, Look, Renderer, Report, phrase};
+use super::{Body, Look, Renderer, Report, Row, phrase};
 use crate::base::{Lang, Text, text};
 use crate::program::Program;
 use crate::proof::Proof;
@@ -75,6 +75,15 @@ impl HtmlRenderer {
         write_markup(head, out)?;
         writeln!(out, "<body>")
     }
+
+    /// What stands for a start of a sweep that met an error.
+    fn failure(&self, row: &Row, message: &Text) -> Markup {
+        html! {
+            h1 { (row.program.title) }
+            div { (phrase::settings(&row.program, &row.settings)) }
+            p { b { (self.look.say(&phrase::failure(message))) } }
+        }
+    }
 }
 
 impl Renderer for HtmlRenderer {
@@ -91,6 +100,10 @@ impl Renderer for HtmlRenderer {
                     look: self.look,
                 };
                 page.write(out)
+            }
+            Body::Failed(message) => {
+                self.begin(&row.program, out)?;
+                write_markup(self.failure(row, message), out)
             }
             _ => Ok(()),
         }

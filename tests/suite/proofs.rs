@@ -553,6 +553,35 @@ fn thin_evidence_gives_no_pattern() {
     }
 }
 
+/// The rules divide by zero where `s` is 2.
+const FAILS_AT_TWO: &str =
+    "state s: int = 1\nstate t: int = 0\nmove take when s > 0 { s -= 1 + 0 // (s - 2) }\n";
+
+#[test]
+fn a_start_that_meets_an_error_shows_among_the_strategies() {
+    let page = zug_with_input("prove - s=1..2 --format html", FAILS_AT_TWO)
+        .exits(2)
+        .prints("Branch by branch")
+        .prints("<div>s=2</div><p><b>error: division by zero</b></p>");
+    assert!(page.out.ends_with("</html>\n"), "{}", page.out);
+    let only_errors = zug_with_input("prove - s=2..3 --format html", FAILS_AT_TWO).exits(2);
+    assert!(only_errors.out.starts_with("<!DOCTYPE html>"));
+    zug_with_input("prove - s=1..2 --format dot", FAILS_AT_TWO)
+        .exits(2)
+        .prints("n0 -> n1")
+        .prints(r#"label="s=2\nerror: division by zero""#);
+}
+
+#[test]
+fn a_legend_explains_an_error_only_where_there_is_one() {
+    zug_with_input("ask - s=0..2 t=0..1 win", FAILS_AT_TWO)
+        .exits(2)
+        .prints("# marks where `win` is true; !: error\n");
+    zug_with_input("ask - s=0..1 t=0..1 win", FAILS_AT_TWO)
+        .exits(0)
+        .prints("# marks where `win` is true\n");
+}
+
 #[test]
 fn excel_gets_a_byte_order_mark_and_semicolons() {
     let expected = "\u{FEFF}stones;loss;winner\r\n4;false;first\r\n5;true;second\r\n";
