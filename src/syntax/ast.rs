@@ -193,29 +193,59 @@ impl Expr {
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         use ExprKind::*;
         visit(self);
-        let mut all =
-            |parts: &mut dyn Iterator<Item = &'a Expr>| parts.for_each(|part| part.walk(visit));
         match &self.kind {
             Int(_) | Bool(_) | Letter(_) | Text(_) | Name(_) => {}
-            Pair(a, b) | Range(a, b) => all(&mut [&**a, b].into_iter()),
-            List(items) | And(items) | Or(items) => all(&mut items.iter()),
             Negate(inner) | Not(inner) | Member(inner, _) => inner.walk(visit),
-            Comprehension(item, clauses) => {
-                all(&mut clauses
-                    .iter()
-                    .map(|(Clause::For(_, part) | Clause::If(part))| part)
-                    .chain([&**item]));
+            Pair(first, second) | Range(first, second) => {
+                first.walk(visit);
+                second.walk(visit);
             }
-            Arithmetic(first, rest) => all(&mut rest.iter().map(|pair| &pair.1).chain([&**first])),
-            Compare(first, rest) => all(&mut rest.iter().map(|pair| &pair.1).chain([&**first])),
-            If(arms, last) => all(&mut arms.iter().flat_map(|(a, b)| [a, b]).chain([&**last])),
-            Call(head, rest) | Index(head, rest) => all(&mut rest.iter().chain([&**head])),
+            List(items) | And(items) | Or(items) => {
+                for item in items {
+                    item.walk(visit);
+                }
+            }
+            Comprehension(item, clauses) => {
+                for Clause::For(_, part) | Clause::If(part) in clauses {
+                    part.walk(visit);
+                }
+                item.walk(visit);
+            }
+            Arithmetic(first, rest) => {
+                for (_, operand) in rest {
+                    operand.walk(visit);
+                }
+                first.walk(visit);
+            }
+            Compare(first, rest) => {
+                for (_, operand) in rest {
+                    operand.walk(visit);
+                }
+                first.walk(visit);
+            }
+            If(arms, otherwise) => {
+                for (condition, value) in arms {
+                    condition.walk(visit);
+                    value.walk(visit);
+                }
+                otherwise.walk(visit);
+            }
+            Call(head, arguments) | Index(head, arguments) => {
+                for argument in arguments {
+                    argument.walk(visit);
+                }
+                head.walk(visit);
+            }
         }
     }
 
     /// Calls `found` with each name that the expression reads.
     pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
-        self.walk(&mut |part| part.as_name().into_iter().for_each(&mut *found));
+        self.walk(&mut |part| {
+            if let Some(name) = part.as_name() {
+                found(name);
+            }
+        });
     }
 
     /// The two numbers of `1-9`, which was most likely meant as a range.
@@ -223,19 +253,11 @@ impl Expr {
         let ExprKind::Arithmetic(first, rest) = &self.kind else {
             return None;
         };
-        match (&first.kind, &rest[..]) {
-            (
-                &ExprKind::Int(low),
-                &[
-                    (
-                        Arithmetic::Subtract,
-                        Expr {
-                            kind: ExprKind::Int(high),
-                            ..
-                        },
-                    ),
-                ],
-            ) if low < high => Some([low, high]),
+        let [(Arithmetic::Subtract, second)] = &rest[..] else {
+            return None;
+        };
+        match (&first.kind, &second.kind) {
+            (&ExprKind::Int(low), &ExprKind::Int(high)) if low < high => Some([low, high]),
             _ => None,
         }
     }
@@ -254,17 +276,22 @@ impl Type {
             TypeKind::Array(sizes, item) | TypeKind::List(sizes, item) => (&sizes[..], Some(item)),
             TypeKind::Grid(sizes, item) => (&sizes[..], item.as_ref()),
         };
-        sizes
-            .iter()
-            .filter(|size| size.as_name() != Some("player"))
-            .for_each(|size| size.mentions(found));
-        item.into_iter().for_each(|item| item.mentions(found));
+        for size in sizes {
+            if size.as_name() != Some("player") {
+                size.mentions(found);
+            }
+        }
+        if let Some(item) = item {
+            item.mentions(found);
+        }
     }
 }
 
 impl Binding {
     pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
-        self.ty.iter().for_each(|ty| ty.mentions(found));
+        if let Some(ty) = &self.ty {
+            ty.mentions(found);
+        }
         self.value.mentions(found);
     }
 }
@@ -274,13 +301,15 @@ pub fn block_mentions<'a>(block: &'a Block, found: &mut dyn FnMut(&'a str)) {
     for statement in block {
         match &statement.kind {
             Let(binding) => binding.mentions(found),
-            Assign(places, values) => places
-                .iter()
-                .chain(values)
-                .for_each(|part| part.mentions(found)),
-            Update(place, _, value) => [place, value]
-                .into_iter()
-                .for_each(|part| part.mentions(found)),
+            Assign(places, values) => {
+                for part in places.iter().chain(values) {
+                    part.mentions(found);
+                }
+            }
+            Update(place, _, value) => {
+                place.mentions(found);
+                value.mentions(found);
+            }
             If(arms, otherwise) => {
                 for (condition, body) in arms {
                     condition.mentions(found);
@@ -304,71 +333,94 @@ pub fn any_statement<'a>(
     test: &mut dyn FnMut(&'a StatementKind) -> bool,
 ) -> bool {
     block.iter().any(|Statement { kind, .. }| {
-        test(kind)
-            || match kind {
-                StatementKind::If(arms, last) => {
-                    arms.iter().any(|arm| any_statement(&arm.1, test)) || any_statement(last, test)
-                }
-                StatementKind::For(_, _, body) | StatementKind::While(_, body) => {
-                    any_statement(body, test)
-                }
-                _ => false,
+        if test(kind) {
+            return true;
+        }
+        match kind {
+            StatementKind::If(arms, otherwise) => {
+                arms.iter().any(|(_, body)| any_statement(body, test))
+                    || any_statement(otherwise, test)
             }
+            StatementKind::For(_, _, body) | StatementKind::While(_, body) => {
+                any_statement(body, test)
+            }
+            _ => false,
+        }
     })
+}
+
+fn template_mentions<'a>(template: &'a Template, found: &mut dyn FnMut(&'a str)) {
+    for piece in template {
+        if let Piece::Hole(expr) = piece {
+            expr.mentions(found);
+        }
+    }
+}
+
+impl Move {
+    fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
+        block_mentions(&self.body, found);
+        for (_, domain) in &self.params {
+            domain.mentions(found);
+        }
+        if let Some(guard) = &self.guard {
+            guard.mentions(found);
+        }
+        if let Some(label) = &self.label {
+            template_mentions(label, found);
+        }
+    }
+}
+
+impl Verdict {
+    fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
+        match self {
+            Verdict::Draw => {}
+            Verdict::Wins(player) | Verdict::Loses(player) => player.mentions(found),
+            Verdict::Scores(player, points) => {
+                player.mentions(found);
+                points.mentions(found);
+            }
+        }
+    }
 }
 
 impl Declaration {
     /// Calls `found` with each name that the declaration reads.
     pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
         use DeclarationKind::*;
-        let holes = |template: &'a Template| {
-            template.iter().filter_map(|piece| {
-                if let Piece::Hole(expr) = piece {
-                    Some(expr)
-                } else {
-                    None
-                }
-            })
-        };
-        let exprs: Vec<&Expr> = match &self.kind {
-            Game(_) | Players(_) | Enum(..) => return,
-            Param(binding) | Const(binding) | State(binding) => return binding.mentions(found),
-            Setup(block) | SymmetryBlock(block) => return block_mentions(block, found),
-            Independent(name) => return found(&name.text),
+        match &self.kind {
+            Game(_) | Players(_) | Enum(..) => {}
+            Param(binding) | Const(binding) | State(binding) => binding.mentions(found),
+            Setup(block) | SymmetryBlock(block) => block_mentions(block, found),
+            Independent(name) => found(&name.text),
             Function(function) => {
-                function
-                    .params
-                    .iter()
-                    .for_each(|(_, ty)| ty.mentions(found));
-                return block_mentions(&function.body, found);
+                for (_, ty) in &function.params {
+                    ty.mentions(found);
+                }
+                block_mentions(&function.body, found);
             }
-            Move(family) => {
-                block_mentions(&family.body, found);
-                family
-                    .params
-                    .iter()
-                    .map(|param| &param.1)
-                    .chain(&family.guard)
-                    .chain(family.label.iter().flat_map(holes))
-                    .collect()
+            Move(family) => family.mentions(found),
+            End(condition, verdict) => {
+                condition.mentions(found);
+                verdict.mentions(found);
             }
-            End(condition, Verdict::Draw) => vec![condition],
-            End(condition, Verdict::Wins(player) | Verdict::Loses(player)) => {
-                vec![condition, player]
-            }
-            End(condition, Verdict::Scores(player, points)) => vec![condition, player, points],
-            Show(self::Show::Text(template)) => holes(template).collect(),
+            Show(self::Show::Text(template)) => template_mentions(template, found),
             Show(self::Show::Value(expr)) | Strategy(_, expr) | Estimate(expr) | Ask(_, expr) => {
-                vec![expr]
+                expr.mentions(found);
             }
-            Symmetries(all) => all.iter().collect(),
-            Expect(settings, query) => settings
-                .iter()
-                .map(|setting| &setting.value)
-                .chain([query])
-                .collect(),
-        };
-        exprs.into_iter().for_each(|expr| expr.mentions(found));
+            Symmetries(symmetries) => {
+                for symmetry in symmetries {
+                    symmetry.mentions(found);
+                }
+            }
+            Expect(settings, query) => {
+                for setting in settings {
+                    setting.value.mentions(found);
+                }
+                query.mentions(found);
+            }
+        }
     }
 
     /// The name of a param, a constant, a state, an enum or a function.

@@ -1,8 +1,9 @@
-//! Builds declarations, types and statements.
+//! Builds declarations and types.
 
 use super::ast::*;
-use super::expression::{arithmetic, template, unquote};
-use super::parser::{Builder, Pair, Parsed, Rule, parts};
+use super::builder::{Builder, Parsed};
+use super::expression::{template, unquote};
+use super::grammar::{Pair, Rule, parts};
 use super::setting::setting;
 use crate::base::{Diagnostic, text};
 
@@ -16,7 +17,8 @@ struct Partial {
 impl Builder<'_> {
     pub fn declaration(&mut self, pair: Pair) -> Parsed<Declaration> {
         use DeclarationKind as Kind;
-        let (span, rule) = (self.span(&pair), pair.as_rule());
+        let span = self.span(&pair);
+        let rule = pair.as_rule();
         let mut rest = parts(pair).filter(|part| part.as_rule() != Rule::equals);
         let first = self.need(rest.next())?;
         let kind = match rule {
@@ -27,10 +29,11 @@ impl Builder<'_> {
                     .chain(rest)
                     .map(|name| self.name(&name))
                     .collect();
-                Kind::Players(names.try_into().map_err(|_| {
-                    Diagnostic::at(&span, text!("a game has exactly two players"))
-                        .hint(text!("for example: players X, O"))
-                })?)
+                let Ok(both) = names.try_into() else {
+                    let error = Diagnostic::at(&span, text!("a game has exactly two players"));
+                    return Err(error.hint(text!("for example: players X, O")));
+                };
+                Kind::Players(both)
             }
             Rule::param => Kind::Param(self.binding(first, "param")?),
             Rule::constant => Kind::Const(self.binding(first, "const")?),
@@ -42,14 +45,8 @@ impl Builder<'_> {
             Rule::setup => Kind::Setup(self.block(first)?),
             Rule::function => Kind::Function(self.function(self.name(&first), rest.collect())?),
             Rule::move_family => Kind::Move(self.move_family(self.name(&first), rest.collect())?),
-            Rule::end => Kind::End(self.only_expression(first)?, self.verdict(rest.collect())?),
-            Rule::show => Kind::Show(match self.expression(first)? {
-                Expr {
-                    kind: ExprKind::Text(_),
-                    span,
-                } if span.text().starts_with('"') => Show::Text(template(&span)?),
-                value => Show::Value(value),
-            }),
+            Rule::end => Kind::End(self.last_expression(first)?, self.verdict(rest.collect())?),
+            Rule::show => Kind::Show(self.show(first)?),
             Rule::symmetry if first.as_rule() == Rule::block => {
                 Kind::SymmetryBlock(self.block(first)?)
             }
@@ -63,81 +60,90 @@ impl Builder<'_> {
                 Some(query) => Kind::Ask(Some(unquote(first.as_str())), self.expression(query)?),
                 None => Kind::Ask(None, self.expression(first)?),
             },
-            _ => {
-                let mut all: Vec<Pair> = [first].into_iter().chain(rest).collect();
-                let query = self.need(all.pop())?;
-                let settings = all
-                    .into_iter()
-                    .map(|pair| self.setting(pair))
-                    .collect::<Parsed<_>>()?;
-                Kind::Expect(settings, self.expression(query)?)
-            }
+            _ => self.expectation([first].into_iter().chain(rest).collect())?,
         };
         Ok(Declaration { kind, span })
     }
 
-    fn expressions<'a>(&mut self, pairs: impl Iterator<Item = Pair<'a>>) -> Parsed<Vec<Expr>> {
+    fn show(&mut self, pair: Pair) -> Parsed<Show> {
+        let value = self.expression(pair)?;
+        // A text in parentheses is a value like any other, and has no holes.
+        if matches!(value.kind, ExprKind::Text(_)) && value.span.text().starts_with('"') {
+            Ok(Show::Text(template(&value.span)?))
+        } else {
+            Ok(Show::Value(value))
+        }
+    }
+
+    /// The settings of an `expect`, and then its query.
+    fn expectation(&mut self, mut pairs: Vec<Pair>) -> Parsed<DeclarationKind> {
+        let query = self.need(pairs.pop())?;
+        let settings = pairs
+            .into_iter()
+            .map(|pair| self.setting(pair))
+            .collect::<Parsed<_>>()?;
+        Ok(DeclarationKind::Expect(settings, self.expression(query)?))
+    }
+
+    pub fn expressions<'a>(&mut self, pairs: impl Iterator<Item = Pair<'a>>) -> Parsed<Vec<Expr>> {
         pairs.map(|pair| self.expression(pair)).collect()
     }
 
-    fn only_expression(&mut self, pair: Pair) -> Parsed<Expr> {
+    /// The expression that a pair ends with.
+    pub fn last_expression(&mut self, pair: Pair) -> Parsed<Expr> {
         self.expression(self.need(parts(pair).last())?)
     }
 
     fn setting(&mut self, pair: Pair) -> Parsed<Setting> {
         let target = self.expression(self.need(parts(pair.clone()).next())?)?;
-        setting(target, self.only_expression(pair)?, false)
+        setting(target, self.last_expression(pair)?)
     }
 
     fn partial(&mut self, pair: Pair) -> Parsed<Partial> {
         let mut rest = parts(pair);
         let name = self.name(&self.need(rest.next())?);
-        let ty = rest
-            .next_if(|part| part.as_rule() == Rule::type_form)
-            .map(|ty| self.type_form(ty))
-            .transpose()?;
-        let value = rest
-            .last()
-            .map(|value| self.expression(value))
-            .transpose()?;
+        let ty = match rest.next_if(|part| part.as_rule() == Rule::type_form) {
+            Some(ty) => Some(self.type_form(ty)?),
+            None => None,
+        };
+        let value = match rest.last() {
+            Some(value) => Some(self.expression(value)?),
+            None => None,
+        };
         Ok(Partial { name, ty, value })
     }
 
-    fn binding(&mut self, pair: Pair, word: &str) -> Parsed<Binding> {
+    /// What follows `keyword`, which is `param`, `const`, `state` or `let`.
+    pub fn binding(&mut self, pair: Pair, keyword: &str) -> Parsed<Binding> {
         let span = self.span(&pair);
         let Partial { name, ty, value } = self.partial(pair)?;
-        let (message, line) = match (ty, value) {
-            (ty, Some(value)) if ty.is_some() || word != "state" => {
-                return Ok(Binding { name, ty, value });
-            }
-            (_, Some(value)) => (
-                text!("the state `{name}` needs a type", name = name.text),
-                format!(
-                    "state {}: {} = {}",
-                    name.text,
-                    value.likely_type(),
-                    value.span.quote()
-                ),
-            ),
-            (ty, None) => {
-                let written = if ty.is_none() && word == "state" {
-                    format!("{}: int", name.text)
-                } else {
-                    span.quote()
-                };
-                let value = ty.as_ref().map_or("1".to_owned(), likely_value);
-                (
-                    text!("`{name}` needs a start value", name = name.text),
-                    format!("{word} {written} = {value}"),
-                )
-            }
+        let lacks_type = keyword == "state" && ty.is_none();
+        let mend = |message, line: String| {
+            Diagnostic::at(&name.span, message).hint(text!("write `{line}`", line))
         };
-        Err(Diagnostic::at(&name.span, message).hint(text!("write `{line}`", line)))
+        let Some(value) = value else {
+            let written = if lacks_type {
+                format!("{}: int", name.text)
+            } else {
+                span.quote()
+            };
+            let value = ty.as_ref().map_or("1", likely_value);
+            let message = text!("`{name}` needs a start value", name = name.text);
+            return Err(mend(message, format!("{keyword} {written} = {value}")));
+        };
+        if lacks_type {
+            let message = text!("the state `{name}` needs a type", name = name.text);
+            let ty = value.likely_type();
+            let line = format!("state {}: {ty} = {}", name.text, value.span.quote());
+            return Err(mend(message, line));
+        }
+        Ok(Binding { name, ty, value })
     }
 
     fn type_form(&mut self, pair: Pair) -> Parsed<Type> {
         let pair = self.need(parts(pair).next())?;
-        let (span, rule) = (self.span(&pair), pair.as_rule());
+        let span = self.span(&pair);
+        let rule = pair.as_rule();
         if rule == Rule::operation {
             return Ok(Type {
                 kind: TypeKind::Range(self.expression(pair)?),
@@ -154,10 +160,14 @@ impl Builder<'_> {
             Rule::set_type => TypeKind::Set(self.expression(first)?),
             _ => {
                 let sizes = self.items(first)?;
-                let item = rest
-                    .next()
-                    .map(|item| self.nested(sizes.len(), &span, |builder| builder.type_form(item)));
-                let item = item.transpose()?.map(Box::new);
+                let item = match rest.next() {
+                    Some(item) => {
+                        let item =
+                            self.nested(sizes.len(), &span, |builder| builder.type_form(item))?;
+                        Some(Box::new(item))
+                    }
+                    None => None,
+                };
                 match rule {
                     Rule::array_type => TypeKind::Array(sizes, self.need(item)?),
                     Rule::list_type => TypeKind::List(sizes, self.need(item)?),
@@ -173,23 +183,13 @@ impl Builder<'_> {
         let last = self.need(pairs.pop())?;
         let mut params = Vec::new();
         for pair in pairs {
-            match self.partial(pair)? {
-                Partial {
-                    name,
-                    ty: Some(ty),
-                    value: None,
-                } => params.push((name, ty)),
-                Partial { name, .. } => {
-                    return Err(Diagnostic::at(
-                        &name.span,
-                        text!("a function's parameter is a name with its type"),
-                    )
-                    .hint(text!(
-                        "write `{line}`",
-                        line = format!("{}: int", name.text)
-                    )));
-                }
-            }
+            let Partial { name, ty, value } = self.partial(pair)?;
+            let (Some(ty), None) = (ty, value) else {
+                let message = text!("a function's parameter is a name with its type");
+                let line = format!("{}: int", name.text);
+                return Err(Diagnostic::at(&name.span, message).hint(text!("write `{line}`", line)));
+            };
+            params.push((name, ty));
         }
         let body = match last.as_rule() {
             Rule::block => self.block(last)?,
@@ -212,14 +212,16 @@ impl Builder<'_> {
         for pair in pairs {
             let first = parts(pair.clone()).next();
             match pair.as_rule() {
-                Rule::move_param => family
-                    .params
-                    .push((self.name(&self.need(first)?), self.only_expression(pair)?)),
-                Rule::guard => family.guard = Some(self.only_expression(pair)?),
+                Rule::move_param => {
+                    let name = self.name(&self.need(first)?);
+                    family.params.push((name, self.last_expression(pair)?));
+                }
+                Rule::guard => family.guard = Some(self.last_expression(pair)?),
                 Rule::label => family.label = Some(template(&self.span(&self.need(first)?))?),
                 _ => family.body = self.block(pair)?,
             }
         }
+        // Each parameter is a loop around the body.
         self.nested(family.params.len(), &family.name.span, |_| Ok(()))?;
         Ok(family)
     }
@@ -235,98 +237,6 @@ impl Builder<'_> {
             Rule::loses => Verdict::Loses(player),
             _ => Verdict::Scores(player, self.expression(self.need(pairs.next())?)?),
         })
-    }
-
-    fn block(&mut self, pair: Pair) -> Parsed<Block> {
-        parts(pair)
-            .map(|statement| self.statement(statement))
-            .collect()
-    }
-
-    fn statement(&mut self, pair: Pair) -> Parsed<Statement> {
-        use StatementKind as Kind;
-        let span = self.span(&pair);
-        let mut rest = parts(pair.clone());
-        let kind =
-            match pair.as_rule() {
-                Rule::let_statement => Kind::Let(self.binding(self.need(rest.next())?, "let")?),
-                Rule::if_statement => {
-                    let mut arms = Vec::new();
-                    while let Some(condition) = rest.next_if(|part| part.as_rule() != Rule::block) {
-                        arms.push((
-                            self.expression(condition)?,
-                            self.block(self.need(rest.next())?)?,
-                        ));
-                    }
-                    Kind::If(
-                        arms,
-                        rest.next()
-                            .map(|block| self.block(block))
-                            .transpose()?
-                            .unwrap_or_default(),
-                    )
-                }
-                Rule::for_statement => {
-                    let names = parts(self.need(rest.next())?)
-                        .map(|name| self.name(&name))
-                        .collect();
-                    Kind::For(
-                        names,
-                        self.expression(self.need(rest.next())?)?,
-                        self.block(self.need(rest.next())?)?,
-                    )
-                }
-                Rule::while_statement => Kind::While(
-                    self.expression(self.need(rest.next())?)?,
-                    self.block(self.need(rest.next())?)?,
-                ),
-                Rule::assignment => self.assignment(pair)?,
-                Rule::break_statement => Kind::Break,
-                Rule::continue_statement => Kind::Continue,
-                Rule::again_statement => Kind::Again,
-                Rule::return_statement if rest.peek().is_none() => {
-                    return Err(Diagnostic::at(&span, text!("`return` needs a value")).hint(
-                        text!("only a function returns; in a move, put the rest under an `if`"),
-                    ));
-                }
-                Rule::return_statement => Kind::Return(self.only_expression(pair)?),
-                Rule::require_statement => Kind::Require(self.only_expression(pair)?),
-                Rule::gain_statement => Kind::Gain(self.only_expression(pair)?),
-                _ => Kind::Expr(self.expression(pair)?),
-            };
-        Ok(Statement { kind, span })
-    }
-
-    fn assignment(&mut self, pair: Pair) -> Parsed<StatementKind> {
-        let span = self.span(&pair);
-        let mut rest = parts(pair);
-        let mut places = self.expressions(std::iter::from_fn(|| {
-            rest.next_if(|part| part.as_rule() == Rule::place)
-        }))?;
-        let operator = arithmetic(self.need(rest.next())?.as_str().trim_end_matches('='));
-        let mut values = self.expressions(rest)?;
-        if places.len() != values.len() {
-            let (left, right) = (places.len(), values.len());
-            let message = text!(
-                "there {left|is|are} {left} on the left of this assignment, and {right} on the right",
-                left,
-                right
-            );
-            return Err(Diagnostic::at(&span, message)
-                .hint(text!("give each a value of its own: `a, b = b, a`")));
-        }
-        match operator {
-            None => Ok(StatementKind::Assign(places, values)),
-            Some(operator) if places.len() == 1 => Ok(StatementKind::Update(
-                places.remove(0),
-                operator,
-                values.remove(0),
-            )),
-            Some(_) => Err(Diagnostic::at(
-                &span,
-                text!("only `=` can change several things at once"),
-            )),
-        }
     }
 }
 
@@ -352,14 +262,15 @@ impl Expr {
     }
 }
 
-fn likely_value(ty: &Type) -> String {
+/// The start value to suggest for a type.
+fn likely_value(ty: &Type) -> &'static str {
     match &ty.kind {
-        TypeKind::Named { optional: true, .. } | TypeKind::Grid(..) => "empty".to_owned(),
-        TypeKind::Named { name, .. } if name.text == "bool" => "false".to_owned(),
-        TypeKind::Named { name, .. } if name.text != "int" => "…".to_owned(),
-        TypeKind::Cell(_) => "a1".to_owned(),
-        TypeKind::List(..) | TypeKind::Set(_) => "[]".to_owned(),
+        TypeKind::Named { optional: true, .. } | TypeKind::Grid(..) => "empty",
+        TypeKind::Named { name, .. } if name.text == "bool" => "false",
+        TypeKind::Named { name, .. } if name.text != "int" => "…",
+        TypeKind::Cell(_) => "a1",
+        TypeKind::List(..) | TypeKind::Set(_) => "[]",
         TypeKind::Array(_, item) => likely_value(item),
-        TypeKind::Named { .. } | TypeKind::Range(_) => "1".to_owned(),
+        TypeKind::Named { .. } | TypeKind::Range(_) => "1",
     }
 }

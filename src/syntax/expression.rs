@@ -1,21 +1,42 @@
 //! Builds expressions: precedence, literals and texts with holes.
+//!
+//! The grammar gives operands and operators as one flat stream. Each level of precedence takes its
+//! own operators from it, and leaves its operands to the next: `or`, `and`, `not`, comparisons,
+//! `..`, sums, products, `-` and `**`, and then calls, indices and members.
 
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
 use super::ast::{Arithmetic, Clause, Comparison, Expr, ExprKind, Piece, Template};
-use super::parser::{Builder, Pair, Parsed, Rule, parse_expression, parts};
+use super::builder::{Builder, Parsed};
+use super::grammar::{Pair, Rule, parts};
+use super::parser::parse_expression;
 use crate::base::{Diagnostic, Span, text};
 
 type Stream<'a> = Peekable<IntoIter<Pair<'a>>>;
 
-fn spanning(first: &Span, last: &Span, kind: ExprKind) -> Expr {
-    Expr {
-        span: first.to(last),
-        kind,
+#[derive(Clone, Copy)]
+enum Connective {
+    Or,
+    And,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Chain {
+    Sum,
+    Product,
+}
+
+impl Chain {
+    fn of(operator: Arithmetic) -> Self {
+        match operator {
+            Arithmetic::Add | Arithmetic::Subtract => Chain::Sum,
+            _ => Chain::Product,
+        }
     }
 }
 
+/// The next pair, if it is this one.
 fn take<'a>(stream: &mut Stream<'a>, rule: Rule, text: &str) -> Option<Pair<'a>> {
     stream.next_if(|pair| pair.as_rule() == rule && pair.as_str() == text)
 }
@@ -48,11 +69,13 @@ fn comparison(symbol: &str) -> Option<Comparison> {
 impl Builder<'_> {
     /// Reads an `expression`, an `operation` or a `place`.
     pub fn expression(&mut self, pair: Pair) -> Parsed<Expr> {
-        let (span, rule) = (self.span(&pair), pair.as_rule());
+        let span = self.span(&pair);
+        let rule = pair.as_rule();
         let mut stream = parts(pair).collect::<Vec<_>>().into_iter().peekable();
         if rule != Rule::expression {
-            return self.logic(&mut stream, "or");
+            return self.logic(&mut stream, Connective::Or);
         }
+        // `a if p else b if q else c` comes as `a, p, b, q, c`.
         let mut arms = Vec::new();
         loop {
             let value = self.expression(self.need(stream.next())?)?;
@@ -69,13 +92,16 @@ impl Builder<'_> {
         }
     }
 
-    fn logic(&mut self, stream: &mut Stream, word: &str) -> Parsed<Expr> {
+    fn logic(&mut self, stream: &mut Stream, connective: Connective) -> Parsed<Expr> {
+        let word = match connective {
+            Connective::Or => "or",
+            Connective::And => "and",
+        };
         let mut operands = Vec::new();
         loop {
-            let last = if word == "or" {
-                self.logic(stream, "and")?
-            } else {
-                self.negation(stream)?
+            let last = match connective {
+                Connective::Or => self.logic(stream, Connective::And)?,
+                Connective::And => self.negation(stream)?,
             };
             if take(stream, Rule::infix, word).is_some() {
                 operands.push(last);
@@ -86,10 +112,9 @@ impl Builder<'_> {
             };
             let span = first.span.to(&last.span);
             operands.push(last);
-            let kind = if word == "or" {
-                ExprKind::Or(operands)
-            } else {
-                ExprKind::And(operands)
+            let kind = match connective {
+                Connective::Or => ExprKind::Or(operands),
+                Connective::And => ExprKind::And(operands),
             };
             return Ok(Expr { kind, span });
         }
@@ -125,13 +150,9 @@ impl Builder<'_> {
             )
         };
         if rest.len() > 1 && !rest.iter().all(orders) {
-            return Err(Diagnostic::at(
-                &span,
-                text!("only `<`, `<=`, `>` and `>=` can be chained"),
-            )
-            .hint(text!(
-                "write `a == b and b == c`, or put one comparison in parentheses"
-            )));
+            let message = text!("only `<`, `<=`, `>` and `>=` can be chained");
+            let hint = text!("write `a == b and b == c`, or put one comparison in parentheses");
+            return Err(Diagnostic::at(&span, message).hint(hint));
         }
         Ok(Expr {
             kind: ExprKind::Compare(Box::new(first), rest),
@@ -140,16 +161,15 @@ impl Builder<'_> {
     }
 
     fn range(&mut self, stream: &mut Stream) -> Parsed<Expr> {
-        let low = self.terms(stream, true)?;
+        let low = self.chain(stream, Chain::Sum)?;
         if take(stream, Rule::infix, "..").is_none() {
             return Ok(low);
         }
-        let high = self.terms(stream, true)?;
+        let high = self.chain(stream, Chain::Sum)?;
         if let Some(second) = take(stream, Rule::infix, "..") {
-            return Err(
-                Diagnostic::at(&self.span(&second), text!("a range has only two ends"))
-                    .hint(text!("for a step, write `[n for n in 1..9 if n % 2 == 1]`")),
-            );
+            let message = text!("a range has only two ends");
+            let hint = text!("for a step, write `[n for n in 1..9 if n % 2 == 1]`");
+            return Err(Diagnostic::at(&self.span(&second), message).hint(hint));
         }
         Ok(Expr {
             span: low.span.to(&high.span),
@@ -157,24 +177,15 @@ impl Builder<'_> {
         })
     }
 
-    /// A sum if `adding`, or else a product.
-    fn terms(&mut self, stream: &mut Stream, adding: bool) -> Parsed<Expr> {
-        let mut operand = |stream: &mut Stream| {
-            if adding {
-                self.terms(stream, false)
-            } else {
-                self.signed(stream)
-            }
-        };
-        let belongs = |operator: &Arithmetic| {
-            matches!(operator, Arithmetic::Add | Arithmetic::Subtract) == adding
+    fn chain(&mut self, stream: &mut Stream, chain: Chain) -> Parsed<Expr> {
+        let mut operand = |stream: &mut Stream| match chain {
+            Chain::Sum => self.chain(stream, Chain::Product),
+            Chain::Product => self.signed(stream),
         };
         let first = operand(stream)?;
         let mut rest = Vec::new();
-        while let Some(operator) = stream
-            .peek()
-            .and_then(|pair| arithmetic(pair.as_str()))
-            .filter(belongs)
+        while let Some(operator) = stream.peek().and_then(|pair| arithmetic(pair.as_str()))
+            && Chain::of(operator) == chain
         {
             stream.next();
             rest.push((operator, operand(stream)?));
@@ -193,7 +204,10 @@ impl Builder<'_> {
             let at = self.span(&minus);
             // The least int is written with a number that is itself too large.
             if let Some(least) = take(stream, Rule::number, "9223372036854775808") {
-                return Ok(spanning(&at, &self.span(&least), ExprKind::Int(i64::MIN)));
+                return Ok(Expr {
+                    kind: ExprKind::Int(i64::MIN),
+                    span: at.to(&self.span(&least)),
+                });
             }
             let inner = self.nested(1, &at, |builder| builder.signed(stream))?;
             return Ok(Expr {
@@ -218,50 +232,36 @@ impl Builder<'_> {
         let is_postfix =
             |pair: &Pair| matches!(pair.as_rule(), Rule::call | Rule::index | Rule::member);
         let postfixes: Vec<Pair> = std::iter::from_fn(|| stream.next_if(is_postfix)).collect();
-        self.nested(
-            postfixes.len().saturating_sub(1),
-            &self.span(&first),
-            |builder| {
-                let mut expr = builder.primary(first)?;
-                for pair in postfixes {
-                    let (at, head) = (builder.span(&pair), Box::new(expr));
-                    let span = head.span.to(&at);
-                    let kind = match pair.as_rule() {
-                        Rule::call => ExprKind::Call(head, builder.items(pair)?),
-                        Rule::index => ExprKind::Index(head, builder.items(pair)?),
-                        _ => {
-                            ExprKind::Member(head, builder.name(&builder.need(parts(pair).next())?))
-                        }
-                    };
-                    expr = Expr { kind, span };
-                }
-                Ok(expr)
-            },
-        )
+        // Each postfix after the first makes the tree deeper than its brackets show.
+        let levels = postfixes.len().saturating_sub(1);
+        self.nested(levels, &self.span(&first), |builder| {
+            let mut expr = builder.primary(first)?;
+            for postfix in postfixes {
+                expr = builder.postfix(expr, postfix)?;
+            }
+            Ok(expr)
+        })
+    }
+
+    fn postfix(&mut self, head: Expr, pair: Pair) -> Parsed<Expr> {
+        let span = head.span.to(&self.span(&pair));
+        let head = Box::new(head);
+        let kind = match pair.as_rule() {
+            Rule::call => ExprKind::Call(head, self.items(pair)?),
+            Rule::index => ExprKind::Index(head, self.items(pair)?),
+            _ => ExprKind::Member(head, self.name(&self.need(parts(pair).next())?)),
+        };
+        Ok(Expr { kind, span })
     }
 
     fn primary(&mut self, pair: Pair) -> Parsed<Expr> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
-            Rule::number => {
-                ExprKind::Int(pair.as_str().replace('_', "").parse().map_err(|_| {
-                    Diagnostic::at(&span, text!("this number is too large"))
-                        .hint(text!("an int is at most {most}", most = i64::MAX))
-                })?)
-            }
+            Rule::number => ExprKind::Int(number(pair.as_str(), &span)?),
             Rule::boolean => ExprKind::Bool(pair.as_str() == "true"),
             Rule::string => ExprKind::Text(unquote(pair.as_str())),
             Rule::name => ExprKind::Name(pair.as_str().to_owned()),
-            Rule::letter => match unquote(pair.as_str()).chars().collect::<Vec<_>>()[..] {
-                [letter] => ExprKind::Letter(letter),
-                _ => {
-                    return Err(Diagnostic::at(
-                        &span,
-                        text!("single quotes hold exactly one letter"),
-                    )
-                    .hint(text!("a text goes in double quotes: \"abc\"")));
-                }
-            },
+            Rule::letter => ExprKind::Letter(letter(pair.as_str(), &span)?),
             Rule::list | Rule::parens => return self.bracketed(pair),
             _ => {
                 return Err(Diagnostic::at(&span, text!("`not` needs parentheses here"))
@@ -272,7 +272,8 @@ impl Builder<'_> {
     }
 
     fn bracketed(&mut self, pair: Pair) -> Parsed<Expr> {
-        let (span, is_list) = (self.span(&pair), pair.as_rule() == Rule::list);
+        let span = self.span(&pair);
+        let is_list = pair.as_rule() == Rule::list;
         let has_clauses = parts(pair.clone())
             .nth(1)
             .is_some_and(|part| part.as_rule() == Rule::for_clause);
@@ -288,11 +289,9 @@ impl Builder<'_> {
             (only, None, _) => only.kind,
             (col, Some(row), None) => ExprKind::Pair(Box::new(col), Box::new(row)),
             _ => {
-                return Err(Diagnostic::at(
-                    &span,
-                    text!("parentheses hold one value, or the two numbers of a cell"),
-                )
-                .hint(text!("a list goes in square brackets: [1, 2, 3]")));
+                let message = text!("parentheses hold one value, or the two numbers of a cell");
+                let hint = text!("a list goes in square brackets: [1, 2, 3]");
+                return Err(Diagnostic::at(&span, message).hint(hint));
             }
         };
         Ok(Expr { kind, span })
@@ -316,11 +315,10 @@ impl Builder<'_> {
                 .map(|clause| builder.clause(clause))
                 .collect::<Parsed<Vec<_>>>()
         })?;
-        Ok(vec![spanning(
-            &item.span.clone(),
-            &last,
-            ExprKind::Comprehension(Box::new(item), clauses),
-        )])
+        Ok(vec![Expr {
+            span: item.span.to(&last),
+            kind: ExprKind::Comprehension(Box::new(item), clauses),
+        }])
     }
 
     fn clause(&mut self, pair: Pair) -> Parsed<Clause> {
@@ -334,6 +332,20 @@ impl Builder<'_> {
     }
 }
 
+fn number(digits: &str, span: &Span) -> Parsed<i64> {
+    digits.replace('_', "").parse().map_err(|_| {
+        let hint = text!("an int is at most {most}", most = i64::MAX);
+        Diagnostic::at(span, text!("this number is too large")).hint(hint)
+    })
+}
+
+fn letter(quoted: &str, span: &Span) -> Parsed<char> {
+    unquote(quoted).parse().map_err(|_| {
+        let hint = text!("a text goes in double quotes: \"abc\"");
+        Diagnostic::at(span, text!("single quotes hold exactly one letter")).hint(hint)
+    })
+}
+
 /// The text between the quotes. A backslash keeps a quote or a backslash after it.
 pub(super) fn unquote(quoted: &str) -> String {
     unescape(quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or(""))
@@ -341,48 +353,42 @@ pub(super) fn unquote(quoted: &str) -> String {
 
 fn unescape(text: &str) -> String {
     let mut chars = text.chars().peekable();
-    let next = || match chars.next()? {
-        '\\' => Some(
-            chars
-                .next_if(|c| matches!(c, '\\' | '"' | '\''))
-                .unwrap_or('\\'),
-        ),
-        c => Some(c),
-    };
-    std::iter::from_fn(next).collect()
+    let mut plain = String::new();
+    while let Some(c) = chars.next() {
+        if c == '\\'
+            && let Some(kept) = chars.next_if(|next| matches!(next, '\\' | '"' | '\''))
+        {
+            plain.push(kept);
+        } else {
+            plain.push(c);
+        }
+    }
+    plain
 }
 
 /// Reads a quoted text with `{holes}`. Doubled braces stand for themselves.
 pub(super) fn template(quoted: &Span) -> Parsed<Template> {
     let source = &quoted.source;
-    let (mut at, end) = (quoted.start() + 1, quoted.end() - 1);
+    let mut at = quoted.start() + 1;
+    let end = quoted.end() - 1;
     let mut pieces = Vec::new();
     while let Some(found) = source.text[at..end].find(['{', '}']) {
         let brace = at + found;
         let rest = &source.text[brace..end];
         pieces.push(Piece::Text(unescape(&source.text[at..brace])));
-        if rest.starts_with('}') || rest.starts_with("{{") {
+        let is_doubled = rest.starts_with("{{") || rest.starts_with("}}");
+        if is_doubled || rest.starts_with('}') {
             pieces.push(Piece::Text(rest[..1].to_owned()));
-            at = brace
-                + if rest.starts_with("{{") || rest.starts_with("}}") {
-                    2
-                } else {
-                    1
-                };
+            at = brace + if is_doubled { 2 } else { 1 };
             continue;
         }
-        let length = rest.find('}').ok_or_else(|| {
-            Diagnostic::at(
-                &source.span(brace..brace + 1),
-                text!("this `{bracket}` is never closed", bracket = "{"),
-            )
-            .hint(text!(
-                "close the hole with `}`, or write `{{` for the brace itself"
-            ))
-        })?;
-        pieces.push(Piece::Hole(parse_expression(
-            &source.span(brace + 1..brace + length),
-        )?));
+        let Some(length) = rest.find('}') else {
+            let message = text!("this `{bracket}` is never closed", bracket = "{");
+            let hint = text!("close the hole with `}`, or write `{{` for the brace itself");
+            return Err(Diagnostic::at(&source.span(brace..brace + 1), message).hint(hint));
+        };
+        let hole = source.span(brace + 1..brace + length);
+        pieces.push(Piece::Hole(parse_expression(&hole)?));
         at = brace + length + 1;
     }
     pieces.push(Piece::Text(unescape(&source.text[at..end])));

@@ -23,25 +23,24 @@ pub enum Extent {
     Everything,
 }
 
-/// The first chunk in `within`, or `None` if there are only comments and blank lines.
-pub fn first_chunk(within: &Span, extent: Extent) -> Option<Result<Chunk, Diagnostic>> {
+/// `within` from its first code on, or `None` if there are only comments and blank lines.
+pub fn skip_blanks(within: &Span) -> Option<Span> {
     let is_blank =
         |token: &Token| matches!(token.kind, Kind::Comment | Kind::Newline) || token.text == ";";
     let first = tokens(&within.source.text, within.range()).find(|token| !is_blank(token))?;
-    Some(read_chunk(
-        &within.source.span(first.start..within.end()),
-        extent,
-    ))
+    Some(within.source.span(first.start..within.end()))
 }
 
-fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
+/// The chunk that `within` starts with. Fails if its brackets don't match.
+pub fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
     let source = &within.source;
     let mut rest = tokens(&source.text, within.range())
         .filter(|token| token.kind != Kind::Comment)
         .peekable();
     let mut open: Vec<Token> = Vec::new();
     let mut previous: Option<Token> = None;
-    let (mut text, mut misspelling) = (String::new(), None);
+    let mut text = String::new();
+    let mut misspelling = None;
     while let Some(token) = rest.next() {
         let at = || source.span(token.range());
         misspelling = mistakes::in_token(within, token, previous);
@@ -55,10 +54,8 @@ fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
                 Some(opener) if closer(opener) == token.text => {}
                 Some(opener) => return Err(never_closed(within, opener)),
                 None => {
-                    return Err(Diagnostic::at(
-                        &at(),
-                        text!("this `{bracket}` closes nothing", bracket = token.text),
-                    ));
+                    let message = text!("this `{bracket}` closes nothing", bracket = token.text);
+                    return Err(Diagnostic::at(&at(), message));
                 }
             },
             Kind::Newline => {
@@ -72,26 +69,30 @@ fn read_chunk(within: &Span, extent: Extent) -> Result<Chunk, Diagnostic> {
         if extent == Extent::Declaration && open.is_empty() && matches!(token.text, "\n" | ";") {
             break;
         }
-        text.extend(std::iter::repeat_n(
-            ' ',
-            token.start - within.start() - text.len(),
-        ));
+        // Each token keeps its offset, so the grammar's places are the source's.
+        let gap = token.start - within.start() - text.len();
+        text.extend(std::iter::repeat_n(' ', gap));
         text.push_str(token.text);
         previous = Some(token);
     }
-    match open.pop().filter(|_| misspelling.is_none()) {
-        Some(opener) => Err(never_closed(within, opener)),
-        None => Ok(Chunk {
-            span: source.span(within.start()..within.start() + text.len()),
-            text,
-            misspelling,
-        }),
+    // A chunk that was cut short may close its brackets later.
+    if misspelling.is_none()
+        && let Some(opener) = open.pop()
+    {
+        return Err(never_closed(within, opener));
     }
+    Ok(Chunk {
+        span: source.span(within.start()..within.start() + text.len()),
+        text,
+        misspelling,
+    })
 }
 
 /// Types nest without brackets, so they are counted before the grammar recurses into them.
 pub fn check_type_nesting(chunk: &Span) -> Result<(), Diagnostic> {
-    let (mut depth, mut levels) = (0usize, vec![0]);
+    let mut depth = 0usize;
+    // For each depth of brackets, how many `of`s the type that is being read has so far.
+    let mut levels = vec![0];
     for token in tokens(&chunk.source.text, chunk.range()) {
         match token.kind {
             Kind::Open => depth += 1,
@@ -113,11 +114,13 @@ pub fn check_type_nesting(chunk: &Span) -> Result<(), Diagnostic> {
 
 /// Whether the line break between two tokens ends nothing.
 pub fn goes_on(innermost: Option<&Token>, previous: Option<Token>, next: Option<&Token>) -> bool {
-    innermost.is_some_and(|opener| opener.text != "{")
-        || previous.is_some_and(|last| {
-            last.is_binary_operator() || last.is_assignment() || matches!(last.text, "," | ":")
-        })
-        || next.is_some_and(|next| matches!(next.text, "and" | "or" | "when" | "as" | "else" | "{"))
+    let is_in_brackets = innermost.is_some_and(|opener| opener.text != "{");
+    let wants_more = previous.is_some_and(|last| {
+        last.is_binary_operator() || last.is_assignment() || matches!(last.text, "," | ":")
+    });
+    let is_continued =
+        next.is_some_and(|next| matches!(next.text, "and" | "or" | "when" | "as" | "else" | "{"));
+    is_in_brackets || wants_more || is_continued
 }
 
 fn closer(opener: Token) -> &'static str {
@@ -129,21 +132,20 @@ fn closer(opener: Token) -> &'static str {
 }
 
 fn never_closed(within: &Span, opener: Token) -> Diagnostic {
-    Diagnostic::at(
-        &within.source.span(opener.range()),
-        text!("this `{bracket}` is never closed", bracket = opener.text),
-    )
-    .hint(text!(
+    let message = text!("this `{bracket}` is never closed", bracket = opener.text);
+    let hint = text!(
         "add `{bracket}` where it should end",
         bracket = closer(opener)
-    ))
+    );
+    Diagnostic::at(&within.source.span(opener.range()), message).hint(hint)
 }
 
 /// The part of `within` to skip after a broken declaration at its start: up to the next line
 /// that looks like the start of one.
 pub fn broken_part(within: &Span) -> Range<usize> {
     let mut all = tokens(&within.source.text, within.range()).peekable();
-    let (mut at_line_start, mut begun) = (false, false);
+    let mut at_line_start = false;
+    let mut begun = false;
     while let Some(token) = all.next() {
         let opens =
             |next: &Token| matches!(next.kind, Kind::Name | Kind::Quoted) || next.text == "{";

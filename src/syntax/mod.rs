@@ -1,15 +1,18 @@
 //! Text to a syntax tree. Knows nothing of types.
 
 pub mod ast;
+mod builder;
 mod declaration;
 mod expression;
 mod format;
+mod grammar;
 pub mod keywords;
 mod lines;
 mod mistakes;
 mod parser;
 mod respell;
 mod setting;
+mod statement;
 pub mod token;
 
 pub use format::format;
@@ -26,12 +29,9 @@ pub const NESTING_LIMIT: usize = 200;
 pub const MOST_ERRORS: usize = 20;
 
 pub fn too_deep(span: &Span) -> Diagnostic {
-    Diagnostic::at(
-        span,
-        text!(
-            "this is nested more than {limit} deep, which is the limit",
-            limit = NESTING_LIMIT
-        ),
-    )
-    .hint(text!("give some of its parts names of their own"))
+    let message = text!(
+        "this is nested more than {limit} deep, which is the limit",
+        limit = NESTING_LIMIT
+    );
+    Diagnostic::at(span, message).hint(text!("give some of its parts names of their own"))
 }

@@ -4,26 +4,18 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use pest::Parser;
-use pest::error::{ErrorVariant, InputLocation};
+use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::ast::{Declaration, Expr, File, Name};
-use super::lines::{Chunk, Extent, broken_part, check_type_nesting, first_chunk, is_unfinished};
+use super::ast::{Declaration, Expr, File};
+use super::builder::{Builder, Parsed};
+use super::grammar::{Grammar, Pair, Rule};
+use super::lines::{
+    Chunk, Extent, broken_part, check_type_nesting, is_unfinished, read_chunk, skip_blanks,
+};
+use super::mistakes::{self, Refusal};
 use super::token::{Kind, tokens};
-use super::{MOST_ERRORS, mistakes, too_deep};
+use super::{MOST_ERRORS, too_deep};
 use crate::base::{Diagnostic, Source, Span, text};
-
-#[derive(pest_derive::Parser)]
-#[grammar = "grammar/game.pest"]
-struct Grammar;
-
-pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
-pub type Parsed<T> = Result<T, Diagnostic>;
-
-/// Builds the syntax tree of one chunk from pest's pairs.
-pub struct Builder<'a> {
-    chunk: &'a Chunk,
-    depth: usize,
-}
 
 /// The declarations that could be read, and an error for each that couldn't.
 pub fn parse_file(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
@@ -34,21 +26,16 @@ pub fn parse_file(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
     };
     let mut errors = Vec::new();
     let mut rest = source.whole();
-    while let Some(chunk) = first_chunk(&rest, Extent::Declaration) {
-        let read_to = chunk
-            .as_ref()
-            .ok()
-            .filter(|chunk| chunk.misspelling.is_none())
-            .map(|chunk| chunk.span.end());
-        let end = match chunk.and_then(declaration) {
-            Ok(declaration) => {
+    while let Some(start) = skip_blanks(&rest) {
+        let end = match read_declaration(&start) {
+            Ok((declaration, end)) => {
                 file.declarations.push(declaration);
-                read_to.unwrap_or(rest.end())
+                end
             }
-            Err(error) => {
-                let broken = recover(error, &rest, read_to, &mut errors);
+            Err(broken) => {
+                let skipped = recover(broken, &rest, &mut errors);
                 let end = if errors.len() < MOST_ERRORS {
-                    broken.end()
+                    skipped.end()
                 } else {
                     rest.end()
                 };
@@ -59,59 +46,74 @@ pub fn parse_file(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
                 end
             }
         };
+        debug_assert!(end > rest.start(), "each round reads something");
         rest = source.span(end..rest.end());
     }
     (file, errors)
 }
 
-fn declaration(chunk: Chunk) -> Parsed<Declaration> {
-    build(&chunk, Rule::whole_declaration, |builder, pair| {
+/// A declaration that couldn't be read.
+struct Broken {
+    error: Diagnostic,
+    /// Where it ends, if its brackets match and no token is misspelt.
+    end: Option<usize>,
+}
+
+/// The declaration that `within` starts with, and where its text ends.
+fn read_declaration(within: &Span) -> Result<(Declaration, usize), Broken> {
+    let chunk =
+        read_chunk(within, Extent::Declaration).map_err(|error| Broken { error, end: None })?;
+    let end = chunk.span.end();
+    let built = build(&chunk, Rule::whole_declaration, |builder, pair| {
         builder.declaration(pair)
-    })
+    });
+    match built {
+        Ok(declaration) => Ok((declaration, end)),
+        Err(error) => Err(Broken {
+            error,
+            end: chunk.misspelling.is_none().then_some(end),
+        }),
+    }
 }
 
 /// Tells the errors of the broken declaration at the start of `rest`, and gives the part to skip.
-/// `read_to` is where the declaration ends, if its brackets match.
-fn recover(
-    error: Diagnostic,
-    rest: &Span,
-    read_to: Option<usize>,
-    errors: &mut Vec<Diagnostic>,
-) -> Span {
-    let start = |error: &Diagnostic| error.span.as_ref().map_or(0, Span::start);
+fn recover(broken: Broken, rest: &Span, errors: &mut Vec<Diagnostic>) -> Span {
+    let start_of = |error: &Diagnostic| error.span.as_ref().map_or(0, Span::start);
+    let mut error = broken.error;
     let mut part = rest.source.span(broken_part(rest));
-    let error = match read_to {
-        _ if start(&error) < part.end() => error,
-        // What looks like the next declaration is inside this one's block.
-        Some(end) if is_unfinished(part.text()) => {
+    if start_of(&error) >= part.end() {
+        if let Some(end) = broken.end
+            && is_unfinished(part.text())
+        {
+            // What looks like the next declaration is inside this one's block.
             part = rest.source.span(rest.start()..end);
-            error
+        } else if let Some(start) = skip_blanks(&part)
+            && let Err(alone) = read_declaration(&start)
+        {
+            // It ran on into the next declaration, which is not to blame.
+            error = alone.error;
         }
-        // It ran on into the next declaration, which is not to blame.
-        _ => first_chunk(&part, Extent::Declaration)
-            .and_then(|chunk| chunk.and_then(declaration).err())
-            .unwrap_or(error),
-    };
+    }
+    let offset = start_of(&error);
+    errors.push(error);
     // Outside a block, the lines that follow may be prose.
     let has_block = tokens(&rest.source.text, part.range()).any(|token| token.text == "{");
-    let later = mistakes::on_later_lines(&part, start(&error)).take(if has_block {
-        MOST_ERRORS
-    } else {
-        0
-    });
-    errors.extend([error].into_iter().chain(later));
+    if has_block {
+        errors.extend(mistakes::on_later_lines(&part, offset).take(MOST_ERRORS));
+    }
     part
 }
 
 /// Each rule of the grammar that a sound declaration matches, with the offset where it starts.
 pub(super) fn rule_starts(declaration: &Span) -> Vec<(Rule, usize)> {
-    let Some(Ok(chunk)) = first_chunk(declaration, Extent::Declaration) else {
+    let Ok(chunk) = read_chunk(declaration, Extent::Declaration) else {
         return Vec::new();
     };
-    let pairs = Grammar::parse(Rule::whole_declaration, &chunk.text)
-        .into_iter()
-        .flat_map(|pairs| pairs.flatten());
+    let Ok(pairs) = Grammar::parse(Rule::whole_declaration, &chunk.text) else {
+        return Vec::new();
+    };
     pairs
+        .flatten()
         .map(|pair| (pair.as_rule(), chunk.span.start() + pair.as_span().start()))
         .collect()
 }
@@ -121,8 +123,10 @@ pub fn parse_expression(span: &Span) -> Parsed<Expr> {
 }
 
 pub(super) fn parse_part(span: &Span, rule: Rule) -> Parsed<Expr> {
-    let chunk = first_chunk(span, Extent::Everything)
-        .ok_or_else(|| Diagnostic::at(span, text!("a value is missing here")))??;
+    let Some(start) = skip_blanks(span) else {
+        return Err(Diagnostic::at(span, text!("a value is missing here")));
+    };
+    let chunk = read_chunk(&start, Extent::Everything)?;
     build(&chunk, rule, |builder, pair| builder.expression(pair))
 }
 
@@ -132,93 +136,37 @@ fn build<T>(
     finish: impl FnOnce(&mut Builder, Pair) -> Parsed<T>,
 ) -> Parsed<T> {
     check_type_nesting(&chunk.span)?;
-    let parsed = Grammar::parse(rule, &chunk.text).map_err(|error| {
-        let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-        match (error.variant, &chunk.misspelling) {
-            // The leftmost mistake is told.
-            (_, Some(misspelling))
-                if at >= chunk.text.len()
-                    || misspelling
-                        .span
-                        .as_ref()
-                        .is_some_and(|span| chunk.span.start() + at >= span.start()) =>
-            {
-                misspelling.clone()
-            }
-            (ErrorVariant::ParsingError { positives, .. }, _) => mistakes::explain(
-                &chunk.span,
-                chunk.span.start() + at,
-                &positives,
-                rule == Rule::whole_declaration,
-            ),
-            (ErrorVariant::CustomError { .. }, _) => too_deep(&chunk.span),
-        }
-    });
-    let mut pairs = parsed.and_then(|pairs| chunk.misspelling.clone().map_or(Ok(pairs), Err))?;
-    let mut builder = Builder { chunk, depth: 0 };
+    let mut pairs =
+        Grammar::parse(rule, &chunk.text).map_err(|error| explain(chunk, rule, error))?;
+    if let Some(misspelling) = &chunk.misspelling {
+        return Err(misspelling.clone());
+    }
+    let mut builder = Builder::new(&chunk.span);
     let pair = builder.need(pairs.next())?;
     finish(&mut builder, pair)
 }
 
-impl Builder<'_> {
-    pub fn span(&self, pair: &Pair) -> Span {
-        let start = self.chunk.span.start() + pair.as_span().start();
-        self.chunk
+/// Tells the leftmost mistake of a chunk that the grammar refused.
+fn explain(chunk: &Chunk, rule: Rule, error: Error<Rule>) -> Diagnostic {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    let offset = chunk.span.start() + at;
+    if let Some(misspelling) = &chunk.misspelling {
+        let is_reached = misspelling
             .span
-            .source
-            .span(start..start + pair.as_str().trim_end().len())
-    }
-
-    pub fn name(&self, pair: &Pair) -> Name {
-        Name {
-            text: pair.as_str().to_owned(),
-            span: self.span(pair),
+            .as_ref()
+            .is_some_and(|span| offset >= span.start());
+        if is_reached || at >= chunk.text.len() {
+            return misspelling.clone();
         }
     }
-
-    /// A part that the grammar guarantees.
-    pub fn need<T>(&self, part: Option<T>) -> Parsed<T> {
-        part.ok_or_else(|| Diagnostic::at(&self.chunk.span, text!("a value is missing here")))
+    match error.variant {
+        ErrorVariant::ParsingError { positives, .. } => mistakes::explain(Refusal {
+            chunk: &chunk.span,
+            rule,
+            offset,
+            expected: &positives,
+            parse_expression,
+        }),
+        ErrorVariant::CustomError { .. } => too_deep(&chunk.span),
     }
-
-    /// Runs `inner` as `levels` more levels of nesting that no bracket shows.
-    pub fn nested<T>(
-        &mut self,
-        levels: usize,
-        span: &Span,
-        inner: impl FnOnce(&mut Self) -> Parsed<T>,
-    ) -> Parsed<T> {
-        if self.depth + levels > super::NESTING_LIMIT {
-            return Err(too_deep(span));
-        }
-        self.depth += levels;
-        let result = inner(self);
-        self.depth -= levels;
-        result
-    }
-}
-
-/// The pairs inside `pair`, without the punctuation.
-pub fn parts(pair: Pair<'_>) -> std::iter::Peekable<impl Iterator<Item = Pair<'_>>> {
-    use Rule::*;
-    let matters = |part: &Pair| {
-        !matches!(
-            part.as_rule(),
-            in_word
-                | if_word
-                | else_word
-                | when_word
-                | as_word
-                | of_word
-                | comma
-                | colon
-                | open_paren
-                | close_paren
-                | open_bracket
-                | close_bracket
-                | open_brace
-                | close_brace
-        )
-    };
-    pair.into_inner().filter(matters).peekable()
 }

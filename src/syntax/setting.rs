@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::ast::{Expr, ExprKind, Name, Setting};
-use super::parser::{Parsed, Rule, parse_expression, parse_part};
+use super::builder::Parsed;
+use super::grammar::Rule;
+use super::parser::{parse_expression, parse_part};
 use super::token::is_name_char;
 use crate::base::{Diagnostic, Span, text};
 
@@ -14,10 +16,9 @@ pub fn is_setting(text: &str) -> bool {
 
 fn equals_sign(text: &str) -> Option<usize> {
     let start = text.trim_start();
-    start
-        .chars()
-        .next()
-        .filter(|&first| first.is_alphabetic() || first == '_')?;
+    if !start.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+        return None;
+    }
     let mut rest = start.trim_start_matches(is_name_char);
     while rest.starts_with('[') {
         let mut depth = 0;
@@ -43,37 +44,43 @@ pub fn parse_settings(line: &Span) -> Parsed<Vec<Setting>> {
         .collect()
 }
 
+/// Where each setting of a line lies, without the commas and spaces around it or a comment.
 fn split(line: &str) -> Vec<Range<usize>> {
     let mut cuts = vec![0];
     let mut end = line.len();
-    let (mut depth, mut quote, mut previous) = (0, None, ' ');
-    let mut last_mark = ' ';
+    let mut depth = 0;
+    let mut quote = None;
+    let mut previous = ' ';
+    let mut last_visible = ' ';
     for (at, c) in line.char_indices() {
+        let follows_gap = previous.is_whitespace() || previous == ',';
         match (quote, c) {
-            (Some(open), _) => quote = (c != open || previous == '\\').then_some(open),
+            (Some(open), _) if c == open && previous != '\\' => quote = None,
+            (Some(_), _) => {}
             (_, '"' | '\'') => quote = Some(c),
             (_, '(' | '[') => depth += 1,
             (_, ')' | ']') => depth -= 1,
-            (_, '#') if depth == 0 && previous.is_whitespace() && last_mark != '=' => {
+            // Straight after a `=`, a `#` starts a picture.
+            (_, '#') if depth == 0 && previous.is_whitespace() && last_visible != '=' => {
                 end = at;
                 break;
             }
-            _ if depth == 0
-                && (previous.is_whitespace() || previous == ',')
-                && is_name_char(c)
-                && is_setting(&line[at..]) =>
-            {
+            _ if depth == 0 && follows_gap && is_name_char(c) && is_setting(&line[at..]) => {
                 cuts.push(at);
             }
             _ => {}
         }
+        // What a backslash escapes counts as an ordinary character.
         previous = if previous == '\\' { '_' } else { c };
-        last_mark = if c.is_whitespace() { last_mark } else { c };
+        if !c.is_whitespace() {
+            last_visible = c;
+        }
     }
     cuts.push(end);
     let trimmed = cuts.windows(2).map(|cut| {
         let text = line[cut[0]..cut[1]].trim_end_matches(|c: char| c == ',' || c.is_whitespace());
-        cut[0] + text.len() - text.trim_start().len()..cut[0] + text.len()
+        let end = cut[0] + text.len();
+        end - text.trim_start().len()..end
     });
     trimmed.filter(|range| !range.is_empty()).collect()
 }
@@ -83,30 +90,42 @@ fn read_setting(span: &Span) -> Parsed<Setting> {
         Diagnostic::at(span, text!("this is no setting"))
             .hint(text!("a setting is `name=value`, such as `stones=5`"))
     })?;
-    let target = parse_part(
-        &span.source.span(span.start()..span.start() + equals),
-        Rule::whole_target,
-    )?;
-    let written = span.text()[equals + 1..].trim_start();
-    // The Windows command prompt leaves single quotes on.
+    let sign = span.start() + equals;
+    let target = parse_part(&span.source.span(span.start()..sign), Rule::whole_target)?;
+    let value = read_value(&unwrapped(&span.source.span(sign + 1..span.end())))?;
+    Ok(Setting {
+        from_outside: true,
+        ..setting(target, value)?
+    })
+}
+
+/// A value without the spaces before it, and without the single quotes that the Windows command
+/// prompt leaves on. Those around a letter, escaped or not, stay.
+fn unwrapped(value: &Span) -> Span {
+    let written = value.text().trim_start();
     let inside = written
         .strip_prefix('\'')
         .and_then(|text| text.strip_suffix('\''));
-    let margin =
-        usize::from(inside.is_some_and(|text| text.chars().count() > 2 && !text.contains('\'')));
-    let at = span
-        .source
-        .span(span.end() - written.len() + margin..span.end() - margin);
-    let picture = || Expr {
-        kind: ExprKind::Text(at.text().to_owned()),
-        span: at.clone(),
-    };
-    let value = match parse_expression(&at) {
-        Ok(value) if value.span.end() == at.end() => value,
-        _ if could_be_picture(at.text()) && !is_mistyped_range(at.text()) => picture(),
-        other => other?,
-    };
-    setting(target, value, true)
+    let is_wrapped = inside.is_some_and(|text| text.chars().count() > 2 && !text.contains('\''));
+    let margin = usize::from(is_wrapped);
+    let start = value.end() - written.len();
+    value.source.span(start + margin..value.end() - margin)
+}
+
+/// An expression, or else a picture whose quotes a shell has taken off.
+fn read_value(span: &Span) -> Parsed<Expr> {
+    let parsed = parse_expression(span);
+    // The parser takes a picture's `#` for a comment, and stops there.
+    let is_whole = parsed
+        .as_ref()
+        .is_ok_and(|value| value.span.end() == span.end());
+    if !is_whole && could_be_picture(span.text()) && !is_mistyped_range(span.text()) {
+        return Ok(Expr {
+            kind: ExprKind::Text(span.text().to_owned()),
+            span: span.clone(),
+        });
+    }
+    parsed
 }
 
 /// `1юю53`, from the Russian keyboard layout.
@@ -121,7 +140,8 @@ pub fn could_be_picture(text: &str) -> bool {
             .all(|c| is_name_char(c) || matches!(c, '.' | '#' | '/'))
 }
 
-pub(super) fn setting(target: Expr, value: Expr, from_outside: bool) -> Parsed<Setting> {
+/// `target=value`, as a file would have it.
+pub(super) fn setting(target: Expr, value: Expr) -> Parsed<Setting> {
     let mut indices = Vec::new();
     let mut place = target;
     loop {
@@ -134,7 +154,7 @@ pub(super) fn setting(target: Expr, value: Expr, from_outside: bool) -> Parsed<S
                     },
                     indices,
                     value,
-                    from_outside,
+                    from_outside: false,
                 });
             }
             ExprKind::Index(base, inner) => {
@@ -142,10 +162,8 @@ pub(super) fn setting(target: Expr, value: Expr, from_outside: bool) -> Parsed<S
                 place = *base;
             }
             _ => {
-                return Err(Diagnostic::at(
-                    &place.span,
-                    text!("only a name or one of its items can be set"),
-                ));
+                let message = text!("only a name or one of its items can be set");
+                return Err(Diagnostic::at(&place.span, message));
             }
         }
     }

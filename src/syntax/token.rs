@@ -30,6 +30,8 @@ pub const RESERVED: [&str; 13] = [
     "and", "or", "not", "in", "if", "else", "for", "while", "let", "when", "as", "true", "false",
 ];
 
+/// Each comes before any that it starts with. The last five are other languages', kept whole so
+/// that a hint can name them.
 const LONG_SYMBOLS: [&str; 17] = [
     "//=", "==", "!=", "<=", ">=", "..", "**", "//", "+=", "-=", "*=", "%=", "&&", "||", "/=",
     "->", ":=",
@@ -45,24 +47,9 @@ impl Token<'_> {
     }
 
     pub fn is_binary_operator(&self) -> bool {
-        matches!(
-            self.text,
-            "+" | "-"
-                | "*"
-                | "//"
-                | "%"
-                | "**"
-                | ".."
-                | "=="
-                | "!="
-                | "<"
-                | "<="
-                | ">"
-                | ">="
-                | "and"
-                | "or"
-                | "in"
-        )
+        matches!(self.text, "+" | "-" | "*" | "//" | "%" | "**" | "..")
+            || matches!(self.text, "==" | "!=" | "<" | "<=" | ">" | ">=")
+            || matches!(self.text, "and" | "or" | "in")
     }
 
     pub fn is_assignment(&self) -> bool {
@@ -90,6 +77,7 @@ pub fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>
     })
 }
 
+/// The kind and the length of the token that the text starts with.
 fn measure(text: &str) -> Option<(Kind, usize)> {
     let first = text.chars().next()?;
     let until = |stop: &dyn Fn(char) -> bool| text.find(stop).unwrap_or(text.len());
@@ -105,10 +93,8 @@ fn measure(text: &str) -> Option<(Kind, usize)> {
             let long = LONG_SYMBOLS
                 .iter()
                 .find(|symbol| text.starts_with(**symbol));
-            (
-                Kind::Symbol,
-                long.map_or(first.len_utf8(), |symbol| symbol.len()),
-            )
+            let length = long.map_or(first.len_utf8(), |symbol| symbol.len());
+            (Kind::Symbol, length)
         }
     })
 }

@@ -7,23 +7,46 @@ mod stray;
 
 pub use spelling::{in_token, on_later_lines};
 
+use super::ast::Expr;
+use super::grammar::Rule;
 use super::keywords::find_declaration;
-use super::parser::Rule;
 use super::token::{Kind, Token, tokens};
 use crate::base::{Diagnostic, Span, Text, text};
 
-/// The place where the grammar gave up.
+/// No habit shows further ahead than this many tokens.
+const LOOKAHEAD: usize = 3;
+
+/// Where the grammar gave up, and on what.
+pub struct Refusal<'a> {
+    pub chunk: &'a Span,
+    /// What the whole chunk was to be.
+    pub rule: Rule,
+    pub offset: usize,
+    /// What could have come at the offset.
+    pub expected: &'a [Rule],
+    /// For a hint that names the type of a value.
+    pub parse_expression: fn(&Span) -> Result<Expr, Diagnostic>,
+}
+
+/// The tokens around the place where the grammar gave up.
 struct Scene<'a> {
     chunk: &'a Span,
     /// The tokens of the line before the place, and those from it on.
     before: Vec<Token<'a>>,
     after: Vec<Token<'a>>,
+    /// The declaration's first word. Empty in an expression.
     first: &'a str,
     expected: &'a [Rule],
 }
 
-/// Says what is wrong at `offset`, where the grammar expected one of `expected`.
-pub fn explain(chunk: &Span, offset: usize, expected: &[Rule], is_declaration: bool) -> Diagnostic {
+/// Says what is wrong.
+pub fn explain(refusal: Refusal) -> Diagnostic {
+    let Refusal {
+        chunk,
+        offset,
+        expected,
+        ..
+    } = refusal;
     let all =
         || tokens(&chunk.source.text, chunk.range()).filter(|token| token.kind != Kind::Comment);
     let mut before: Vec<Token> = all().take_while(|token| token.end() <= offset).collect();
@@ -35,26 +58,37 @@ pub fn explain(chunk: &Span, offset: usize, expected: &[Rule], is_declaration: b
     before.drain(..line_start);
     let after = all()
         .skip_while(|token| token.end() <= offset)
-        .take(3)
+        .take(LOOKAHEAD)
         .collect();
-    let first = all()
-        .next()
-        .filter(|_| is_declaration)
-        .map_or("", |token| token.text);
+    let keyword = match refusal.rule {
+        Rule::whole_declaration => all().next(),
+        _ => None,
+    };
     let scene = Scene {
         chunk,
         before,
         after,
-        first,
+        first: keyword.map_or("", |token| token.text),
         expected,
     };
-    let unknown_start = is_declaration && find_declaration(first).is_none();
-    let habit = if unknown_start {
-        all().next().map(|token| scene.stray_line(token))
-    } else {
-        scene.declaration_habit().or_else(|| scene.habit())
-    };
-    habit.unwrap_or_else(|| scene.expectation())
+    if let Some(word) = keyword
+        && find_declaration(word.text).is_none()
+    {
+        return scene.stray_line(word, refusal.parse_expression);
+    }
+    scene
+        .declaration_habit()
+        .or_else(|| scene.habit())
+        .unwrap_or_else(|| scene.expectation())
+}
+
+/// The hint that gives the right spelling.
+fn write(line: &str) -> Text {
+    text!("write `{line}`", line)
+}
+
+fn written_differently(found: &str) -> Text {
+    text!("`{found}` is written differently here", found)
 }
 
 impl Scene<'_> {
@@ -66,41 +100,38 @@ impl Scene<'_> {
         self.expected.contains(&rule)
     }
 
+    fn expects_any(&self, rules: &[Rule]) -> bool {
+        rules.iter().any(|&rule| self.expects(rule))
+    }
+
     fn expects_value(&self) -> bool {
-        [
+        self.expects_any(&[
             Rule::expression,
             Rule::operation,
             Rule::prefix,
             Rule::number,
-        ]
-        .into_iter()
-        .any(|rule| self.expects(rule))
+        ])
     }
 
     fn expects_name(&self) -> bool {
-        !self.expects_value()
-            && [
-                Rule::name,
-                Rule::binding,
-                Rule::move_param,
-                Rule::loop_names,
-            ]
-            .into_iter()
-            .any(|rule| self.expects(rule))
+        let names = [
+            Rule::name,
+            Rule::binding,
+            Rule::move_param,
+            Rule::loop_names,
+        ];
+        !self.expects_value() && self.expects_any(&names)
     }
 
     /// A token that another language, or a slip, puts for `right`.
     fn written(&self, token: &Token, right: &str) -> Diagnostic {
-        self.at(
-            token,
-            text!("`{found}` is written differently here", found = token.text),
-            text!("write `{line}`", line = right),
-        )
+        self.at(token, written_differently(token.text), write(right))
     }
 
     /// The rest of the line after a token, without its comment, short enough to quote.
     fn rest_of_line(&self, token: &Token) -> String {
-        let (source, start) = (&self.chunk.source, token.end());
+        let source = &self.chunk.source;
+        let start = token.end();
         let rest = tokens(&source.text, start..source.line_around(start).end);
         let end = rest
             .take_while(|next| next.kind != Kind::Comment && next.text != ";")

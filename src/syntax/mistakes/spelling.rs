@@ -1,5 +1,6 @@
 //! Mistakes that show in one token, whatever the grammar expects.
 
+use super::{write, written_differently};
 use crate::base::{Diagnostic, Span, Text, in_latin_layout, text, wrong_layout};
 use crate::syntax::token::{Kind, Token, tokens};
 
@@ -29,43 +30,41 @@ fn respelling(symbol: &str) -> Option<&'static str> {
 /// A mistake that shows in one token, whatever is around it.
 pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<Diagnostic> {
     let source = &within.source;
-    let here =
-        |message, hint| Some(Diagnostic::at(&source.span(token.range()), message).hint(hint));
-    let (found, after) = (token.text, &source.text[token.end()..within.end()]);
+    let at = |range, message, hint| Some(Diagnostic::at(&source.span(range), message).hint(hint));
+    let here = |message, hint| at(token.range(), message, hint);
+    let found = token.text;
+    let after = &source.text[token.end()..within.end()];
     let touching = previous.filter(|previous| previous.end() == token.start);
     let ends_here = || {
-        after
-            .trim_start_matches([' ', '\t'])
-            .chars()
-            .next()
-            .is_none_or(|next| "\n;})#".contains(next))
+        let next = after.trim_start_matches([' ', '\t']).chars().next();
+        next.is_none_or(|next| "\n;})#".contains(next))
     };
-    let whole = |length: usize| source.span(token.start..token.start + length);
+    // Where a character comes three times, the token holds only one or two of them.
+    let triple = token.start..token.start + 3;
     match (token.kind, found) {
-        (Kind::Symbol, "`") if after.starts_with("``") => Some(
-            Diagnostic::at(&whole(3), text!("this line is no part of the game"))
-                .hint(text!("delete it")),
+        (Kind::Symbol, "`") if after.starts_with("``") => at(
+            triple,
+            text!("this line is no part of the game"),
+            text!("delete it"),
         ),
-        (Kind::Quoted, "\"\"" | "''") if after.starts_with(&found[..1]) => Some(
-            Diagnostic::at(&whole(3), text!("this is not how a comment starts"))
-                .hint(text!("a comment starts with `#`")),
+        (Kind::Quoted, "\"\"" | "''") if after.starts_with(&found[..1]) => at(
+            triple,
+            text!("this is not how a comment starts"),
+            text!("a comment starts with `#`"),
         ),
         (Kind::Symbol, "«" | "“" | "„") if let Some(mistake) = fancy_quotes(within, token) => {
             Some(mistake)
         }
-        (Kind::Symbol, "..") if after.starts_with('.') => Some(
-            Diagnostic::at(&whole(3), text!("a range has two dots"))
-                .hint(text!("write `{line}`", line = "..")),
-        ),
-        (Kind::Unclosed, _) => Some(
-            Diagnostic::at(
-                &source.span(token.start..token.start + 1),
-                text!("this quote is never closed"),
-            )
-            .hint(text!(
+        (Kind::Symbol, "..") if after.starts_with('.') => {
+            at(triple, text!("a range has two dots"), write(".."))
+        }
+        (Kind::Unclosed, _) => at(
+            token.start..token.start + 1,
+            text!("this quote is never closed"),
+            text!(
                 "add `{quote}` where it should end, on the same line",
                 quote = &found[..1]
-            )),
+            ),
         ),
         (Kind::Number, _)
             if found.contains("юю")
@@ -81,16 +80,10 @@ pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<
         {
             here(text!("there are no operators on bits"), hint)
         }
-        (Kind::Number, _)
-            if !found
-                .bytes()
-                .all(|byte| byte.is_ascii_digit() || byte == b'_') =>
-        {
+        (Kind::Number, _) if found.contains(|c: char| !c.is_ascii_digit() && c != '_') => {
+            let found = source.span(token.range()).quote();
             here(
-                text!(
-                    "`{found}` is neither a number nor a name",
-                    found = source.span(token.range()).quote()
-                ),
+                text!("`{found}` is neither a number nor a name", found),
                 text!("a name starts with a letter, and a product needs its `*`: `2 * s`"),
             )
         }
@@ -113,39 +106,32 @@ pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<
         (Kind::Symbol, "+" | "-")
             if touching.is_some_and(|first| first.text == found) && ends_here() =>
         {
-            Some(
-                Diagnostic::at(
-                    &source.span(token.start - 1..token.end()),
-                    text!("there is no `{found}{found}`", found),
-                )
-                .hint(text!("write `{line}`", line = format!("{found}= 1"))),
+            at(
+                token.start - 1..token.end(),
+                text!("there is no `{found}{found}`", found),
+                write(&format!("{found}= 1")),
             )
         }
-        (Kind::Symbol, _) => match respelling(found) {
-            Some(ascii) => here(
-                text!("`{found}` is written differently here", found),
-                text!("write `{line}`", line = ascii),
-            ),
-            None if token.is_binary_operator()
-                || token.is_assignment()
-                || ",:;.?".contains(found) =>
-            {
-                None
-            }
-            None => {
-                let code = format!("U+{:04X}", found.chars().next().map_or(0, u32::from));
-                here(
-                    text!(
-                        "the character `{found}` ({code}) has no meaning here",
-                        found,
-                        code
-                    ),
-                    text!("a comment starts with `#`"),
-                )
-            }
-        },
+        (Kind::Symbol, _) if let Some(ascii) = respelling(found) => {
+            here(written_differently(found), write(ascii))
+        }
+        (Kind::Symbol, _) if !has_meaning(token) => {
+            let code = format!("U+{:04X}", found.chars().next().map_or(0, u32::from));
+            here(
+                text!(
+                    "the character `{found}` ({code}) has no meaning here",
+                    found,
+                    code
+                ),
+                text!("a comment starts with `#`"),
+            )
+        }
         _ => None,
     }
+}
+
+fn has_meaning(symbol: Token) -> bool {
+    symbol.is_binary_operator() || symbol.is_assignment() || ",:;.?".contains(symbol.text)
 }
 
 /// `s & 1`, `s | 1`, `s << 1`, `s >> 1`. Between conditions, `&` and `|` stand for `and` and `or`.
@@ -168,39 +154,36 @@ fn bit_operator(token: Token, touching: Option<Token>, after: &str) -> Option<Te
 
 /// Quotes from a word processor come in pairs, and are mended together.
 fn fancy_quotes(within: &Span, opening: Token) -> Option<Diagnostic> {
-    let line = within.source.text[opening.end()..within.end()]
+    let source = &within.source;
+    let line = source.text[opening.end()..within.end()]
         .split('\n')
         .next()?;
-    let (inside, closing) = line.char_indices().find(|&(_, c)| "»”“\"".contains(c))?;
-    let span = within
-        .source
-        .span(opening.start..opening.end() + inside + closing.len_utf8());
-    let mended = format!(
-        "\"{}\"",
-        within
-            .source
-            .span(opening.end()..opening.end() + inside)
-            .quote()
-    );
-    let message = text!(
-        "`{found}` is written differently here",
-        found = span.quote()
-    );
-    Some(Diagnostic::at(&span, message).hint(text!("write `{line}`", line = mended)))
+    let (length, closing) = line.char_indices().find(|&(_, c)| "»”“\"".contains(c))?;
+    let inside = source.span(opening.end()..opening.end() + length);
+    let whole = source.span(opening.start..inside.end() + closing.len_utf8());
+    let hint = write(&format!("\"{}\"", inside.quote()));
+    Some(Diagnostic::at(&whole, written_differently(&whole.quote())).hint(hint))
 }
 
-/// The first sure misspelling on each line of a broken declaration after the one that holds `offset`.
+/// The first sure misspelling on each line of a broken declaration after the one that holds
+/// `offset`.
 pub fn on_later_lines(part: &Span, offset: usize) -> impl Iterator<Item = Diagnostic> {
     let start = part.source.line_around(offset).end.min(part.end());
-    let (mut previous, mut is_done) = (None, true);
+    let mut previous = None;
+    let mut skips_line = true;
     tokens(&part.source.text, start..part.end()).filter_map(move |token| {
-        // What follows `//` or a lone quote may be prose.
-        is_done = token.kind != Kind::Newline
-            && (is_done || token.text == "//" || token.kind == Kind::Unclosed);
         let before = previous.replace(token);
-        (!is_done)
-            .then(|| in_token(part, token, before))
-            .flatten()
-            .inspect(|_| is_done = true)
+        if token.kind == Kind::Newline {
+            skips_line = false;
+        } else if token.text == "//" || token.kind == Kind::Unclosed {
+            // What follows may be prose.
+            skips_line = true;
+        }
+        if skips_line {
+            return None;
+        }
+        let mistake = in_token(part, token, before);
+        skips_line = mistake.is_some();
+        mistake
     })
 }

@@ -1,10 +1,13 @@
 //! Lines that start with no declaration's word.
 
 use super::Scene;
-use crate::base::{Diagnostic, Source, closest, did_you_mean, listing, text};
+use crate::base::{Diagnostic, Source, Span, closest, did_you_mean, listing, text};
+use crate::syntax::ast::Expr;
 use crate::syntax::keywords::declaration_words;
-use crate::syntax::parse_expression;
 use crate::syntax::token::{Kind, Token, tokens};
+
+/// A line of prose may be very long, and the `=` of a binding comes early.
+const MOST_TOKENS: usize = 40;
 
 /// The keyword for a Russian word.
 fn keyword_for(word: &str) -> Option<&'static str> {
@@ -22,14 +25,16 @@ fn keyword_for(word: &str) -> Option<&'static str> {
 }
 
 impl Scene<'_> {
-    pub(super) fn stray_line(&self, first: Token) -> Diagnostic {
+    pub(super) fn stray_line(
+        &self,
+        first: Token,
+        parse_expression: fn(&Span) -> Result<Expr, Diagnostic>,
+    ) -> Diagnostic {
         let source = &self.chunk.source;
-        let line: Vec<Token> = tokens(
-            &source.text,
-            first.start..source.line_around(first.start).end,
-        )
-        .take(40)
-        .collect();
+        let end = source.line_around(first.start).end;
+        let line: Vec<Token> = tokens(&source.text, first.start..end)
+            .take(MOST_TOKENS)
+            .collect();
         let second = line.get(1).map_or("", |token| token.text);
         let name = if matches!(first.text, "let" | "var" | "int") {
             second
@@ -71,13 +76,8 @@ impl Scene<'_> {
                 words = listing(declaration_words())
             ),
         };
-        self.at(
-            &first,
-            text!(
-                "a declaration can't start with `{found}`",
-                found = source.span(first.range()).quote()
-            ),
-            hint,
-        )
+        let found = source.span(first.range()).quote();
+        let message = text!("a declaration can't start with `{found}`", found);
+        self.at(&first, message, hint)
     }
 }
