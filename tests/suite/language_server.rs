@@ -3,7 +3,7 @@
 use std::io::BufReader;
 use std::process::{Child, ChildStdout, Stdio};
 
-use lsp_server::{Message, Notification, Request};
+use lsp_server::{ErrorCode, Message, Notification, Request, ResponseError};
 use serde_json::{Value, json};
 
 use crate::support::{COUNTDOWN, Sandbox, project, read};
@@ -47,13 +47,17 @@ impl Editor {
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
+        self.try_request(method, params).unwrap()
+    }
+
+    fn try_request(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
         self.send(Request::new(1.into(), method.to_owned(), params).into());
         loop {
             if let Message::Response(response) = Message::read(&mut self.replies)
                 .unwrap()
                 .expect("the server has gone")
             {
-                return response.response_result.unwrap();
+                return response.response_result;
             }
         }
     }
@@ -61,7 +65,7 @@ impl Editor {
     fn types(&mut self, text: &str) {
         self.notify(
             "textDocument/didChange",
-            json!({"textDocument": {"uri": URI}, "contentChanges": [{"text": text}]}),
+            json!({"textDocument": {"uri": URI, "version": 2}, "contentChanges": [{"text": text}]}),
         );
     }
 
@@ -69,7 +73,7 @@ impl Editor {
     fn opens(&mut self, text: &str) -> Value {
         self.notify(
             "textDocument/didOpen",
-            json!({"textDocument": {"uri": URI, "text": text}}),
+            json!({"textDocument": {"uri": URI, "languageId": "zug", "version": 1, "text": text}}),
         );
         let Ok(Some(Message::Notification(mut notice))) = Message::read(&mut self.replies) else {
             panic!("no diagnostics")
@@ -78,7 +82,11 @@ impl Editor {
     }
 
     fn at(&mut self, method: &str, line: usize, character: usize) -> Value {
-        let params = json!({"textDocument": {"uri": URI}, "position": {"line": line, "character": character}});
+        let params = json!({
+            "textDocument": {"uri": URI},
+            "position": {"line": line, "character": character},
+            "options": {"tabSize": 2, "insertSpaces": true},
+        });
         self.request(&format!("textDocument/{method}"), params)
     }
 
@@ -145,6 +153,32 @@ fn formatting_is_one_edit_or_none() {
     assert_eq!(editor.at("formatting", 0, 0)[0]["newText"], COUNTDOWN);
     editor.types("state s: int = (");
     assert_eq!(editor.at("formatting", 0, 0), Value::Null);
+    editor.quits();
+}
+
+#[test]
+fn formatting_keeps_every_character() {
+    let mut editor = Editor::start();
+    let tidy = format!("# a\u{a0}b\u{ad}e\u{301}\u{a0}\ngame \"a\u{200b}b\"\n{COUNTDOWN}");
+    editor.opens(&tidy.replace(" = ", "=").replace('\n', "\r\n"));
+    assert_eq!(editor.at("formatting", 0, 0)[0]["newText"], tidy);
+    editor.types(&tidy);
+    assert_eq!(editor.at("formatting", 0, 0), json!([]));
+    editor.quits();
+}
+
+#[test]
+fn a_malformed_message_is_refused_and_the_server_goes_on() {
+    let mut editor = Editor::start();
+    editor.notify("textDocument/didOpen", json!({"textDocument": 7}));
+    for (method, code) in [
+        ("textDocument/hover", ErrorCode::InvalidParams),
+        ("textDocument/rename", ErrorCode::MethodNotFound),
+    ] {
+        let error = editor.try_request(method, json!({})).unwrap_err();
+        assert_eq!(error.code, code as i32);
+    }
+    assert_eq!(editor.opens(COUNTDOWN), json!([]));
     editor.quits();
 }
 

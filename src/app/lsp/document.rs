@@ -4,15 +4,16 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Value as Json, json};
+use lsp_types::{DiagnosticSeverity, NumberOrString, TextEdit};
 
 use super::positions::Positions;
-use crate::base::{Budget, Diagnostic, Error, FILE_LIMIT, Lang, Limits, Source, Text, text};
+use crate::base::{Budget, Diagnostic, Error, FILE_LIMIT, Lang, Limits, Source, Text, text, tidy};
 use crate::check::{Checker, Rulebook, Target};
 use crate::program::Meter;
 use crate::syntax::ast::DeclarationKind;
-use crate::syntax::format;
+use crate::syntax::{format, respell};
 
+/// Enough for any ordinary file, and little enough that an endless constant doesn't stall an editor.
 const LIMITS: Limits = Limits {
     time: Some(Duration::from_secs(2)),
     memory: Some(1 << 30),
@@ -25,17 +26,21 @@ pub struct Document {
     pub positions: Positions,
     pub lang: Lang,
     budget: Budget,
-    checked: OnceCell<(Arc<Checker>, Vec<Error>)>,
+    checked: OnceCell<Checked>,
+}
+
+struct Checked {
+    checker: Arc<Checker>,
+    errors: Vec<Error>,
 }
 
 impl Document {
     pub fn new(uri: &str, typed: &str, budget: &Budget, lang: Lang) -> Self {
         let (positions, text) = Positions::of(typed);
-        let name = uri
-            .rsplit('/')
-            .next()
-            .filter(|name| !name.contains('%'))
-            .map_or_else(|| text!("the file").render(lang), str::to_owned);
+        let name = match uri.rsplit('/').next() {
+            Some(name) if !name.contains('%') => name.to_owned(),
+            _ => text!("the file").render(lang),
+        };
         Self {
             source: Source::new(name, text),
             positions,
@@ -46,125 +51,116 @@ impl Document {
     }
 
     pub fn checker(&self) -> &Checker {
-        &self.checked().0
+        &self.checked().checker
+    }
+
+    /// The caller gets a fresh budget too, since the checker works some things out on demand.
+    fn checked(&self) -> &Checked {
+        self.budget.restart(LIMITS);
+        self.checked.get_or_init(|| self.check())
     }
 
     /// The rules and the queries are checked, and nothing is searched.
-    fn checked(&self) -> &(Arc<Checker>, Vec<Error>) {
-        self.budget.restart(LIMITS);
-        self.checked.get_or_init(|| {
-            if self.source.text.len() > FILE_LIMIT {
-                let error = text!(
-                    "{name} is larger than 4 MiB, which is the limit",
-                    name = self.source.name
-                );
-                return (
-                    Checker::noting_locals(Rulebook::read(&Source::new("", "")), &self.budget),
-                    vec![error.into()],
-                );
+    fn check(&self) -> Checked {
+        let checker_of =
+            |source: &Arc<Source>| Checker::noting_locals(Rulebook::read(source), &self.budget);
+        if self.source.text.len() > FILE_LIMIT {
+            let error = text!(
+                "{name} is larger than 4 MiB, which is the limit",
+                name = self.source.name
+            );
+            return Checked {
+                checker: checker_of(&Source::new("", "")),
+                errors: vec![error.into()],
+            };
+        }
+        let checker = checker_of(&self.source);
+        let errors = match checker.program() {
+            Ok(_) => checker
+                .book
+                .declarations()
+                .filter_map(|declaration| query_error(&checker, &declaration.kind))
+                .collect(),
+            Err(error) => vec![error],
+        };
+        Checked { checker, errors }
+    }
+
+    pub fn diagnostics(&self) -> Vec<lsp_types::Diagnostic> {
+        let Checked { checker, errors } = self.checked();
+        let out_of_steps = Meter::new(&self.budget).exhausted().diagnostics().pop();
+        let out_of_steps = out_of_steps.map(|diagnostic| diagnostic.message);
+        let mut found = Vec::new();
+        for error in errors {
+            for mut diagnostic in error.diagnostics() {
+                let mut severity = DiagnosticSeverity::ERROR;
+                // Our own tight limits are no fault of the file.
+                if error.stop().is_some() || Some(&diagnostic.message) == out_of_steps.as_ref() {
+                    diagnostic.message = text!(
+                        "this takes too long to work out while you type; `zug check` tries for \
+                         longer"
+                    );
+                    diagnostic.hint = None;
+                    severity = DiagnosticSeverity::WARNING;
+                }
+                found.push(self.for_editor(&diagnostic, severity));
             }
-            let checker = Checker::noting_locals(Rulebook::read(&self.source), &self.budget);
-            let errors = match checker.program() {
-                Ok(_) => checker
-                    .book
-                    .declarations()
-                    .filter_map(|it| query_error(&checker, &it.kind))
-                    .collect(),
-                Err(error) => vec![error],
-            };
-            (checker, errors)
-        })
+        }
+        if errors.iter().all(|error| error.stop().is_none()) {
+            for warning in checker.warnings() {
+                found.push(self.for_editor(&warning, DiagnosticSeverity::WARNING));
+            }
+        }
+        found
     }
 
-    pub fn diagnostics(&self) -> Vec<Json> {
-        let (checker, errors) = self.checked();
-        let exhausted = Meter::new(&self.budget)
-            .exhausted()
-            .diagnostics()
-            .pop()
-            .map(|it| it.message);
-        let too_long =
-            text!("this takes too long to work out while you type; `zug check` tries for longer");
-        let of_error = |error: &Error| -> Vec<Json> {
-            let each = |it: Diagnostic| match error.stop().is_some()
-                || Some(&it.message) == exhausted.as_ref()
-            {
-                true => self.diagnostic(
-                    &Diagnostic {
-                        message: too_long.clone(),
-                        hint: None,
-                        ..it
-                    },
-                    WARNING,
-                ),
-                false => self.diagnostic(&it, ERROR),
-            };
-            error.diagnostics().into_iter().map(each).collect()
-        };
-        let warnings = if errors.iter().any(|error| error.stop().is_some()) {
-            Vec::new()
-        } else {
-            checker.warnings()
-        };
-        errors
-            .iter()
-            .flat_map(of_error)
-            .chain(warnings.iter().map(|it| self.diagnostic(it, WARNING)))
-            .collect()
-    }
-
-    fn diagnostic(&self, diagnostic: &Diagnostic, severity: u8) -> Json {
-        let hint = diagnostic
-            .hint
-            .iter()
-            .map(|hint| Text::Joined(vec![text!("hint"), hint.clone()], ": "));
-        let lines = [diagnostic.message.clone()]
-            .into_iter()
-            .chain(diagnostic.notes.clone())
-            .chain(hint);
-        let mut object = json!({
-            "range": self.positions.range(diagnostic.span.as_ref().map_or(0..0, |span| span.range())),
-            "severity": severity,
-            "source": "zug",
-            "message": Text::Joined(lines.collect(), "\n").render(self.lang),
-        });
-        diagnostic
-            .warning
-            .into_iter()
-            .for_each(|kind| object["code"] = kind.name().into());
-        object
+    fn for_editor(
+        &self,
+        diagnostic: &Diagnostic,
+        severity: DiagnosticSeverity,
+    ) -> lsp_types::Diagnostic {
+        let mut lines = vec![diagnostic.message.clone()];
+        lines.extend(diagnostic.notes.clone());
+        if let Some(hint) = &diagnostic.hint {
+            lines.push(Text::Joined(vec![text!("hint"), hint.clone()], ": "));
+        }
+        let range = diagnostic.span.as_ref().map_or(0..0, |span| span.range());
+        let code = diagnostic.warning.map(|kind| kind.name().to_owned());
+        lsp_types::Diagnostic {
+            range: self.positions.range(range),
+            severity: Some(severity),
+            code: code.map(NumberOrString::String),
+            source: Some("zug".to_owned()),
+            message: Text::Joined(lines, "\n").render(self.lang),
+            ..lsp_types::Diagnostic::default()
+        }
     }
 
     /// The edits, unless there is a syntax error.
-    pub fn formatting(&self) -> Option<Json> {
-        let formatted = format(&self.source).ok()?;
-        Some(if formatted == self.source.text {
-            json!([])
-        } else {
-            json!([{"range": self.positions.whole(), "newText": formatted}])
-        })
+    pub fn formatting(&self) -> Option<Vec<TextEdit>> {
+        let formatted = respell(&format(&self.source).ok()?, &self.positions.typed());
+        if tidy(&formatted) == self.source.text {
+            return Some(Vec::new());
+        }
+        Some(vec![TextEdit::new(self.positions.whole(), formatted)])
     }
 }
-
-const ERROR: u8 = 1;
-const WARNING: u8 = 2;
 
 fn query_error(checker: &Checker, declaration: &DeclarationKind) -> Option<Error> {
     match declaration {
         DeclarationKind::Ask(_, query) => checker.query(query).err(),
         DeclarationKind::Expect(settings, query) => {
-            match settings
-                .iter()
-                .map(|it| checker.target(it))
-                .collect::<Result<Vec<_>, _>>()
-            {
-                // Under other params the types may be others, so what fails under these proves nothing.
-                Ok(targets) => checker
-                    .condition(query)
-                    .err()
-                    .filter(|_| !targets.contains(&Target::Param)),
-                Err(error) => Some(error),
+            let mut sets_param = false;
+            for setting in settings {
+                match checker.target(setting) {
+                    Ok(target) => sets_param |= target == Target::Param,
+                    Err(error) => return Some(error),
+                }
             }
+            // The query is checked in any case, since that notes its locals.
+            let error = checker.condition(query).err();
+            // Under other params the types may be others, so what fails under these proves nothing.
+            if sets_param { None } else { error }
         }
         _ => None,
     }

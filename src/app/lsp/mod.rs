@@ -1,151 +1,228 @@
 //! The language server: the protocol's messages, and the open files.
 
+mod completion;
 mod document;
 mod insight;
 mod positions;
 
-use std::collections::{BTreeSet, HashMap};
-use std::io;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
+use std::time::Duration;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value as Json, json};
+use lsp_types::notification::{
+    self, DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Notification as _,
+    PublishDiagnostics,
+};
+use lsp_types::request::{
+    self, Completion, Formatting, GotoDefinition, HoverRequest, Request as _, Shutdown,
+};
+use lsp_types::{
+    CompletionOptions, InitializeResult, Location, OneOf, PublishDiagnosticsParams,
+    ServerCapabilities, ServerInfo, TextDocumentPositionParams, TextDocumentSyncKind,
+    TextDocumentSyncOptions, Uri,
+};
 
 use crate::base::{Budget, Lang};
 use crate::command::Parting;
 use document::Document;
 
+/// A file is checked once its typist has paused for this long.
+const PAUSE: Duration = Duration::from_millis(30);
+
 struct Server<'a> {
+    connection: Connection,
     budget: &'a Budget,
     lang: Lang,
+    /// By the text of their URIs.
     documents: HashMap<String, Document>,
-    /// The files whose diagnostics are out of date.
-    changed: BTreeSet<String>,
+    /// The files whose diagnostics are out of date, by the same keys.
+    changed: BTreeMap<String, Uri>,
 }
 
 /// Serves an editor on standard input and output, until it says to exit.
 pub fn serve(budget: &Budget, lang: Option<Lang>) -> io::Result<Parting> {
     let (connection, threads) = Connection::stdio();
     let (id, params) = connection.initialize_start().map_err(io::Error::other)?;
-    let capabilities = json!({
-        "textDocumentSync": {"openClose": true, "change": WHOLE_TEXT},
-        "hoverProvider": true,
-        "completionProvider": {},
-        "definitionProvider": true,
-        "documentFormattingProvider": true,
-    });
-    let about = json!({"capabilities": capabilities, "serverInfo": {"name": "zug", "version": env!("CARGO_PKG_VERSION")}});
     connection
-        .initialize_finish(id, about)
+        .initialize_finish(id, serde_json::to_value(about())?)
         .map_err(io::Error::other)?;
-    let lang = lang
-        .or(params["locale"].as_str().map(Lang::named))
-        .unwrap_or_default();
-    let parting = Server {
+    // Only this field is read, so that no capability of a newer editor can fail the handshake.
+    let editors_lang = params["locale"].as_str().map(Lang::named);
+    let server = Server {
+        connection,
         budget,
-        lang,
+        lang: lang.or(editors_lang).unwrap_or_default(),
         documents: HashMap::new(),
-        changed: BTreeSet::new(),
-    }
-    .run(&connection)?;
-    drop(connection);
-    threads.join().map(|()| parting)
+        changed: BTreeMap::new(),
+    };
+    let parting = server.run()?;
+    threads.join()?;
+    Ok(parting)
 }
 
-/// The protocol's number for sending the whole file after each change.
-const WHOLE_TEXT: u8 = 1;
+fn about() -> InitializeResult {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::FULL),
+        ..TextDocumentSyncOptions::default()
+    };
+    InitializeResult {
+        capabilities: ServerCapabilities {
+            text_document_sync: Some(sync.into()),
+            hover_provider: Some(true.into()),
+            completion_provider: Some(CompletionOptions::default()),
+            definition_provider: Some(OneOf::Left(true)),
+            document_formatting_provider: Some(OneOf::Left(true)),
+            ..ServerCapabilities::default()
+        },
+        server_info: Some(ServerInfo {
+            name: "zug".to_owned(),
+            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+        }),
+    }
+}
 
-/// A file is checked once its typist has paused for this long.
-const PAUSE: std::time::Duration = std::time::Duration::from_millis(30);
+fn refusal(request: Request, code: ErrorCode) -> Response {
+    Response::new_err(request.id, code as i32, request.method)
+}
+
+fn respond<R: request::Request>(
+    request: Request,
+    answer: impl FnOnce(R::Params) -> R::Result,
+) -> Response {
+    match serde_json::from_value(request.params) {
+        Ok(params) => Response::new_ok(request.id, answer(params)),
+        Err(error) => Response::new_err(
+            request.id,
+            ErrorCode::InvalidParams as i32,
+            error.to_string(),
+        ),
+    }
+}
+
+fn params_of<N: notification::Notification>(notice: Notification) -> serde_json::Result<N::Params> {
+    serde_json::from_value(notice.params)
+}
 
 impl Server<'_> {
-    fn run(&mut self, connection: &Connection) -> io::Result<Parting> {
+    /// Ends by dropping the connection, which lets its threads end.
+    fn run(mut self) -> io::Result<Parting> {
         let mut parting = Parting::Abrupt;
-        let send = |message: Message| {
-            connection
-                .sender
-                .send(message)
-                .map_err(|_| io::Error::from(io::ErrorKind::BrokenPipe))
-        };
-        loop {
-            let waiting = connection.receiver.recv_timeout(PAUSE).ok();
-            if waiting.is_none() {
-                std::mem::take(&mut self.changed)
-                    .into_iter()
-                    .try_for_each(|uri| send(self.publish(&uri).into()))?;
-            }
-            match waiting.or_else(|| connection.receiver.recv().ok()) {
-                Some(Message::Request(Request { id, method, .. }))
-                    if parting == Parting::Agreed =>
-                {
-                    send(Response::new_err(id, ErrorCode::InvalidRequest as i32, method).into())?
+        // The transport reads nothing after `exit`.
+        while let Some(message) = self.next_message()? {
+            match message {
+                Message::Request(request) if parting == Parting::Agreed => {
+                    self.send(refusal(request, ErrorCode::InvalidRequest))?;
                 }
-                Some(Message::Request(Request { id, method, .. })) if method == "shutdown" => {
+                Message::Request(request) if request.method == Shutdown::METHOD => {
                     parting = Parting::Agreed;
                     self.changed.clear();
-                    send(Response::new_ok(id, ()).into())?;
+                    self.send(Response::new_ok(request.id, ()))?;
                 }
-
-                Some(Message::Request(request)) => send(self.answer(request).into())?,
-                Some(Message::Notification(notice)) => self.hear(notice),
-                Some(Message::Response(_)) => {}
-                // The transport reads nothing after `exit`.
-                None => return Ok(parting),
+                Message::Request(request) => self.send(self.answer(request))?,
+                Message::Notification(notice) => {
+                    let method = notice.method.clone();
+                    if let Err(error) = self.hear(notice) {
+                        // A notification can't be answered, but editors log this stream.
+                        _ = writeln!(io::stderr(), "{method}: {error}");
+                    }
+                }
+                Message::Response(_) => {}
             }
         }
+        Ok(parting)
     }
 
-    fn hear(&mut self, Notification { method, params }: Notification) {
-        let Some(uri) = params["textDocument"]["uri"].as_str() else {
-            return;
-        };
-        let text = match method.as_str() {
-            "textDocument/didOpen" => params["textDocument"]["text"].as_str(),
-            "textDocument/didChange" => params["contentChanges"]
-                .as_array()
-                .and_then(|changes| changes.last()?["text"].as_str()),
-            "textDocument/didClose" => None,
-            _ => return,
-        };
-        match text {
-            Some(text) => {
-                _ = self.documents.insert(
-                    uri.to_owned(),
-                    Document::new(uri, text, self.budget, self.lang),
-                )
-            }
-            None => _ = self.documents.remove(uri),
+    /// Publishes diagnostics if the message is slow in coming.
+    fn next_message(&mut self) -> io::Result<Option<Message>> {
+        if let Ok(message) = self.connection.receiver.recv_timeout(PAUSE) {
+            return Ok(Some(message));
         }
-        self.changed.insert(uri.to_owned());
+        for uri in std::mem::take(&mut self.changed).into_values() {
+            self.publish(uri)?;
+        }
+        Ok(self.connection.receiver.recv().ok())
     }
 
-    fn publish(&self, uri: &str) -> Notification {
-        let diagnostics = self
-            .documents
-            .get(uri)
-            .map(Document::diagnostics)
-            .unwrap_or_default();
-        Notification::new(
-            "textDocument/publishDiagnostics".to_owned(),
-            json!({"uri": uri, "diagnostics": diagnostics}),
-        )
+    fn send(&self, message: impl Into<Message>) -> io::Result<()> {
+        let sent = self.connection.sender.send(message.into());
+        sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 
-    fn answer(&self, Request { id, method, params }: Request) -> Response {
-        let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
-        let document = self.documents.get(uri);
-        let place =
-            document.map(|document| (document, document.positions.offset(&params["position"])));
-        let result: Option<Json> = match method.as_str() {
-            "textDocument/hover" => place.and_then(|(document, offset)| document.hover(offset)),
-            "textDocument/completion" => {
-                place.map(|(document, offset)| document.completions(offset).into())
+    fn hear(&mut self, notice: Notification) -> serde_json::Result<()> {
+        match notice.method.as_str() {
+            DidOpenTextDocument::METHOD => {
+                let file = params_of::<DidOpenTextDocument>(notice)?.text_document;
+                self.update(file.uri, Some(&file.text));
             }
-            "textDocument/definition" => place.and_then(|(document, offset)| {
-                Some(json!({"uri": uri, "range": document.definition(offset)?}))
+            DidChangeTextDocument::METHOD => {
+                let params = params_of::<DidChangeTextDocument>(notice)?;
+                // Each change is the whole file.
+                if let Some(last) = params.content_changes.last() {
+                    self.update(params.text_document.uri, Some(&last.text));
+                }
+            }
+            DidCloseTextDocument::METHOD => {
+                let file = params_of::<DidCloseTextDocument>(notice)?.text_document;
+                self.update(file.uri, None);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A file that was closed has no text.
+    fn update(&mut self, uri: Uri, text: Option<&str>) {
+        let key = uri.as_str().to_owned();
+        if let Some(text) = text {
+            let document = Document::new(&key, text, self.budget, self.lang);
+            self.documents.insert(key.clone(), document);
+        } else {
+            self.documents.remove(&key);
+        }
+        self.changed.insert(key, uri);
+    }
+
+    fn document(&self, uri: &Uri) -> Option<&Document> {
+        self.documents.get(uri.as_str())
+    }
+
+    /// The file that the cursor is in, and its offset there.
+    fn place(&self, cursor: &TextDocumentPositionParams) -> Option<(&Document, usize)> {
+        let document = self.document(&cursor.text_document.uri)?;
+        Some((document, document.positions.offset(cursor.position)))
+    }
+
+    fn publish(&self, uri: Uri) -> io::Result<()> {
+        let diagnostics = self.document(&uri).map(Document::diagnostics);
+        let params = PublishDiagnosticsParams::new(uri, diagnostics.unwrap_or_default(), None);
+        self.send(Notification::new(
+            PublishDiagnostics::METHOD.to_owned(),
+            params,
+        ))
+    }
+
+    fn answer(&self, request: Request) -> Response {
+        match request.method.as_str() {
+            HoverRequest::METHOD => respond::<HoverRequest>(request, |params| {
+                let (document, offset) = self.place(&params.text_document_position_params)?;
+                document.hover(offset)
             }),
-            "textDocument/formatting" => document.and_then(Document::formatting),
-            _ => return Response::new_err(id, ErrorCode::MethodNotFound as i32, method),
-        };
-        Response::new_ok(id, result)
+            Completion::METHOD => respond::<Completion>(request, |params| {
+                let (document, offset) = self.place(&params.text_document_position)?;
+                Some(document.completions(offset).into())
+            }),
+            GotoDefinition::METHOD => respond::<GotoDefinition>(request, |params| {
+                let cursor = params.text_document_position_params;
+                let (document, offset) = self.place(&cursor)?;
+                let range = document.definition(offset)?;
+                Some(Location::new(cursor.text_document.uri, range).into())
+            }),
+            Formatting::METHOD => respond::<Formatting>(request, |params| {
+                self.document(&params.text_document.uri)?.formatting()
+            }),
+            _ => refusal(request, ErrorCode::MethodNotFound),
+        }
     }
 }

@@ -1,60 +1,84 @@
 //! An editor counts UTF-16 units in the text as it was typed; zug counts bytes in that text tidied.
 
-use std::ops::Range;
-
-use serde_json::{Value as Json, json};
+use lsp_types::{Position, Range};
 
 use crate::base::tidy;
 
 pub struct Positions {
-    /// Each as it was typed, with the offset at which it starts in the tidy text.
-    lines: Vec<(String, usize)>,
+    /// Never empty, and the first starts at 0.
+    lines: Vec<Line>,
+}
+
+struct Line {
+    typed: String,
+    /// Its offset in the tidy text.
+    start: usize,
+}
+
+impl Line {
+    /// The offset in the tidy text of a place in the typed line.
+    fn offset(&self, place: usize) -> usize {
+        self.start + tidy(&self.typed[..place]).len()
+    }
 }
 
 impl Positions {
     /// With the tidy text.
     pub fn of(typed: &str) -> (Self, String) {
-        let (mut lines, mut text) = (Vec::new(), String::new());
+        let mut lines = Vec::new();
+        let mut text = String::new();
         for line in typed.replace("\r\n", "\n").split(['\n', '\r']) {
-            text += if lines.is_empty() { "" } else { "\n" };
-            lines.push((line.to_owned(), text.len()));
+            if !lines.is_empty() {
+                text.push('\n');
+            }
+            lines.push(Line {
+                typed: line.to_owned(),
+                start: text.len(),
+            });
             text += &tidy(line);
         }
         (Self { lines }, text)
     }
 
+    /// The text as it was typed, apart from its line ends.
+    pub fn typed(&self) -> String {
+        let lines: Vec<&str> = self.lines.iter().map(|line| line.typed.as_str()).collect();
+        lines.join("\n")
+    }
+
     /// A position past the end of its line, or of the file, is that end.
-    pub fn offset(&self, position: &Json) -> usize {
-        let [row, column] =
-            ["line", "character"].map(|key| position[key].as_u64().unwrap_or(0) as usize);
-        let (line, start) = &self.lines[row.min(self.lines.len() - 1)];
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(line) = self.lines.get(position.line as usize) else {
+            let last = &self.lines[self.lines.len() - 1];
+            return last.offset(last.typed.len());
+        };
         let mut units = 0;
-        let end = line.find(|c: char| {
+        for (place, c) in line.typed.char_indices() {
             units += c.len_utf16();
-            units > column && row < self.lines.len()
-        });
-        start + tidy(&line[..end.unwrap_or(line.len())]).len()
+            if units > position.character as usize {
+                return line.offset(place);
+            }
+        }
+        line.offset(line.typed.len())
     }
 
-    fn position(&self, offset: usize) -> Json {
-        let row = self.lines.partition_point(|line| line.1 <= offset) - 1;
-        let (line, start) = &self.lines[row];
-        let ends: Vec<usize> = line
-            .char_indices()
-            .map(|(at, _)| at)
-            .chain([line.len()])
-            .collect();
+    fn position(&self, offset: usize) -> Position {
+        let row = self.lines.partition_point(|line| line.start <= offset) - 1;
+        let line = &self.lines[row];
+        let starts = line.typed.char_indices().map(|(place, _)| place);
+        let places: Vec<usize> = starts.chain([line.typed.len()]).collect();
         // The last place with that offset lies after any accent that tidying joined to its letter.
-        let end = ends[ends.partition_point(|&end| start + tidy(&line[..end]).len() <= offset) - 1];
-        json!({"line": row, "character": line[..end].encode_utf16().count()})
+        let place = places[places.partition_point(|&place| line.offset(place) <= offset) - 1];
+        let units = line.typed[..place].encode_utf16().count();
+        Position::new(row as u32, units as u32)
     }
 
-    pub fn range(&self, range: Range<usize>) -> Json {
-        json!({"start": self.position(range.start), "end": self.position(range.end)})
+    pub fn range(&self, range: std::ops::Range<usize>) -> Range {
+        Range::new(self.position(range.start), self.position(range.end))
     }
 
-    pub fn whole(&self) -> Json {
-        json!({"start": {"line": 0, "character": 0}, "end": self.position(usize::MAX)})
+    pub fn whole(&self) -> Range {
+        Range::new(Position::new(0, 0), self.position(usize::MAX))
     }
 }
 
@@ -65,19 +89,15 @@ mod tests {
     #[test]
     fn positions_count_utf16_units_of_the_text_as_typed() {
         let (positions, text) = Positions::of("\u{feff}a\r\n\"😀\" и\u{306}\u{200b} куча\rz");
-        let (start, last) = (text.find("куча").unwrap(), text.len() - 1);
-        for (offset, line, character) in
-            [(start, 1, 9), (start + "куча".len(), 1, 13), (last, 2, 0)]
-        {
-            let position = json!({"line": line, "character": character});
-            assert_eq!(
-                (positions.position(offset), positions.offset(&position)),
-                (position, offset)
-            );
+        let start = text.find("куча").unwrap();
+        for (offset, position) in [
+            (start, Position::new(1, 9)),
+            (start + "куча".len(), Position::new(1, 13)),
+            (text.len() - 1, Position::new(2, 0)),
+        ] {
+            assert_eq!(positions.position(offset), position);
+            assert_eq!(positions.offset(position), offset);
         }
-        assert_eq!(
-            positions.offset(&json!({"line": 7, "character": 0})),
-            text.len()
-        );
+        assert_eq!(positions.offset(Position::new(7, 0)), text.len());
     }
 }
