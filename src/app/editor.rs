@@ -16,6 +16,9 @@ use crate::command::{TopicKind, complete, topics};
 use crate::report::{Look, highlight};
 use crate::syntax::is_unfinished;
 
+/// The lines that the history keeps.
+const HISTORY_LENGTH: usize = 2000;
+
 pub struct Assistant {
     vocabulary: Vec<String>,
     paths: FilenameCompleter,
@@ -32,14 +35,16 @@ impl Assistant {
     }
 }
 
-/// The library completes a path as a shell would read it. The REPL knows quotes, but no `~` and no backslash.
-fn as_typed(path: &str, is_quoted: bool) -> String {
-    let path = unescape(path, cfg!(unix).then_some('\\'));
-    let home = path
-        .strip_prefix("~/")
-        .zip(std::env::home_dir())
-        .map(|(rest, home)| home.join(rest).display().to_string());
-    let path = home.unwrap_or_else(|| path.into_owned());
+/// The library completes a path as a shell would read it. The REPL knows quotes, but no `~` and no
+/// backslash. `before` is the line up to the path.
+fn as_typed(path: &str, before: &str) -> String {
+    let mut path = unescape(path, cfg!(unix).then_some('\\')).into_owned();
+    if let Some(rest) = path.strip_prefix("~/")
+        && let Some(home) = std::env::home_dir()
+    {
+        path = home.join(rest).display().to_string();
+    }
+    let is_quoted = before.ends_with(['"', '\'']);
     if is_quoted || !path.contains([' ', '(', '[', '\'']) {
         path
     } else {
@@ -61,15 +66,15 @@ impl Completer for Assistant {
         if !takes_path || paths.is_empty() {
             return Ok((start, words));
         }
-        let words = words.into_iter().filter(|_| start == path_start);
-        Ok((
-            path_start,
-            paths
-                .into_iter()
-                .map(|path| as_typed(&path.replacement, line[..path_start].ends_with(['"', '\''])))
-                .chain(words)
-                .collect(),
-        ))
+        let mut candidates: Vec<String> = paths
+            .iter()
+            .map(|path| as_typed(&path.replacement, &line[..path_start]))
+            .collect();
+        // All candidates must replace the same part of the line.
+        if start == path_start {
+            candidates.extend(words);
+        }
+        Ok((path_start, candidates))
     }
 }
 
@@ -89,12 +94,10 @@ impl Hinter for Assistant {
 
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        highlight(
-            line,
-            |name| topics().any(|topic| topic.name == name && topic.kind != TopicKind::Keyword),
-            self.look,
-        )
-        .into()
+        let is_built_in = |name: &str| {
+            topics().any(|topic| topic.name == name && topic.kind != TopicKind::Keyword)
+        };
+        highlight(line, is_built_in, self.look).into()
     }
 
     /// A key may change the colour of the whole word, so the line is drawn again.
@@ -110,9 +113,8 @@ fn history_file() -> Option<PathBuf> {
         .ok()?
         .data_dir()
         .join("zug");
-    std::fs::create_dir_all(&folder)
-        .ok()
-        .map(|()| folder.join("history"))
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(folder.join("history"))
 }
 
 /// One editor serves the REPL and the games in it, since it holds the lines that were typed ahead.
@@ -128,12 +130,13 @@ fn open_editor() -> rustyline::Result<Editor<Assistant, FileHistory>> {
     };
     let config = Config::builder()
         .completion_type(CompletionType::List)
-        .max_history_size(2000)?
+        .max_history_size(HISTORY_LENGTH)?
         .behavior(behavior);
     let mut editor = Editor::with_config(config.build())?;
-    history_file()
-        .iter()
-        .for_each(|path| _ = editor.load_history(path));
+    if let Some(path) = history_file() {
+        // There is none on the first run.
+        _ = editor.load_history(&path);
+    }
     Ok(editor)
 }
 
@@ -155,10 +158,11 @@ impl LineEditor {
             Err(ReadlineError::Interrupted) => Err(io::ErrorKind::Interrupted.into()),
             Err(error) => Err(io::Error::other(error)),
             Ok(line) => {
-                if is_kept && editor.add_history_entry(&line).is_ok() {
-                    history_file()
-                        .iter()
-                        .for_each(|path| _ = editor.append_history(path));
+                if is_kept
+                    && editor.add_history_entry(&line).is_ok()
+                    && let Some(path) = history_file()
+                {
+                    _ = editor.append_history(&path);
                 }
                 Ok(Some(line))
             }

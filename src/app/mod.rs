@@ -10,7 +10,6 @@ mod signals;
 mod system;
 
 use std::io::{IsTerminal, Write};
-
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -25,25 +24,10 @@ use system::System;
 pub fn main() -> ExitCode {
     let mut cli = match Cli::try_parse_from(rejoin_quoted(std::env::args_os())) {
         Ok(cli) => cli,
-        Err(help) if !help.use_stderr() => {
-            let is_lost = help
-                .print()
-                .is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
-            return ExitCode::from(
-                if is_lost {
-                    Status::Invalid
-                } else {
-                    Status::Answered
-                }
-                .exit_code(),
-            );
-        }
+        Err(help) if !help.use_stderr() => return print_help(&help),
         Err(error) => return refuse(&error),
     };
-    cli.flags.lang = cli
-        .flags
-        .lang
-        .or(std::env::var("ZUG_LANG").ok().as_deref().map(Lang::named));
+    cli.flags.lang = cli.flags.lang.or_else(lang_of_environment);
     let status = std::thread::scope(|scope| match spawn_deep(scope, || run(&cli)) {
         Some(thread) => result_of(thread),
         None => run(&cli),
@@ -55,45 +39,48 @@ pub fn main() -> ExitCode {
     ExitCode::from(status.exit_code())
 }
 
+fn lang_of_environment() -> Option<Lang> {
+    Some(Lang::named(&std::env::var("ZUG_LANG").ok()?))
+}
+
+fn print_help(help: &clap::Error) -> ExitCode {
+    let status = match help.print() {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Status::Invalid,
+        _ => Status::Answered,
+    };
+    ExitCode::from(status.exit_code())
+}
+
 /// The flags couldn't be read, so the language is looked for among the bare words.
 fn refuse(error: &clap::Error) -> ExitCode {
     let words: Vec<_> = std::env::args_os()
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
-    let named = words
-        .join("=")
-        .split("--lang=")
-        .nth(1)
-        .map(str::to_owned)
-        .or(std::env::var("ZUG_LANG").ok());
+    // Joined so, `--lang ru` and `--lang=ru` look alike.
+    let named = words.join("=").split("--lang=").nth(1).map(Lang::named);
     let look = Look {
-        lang: named.as_deref().map(Lang::named).unwrap_or_default(),
+        lang: named.or_else(lang_of_environment).unwrap_or_default(),
         ..Look::default()
     };
-    _ = write!(
-        progress::stderr(),
-        "{}",
-        render_diagnostic(&usage_error(error), look)
-    );
+    let message = render_diagnostic(&usage_error(error), look);
+    _ = write!(progress::stderr(), "{message}");
     ExitCode::from(Status::Invalid.exit_code())
 }
 
-fn run(
-    Cli {
+fn run(cli: &Cli) -> Status {
+    let Cli {
         command,
         words,
         flags,
-    }: &Cli,
-) -> Status {
+    } = cli;
     let budget = Budget::for_process(flags.limits());
     signals::watch(&budget);
     let mut system = System::new(&budget);
-    let color = flags
-        .color
-        .filter(|&choice| choice != ColorChoice::Auto)
-        .map_or(system.wants_color(Stream::Remarks), |choice| {
-            choice == ColorChoice::Always
-        });
+    let color = match flags.color {
+        Some(ColorChoice::Always) => true,
+        Some(ColorChoice::Never) => false,
+        Some(ColorChoice::Auto) | None => system.wants_color(Stream::Remarks),
+    };
     let look = Look {
         lang: flags.lang.unwrap_or_default(),
         color,

@@ -5,13 +5,18 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use super::progress;
 use crate::command::Output;
+
+/// A write that lasts this long is waiting for its reader.
+const LONG_WRITE: Duration = Duration::from_millis(200);
+/// As much as a pipe holds on Linux.
+const BUFFER_SIZE: usize = 1 << 16;
 
 static PIPE_CLOSED: AtomicBool = AtomicBool::new(false);
 /// Goes up before and after each write to standard output, so it is odd during one.
@@ -20,13 +25,13 @@ static WRITES: AtomicU64 = AtomicU64::new(0);
 /// The files that are being written beside their places, and some that no longer are.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// For a process that dies without unwinding.
 pub fn remove_drafts() {
-    for draft in DRAFTS
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .drain(..)
-    {
+    for draft in drafts().drain(..) {
         _ = fs::remove_file(draft);
     }
 }
@@ -38,12 +43,12 @@ pub fn is_pipe_closed() -> bool {
 /// Whether one write has lasted for a while, as it does under a pager.
 pub fn is_blocked() -> bool {
     let before = WRITES.load(Relaxed);
-    std::thread::sleep(Duration::from_millis(200));
+    std::thread::sleep(LONG_WRITE);
     before % 2 == 1 && WRITES.load(Relaxed) == before
 }
 
 pub fn standard_output() -> Box<dyn Output> {
-    Box::new(Direct(BufWriter::with_capacity(1 << 16, Stdout)))
+    Box::new(Direct(BufWriter::with_capacity(BUFFER_SIZE, Stdout)))
 }
 
 struct Stdout;
@@ -52,7 +57,8 @@ impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let write = || {
             let mut out = anstream::AutoStream::always(io::stdout().lock());
-            out.write_all(bytes).and_then(|()| out.flush())
+            out.write_all(bytes)?;
+            out.flush()
         };
         WRITES.fetch_add(1, Relaxed);
         let written = if io::stdout().is_terminal() {
@@ -61,9 +67,11 @@ impl Write for Stdout {
             write()
         };
         WRITES.fetch_add(1, Relaxed);
-        written.map(|()| bytes.len()).inspect_err(|error| {
-            PIPE_CLOSED.store(error.kind() == io::ErrorKind::BrokenPipe, Relaxed)
-        })
+        if let Err(error) = written {
+            PIPE_CLOSED.store(error.kind() == io::ErrorKind::BrokenPipe, Relaxed);
+            return Err(error);
+        }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -110,15 +118,17 @@ impl Output for Replacement {
     fn commit(self: Box<Self>) -> io::Result<()> {
         let draft = self.draft.into_inner()?;
         draft.as_file().sync_all()?;
-        Ok(_ = draft.persist(self.path)?)
+        draft.persist(self.path)?;
+        Ok(())
     }
 }
 
 /// What a link points to, even if that doesn't exist yet.
 fn target_of(path: &Path) -> PathBuf {
-    fs::read_link(path).map_or(path.to_owned(), |target| {
-        path.with_file_name("").join(target)
-    })
+    match fs::read_link(path) {
+        Ok(target) => path.with_file_name("").join(target),
+        Err(_) => path.to_owned(),
+    }
 }
 
 pub fn open_output(path: &Path) -> io::Result<Box<dyn Output>> {
@@ -141,11 +151,12 @@ pub fn open_output(path: &Path) -> io::Result<Box<dyn Output>> {
         .make_in(path.parent().unwrap_or(&path), |draft| {
             File::create_new(draft)
         })?;
-    let mut drafts = DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut drafts = drafts();
     drafts.retain(|earlier| earlier.exists());
     drafts.push(draft.path().to_owned());
-    old.into_iter()
-        .try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
     Ok(Box::new(Replacement {
         draft: BufWriter::new(draft),
         path,

@@ -1,15 +1,21 @@
 //! Feeds the REPL its lines, from a terminal or from a pipe.
 
+use std::collections::VecDeque;
 use std::io::ErrorKind;
 
 use super::editor::Assistant;
 use super::system::System;
 use super::{output, progress, signals};
-use crate::base::text;
+use crate::base::{Text, text};
 use crate::command::{Host, Next, Session, Status};
 use crate::report::Look;
 use crate::syntax::is_unfinished;
 
+fn remark(system: &mut System, look: Look, message: &Text) {
+    system.remark(&(look.say(message) + "\n"));
+}
+
+/// Runs the lines that are typed at a terminal.
 pub fn converse(
     session: &mut Session,
     words: &[String],
@@ -22,22 +28,20 @@ pub fn converse(
         return opened;
     }
     while !signals::is_told_to_leave() {
-        let line = system
-            .editor
-            .read("zug> ", Some(Assistant::new(session.vocabulary(), look)));
+        let assistant = Assistant::new(session.vocabulary(), look);
+        let line = system.editor.read("zug> ", Some(assistant));
         signals::forget_ctrl_c();
         match line {
-            Ok(Some(line)) if progress::during(|| session.line(&line, system)) != Next::Quit => {}
-            Ok(_) => return Status::Answered,
+            Ok(Some(line)) => {
+                if progress::during(|| session.line(&line, system)) == Next::Quit {
+                    break;
+                }
+            }
+            Ok(None) => break,
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => {
-                system.remark(
-                    &(look.say(&text!(
-                        "can't read {name}: {cause}",
-                        name = "stdin",
-                        cause = error
-                    )) + "\n"),
-                );
+                let message = text!("can't read {name}: {cause}", name = "stdin", cause = error);
+                remark(system, look, &message);
                 return Status::Invalid;
             }
         }
@@ -52,35 +56,39 @@ pub fn run_script(
     system: &mut System,
     look: Look,
 ) -> Status {
-    let mut worst = progress::during(|| session.open(words, system, false));
-    if worst != Status::Answered {
-        return worst;
+    let opened = progress::during(|| session.open(words, system, false));
+    if opened != Status::Answered {
+        return opened;
     }
     let script = match session.read_script(system) {
         Ok(script) => script,
         Err(status) => return status,
     };
-    let count = system
-        .script
-        .insert(script.lines().map(str::to_owned).collect())
-        .len();
+    let lines: VecDeque<String> = script.lines().map(str::to_owned).collect();
+    let count = lines.len();
+    system.script = Some(lines);
     while let Ok(Some(mut line)) = system.read_line("") {
-        let number = count - system.script.as_ref().map_or(0, |rest| rest.len());
-        while let Some(Ok(Some(more))) = is_unfinished(&line).then(|| system.read_line("")) {
-            line.extend(["\n", &more]);
+        // A game in the script takes lines too, so the number comes from how many are left.
+        let number = count - system.script.as_ref().map_or(0, VecDeque::len);
+        while is_unfinished(&line)
+            && let Ok(Some(more)) = system.read_line("")
+        {
+            line.push('\n');
+            line.push_str(&more);
         }
         match progress::during(|| session.line(&line, system)) {
-            Next::Continue(status) => worst = status,
             Next::Quit => break,
-        }
-        if worst != Status::Answered || output::is_pipe_closed() {
-            if worst != Status::Answered {
-                system.remark(
-                    &(look.say(&text!("the script stopped at line {number}", number)) + "\n"),
+            Next::Continue(Status::Answered) if output::is_pipe_closed() => break,
+            Next::Continue(Status::Answered) => {}
+            Next::Continue(failure) => {
+                remark(
+                    system,
+                    look,
+                    &text!("the script stopped at line {number}", number),
                 );
+                return failure;
             }
-            break;
         }
     }
-    worst
+    Status::Answered
 }

@@ -13,6 +13,10 @@ use crate::base::Budget;
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
 /// The same on every platform.
 const SIGINT: i32 = 2;
+/// A shell reports death by a signal as this much more than the signal.
+const SIGNAL_EXIT_BASE: i32 = 128;
+/// The second look catches a write that blocked only after the signal came.
+const BLOCKED_LOOKS: u32 = 2;
 
 /// Whether something stronger than Ctrl-C has come, which ends a REPL too.
 pub fn is_told_to_leave() -> bool {
@@ -31,7 +35,7 @@ pub fn note_ctrl_c() {
 fn interrupt(budget: &Budget) {
     budget.interrupt();
     // A blocked write never looks at the budget.
-    if (0..2).any(|_| output::is_blocked()) {
+    if (0..BLOCKED_LOOKS).any(|_| output::is_blocked()) {
         note_ctrl_c();
         die_if_signalled();
     }
@@ -47,7 +51,7 @@ pub fn die_if_signalled() {
     {
         _ = signal_hook::low_level::emulate_default_handler(signal);
     }
-    std::process::exit(128 + signal);
+    std::process::exit(SIGNAL_EXIT_BASE + signal);
 }
 
 #[cfg(not(unix))]
@@ -63,44 +67,54 @@ pub fn watch(budget: &Budget) {
 pub fn watch(budget: &Budget) {
     use signal_hook::consts::{SIGHUP, SIGTERM, SIGXFSZ};
 
-    let hang_up = (!ignores_hang_up()).then_some(SIGHUP);
-    let Ok(mut signals) =
-        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up))
-    else {
+    /// The thread only sets flags and removes files.
+    const STACK: usize = 256 << 10;
+
+    let mut watched = vec![SIGINT, SIGTERM, SIGXFSZ];
+    if !ignores_hang_up() {
+        watched.push(SIGHUP);
+    }
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(watched) else {
         return;
     };
     let budget = budget.clone();
-    let handle = move |signal| match signal {
-        // Passing `ulimit -f` is then an error of the write, and no death.
-        SIGXFSZ => {}
-        SIGINT => {
-            note_ctrl_c();
-            interrupt(&budget);
-        }
-        _ => {
-            RECEIVED.store(signal, Relaxed);
-            interrupt(&budget);
-            leave_when_idle(&budget);
+    let listen = move || {
+        for signal in signals.forever() {
+            match signal {
+                // Passing `ulimit -f` is then an error of the write, and no death.
+                SIGXFSZ => {}
+                SIGINT => {
+                    note_ctrl_c();
+                    interrupt(&budget);
+                }
+                _ => {
+                    RECEIVED.store(signal, Relaxed);
+                    interrupt(&budget);
+                    leave_when_idle(&budget);
+                }
+            }
         }
     };
-    _ = std::thread::Builder::new()
-        .stack_size(256 << 10)
-        .spawn(move || signals.forever().for_each(handle));
+    _ = std::thread::Builder::new().stack_size(STACK).spawn(listen);
 }
 
 /// The main thread leaves by itself, unless it is waiting for a line that may never come.
 #[cfg(unix)]
 fn leave_when_idle(budget: &Budget) {
+    const GLANCE: std::time::Duration = std::time::Duration::from_millis(10);
+    /// So many in a row are a real wait, and no gap between two jobs.
     const IDLE_LOOKS: u32 = 20;
+
     let mut idle_looks = 0;
     while idle_looks < IDLE_LOOKS {
+        // Each new job restarts the budget.
         budget.interrupt();
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        idle_looks = if super::progress::is_busy() {
-            0
+        std::thread::sleep(GLANCE);
+        if super::progress::is_busy() {
+            idle_looks = 0;
         } else {
-            idle_looks + 1
-        };
+            idle_looks += 1;
+        }
     }
     die_if_signalled();
 }

@@ -6,10 +6,17 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
+use terminal_size::terminal_size_of;
+
 use super::editor::LineEditor;
 use super::{output, progress};
 use crate::base::{Budget, Lang};
 use crate::command::{Host, Output, Parting, Process, Stream, command_words};
+
+/// For a terminal that doesn't tell its size.
+const USUAL_WIDTH: usize = 80;
+/// A piped line is cut at this many bytes, so that an endless one can't fill the memory.
+const LONGEST_LINE: u64 = 1 << 20;
 
 pub struct System {
     /// The rest of a piped script, from which a game in it reads its moves too.
@@ -27,7 +34,8 @@ impl System {
         }
     }
 
-    /// Reads what may never come. If the job must stop first, the error is of the kind `Interrupted`.
+    /// Reads what may never come. If the job must stop first, the error is of the kind
+    /// `Interrupted`.
     fn waiting<T: Send + 'static>(
         &self,
         read: impl FnOnce() -> io::Result<T> + Send + 'static,
@@ -40,10 +48,14 @@ impl System {
 fn gather_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        match entry.file_type()?.is_dir() {
-            _ if entry.file_name().as_encoded_bytes().starts_with(b".") => {}
-            true => gather_files(&entry.path(), files)?,
-            false => files.push(entry.path()),
+        let is_folder = entry.file_type()?.is_dir();
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        }
+        if is_folder {
+            gather_files(&entry.path(), files)?;
+        } else {
+            files.push(entry.path());
         }
     }
     Ok(())
@@ -51,14 +63,16 @@ fn gather_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
 
 impl Host for System {
     fn read(&mut self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
-        let (path, mut bytes) = (path.to_owned(), Vec::new());
+        let path = path.to_owned();
         self.waiting(move || {
             let stream: Box<dyn Read> = if path == Path::new("-") {
                 Box::new(io::stdin())
             } else {
                 Box::new(File::open(path)?)
             };
-            stream.take(most).read_to_end(&mut bytes).map(|_| bytes)
+            let mut bytes = Vec::new();
+            stream.take(most).read_to_end(&mut bytes)?;
+            Ok(bytes)
         })
     }
 
@@ -67,14 +81,20 @@ impl Host for System {
     }
 
     fn files_in(&self, folder: &Path) -> Option<io::Result<Vec<PathBuf>>> {
+        if !folder.is_dir() {
+            return None;
+        }
         let mut files = Vec::new();
-        let gathered = folder.is_dir().then(|| gather_files(folder, &mut files))?;
+        let gathered = gather_files(folder, &mut files);
         files.sort();
         Some(gathered.map(|()| files))
     }
 
     fn output(&mut self, path: Option<&Path>) -> io::Result<Box<dyn Output>> {
-        path.map_or_else(|| Ok(output::standard_output()), output::open_output)
+        match path {
+            Some(path) => output::open_output(path),
+            None => Ok(output::standard_output()),
+        }
     }
 
     fn remark(&mut self, text: &str) {
@@ -84,17 +104,12 @@ impl Host for System {
     }
 
     fn screen(&self, stream: Stream) -> Option<usize> {
-        let (is_terminal, size) = match stream {
-            Stream::Results => (
-                io::stdout().is_terminal(),
-                terminal_size::terminal_size_of(io::stdout()),
-            ),
-            Stream::Remarks => (
-                io::stderr().is_terminal(),
-                terminal_size::terminal_size_of(io::stderr()),
-            ),
+        let size = match stream {
+            Stream::Results if io::stdout().is_terminal() => terminal_size_of(io::stdout()),
+            Stream::Remarks if io::stderr().is_terminal() => terminal_size_of(io::stderr()),
+            _ => return None,
         };
-        is_terminal.then(|| size.map_or(80, |(width, _)| width.0.into()))
+        Some(size.map_or(USUAL_WIDTH, |(width, _)| width.0.into()))
     }
 
     fn wants_color(&self, stream: Stream) -> bool {
@@ -116,7 +131,7 @@ impl Host for System {
             let mut line = Vec::new();
             let count = io::stdin()
                 .lock()
-                .take(1 << 20)
+                .take(LONGEST_LINE)
                 .read_until(b'\n', &mut line)?;
             Ok((count > 0).then(|| String::from_utf8_lossy(&line).into_owned()))
         })
@@ -131,25 +146,38 @@ impl Host for System {
     }
 
     fn edit(&mut self, path: &Path, line: Option<usize>) -> io::Result<()> {
-        let named = ["EDITOR", "VISUAL"]
-            .into_iter()
-            .find_map(|name| command_words(&std::env::var(name).ok()?));
-        let words =
-            named.unwrap_or_else(|| vec![if cfg!(windows) { "notepad" } else { "vi" }.to_owned()]);
-        let program = Path::new(&words[0])
-            .file_stem()
-            .map(|stem| stem.to_string_lossy().to_lowercase())
-            .unwrap_or_default();
-        let at_line = format!("{}:{}", path.display(), line.unwrap_or(1)).into();
-        // The editors with windows of their own return at once, unless they are told to wait.
-        let place: Vec<OsString> = match (program.as_str(), line) {
-            ("code" | "codium", _) => vec!["--wait".into(), "--goto".into(), at_line],
-            ("subl" | "zed", _) => vec!["--wait".into(), at_line],
-            ("hx", _) => vec![at_line],
-            ("notepad", _) | (_, None) => vec![path.into()],
-            (_, Some(line)) => vec![format!("+{line}").into(), path.into()],
-        };
-        let mut editor = super::process::spawn(&words, |command| _ = command.args(&place))?;
-        progress::paused(|| editor.wait()).map(drop)
+        let words = editor_command();
+        let place = place_arguments(&words[0], path, line);
+        let mut editor = super::process::spawn(&words, |command| {
+            command.args(&place);
+        })?;
+        progress::paused(|| editor.wait())?;
+        Ok(())
+    }
+}
+
+/// The words that start the user's text editor. There is at least one.
+fn editor_command() -> Vec<String> {
+    let fallback = if cfg!(windows) { "notepad" } else { "vi" };
+    ["EDITOR", "VISUAL"]
+        .into_iter()
+        .find_map(|name| command_words(&std::env::var(name).ok()?))
+        .unwrap_or_else(|| vec![fallback.to_owned()])
+}
+
+/// The arguments that make this editor open a file at a line.
+fn place_arguments(editor: &str, path: &Path, line: Option<usize>) -> Vec<OsString> {
+    let program = Path::new(editor)
+        .file_stem()
+        .map(|stem| stem.to_string_lossy().to_lowercase())
+        .unwrap_or_default();
+    let at_line = format!("{}:{}", path.display(), line.unwrap_or(1)).into();
+    // The editors with windows of their own return at once, unless they are told to wait.
+    match (program.as_str(), line) {
+        ("code" | "codium", _) => vec!["--wait".into(), "--goto".into(), at_line],
+        ("subl" | "zed", _) => vec!["--wait".into(), at_line],
+        ("hx", _) => vec![at_line],
+        ("notepad", _) | (_, None) => vec![path.into()],
+        (_, Some(line)) => vec![format!("+{line}").into(), path.into()],
     }
 }

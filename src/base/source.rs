@@ -9,6 +9,7 @@ use std::sync::Arc;
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// Ascending, and the first is 0.
     line_starts: Vec<usize>,
     first_line: usize,
 }
@@ -105,8 +106,12 @@ impl Span {
 
     /// The text on one line and short enough to quote in a message.
     pub fn quote(&self) -> String {
+        /// In characters. It leaves room on the line for the words around it.
         const LONGEST: usize = 60;
-        let head: String = self.text().chars().take(4 * LONGEST).collect();
+        /// A span may be a whole file. This much of it fills a quote, even with deep indents.
+        const LOOKED_AT: usize = 4 * LONGEST;
+
+        let head: String = self.text().chars().take(LOOKED_AT).collect();
         let line = head.split_whitespace().collect::<Vec<_>>().join(" ");
         match line.char_indices().nth(LONGEST) {
             Some((cut, _)) => format!("{}…", &line[..cut]),

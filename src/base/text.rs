@@ -149,6 +149,7 @@ fn fill(hole: &str, args: &[(&str, Text)], lang: Lang) -> Option<String> {
 
 /// The first few items with commas between them, and a note of how many more there are.
 pub fn listing<T: Display>(items: impl IntoIterator<Item = T>) -> Text {
+    /// About three lines of short names.
     const SHOWN: usize = 30;
     let mut items = items.into_iter();
     let list = items
