@@ -3,34 +3,20 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
+use super::Key;
+use super::entry::{Entry, Unit};
+use super::native::Function;
+use super::options::Options;
 use super::run::Run;
-use super::symmetry::Group;
-use super::tier::{Entry, Tier};
+use super::symmetry::{Blocks, Group};
+use super::tier::Tier;
 use crate::base::{Budget, Error, Problem, Result};
 use crate::game::{Children, Ending, Machine, words_for};
 use crate::interp::{Interp, Rules};
 use crate::program::tree::{Block, Rooted};
 use crate::program::{Layout, Program, State};
-
-/// What runs the rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Backend {
-    /// Compile them when the job is long enough
-    #[default]
-    Auto,
-    Interpreter,
-    Jit,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Options {
-    pub backend: Backend,
-    pub no_symmetry: bool,
-}
-
-pub type Key = SmallVec<[u64; 4]>;
 
 pub struct Engine {
     pub program: Arc<Program>,
@@ -38,7 +24,7 @@ pub struct Engine {
     pub budget: Budget,
     pub options: Options,
     bits: usize,
-    pub(super) group: Group,
+    group: Group,
     /// The items of the state, if each is a game of its own.
     parts: Option<Run>,
     pub(super) expand: Tier,
@@ -48,7 +34,8 @@ pub struct Engine {
     blocks: Vec<Tier>,
     /// The layout that would have held the positions that didn't fit.
     wanted: Mutex<Layout>,
-    /// The last position that failed. Failing may take seconds, and it is tried again to explain it.
+    /// The last position that failed. Failing may take seconds, and it is tried again to explain
+    /// it.
     failure: Mutex<Option<(Key, Error)>>,
 }
 
@@ -77,22 +64,26 @@ impl Engine {
         options: Options,
         budget: &Budget,
     ) -> Self {
+        let symmetries: &[_] = if options.no_symmetry {
+            &[]
+        } else {
+            &program.symmetries
+        };
+        let parts = if program.splits {
+            Run::of_items(&layout, 0)
+        } else {
+            None
+        };
+        let tier = |entry| Tier::new(entry, options.backend);
         Self {
-            group: Group::new(
-                if options.no_symmetry {
-                    &[]
-                } else {
-                    &program.symmetries
-                },
-                &layout,
-            ),
-            parts: Run::of_items(&layout, 0).filter(|_| program.splits),
+            group: Group::new(symmetries, &layout),
+            parts,
             bits: layout.bits(),
-            expand: Tier::new(Entry::Expand),
-            ending: Tier::new(Entry::Ending),
-            estimate: Tier::new(Entry::Estimate),
+            expand: tier(Entry::Expand),
+            ending: tier(Entry::Ending),
+            estimate: tier(Entry::Estimate),
             blocks: (0..program.symmetries.len())
-                .map(|index| Tier::new(Entry::Symmetry(index)))
+                .map(|index| tier(Entry::Symmetry(index)))
                 .collect(),
             wanted: Mutex::new(layout.clone()),
             failure: Mutex::new(None),
@@ -126,7 +117,8 @@ impl Engine {
 
     pub fn pack(&self, state: &State) -> Result<Key> {
         let mut key: Key = smallvec![0; words_for(self.bits)];
-        self.pack_into(state, &mut key).map(|()| key)
+        self.pack_into(state, &mut key)?;
+        Ok(key)
     }
 
     /// Fails as narrow if the position doesn't fit.
@@ -146,12 +138,43 @@ impl Engine {
         self.layout.unpack(key)
     }
 
+    pub fn has_symmetry(&self) -> bool {
+        !self.group.is_trivial()
+    }
+
+    /// What one of the program's symmetries makes of a position.
+    pub fn images(&self, symmetry: usize, key: &[u64]) -> Result<Vec<Key>> {
+        self.group.images(self, symmetry, key)
+    }
+
+    /// Forgets a failure, since a new job may allow more steps.
+    pub fn forget_failure(&self) {
+        *lock(&self.failure) = None;
+    }
+
+    pub(super) fn unit(&self) -> Unit<'_> {
+        Unit {
+            program: &self.program,
+            layout: &self.layout,
+            budget: &self.budget,
+        }
+    }
+
+    /// The compiled code of one of this engine's tiers, if it is there or now due.
+    #[inline(always)]
+    pub(super) fn code<'a>(&self, tier: &'a Tier) -> Option<&'a Function> {
+        tier.code(|| self.unit())
+    }
+
     fn interp(&self, key: &[u64]) -> Interp<'_> {
         Interp::new(&self.program, &self.budget, self.unpack(key))
     }
 
-    /// Interprets what compiled code failed at, or what isn't compiled. That code keeps the position packed all
-    /// through a move, so it may have failed at a value that a field had only for a moment.
+    /// Interprets what isn't compiled, or what compiled code failed at.
+    ///
+    /// That code keeps the position packed all through a move, so it may have failed at a value
+    /// that a field had only for a moment. The interpreter watches for those, and this fails as
+    /// narrow if it saw one.
     #[inline(never)]
     fn replay<T>(
         &self,
@@ -160,7 +183,7 @@ impl Engine {
         work: impl FnOnce(Interp) -> Result<T>,
     ) -> Result<T> {
         if !tier.is_compiled() {
-            return tier.interpret(self, || work(self.interp(key)));
+            return tier.interpret(|| work(self.interp(key)));
         }
         let mut layout = lock(&self.wanted).clone();
         let result = work(self.interp(key).watching(&mut layout))?;
@@ -172,55 +195,59 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn interpret(&self, position: &[u64], children: &mut Children) -> Result<Option<Ending>> {
-        if let Some((_, error)) = lock(&self.failure)
-            .as_ref()
-            .filter(|(failed, _)| failed[..] == *position)
+    fn expand_by_interpreter(
+        &self,
+        position: &[u64],
+        children: &mut Children,
+    ) -> Result<Option<Ending>> {
+        if let Some((failed, error)) = &*lock(&self.failure)
+            && failed[..] == *position
         {
             return Err(error.clone());
         }
-        let (mut key, mut narrow): (Key, _) = (position.into(), None);
+        let mut key = Key::from_slice(position);
+        let mut narrow = None;
         children.clear();
         let ending = self.replay(&self.expand, position, |mut interp| {
             interp.expand(&mut |made| {
                 match self.pack_into(made.state, &mut key) {
                     Ok(()) => children.push_turn(&key, made.turn),
-                    // The other moves are still made, so that the layout is widened for all at once.
+                    // The other moves are still made, so that the layout widens for all at once.
                     Err(error) if error.is_narrow() => narrow = Some(error),
                     Err(error) => return Err(error),
                 }
                 Ok(())
             })
         });
-        if let Some(error) = ending.as_ref().err().filter(|error| error.is_invalid()) {
+        if let Err(error) = &ending
+            && error.is_invalid()
+        {
             *lock(&self.failure) = Some((position.into(), error.clone()));
         }
-        narrow.map_or(ending.clone(), |narrow| ending.and(Err(narrow)))
-    }
-
-    /// Replaces a position by its image under a `symmetry` block.
-    pub(super) fn apply_block(
-        &self,
-        symmetry: usize,
-        block: &Rooted<Block>,
-        key: &mut [u64],
-    ) -> Result<()> {
-        let (tier, position) = (&self.blocks[symmetry], Key::from_slice(key));
-        match tier
-            .code(self)
-            .and_then(|code| code.image(&position, key, &self.budget))
-        {
-            Some(()) => Ok(()),
-            None => self.pack_into(
-                &self.replay(tier, &position, |interp| interp.changed_by(block))?,
-                key,
-            ),
+        // A mistake in the rules comes first: no layout would mend it.
+        let ending = ending?;
+        match narrow {
+            Some(error) => Err(error),
+            None => Ok(ending),
         }
     }
+}
 
-    /// Forgets a failure, since a new job may allow more steps.
-    pub fn forget_failure(&self) {
-        *lock(&self.failure) = None;
+impl Blocks for Engine {
+    fn rules(&self) -> Rules<'_> {
+        Engine::rules(self)
+    }
+
+    fn apply_block(&self, symmetry: usize, block: &Rooted<Block>, key: &mut [u64]) -> Result<()> {
+        let tier = &self.blocks[symmetry];
+        let position = Key::from_slice(key);
+        if let Some(code) = self.code(tier)
+            && code.image(&position, key, &self.budget).is_some()
+        {
+            return Ok(());
+        }
+        let image = self.replay(tier, &position, |interp| interp.changed_by(block))?;
+        self.pack_into(&image, key)
     }
 }
 
@@ -235,22 +262,21 @@ impl Machine for Engine {
 
     fn expand(&self, position: &[u64], children: &mut Children) -> Result<Option<Ending>> {
         self.budget.check()?;
-        let compiled = self
-            .expand
-            .code(self)
-            .and_then(|code| code.expand(position, children, &self.budget));
-        compiled.map_or_else(|| self.interpret(position, children), Ok)
+        if let Some(code) = self.code(&self.expand)
+            && let Some(ending) = code.expand(position, children, &self.budget)
+        {
+            return Ok(ending);
+        }
+        self.expand_by_interpreter(position, children)
     }
 
     fn ending(&self, position: &[u64], scratch: &mut Children) -> Result<Option<Ending>> {
-        let compiled = self
-            .ending
-            .code(self)
-            .and_then(|code| code.ending(position, scratch, &self.budget));
-        compiled.map_or_else(
-            || self.replay(&self.ending, position, |mut interp| interp.finished()),
-            Ok,
-        )
+        if let Some(code) = self.code(&self.ending)
+            && let Some(ending) = code.ending(position, scratch, &self.budget)
+        {
+            return Ok(ending);
+        }
+        self.replay(&self.ending, position, |mut interp| interp.finished())
     }
 
     fn canonicalize(&self, positions: &mut [u64]) -> Result<()> {
@@ -269,16 +295,15 @@ impl Machine for Engine {
         let Some(estimate) = &self.program.estimate else {
             return Ok(None);
         };
-        let compiled = self
+        if let Some(code) = self.code(&self.estimate)
+            && let Some(worth) = code.estimate(position, &self.budget)
+        {
+            return Ok(Some(worth));
+        }
+        let worth = self
             .estimate
-            .code(self)
-            .and_then(|code| code.estimate(position, &self.budget));
+            .interpret(|| self.interp(position).value(estimate));
         // An estimate never changes an exact answer, so an error in it can't either.
-        Ok(compiled.or_else(|| {
-            self.estimate
-                .interpret(self, || self.interp(position).value(estimate))
-                .ok()
-                .map(|worth| worth.int())
-        }))
+        Ok(worth.ok().map(|worth| worth.int()))
     }
 }

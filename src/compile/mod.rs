@@ -3,8 +3,10 @@
 #[cfg(all(any(test, fuzzing), feature = "jit"))]
 pub mod differential;
 mod engine;
+mod entry;
 #[cfg_attr(not(feature = "jit"), path = "no_native.rs")]
 mod native;
+mod options;
 mod permutation;
 mod run;
 mod symmetry;
@@ -12,5 +14,9 @@ mod symmetry;
 mod tests;
 mod tier;
 
-pub use engine::{Backend, Engine, Options};
+pub use engine::Engine;
+pub use options::{Backend, Options};
 pub use symmetry::{ORBIT_LIMIT, orbit_too_large};
+
+/// A packed position.
+type Key = smallvec::SmallVec<[u64; 4]>;

@@ -1,13 +1,13 @@
 //! Stands in for the compiler in a build without the `jit` feature: nothing is ever compiled.
 
+use super::entry::{Entry, Unit};
 use crate::base::{Budget, Text, text};
 use crate::game::{Children, Ending};
-use crate::program::{Layout, Program};
 
 pub enum Function {}
 
 impl Function {
-    pub fn compile(_: &Program, _: &Layout, _: &Budget, _: super::tier::Entry) -> Option<Self> {
+    pub fn compile(_: Unit, _: Entry) -> Option<Self> {
         None
     }
 

@@ -4,6 +4,15 @@ use crate::game::words_for;
 use crate::program::grid::Transform;
 use crate::program::{Layout, Shape};
 
+/// More products than this are dearer to try one by one than an orbit is to search.
+const MOST_PRODUCTS: usize = 64;
+
+/// Tables grow with the square of a position's words, and past this many would crowd the cache.
+const MOST_TABLED_WORDS: usize = 4;
+
+/// What each value of one byte of a position adds to one word of its image.
+type ByteTable = [u64; 256];
+
 /// Where each bit goes.
 #[derive(Clone, PartialEq)]
 pub struct Targets(Vec<u32>);
@@ -14,10 +23,11 @@ impl Targets {
     }
 
     pub fn of_turn(layout: &Layout, transform: Transform, fields: &[usize]) -> Self {
-        let turn = |targets: Self, &field: &usize| {
-            targets.turning(&layout.fields[field], layout.offset(field), transform)
-        };
-        fields.iter().fold(Self::unmoved(layout.bits()), turn)
+        let mut targets = Self::unmoved(layout.bits());
+        for &field in fields {
+            targets = targets.turning(&layout.fields[field], layout.offset(field), transform);
+        }
+        targets
     }
 
     /// With the grid that starts at a bit turned too.
@@ -27,8 +37,8 @@ impl Targets {
         };
         for plane in (0..planes).map(|plane| at + plane * size.area()) {
             for (index, cell) in size.cells().enumerate() {
-                self.0[plane + index] =
-                    (plane + size.index(transform.image(size, cell)).unwrap_or(index)) as u32;
+                let target = size.index(transform.image(size, cell)).unwrap_or(index);
+                self.0[plane + index] = (plane + target) as u32;
             }
         }
         self
@@ -36,14 +46,15 @@ impl Targets {
 
     /// Every product of some turns but the one that moves nothing, unless there are many.
     pub fn products(turns: &[Targets]) -> Option<Vec<Permutation>> {
-        const MOST: usize = 64;
         let mut products = vec![Self::unmoved(turns.first()?.0.len())];
-        for done in 0..=MOST {
+        for done in 0..=MOST_PRODUCTS {
             let Some(product) = products.get(done).cloned() else {
                 return Some(products.into_iter().skip(1).map(Permutation::new).collect());
             };
             for next in turns.iter().map(|turn| product.then(turn)) {
-                products.extend((!products.contains(&next)).then_some(next));
+                if !products.contains(&next) {
+                    products.push(next);
+                }
             }
         }
         None
@@ -52,38 +63,47 @@ impl Targets {
     fn then(&self, next: &Targets) -> Self {
         Self(self.0.iter().map(|&bit| next.0[bit as usize]).collect())
     }
+
+    fn table(&self, word: usize, byte: usize) -> ByteTable {
+        let mut table = [0; 256];
+        for value in 1..256usize {
+            // A value adds what its lowest bit does, and what the rest, a smaller value, does.
+            let lowest = match self.0.get(byte * 8 + value.trailing_zeros() as usize) {
+                Some(&target) if target as usize / 64 == word => 1 << (target % 64),
+                _ => 0,
+            };
+            table[value] = lowest | table[value & (value - 1)];
+        }
+        table
+    }
 }
 
 pub struct Permutation {
     targets: Targets,
-    /// For each word of the image and each byte of the position, what each value of the byte
-    /// adds. Empty where that would crowd the cache.
-    tables: Vec<[u64; 256]>,
+    /// For each word of the image, a table for each byte of the position. Empty for a long one.
+    tables: Vec<ByteTable>,
     bytes: usize,
+}
+
+/// What the bytes of one word add to a word of the image.
+#[inline]
+fn look_up(tables: &[ByteTable], word: u64) -> u64 {
+    tables
+        .iter()
+        .zip(word.to_le_bytes())
+        .fold(0, |image, (table, byte)| image | table[usize::from(byte)])
 }
 
 impl Permutation {
     pub fn new(targets: Targets) -> Self {
-        const MOST_WORDS: usize = 4;
-        let (width, bytes) = (words_for(targets.0.len()), targets.0.len().div_ceil(8));
-        let table = |word: usize, byte: usize| {
-            let mut table = [0; 256];
-            for value in 1..256usize {
-                let target = targets
-                    .0
-                    .get(byte * 8 + value.trailing_zeros() as usize)
-                    .map(|&target| target as usize);
-                table[value] = table[value & (value - 1)]
-                    | target
-                        .filter(|target| target / 64 == word)
-                        .map_or(0, |target| 1 << (target % 64));
+        let width = words_for(targets.0.len());
+        let bytes = targets.0.len().div_ceil(8);
+        let mut tables = Vec::new();
+        if width <= MOST_TABLED_WORDS {
+            for word in 0..width {
+                tables.extend((0..bytes).map(|byte| targets.table(word, byte)));
             }
-            table
-        };
-        let words = if width <= MOST_WORDS { 0..width } else { 0..0 };
-        let tables = words
-            .flat_map(|word| (0..bytes).map(move |byte| table(word, byte)))
-            .collect();
+        }
         Self {
             targets,
             tables,
@@ -91,35 +111,27 @@ impl Permutation {
         }
     }
 
+    /// The image of a position of one word.
     #[inline]
     pub fn of_word(&self, key: u64) -> u64 {
-        self.tables
-            .iter()
-            .zip(key.to_le_bytes())
-            .fold(0, |image, (table, byte)| image | table[usize::from(byte)])
+        debug_assert!(self.bytes <= 8);
+        look_up(&self.tables, key)
     }
 
     #[inline]
     pub fn apply(&self, key: &[u64], image: &mut [u64]) {
-        if !self.tables.is_empty() {
-            for (word, tables) in image.iter_mut().zip(self.tables.chunks_exact(self.bytes)) {
-                let of_word = |(tables, word): (&[[u64; 256]], &u64)| {
-                    tables
-                        .iter()
-                        .zip(word.to_le_bytes())
-                        .fold(0, |image, (table, byte)| image | table[usize::from(byte)])
-                };
-                *word = tables
-                    .chunks(8)
-                    .zip(key)
-                    .map(of_word)
-                    .fold(0, |image, part| image | part);
+        if self.tables.is_empty() {
+            image.fill(0);
+            for (bit, &target) in self.targets.0.iter().enumerate() {
+                image[target as usize / 64] |= (key[bit / 64] >> (bit % 64) & 1) << (target % 64);
             }
             return;
         }
-        image.fill(0);
-        for (bit, &target) in self.targets.0.iter().enumerate() {
-            image[target as usize / 64] |= (key[bit / 64] >> (bit % 64) & 1) << (target % 64);
+        for (word, tables) in image.iter_mut().zip(self.tables.chunks_exact(self.bytes)) {
+            *word = tables
+                .chunks(8)
+                .zip(key)
+                .fold(0, |image, (tables, &word)| image | look_up(tables, word));
         }
     }
 }

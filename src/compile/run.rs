@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::program::{IntShape, Layout, Shape, get_bits, get_int, set_bits};
 
+/// The items of a list, or some fields of one shape.
 pub struct Run {
     /// The first bit of each part that there is room for.
     starts: Vec<usize>,
@@ -17,7 +18,8 @@ impl Run {
         let Shape::Items { item, room, length } = layout.fields.get(field)? else {
             return None;
         };
-        let (at, bits) = (layout.offset(field), item.bits());
+        let at = layout.offset(field);
+        let bits = item.bits();
         Some(Self {
             starts: (0..*room).map(|index| at + index * bits).collect(),
             bits,
@@ -34,11 +36,13 @@ impl Run {
         })
     }
 
+    /// How many parts are in use.
     #[inline]
     pub fn len(&self, key: &[u64]) -> usize {
-        self.length
-            .map_or(usize::MAX, |(at, length)| get_int(length, key, at) as usize)
-            .min(self.starts.len())
+        match self.length {
+            Some((at, length)) => (get_int(length, key, at) as usize).min(self.starts.len()),
+            None => self.starts.len(),
+        }
     }
 
     /// The pieces of up to a word that a part is handled in.
@@ -51,7 +55,8 @@ impl Run {
     pub fn swap(&self, key: &mut [u64], a: usize, b: usize) {
         for piece in self.pieces() {
             let [a, b] = [a, b].map(|part| self.starts[part] + piece.start);
-            let (was_a, was_b) = (get_bits(key, a, piece.len()), get_bits(key, b, piece.len()));
+            let was_a = get_bits(key, a, piece.len());
+            let was_b = get_bits(key, b, piece.len());
             set_bits(key, a, piece.len(), was_b);
             set_bits(key, b, piece.len(), was_a);
         }
@@ -60,28 +65,33 @@ impl Run {
     /// For parts of up to a word.
     #[inline]
     pub fn change_each(&self, key: &mut [u64], change: impl Fn(u64) -> u64) {
+        debug_assert!(self.bits <= 64);
         for &at in &self.starts[..self.len(key)] {
             set_bits(key, at, self.bits, change(get_bits(key, at, self.bits)));
         }
     }
 
+    /// Puts the parts in one fixed order. Saved tables hold the result, so the order must stay.
     #[inline]
     pub fn sort(&self, key: &mut [u64]) {
         let starts = &self.starts[..self.len(key)];
-        if self.bits <= 64 {
-            let mut parts: SmallVec<[u64; 24]> = starts
-                .iter()
-                .map(|&at| get_bits(key, at, self.bits))
-                .collect();
-            if !parts.is_sorted_by(|a, b| a >= b) {
-                parts.sort_unstable_by(|a, b| b.cmp(a));
-                starts
-                    .iter()
-                    .zip(parts)
-                    .for_each(|(&at, part)| set_bits(key, at, self.bits, part));
-            }
+        if self.bits > 64 {
+            return self.sort_long(starts, key);
+        }
+        let mut parts: SmallVec<[u64; 24]> = starts
+            .iter()
+            .map(|&at| get_bits(key, at, self.bits))
+            .collect();
+        if parts.is_sorted_by(|a, b| a >= b) {
             return;
         }
+        parts.sort_unstable_by(|a, b| b.cmp(a));
+        for (&at, part) in starts.iter().zip(parts) {
+            set_bits(key, at, self.bits, part);
+        }
+    }
+
+    fn sort_long(&self, starts: &[usize], key: &mut [u64]) {
         let read = |&at: &usize| {
             self.pieces()
                 .map(|piece| get_bits(key, at + piece.start, piece.len()))
@@ -90,13 +100,14 @@ impl Run {
         let mut parts: Vec<Vec<u64>> = starts.iter().map(read).collect();
         parts.sort_unstable();
         for (&at, part) in starts.iter().zip(parts) {
-            self.pieces()
-                .zip(part)
-                .for_each(|(piece, bits)| set_bits(key, at + piece.start, piece.len(), bits));
+            for (piece, bits) in self.pieces().zip(part) {
+                set_bits(key, at + piece.start, piece.len(), bits);
+            }
         }
     }
 
-    /// Adds a position for each item of a list, that holds that item alone. The layout must allow one.
+    /// Adds a position for each item of a list, that holds that item alone. The list must be the
+    /// first field, and the layout must allow it a length of 1.
     #[inline]
     pub fn split(&self, key: &[u64], parts: &mut Vec<u64>) {
         let Some((length_at, length)) = self.length else {
@@ -106,20 +117,12 @@ impl Run {
             let start = parts.len();
             parts.resize(start + key.len(), 0);
             let part = &mut parts[start..];
-            self.pieces().for_each(|piece| {
-                set_bits(
-                    part,
-                    piece.start,
-                    piece.len(),
-                    get_bits(key, at + piece.start, piece.len()),
-                )
-            });
-            set_bits(
-                part,
-                length_at,
-                length.bits as usize,
-                (1 - length.low) as u64,
-            );
+            for piece in self.pieces() {
+                let bits = get_bits(key, at + piece.start, piece.len());
+                set_bits(part, piece.start, piece.len(), bits);
+            }
+            let one = (1 - length.low) as u64;
+            set_bits(part, length_at, length.bits as usize, one);
         }
     }
 }

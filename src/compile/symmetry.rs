@@ -1,17 +1,28 @@
 //! Canonical forms: of all the images of a position under the symmetries, the least.
 
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
-use super::Engine;
-use super::engine::Key;
+use super::Key;
 use super::permutation::{Permutation, Targets};
 use super::run::Run;
 use crate::base::{Diagnostic, Error, Result, Span, text};
-use crate::game::{Machine, words_for};
-use crate::program::tree::{Expr, ExprKind, Statement, Symmetry, SymmetryKind, any_statement};
+use crate::game::words_for;
+use crate::interp::Rules;
+use crate::program::tree::{
+    Block, Expr, ExprKind, Rooted, Statement, Symmetry, SymmetryKind, any_statement,
+};
 use crate::program::{Layout, Shape, builtins};
 
 pub const ORBIT_LIMIT: usize = 100_000;
+
+/// Runs `symmetry` blocks, which are code like any other rule.
+pub trait Blocks {
+    fn rules(&self) -> Rules<'_>;
+
+    /// Replaces a position by its image under the block of one of the program's symmetries.
+    fn apply_block(&self, symmetry: usize, block: &Rooted<Block>, key: &mut [u64]) -> Result<()>;
+}
 
 /// What one `symmetry` does.
 enum Action {
@@ -20,7 +31,8 @@ enum Action {
     Block,
 }
 
-/// Symmetries that touch the same fields, and the quickest way to their least image.
+/// Symmetries that touch the same fields, and the quickest way to their least image. Each is
+/// named by its place among the program's symmetries.
 enum Cluster {
     Sort(usize),
     /// Every product of some turns but the one that moves nothing.
@@ -33,13 +45,17 @@ enum Cluster {
         /// What the blocks do to an item's bits, if they only turn it.
         turns: Option<Vec<Permutation>>,
     },
+    /// Anything else: all the images are listed.
     Orbit(Vec<usize>),
 }
 
 pub struct Group {
     /// One for each symmetry of the program.
     actions: Vec<Action>,
+    /// No two touch one field, so each finds its least image without regard to the others.
     clusters: Vec<Cluster>,
+    /// The words of a position.
+    width: usize,
 }
 
 pub fn orbit_too_large(span: &Span) -> Error {
@@ -56,67 +72,99 @@ pub fn orbit_too_large(span: &Span) -> Error {
     .into()
 }
 
+impl Action {
+    fn new(symmetry: &Symmetry, layout: &Layout) -> Self {
+        let reorder = |run: Option<Run>| run.map_or(Action::Block, Action::Reorder);
+        match &symmetry.kind {
+            SymmetryKind::SortItems(field) => reorder(Run::of_items(layout, *field)),
+            SymmetryKind::SortFields(fields) => reorder(Run::of_fields(layout, fields)),
+            SymmetryKind::Turn(transform, fields) => {
+                let targets = Targets::of_turn(layout, *transform, fields);
+                Action::Permute(Permutation::new(targets))
+            }
+            SymmetryKind::Block(_) => Action::Block,
+        }
+    }
+}
+
+/// The connected components of the symmetries, where two are joined if they touch one field.
+fn components(symmetries: &[Symmetry]) -> Vec<Vec<usize>> {
+    let mut components: Vec<Vec<usize>> = Vec::new();
+    for (index, symmetry) in symmetries.iter().enumerate() {
+        let overlaps = |&other: &usize| {
+            let touches = &symmetries[other].touches;
+            touches.iter().any(|field| symmetry.touches.contains(field))
+        };
+        let joined = components
+            .extract_if(.., |component| component.iter().any(overlaps))
+            .flatten()
+            .chain([index])
+            .collect();
+        components.push(joined);
+    }
+    components
+}
+
+#[inline]
+fn least_turn(turns: &[Permutation], word: u64) -> u64 {
+    turns
+        .iter()
+        .fold(word, |least, turn| least.min(turn.of_word(word)))
+}
+
 impl Group {
     pub fn new(symmetries: &[Symmetry], layout: &Layout) -> Self {
-        let action = |symmetry: &Symmetry| match &symmetry.kind {
-            SymmetryKind::SortItems(field) => Run::of_items(layout, *field).map(Action::Reorder),
-            SymmetryKind::SortFields(fields) => Run::of_fields(layout, fields).map(Action::Reorder),
-            SymmetryKind::Turn(transform, fields) => Some(Action::Permute(Permutation::new(
-                Targets::of_turn(layout, *transform, fields),
-            ))),
-            SymmetryKind::Block(_) => None,
-        };
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        for (index, symmetry) in symmetries.iter().enumerate() {
-            let overlaps = |other: &usize| {
-                symmetries[*other]
-                    .touches
-                    .iter()
-                    .any(|field| symmetry.touches.contains(field))
-            };
-            let joined = groups
-                .extract_if(.., |group| group.iter().any(overlaps))
-                .flatten()
-                .chain([index])
-                .collect();
-            groups.push(joined);
-        }
         Self {
             actions: symmetries
                 .iter()
-                .map(|symmetry| action(symmetry).unwrap_or(Action::Block))
+                .map(|symmetry| Action::new(symmetry, layout))
                 .collect(),
-            clusters: groups
+            clusters: components(symmetries)
                 .into_iter()
                 .map(|members| Cluster::new(members, symmetries, layout))
                 .collect(),
+            width: words_for(layout.bits()),
         }
     }
 
+    pub fn is_trivial(&self) -> bool {
+        self.actions.is_empty()
+    }
+
+    /// Replaces each position by the one that stands for its class.
     #[inline]
-    pub fn canonicalize(&self, engine: &Engine, positions: &mut [u64]) -> Result<()> {
+    pub fn canonicalize(&self, runner: &impl Blocks, positions: &mut [u64]) -> Result<()> {
+        debug_assert!(positions.len().is_multiple_of(self.width));
         for cluster in &self.clusters {
-            let width = words_for(Machine::bits(engine));
-            match cluster {
-                Cluster::Turns(turns) if width == 1 => {
-                    positions.iter_mut().for_each(|key| {
-                        *key = turns
-                            .iter()
-                            .fold(*key, |least, turn| least.min(turn.of_word(*key)))
-                    });
+            if let Cluster::Turns(turns) = cluster
+                && self.width == 1
+            {
+                for key in positions.iter_mut() {
+                    *key = least_turn(turns, *key);
                 }
-                _ => positions
-                    .chunks_exact_mut(width)
-                    .try_for_each(|key| self.least(engine, cluster, key))?,
+            } else {
+                for key in positions.chunks_exact_mut(self.width) {
+                    self.least(runner, cluster, key)?;
+                }
             }
         }
         Ok(())
     }
 
-    fn least(&self, engine: &Engine, cluster: &Cluster, key: &mut [u64]) -> Result<()> {
+    /// The parts that a sort reorders.
+    #[inline]
+    fn run(&self, sort: usize) -> Option<&Run> {
+        match &self.actions[sort] {
+            Action::Reorder(run) => Some(run),
+            _ => None,
+        }
+    }
+
+    fn least(&self, runner: &impl Blocks, cluster: &Cluster, key: &mut [u64]) -> Result<()> {
         match cluster {
             Cluster::Turns(turns) => {
-                let (original, mut image) = (Key::from_slice(key), Key::from_slice(key));
+                let original = Key::from_slice(key);
+                let mut image = Key::from_slice(key);
                 for turn in turns {
                     turn.apply(&original, &mut image);
                     if image[..] < *key {
@@ -124,121 +172,131 @@ impl Group {
                     }
                 }
             }
-            Cluster::Sort(sort) | Cluster::EachItem { sort, .. } => {
-                let Action::Reorder(run) = &self.actions[*sort] else {
-                    return Ok(());
-                };
-                match cluster {
-                    Cluster::EachItem {
-                        turns: Some(turns),
-                        place,
-                        ..
-                    } if *place < run.len(key) => run.change_each(key, |item| {
-                        turns
-                            .iter()
-                            .fold(item, |least, turn| least.min(turn.of_word(item)))
-                    }),
-                    Cluster::EachItem { place, blocks, .. } if *place < run.len(key) => {
-                        for item in 0..run.len(key) {
-                            run.swap(key, item, *place);
-                            self.least_of_orbit(engine, blocks, key)?;
-                            run.swap(key, item, *place);
-                        }
-                    }
-                    _ => {}
-                }
-                run.sort(key);
-            }
-            Cluster::Orbit(members) => self.least_of_orbit(engine, members, key)?,
-        }
-        Ok(())
-    }
-
-    fn least_of_orbit(&self, engine: &Engine, members: &[usize], key: &mut [u64]) -> Result<()> {
-        /// Up to this many, a search of the list beats a hash set.
-        const FEW: usize = 24;
-        let (mut orbit, mut known) = (smallvec::SmallVec::<[Key; 8]>::new(), FxHashSet::default());
-        orbit.push(Key::from_slice(key));
-        let mut done = 0;
-        while let Some(position) = orbit.get(done).cloned() {
-            done += 1;
-            for &member in members {
-                self.images(engine, member, &position, &mut |image| {
-                    let is_new = !orbit.iter().take(FEW).any(|held| *held == image)
-                        && (orbit.len() < FEW || known.insert(image.clone()));
-                    orbit.extend(is_new.then_some(image));
-                })?;
-                if orbit.len() > ORBIT_LIMIT {
-                    return Err(orbit_too_large(&engine.program.symmetries[member].span));
+            Cluster::Sort(sort) => {
+                if let Some(run) = self.run(*sort) {
+                    run.sort(key);
                 }
             }
-            engine.budget.check()?;
-        }
-        orbit
-            .iter()
-            .min()
-            .into_iter()
-            .for_each(|least| key.copy_from_slice(least));
-        Ok(())
-    }
-
-    /// The images of a position from which repetition gives all that one symmetry stands for.
-    fn images(
-        &self,
-        engine: &Engine,
-        member: usize,
-        key: &[u64],
-        visit: &mut dyn FnMut(Key),
-    ) -> Result<()> {
-        let mut image = Key::from_slice(key);
-        match (
-            &self.actions[member],
-            &engine.program.symmetries[member].kind,
-        ) {
-            (Action::Reorder(run), _) if run.len(key) < 2 => return Ok(()),
-            (Action::Reorder(run), _) => {
-                // One swap and one rotation give every order.
-                run.swap(&mut image, 0, 1);
-                visit(image.clone());
-                (2..run.len(key)).for_each(|part| run.swap(&mut image, part - 1, part));
-            }
-            (Action::Permute(permutation), _) => permutation.apply(key, &mut image),
-            (Action::Block, SymmetryKind::Block(block)) => {
-                engine.apply_block(member, block, &mut image)?
-            }
-            (Action::Block, _) => {}
-        }
-        visit(image);
-        Ok(())
-    }
-}
-
-impl Engine {
-    /// What one of the program's symmetries makes of a position.
-    pub fn images(&self, symmetry: usize, key: &[u64]) -> Result<Vec<Key>> {
-        // A list that is too short has no item for the block to change.
-        let has_no_item = |cluster: &Cluster| match cluster {
             Cluster::EachItem {
                 sort,
                 place,
                 blocks,
-                ..
-            } if blocks.contains(&symmetry) => {
-                matches!(&self.group.actions[*sort], Action::Reorder(run) if run.len(key) <= *place)
+                turns,
+            } => {
+                let Some(run) = self.run(*sort) else {
+                    return Ok(());
+                };
+                match turns {
+                    // A list that is too short has no item for the blocks to change.
+                    _ if run.len(key) <= *place => {}
+                    Some(turns) => run.change_each(key, |item| least_turn(turns, item)),
+                    None => {
+                        for item in 0..run.len(key) {
+                            run.swap(key, item, *place);
+                            self.least_of_orbit(runner, blocks, key)?;
+                            run.swap(key, item, *place);
+                        }
+                    }
+                }
+                run.sort(key);
             }
-            _ => false,
-        };
-        if self.group.clusters.iter().any(has_no_item) {
-            return Ok(Vec::new());
+            Cluster::Orbit(members) => self.least_of_orbit(runner, members, key)?,
         }
-        let mut images = Vec::new();
-        self.group
-            .images(self, symmetry, key, &mut |image| images.push(image))
-            .map(|()| images)
+        Ok(())
     }
 
-    pub fn has_symmetry(&self) -> bool {
-        !self.group.actions.is_empty()
+    /// A breadth-first search. `orbit` holds each image once, and those before `done` have had
+    /// their own images added. `later` holds all but its first `FEW`.
+    fn least_of_orbit(
+        &self,
+        runner: &impl Blocks,
+        members: &[usize],
+        key: &mut [u64],
+    ) -> Result<()> {
+        /// Up to this many, a search of the list beats a hash set.
+        const FEW: usize = 24;
+        let Rules { program, budget } = runner.rules();
+        let mut orbit: SmallVec<[Key; 8]> = smallvec![Key::from_slice(key)];
+        let mut later = FxHashSet::default();
+        let mut done = 0;
+        while let Some(position) = orbit.get(done).cloned() {
+            done += 1;
+            for &member in members {
+                self.each_generator(runner, member, &position, &mut |image| {
+                    if orbit.iter().take(FEW).any(|held| *held == image) {
+                        return;
+                    }
+                    if orbit.len() < FEW || later.insert(image.clone()) {
+                        orbit.push(image);
+                    }
+                })?;
+                if orbit.len() > ORBIT_LIMIT {
+                    return Err(orbit_too_large(&program.symmetries[member].span));
+                }
+            }
+            budget.check()?;
+        }
+        debug_assert_eq!(later.len(), orbit.len().saturating_sub(FEW));
+        if let Some(least) = orbit.iter().min() {
+            key.copy_from_slice(least);
+        }
+        Ok(())
+    }
+
+    /// Visits the images of a position from which repetition gives all that a symmetry stands for.
+    fn each_generator(
+        &self,
+        runner: &impl Blocks,
+        symmetry: usize,
+        key: &[u64],
+        visit: &mut dyn FnMut(Key),
+    ) -> Result<()> {
+        let mut image = Key::from_slice(key);
+        match &self.actions[symmetry] {
+            Action::Reorder(run) if run.len(key) < 2 => return Ok(()),
+            Action::Reorder(run) => {
+                // One swap and one rotation give every order.
+                run.swap(&mut image, 0, 1);
+                visit(image.clone());
+                for part in 2..run.len(key) {
+                    run.swap(&mut image, part - 1, part);
+                }
+            }
+            Action::Permute(permutation) => permutation.apply(key, &mut image),
+            Action::Block => {
+                let kind = &runner.rules().program.symmetries[symmetry].kind;
+                if let SymmetryKind::Block(block) = kind {
+                    runner.apply_block(symmetry, block, &mut image)?;
+                }
+            }
+        }
+        visit(image);
+        Ok(())
+    }
+
+    /// What one of the program's symmetries makes of a position.
+    pub fn images(&self, runner: &impl Blocks, symmetry: usize, key: &[u64]) -> Result<Vec<Key>> {
+        let mut images = Vec::new();
+        if !self.lacks_item(symmetry, key) {
+            self.each_generator(runner, symmetry, key, &mut |image| images.push(image))?;
+        }
+        Ok(images)
+    }
+
+    /// Whether the symmetry is a block that changes an item which the list is too short to have.
+    fn lacks_item(&self, symmetry: usize, key: &[u64]) -> bool {
+        self.clusters.iter().any(|cluster| {
+            let Cluster::EachItem {
+                sort,
+                place,
+                blocks,
+                ..
+            } = cluster
+            else {
+                return false;
+            };
+            blocks.contains(&symmetry) && self.run(*sort).is_some_and(|run| run.len(key) <= *place)
+        })
     }
 }
 
@@ -293,52 +351,35 @@ fn item_turns(
     symmetries: &[Symmetry],
     layout: &Layout,
 ) -> Option<Vec<Permutation>> {
-    let turn = |&block: &usize| {
-        let Symmetry {
-            kind: SymmetryKind::Block(block),
-            touches,
-            ..
-        } = &symmetries[block]
-        else {
-            return None;
-        };
-        let [
-            Statement::Assign(
-                _,
-                Expr {
-                    kind: ExprKind::Builtin(row, args),
-                    ..
-                },
-            ),
-        ] = &block.code[..]
-        else {
-            return None;
-        };
-        let (builtins::Action::Turn(transform), ExprKind::Index(list, _)) =
-            (&row.action, &args[0].kind)
-        else {
-            return None;
-        };
-        let (Shape::Items { item, .. }, ExprKind::Field(_)) =
-            (&layout.fields[touches[0]], &list.kind)
-        else {
-            return None;
-        };
-        (item.bits() <= 64).then(|| Targets::unmoved(item.bits()).turning(item, 0, *transform))
-    };
+    let turn = |&block: &usize| item_turn(&symmetries[block], layout);
     Targets::products(&blocks.iter().map(turn).collect::<Option<Vec<_>>>()?)
+}
+
+/// What a block of the form `list[i] = mirror(list[i])` does to the bits of the item.
+fn item_turn(symmetry: &Symmetry, layout: &Layout) -> Option<Targets> {
+    if let SymmetryKind::Block(block) = &symmetry.kind
+        && let [Statement::Assign(_, value)] = &block.code[..]
+        && let ExprKind::Builtin(row, args) = &value.kind
+        && let builtins::Action::Turn(transform) = row.action
+        && let ExprKind::Index(list, _) = &args[0].kind
+        && let ExprKind::Field(_) = list.kind
+        && let Shape::Items { item, .. } = &layout.fields[symmetry.touches[0]]
+        && item.bits() <= 64
+    {
+        Some(Targets::unmoved(item.bits()).turning(item, 0, transform))
+    } else {
+        None
+    }
 }
 
 /// The place of the one item that a block reads and changes, if it touches nothing else.
 fn only_place(symmetry: &Symmetry) -> Option<usize> {
+    /// Adds the place of each use of the position, or `None` for a use that has no fixed place.
     fn gather(expr: &Expr, places: &mut Vec<Option<i64>>) {
         match &expr.kind {
             ExprKind::Index(base, index) if matches!(base.kind, ExprKind::Field(_)) => {
-                places.push(
-                    index
-                        .constant()
-                        .and_then(|index| index.int().checked_sub(base.ty.first_index())),
-                );
+                let number = index.constant().map(|index| index.int());
+                places.push(number.and_then(|number| number.checked_sub(base.ty.first_index())));
             }
             ExprKind::Len(list) if matches!(list.kind, ExprKind::Field(_)) => {}
             ExprKind::Field(_) => places.push(None),
@@ -346,21 +387,22 @@ fn only_place(symmetry: &Symmetry) -> Option<usize> {
             _ => expr.children(&mut |child| gather(child, places)),
         }
     }
-    let (SymmetryKind::Block(block), [_]) = (&symmetry.kind, &symmetry.touches[..]) else {
+    let SymmetryKind::Block(block) = &symmetry.kind else {
         return None;
     };
+    if symmetry.touches.len() != 1 {
+        return None;
+    }
     let mut places = Vec::new();
     any_statement(&block.code, &mut |statement| {
-        statement
-            .expressions()
-            .into_iter()
-            .for_each(|expr| gather(expr, &mut places));
+        for expr in statement.expressions() {
+            gather(expr, &mut places);
+        }
         false
     });
     places.dedup();
-    if let [place] = places[..] {
-        place?.try_into().ok()
-    } else {
-        None
+    match places[..] {
+        [Some(place)] => place.try_into().ok(),
+        _ => None,
     }
 }

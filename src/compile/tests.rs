@@ -6,9 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::differential::{Plays, Sample, Tally, check, compare};
-
+use super::entry::Entry;
 use super::native::Function;
-use super::tier::Entry;
 use super::{Engine, Options};
 use crate::base::{Budget, Limits, spawn_deep};
 use crate::program::tree::SymmetryKind;
@@ -59,9 +58,7 @@ fn bundled_games_agree_and_never_fall_back() {
                 .unwrap_or_else(|difference| panic!("{name}: {difference}"));
             assert!(tally.native > 0 && tally.replayed == 0, "{name}: {tally:?}");
 
-            let layout = &Engine::new(&program, &program.start, Options::default(), budget)
-                .unwrap()
-                .layout;
+            let engine = Engine::new(&program, &program.start, Options::default(), budget).unwrap();
             let blocks = program.symmetries.iter().enumerate();
             let blocks =
                 blocks.filter(|(_, symmetry)| matches!(symmetry.kind, SymmetryKind::Block(_)));
@@ -70,10 +67,7 @@ fn bundled_games_agree_and_never_fall_back() {
                 .map(|(index, _)| Entry::Symmetry(index))
                 .chain(estimate)
             {
-                assert!(
-                    Function::compile(&program, layout, budget, entry).is_some(),
-                    "{name}"
-                );
+                assert!(Function::compile(engine.unit(), entry).is_some(), "{name}");
             }
         }
     });

@@ -1,77 +1,65 @@
-//! Decides when code is worth compiling: when interpreting it has taken about as long as compiling would.
+//! Decides when code is worth compiling: when interpreting it has taken about as long as compiling
+//! would.
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use super::entry::{Entry, Unit};
 use super::native::Function;
-use super::{Backend, Engine};
-use crate::base::{Diagnostic, Instant, Warning, text};
-
-/// What a compiled function works out.
-#[derive(Clone, Copy)]
-pub enum Entry {
-    Expand,
-    Ending,
-    Estimate,
-    Symmetry(#[cfg_attr(not(feature = "jit"), expect(dead_code))] usize),
-}
+use super::options::Backend;
+use crate::base::{Budget, Diagnostic, Instant, Warning, text};
 
 pub struct Tier {
     entry: Entry,
+    backend: Backend,
     interpreted_nanos: AtomicU64,
+    /// Unset until compiling is tried; `None` if that failed for good.
     code: OnceLock<Option<Function>>,
 }
 
 const WORTH_COMPILING: Duration = Duration::from_millis(4);
 
 impl Tier {
-    pub fn new(entry: Entry) -> Self {
+    pub fn new(entry: Entry, backend: Backend) -> Self {
         Self {
             entry,
+            backend,
             interpreted_nanos: AtomicU64::new(0),
             code: OnceLock::new(),
         }
     }
 
     #[inline(always)]
-    pub fn code(&self, engine: &Engine) -> Option<&Function> {
-        self.code
-            .get()
-            .map_or_else(|| self.compile_if_due(engine), Option::as_ref)
+    pub fn code<'a>(&self, unit: impl FnOnce() -> Unit<'a>) -> Option<&Function> {
+        match self.code.get() {
+            Some(code) => code.as_ref(),
+            None => self.compile_if_due(unit()),
+        }
     }
 
     #[cold]
-    fn compile_if_due(&self, engine: &Engine) -> Option<&Function> {
-        let is_due = match engine.options.backend {
+    fn compile_if_due(&self, unit: Unit) -> Option<&Function> {
+        let is_due = match self.backend {
             Backend::Auto => {
                 Duration::from_nanos(self.interpreted_nanos.load(Relaxed)) >= WORTH_COMPILING
             }
-            backend => backend == Backend::Jit,
+            Backend::Interpreter => false,
+            Backend::Jit => true,
         };
-        let compiled = is_due.then(|| {
-            Function::compile(&engine.program, &engine.layout, &engine.budget, self.entry)
-        })?;
-        // Compiling that was interrupted may succeed in the next job.
-        if compiled.is_none() && engine.budget.check().is_err() {
-            None
-        } else {
-            if compiled.is_none() && engine.options.backend == Backend::Jit {
-                let notice = Diagnostic::new(text!(
-                    "these rules can't be compiled here, so the interpreter runs them"
-                ))
-                .note(Function::obstacle())
-                .hint(text!(
-                    "the answers are the same; leave out `--engine jit` to silence this"
-                ));
-                notice
-                    .warn(Warning::NotCompiled)
-                    .into_iter()
-                    .for_each(|notice| engine.budget.notify(notice));
-            }
-            self.code.get_or_init(|| compiled).as_ref()
+        if !is_due {
+            return None;
         }
+        let compiled = Function::compile(unit, self.entry);
+        // Compiling that was interrupted may succeed in the next job.
+        if compiled.is_none() && unit.budget.check().is_err() {
+            return None;
+        }
+        if compiled.is_none() && self.backend == Backend::Jit {
+            warn_not_compiled(unit.budget);
+        }
+        self.code.get_or_init(|| compiled).as_ref()
     }
 
     pub fn is_compiled(&self) -> bool {
@@ -79,14 +67,27 @@ impl Tier {
     }
 
     /// Runs the interpreter, and counts the time if that may lead to compiling.
-    pub fn interpret<T>(&self, engine: &Engine, work: impl FnOnce() -> T) -> T {
-        let began = (engine.options.backend == Backend::Auto).then(Instant::now);
+    pub fn interpret<T>(&self, work: impl FnOnce() -> T) -> T {
+        if self.backend != Backend::Auto {
+            return work();
+        }
+        let began = Instant::now();
         let result = work();
-        began.into_iter().for_each(|began| {
-            _ = self
-                .interpreted_nanos
-                .fetch_add(began.elapsed().as_nanos() as u64, Relaxed)
-        });
+        self.interpreted_nanos
+            .fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
         result
+    }
+}
+
+fn warn_not_compiled(budget: &Budget) {
+    let notice = Diagnostic::new(text!(
+        "these rules can't be compiled here, so the interpreter runs them"
+    ))
+    .note(Function::obstacle())
+    .hint(text!(
+        "the answers are the same; leave out `--engine jit` to silence this"
+    ));
+    if let Some(notice) = notice.warn(Warning::NotCompiled) {
+        budget.notify(notice);
     }
 }

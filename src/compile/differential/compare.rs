@@ -119,13 +119,11 @@ impl Widening {
         self.at(state, |engine, key| {
             let (mut children, budget) = (Children::new(engine.bits()), &engine.budget);
             Ok(engine
-                .expand
-                .code(engine)
+                .code(&engine.expand)
                 .and_then(|code| code.expand(key, &mut children, budget))
                 .is_some()
                 && engine
-                    .ending
-                    .code(engine)
+                    .code(&engine.ending)
                     .and_then(|code| code.ending(key, &mut children, budget))
                     .is_some())
         }) == Ok(true)
@@ -159,7 +157,8 @@ impl std::ops::AddAssign for Tally {
 pub struct Plays<'a> {
     pub starts: &'a [State],
     pub plies: usize,
-    /// Whether the JIT begins with the narrowest layout. It then compiles anew each time that it widens.
+    /// Whether the JIT begins with the narrowest layout. It then compiles anew each time that it
+    /// widens.
     pub begin_narrow: bool,
 }
 

@@ -9,7 +9,8 @@ pub use random::Sample;
 use crate::base::{Budget, Result};
 
 impl Sample {
-    /// Compares the engines under these rules, from each of the sample's starts. Fails if the checker refuses the rules.
+    /// Compares the engines under these rules, from each of the sample's starts. Fails if the
+    /// checker refuses the rules.
     pub fn compare(
         &self,
         rules: &str,

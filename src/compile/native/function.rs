@@ -19,7 +19,7 @@ use super::boxed::Runtime;
 use super::int::Int;
 use super::{Frame, Kept, Lowering};
 use crate::base::{Budget, Text, broken, text};
-use crate::compile::tier::Entry;
+use crate::compile::entry::{Entry, Unit};
 use crate::game::{Children, Ending, Turn, words_for};
 use crate::program::{Layout, Meter, Player, Program, Value};
 
@@ -105,12 +105,12 @@ thread_local! {
 
 impl Function {
     /// `None` if the rules are too large to compile, or the machine allows no compiling.
-    pub fn compile(
-        program: &Program,
-        layout: &Layout,
-        budget: &Budget,
-        entry: Entry,
-    ) -> Option<Self> {
+    pub fn compile(unit: Unit, entry: Entry) -> Option<Self> {
+        let Unit {
+            program,
+            layout,
+            budget,
+        } = unit;
         let mut module =
             JITModule::new(JITBuilder::with_isa(ISA.clone()?, default_libcall_names()));
         let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());

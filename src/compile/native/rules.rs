@@ -10,7 +10,7 @@ use super::flow::{Body, Label};
 use super::function::{Exit, Io, MOST_FUEL};
 use super::int::{Int, TRUTH};
 use super::{Local, Lowered, Lowering, TooLarge, Val};
-use crate::compile::tier::Entry;
+use crate::compile::entry::Entry;
 use crate::game::{Turn, words_for};
 use crate::program::tree::{Arithmetic, End, EndResult, ExprKind, Family, Param, SymmetryKind};
 use crate::program::{Bounds, Player, Size, Value};

@@ -1,0 +1,23 @@
+//! What the compiler is asked for.
+
+use crate::base::Budget;
+use crate::program::{Layout, Program};
+
+/// What a compiled function works out.
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Expand,
+    Ending,
+    Estimate,
+    /// The image under a `symmetry` block, by its place among the program's symmetries.
+    Symmetry(#[cfg_attr(not(feature = "jit"), expect(dead_code))] usize),
+}
+
+/// The rules to compile, and the one layout that the code will serve.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "jit"), expect(dead_code))]
+pub struct Unit<'a> {
+    pub program: &'a Program,
+    pub layout: &'a Layout,
+    pub budget: &'a Budget,
+}
