@@ -1,4 +1,4 @@
-//! In test and fuzz builds, compiled code checks each range that the compiler has assumed of an int.
+//! In test and fuzz builds, compiled code checks each range that was assumed of an int.
 
 use std::mem::offset_of;
 
@@ -7,7 +7,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value as Reg};
 
 use super::Lowering;
-use super::function::Io;
+use super::io::Io;
 use crate::program::Bounds;
 
 pub const AUDITS_RANGES: bool = cfg!(any(test, fuzzing));
@@ -22,24 +22,16 @@ impl Lowering<'_> {
         let before = self.b.func.dfg.num_insts();
         let offset = offset_of!(Io, out_of_range) as i32;
         let low = self.b.ins().iconst(I64, bounds.low);
-        let span = self
-            .b
-            .ins()
-            .iconst(I64, bounds.high.wrapping_sub(bounds.low));
+        let span = bounds.high.wrapping_sub(bounds.low);
+        let span = self.b.ins().iconst(I64, span);
         let distance = self.b.ins().isub(reg, low);
-        let is_outside = self
-            .b
-            .ins()
-            .icmp(IntCC::UnsignedGreaterThan, distance, span);
+        let above = IntCC::UnsignedGreaterThan;
+        let is_outside = self.b.ins().icmp(above, distance, span);
         let is_outside = self.b.ins().uextend(I64, is_outside);
-        let so_far = self
-            .b
-            .ins()
-            .load(I64, MemFlagsData::trusted(), self.io, offset);
+        let flags = MemFlagsData::trusted();
+        let so_far = self.b.ins().load(I64, flags, self.io, offset);
         let now = self.b.ins().bor(so_far, is_outside);
-        self.b
-            .ins()
-            .store(MemFlagsData::trusted(), now, self.io, offset);
+        self.b.ins().store(flags, now, self.io, offset);
         self.audit_size += self.b.func.dfg.num_insts() - before;
     }
 }

@@ -1,23 +1,47 @@
 //! Strings of bits, in registers if they are short and in memory if not.
+//!
+//! An offset `at` may be known only later. Nothing here tests it: the caller vouches that the bits
+//! from there lie in the string, and the narrower its range, the fewer words the code looks at.
+
+use std::ops::Range;
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind};
 use cranelift_frontend::Variable;
 
-use super::int::Int;
-use super::{Lowered, Lowering};
+use super::int::{Int, places, up_to};
+use super::{GiveUp, Lowered, Lowering};
 use crate::program::Bounds;
 
 /// More words than this are kept in memory.
 pub const REGISTERS: usize = 4;
 
+/// The most words on the stack: 2 MiB, which leaves room on the threads that run rules.
+const MOST_STACK_WORDS: usize = 1 << 18;
+/// Up to this many words are filled without a loop.
+const UNROLLED_FILL: usize = 16;
+/// A word is aligned to 2³ bytes.
+const WORD_ALIGNMENT: u8 = 3;
+
+/// A word in a register. Outside `changed`, `now` and `before` have the same bits.
 #[derive(Clone, Copy)]
 pub struct Word {
     now: Int,
-    /// What it was before the move, and which bits may differ from that. Reading the others from
-    /// there lets the read be hoisted out of the loop over the moves.
+    /// What it was before the move. Reading from here lets the read be hoisted out of the loop over
+    /// the moves.
     before: Int,
+    /// The bits that any write on any path to here may have touched.
     changed: u64,
+}
+
+impl Word {
+    /// A word that is right in the `needed` bits, or in all if none are named.
+    fn source(self, needed: Option<u64>) -> Int {
+        match needed {
+            Some(needed) if self.changed & needed == 0 => self.before,
+            _ => self.now,
+        }
+    }
 }
 
 /// Bits to be read.
@@ -27,6 +51,7 @@ pub enum Bits {
     Memory {
         address: Int,
         words: usize,
+        /// Whether later code may write there, so that a value that lasts needs a copy.
         may_change: bool,
     },
 }
@@ -75,44 +100,61 @@ impl Store {
     /// A later round of a loop sees what an earlier one wrote further down.
     pub fn enter_loop(&mut self) {
         if let Bits::Words(words) = &mut self.bits {
-            words
-                .iter_mut()
-                .zip(self.loop_writes)
-                .for_each(|(word, written)| word.changed |= written);
+            for (word, written) in words.iter_mut().zip(self.loop_writes) {
+                word.changed |= written;
+            }
+        }
+    }
+
+    /// Says that the loops which are entered from now on may write these bits.
+    pub fn declare_writes(&mut self, bits: Range<usize>) {
+        for (word, written) in self.loop_writes.iter_mut().enumerate() {
+            *written |= mask_in(word, bits.start as i64..bits.end as i64);
         }
     }
 }
 
-/// The bits of a word that lie in `from..to` of the whole string.
-pub fn mask_in(word: usize, from: i64, to: i64) -> u64 {
-    let below = |bit: i64| {
-        u64::MAX
-            .checked_shr(64 - (bit - 64 * word as i64).clamp(0, 64) as u32)
-            .unwrap_or(0)
-    };
-    below(to) & !below(from)
+/// The words that some bits may lie in.
+struct Straddle {
+    first: Int,
+    /// The word after it, if the bits may run on. Where they don't, it may be any word, since
+    /// nothing of it is used; it is never past the end.
+    next: Option<Int>,
 }
 
+/// The bits of a word that lie in a range of the whole string.
+fn mask_in(word: usize, bits: Range<i64>) -> u64 {
+    let below = |bit: i64| {
+        let count = (bit - 64 * word as i64).clamp(0, 64) as u32;
+        u64::MAX.checked_shr(64 - count).unwrap_or(0)
+    };
+    below(bits.end) & !below(bits.start)
+}
+
+/// All the bits that a piece may cover, wherever in its range `at` is.
+fn reach(at: Int, width: usize) -> Range<i64> {
+    at.low..at.high + width as i64
+}
+
+/// The lowest `width` bits.
 pub fn ones(width: usize) -> Int {
-    Int::known(mask_in(0, 0, width as i64) as i64)
+    Int::known(mask_in(0, 0..width as i64) as i64)
 }
 
 impl Lowering<'_> {
+    /// The word at so many bytes past an address.
     pub fn load(&mut self, address: Int, bytes: usize) -> Int {
         let address = self.reg(address);
-        Int::new(
-            self.b
-                .ins()
-                .load(I64, MemFlagsData::trusted(), address, bytes as i32),
-            Bounds::ANY,
-        )
+        let flags = MemFlagsData::trusted();
+        let word = self.b.ins().load(I64, flags, address, bytes as i32);
+        Int::new(word, Bounds::ANY)
     }
 
     pub fn save(&mut self, address: Int, bytes: usize, value: Int) {
-        let (address, value) = (self.reg(address), self.reg(value));
-        self.b
-            .ins()
-            .store(MemFlagsData::trusted(), value, address, bytes as i32);
+        let address = self.reg(address);
+        let value = self.reg(value);
+        let flags = MemFlagsData::trusted();
+        self.b.ins().store(flags, value, address, bytes as i32);
     }
 
     pub fn word_address(&mut self, address: Int, word: Int) -> Int {
@@ -122,7 +164,8 @@ impl Lowering<'_> {
 
     /// The address of some words on the stack.
     pub fn stack(&mut self, words: usize) -> Lowered<Int> {
-        self.stack_slot(words).map(|slot| self.address_of(slot))
+        let slot = self.stack_slot(words)?;
+        Ok(self.address_of(slot))
     }
 
     pub fn address_of(&mut self, slot: StackSlot) -> Int {
@@ -130,45 +173,39 @@ impl Lowering<'_> {
     }
 
     pub fn stack_slot(&mut self, words: usize) -> Lowered<StackSlot> {
-        const MOST: usize = 1 << 18;
         self.stack_words += words;
-        if self.stack_words > MOST {
-            return Err(super::TooLarge);
+        if self.stack_words > MOST_STACK_WORDS {
+            return Err(GiveUp);
         }
-        Ok(self.b.create_sized_stack_slot(StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            8 * words.max(1) as u32,
-            3,
-        )))
+        let bytes = 8 * words.max(1) as u32;
+        let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, WORD_ALIGNMENT);
+        Ok(self.b.create_sized_stack_slot(slot))
     }
 
     /// Writes words to memory: those of `from`, or else zeros.
     pub fn fill(&mut self, address: Int, words: usize, from: Option<&Bits>) -> Lowered<()> {
-        const UNROLLED: usize = 16;
-        let last = Int::of(words.saturating_sub(1));
-        // A bound that isn't a constant keeps a long copy a loop.
-        let last = if words > UNROLLED {
-            Int::new(
-                self.reg(last),
-                Bounds {
-                    low: 0,
-                    high: last.high,
-                },
-            )
-        } else {
-            last
-        };
-        self.count_up(Int::known(0), last, &mut |this, word| {
-            let (value, to) = (
-                from.map_or(Int::known(0), |from| this.word(from, word, 0)),
-                this.word_address(address, word),
-            );
+        let mut last = Int::of(words.saturating_sub(1));
+        if words > UNROLLED_FILL {
+            // A bound that isn't a constant keeps a long copy a loop.
+            last = Int::new(self.reg(last), places(words));
+        }
+        self.count_up(Int::ZERO, last, &mut |this, index| {
+            let value = this.word_or_zero(from, index);
+            let to = this.word_address(address, index);
             this.save(to, 0, value);
             Ok(())
         })
     }
 
-    /// A store that starts as a copy, or as zeros. If it is long, it is at `address`, or else on the stack.
+    fn word_or_zero(&mut self, bits: Option<&Bits>, index: Int) -> Int {
+        match bits {
+            Some(bits) => self.word(bits, index, None),
+            None => Int::ZERO,
+        }
+    }
+
+    /// A store that starts as a copy, or as zeros. If it is long, it is at `address`, or else on
+    /// the stack.
     pub fn new_store(
         &mut self,
         words: usize,
@@ -177,14 +214,17 @@ impl Lowering<'_> {
     ) -> Lowered<Store> {
         if words <= REGISTERS {
             let start: Vec<Int> = (0..words)
-                .map(|word| from.map_or(Int::known(0), |from| self.word(from, Int::of(word), 0)))
+                .map(|word| self.word_or_zero(from, Int::of(word)))
                 .collect();
             return Ok(Store {
                 variables: start.iter().map(|&word| self.variable(word)).collect(),
                 ..Store::fixed(Bits::of_words(start))
             });
         }
-        let address = address.map_or_else(|| self.stack(words), Ok)?;
+        let address = match address {
+            Some(address) => address,
+            None => self.stack(words)?,
+        };
         self.fill(address, words, from)?;
         Ok(Store::fixed(Bits::Memory {
             address,
@@ -193,118 +233,135 @@ impl Lowering<'_> {
         }))
     }
 
-    /// What a store holds now.
+    /// A store of zeros that a loop may write anywhere. `repeat` tells only the position of loops,
+    /// so this counts as changed from the start.
+    pub fn store_for_loop(&mut self, words: usize) -> Lowered<Store> {
+        let mut store = self.new_store(words, None, None)?;
+        store.declare_writes(0..64 * REGISTERS);
+        store.enter_loop();
+        Ok(store)
+    }
+
+    /// What a store holds now. Bits in memory go on following it: see [`frozen`](Self::frozen).
     pub fn contents(&mut self, store: &Store) -> Bits {
         let mut bits = store.bits.clone();
         if let Bits::Words(words) = &mut bits {
-            for (word, &variable) in words
-                .iter_mut()
-                .zip(&store.variables)
-                .filter(|(word, _)| word.changed != 0)
-            {
-                word.now = self.get(variable, Bounds::ANY);
+            for (word, &variable) in words.iter_mut().zip(&store.variables) {
+                if word.changed != 0 {
+                    word.now = self.get(variable, Bounds::ANY);
+                }
             }
         }
         bits
     }
 
-    /// The same bits, safe from later writes.
-    pub fn frozen(&mut self, bits: &Bits) -> Lowered<Bits> {
-        let &Bits::Memory {
-            words,
-            may_change: true,
-            ..
-        } = bits
-        else {
-            return Ok(bits.clone());
-        };
-        let address = self.stack(words)?;
-        self.fill(address, words, Some(bits))
-            .map(|()| Bits::Memory {
-                address,
-                words,
-                may_change: false,
-            })
+    pub fn position_bits(&mut self) -> Bits {
+        self.contents(&self.position.clone())
     }
 
-    /// One word. Only the bits of `needed` are sure to be right, unless that is 0.
-    fn word(&mut self, bits: &Bits, index: Int, needed: u64) -> Int {
-        let index = index.within(Bounds {
-            low: 0,
-            high: bits.len() as i64 - 1,
-        });
+    /// The same bits, safe from later writes.
+    pub fn frozen(&mut self, bits: &Bits) -> Lowered<Bits> {
+        if !matches!(
+            bits,
+            Bits::Memory {
+                may_change: true,
+                ..
+            }
+        ) {
+            return Ok(bits.clone());
+        }
+        let words = bits.len();
+        let address = self.stack(words)?;
+        self.fill(address, words, Some(bits))?;
+        Ok(Bits::Memory {
+            address,
+            words,
+            may_change: false,
+        })
+    }
+
+    /// One word. If some bits are `needed`, only those are sure to be right.
+    fn word(&mut self, bits: &Bits, index: Int, needed: Option<u64>) -> Int {
+        let index = index.within(places(bits.len()));
         match bits {
             Bits::Memory { address, .. } => {
                 let address = self.word_address(*address, index);
                 self.load(address, 0)
             }
+            // Registers can't be indexed, so there is a select for each word that it may be.
             Bits::Words(words) => {
-                let pick = |word: &Word| {
-                    if needed != 0 && word.changed & needed == 0 {
-                        word.before
-                    } else {
-                        word.now
-                    }
-                };
-                (index.low + 1..=index.high).fold(
-                    pick(&words[index.low as usize]),
-                    |found, other| {
-                        let is_it = self.equals(index, Int::known(other));
-                        self.select(is_it, pick(&words[other as usize]), found)
-                    },
-                )
+                let mut found = words[index.low as usize].source(needed);
+                for other in index.low + 1..=index.high {
+                    let is_it = self.equals(index, Int::known(other));
+                    found = self.select(is_it, words[other as usize].source(needed), found);
+                }
+                found
             }
         }
     }
 
-    /// The word that holds the first bit, and the word after it if the bits may run on into that.
-    fn words_of(&mut self, at: Int, width: usize, len: usize) -> (Int, Option<Int>) {
+    fn straddle(&mut self, at: Int, width: usize, words: usize) -> Straddle {
+        debug_assert!((1..=64).contains(&width) && at.low >= 0);
         let first = if at.low / 64 == at.high / 64 {
             Int::known(at.low / 64)
         } else {
-            self.shift_right(at, Int::known(6))
+            self.word_of_bit(at)
         };
-        let runs_on = width > 1 && at.low / 64 != (at.high + width as i64 - 1) / 64;
-        let next = runs_on.then(|| {
-            let next = self.plus(first, Int::known(1));
-            self.least(next, Int::of(len - 1))
-        });
-        (first, next)
+        let may_run_on = width > 1 && at.low / 64 != (reach(at, width).end - 1) / 64;
+        if !may_run_on {
+            return Straddle { first, next: None };
+        }
+        let next = self.plus(first, Int::ONE);
+        let next = self.least(next, Int::of(words - 1));
+        Straddle {
+            first,
+            next: Some(next),
+        }
     }
 
-    /// Up to 64 bits from `at`.
+    /// `at / 64`.
+    pub fn word_of_bit(&mut self, at: Int) -> Int {
+        self.shift_right(at, Int::known(64u64.ilog2().into()))
+    }
+
+    /// `63 - at % 64`, as a count for a shift. A shift by 1 and then by this moves bits across the
+    /// edge of a word. It takes two, since one shift by 64 would be a shift by 0.
+    fn rest_of_word(&mut self, at: Int) -> Int {
+        self.xor(at, Int::known(63))
+    }
+
+    /// Up to 64 bits from `at`, with zeros above them.
     pub fn read(&mut self, bits: &Bits, at: Int, width: usize) -> Int {
         if width == 0 {
-            return Int::known(0);
+            return Int::ZERO;
         }
-        let at = at.within(Bounds {
-            low: 0,
-            high: (64 * bits.len()).saturating_sub(width) as i64,
-        });
-        let (first, next) = self.words_of(at, width, bits.len());
-        let needed = if next.is_none() && first.constant().is_some() {
-            mask_in(first.low as usize, at.low, at.high + width as i64)
-        } else {
-            0
+        let at = at.within(up_to((64 * bits.len()).saturating_sub(width)));
+        let Straddle { first, next } = self.straddle(at, width, bits.len());
+        let needed = match (first.constant(), next) {
+            (Some(word), None) => Some(mask_in(word as usize, reach(at, width))),
+            _ => None,
         };
         let word = self.word(bits, first, needed);
         let mut value = self.shift_right(word, at);
         if let Some(next) = next {
-            // In two steps, since a shift by 64 would be one by 0.
-            let (word, rest) = (self.word(bits, next, 0), self.xor(at, Int::known(63)));
-            let doubled = self.shift_left(word, Int::known(1));
+            let word = self.word(bits, next, None);
+            let rest = self.rest_of_word(at);
+            let doubled = self.shift_left(word, Int::ONE);
             let high = self.shift_left(doubled, rest);
             value = self.or(value, high);
         }
         self.and(value, ones(width))
     }
 
-    /// Flips the bits from `at` that are set in `change`.
+    /// Flips the bits from `at` that are set in `change`, which has none past `width`.
     pub fn flip(&mut self, store: &mut Store, at: Int, width: usize, change: Int) {
         self.update(store, at, width, change, Self::xor);
     }
 
-    /// `apply` must leave a word as it is where `change` is zero.
+    /// Replaces each word that the bits may lie in by `apply(word, its part of the change)`.
+    ///
+    /// `apply` must leave a bit as it is where the change is zero. Then a word that the bits turn
+    /// out to miss gets a change of zero, and no branch is needed.
     fn update(
         &mut self,
         store: &mut Store,
@@ -316,48 +373,46 @@ impl Lowering<'_> {
         if width == 0 || change.is(0) {
             return;
         }
-        let at = at.within(Bounds {
-            low: 0,
-            high: (64 * store.bits.len()).saturating_sub(width) as i64,
-        });
-        let ((first, next), low) = (
-            self.words_of(at, width, store.bits.len()),
-            self.shift_left(change, at),
-        );
-        let high = next.map(|next| {
-            let (halved, rest) = (
-                self.shift_right(change, Int::known(1)),
-                self.xor(at, Int::known(63)),
-            );
-            (next, self.shift_right(halved, rest))
-        });
-        for (index, change) in [(first, low)].into_iter().chain(high) {
+        let at = at.within(up_to((64 * store.bits.len()).saturating_sub(width)));
+        let Straddle { first, next } = self.straddle(at, width, store.bits.len());
+        let mut parts = vec![(first, self.shift_left(change, at))];
+        if let Some(next) = next {
+            let halved = self.shift_right(change, Int::ONE);
+            let rest = self.rest_of_word(at);
+            parts.push((next, self.shift_right(halved, rest)));
+        }
+        for (index, change) in parts {
             match &mut store.bits {
-                Bits::Memory { address, .. } => {
+                Bits::Memory {
+                    address,
+                    may_change,
+                    ..
+                } => {
+                    debug_assert!(*may_change, "only a copy is written");
                     let address = self.word_address(*address, index);
                     let old = self.load(address, 0);
                     let new = apply(self, old, change);
                     self.save(address, 0, new);
                 }
                 Bits::Words(words) => {
-                    for word in
-                        index.low.max(0) as usize..=(index.high as usize).min(words.len() - 1)
+                    debug_assert_eq!(store.variables.len(), words.len(), "only a copy is written");
+                    let lowest = index.low.max(0) as usize;
+                    let highest = (index.high as usize).min(words.len() - 1);
+                    for (word, held) in words.iter_mut().enumerate().take(highest + 1).skip(lowest)
                     {
-                        let (is_it, old) = (
-                            self.equals(index, Int::of(word)),
-                            self.get(store.variables[word], Bounds::ANY),
-                        );
-                        let change = self.select(is_it, change, Int::known(0));
+                        let is_it = self.equals(index, Int::of(word));
+                        let old = self.get(store.variables[word], Bounds::ANY);
+                        let change = self.select(is_it, change, Int::ZERO);
                         let new = apply(self, old, change);
                         self.set(store.variables[word], new);
-                        words[word].changed |= mask_in(word, at.low, at.high + width as i64);
+                        held.changed |= mask_in(word, reach(at, width));
                     }
                 }
             }
         }
     }
 
-    /// Replaces up to 64 bits of the position.
+    /// Replaces up to 64 bits of the position by a value that has none past `width`.
     pub fn write(&mut self, at: Int, width: usize, value: Int) {
         let mut position = self.position.clone();
         let bits = self.contents(&position);
@@ -367,11 +422,11 @@ impl Lowering<'_> {
         self.position = position;
     }
 
-    /// Sets or clears one bit of the position.
+    /// Sets or clears one bit of the position. For a constant, the old bit needn't be read.
     pub fn write_bit(&mut self, at: Int, bit: Int) {
         let mut position = self.position.clone();
         match bit.constant() {
-            Some(0) => self.update(&mut position, at, 1, Int::known(1), Self::and_not),
+            Some(0) => self.update(&mut position, at, 1, Int::ONE, Self::and_not),
             Some(_) => self.update(&mut position, at, 1, bit, Self::or),
             None => return self.write(at, 1, bit),
         }
@@ -389,30 +444,34 @@ impl Lowering<'_> {
         width: usize,
         body: &mut dyn FnMut(&mut Self, Int, usize) -> Lowered<()>,
     ) -> Lowered<()> {
-        self.count_up(
-            Int::known(0),
-            Int::known(width as i64 / 64 - 1),
-            &mut |this, word| {
-                let offset = this.times(word, Int::known(64));
-                body(this, offset, 64)
-            },
-        )?;
-        if width.is_multiple_of(64) {
-            Ok(())
-        } else {
-            body(self, Int::of(width / 64 * 64), width % 64)
+        let whole_words = width / 64;
+        let last = Int::known(whole_words as i64 - 1);
+        self.count_up(Int::ZERO, last, &mut |this, word| {
+            let offset = this.times(word, Int::known(64));
+            body(this, offset, 64)
+        })?;
+        match width % 64 {
+            0 => Ok(()),
+            rest => body(self, Int::of(64 * whole_words), rest),
         }
     }
 
-    /// Replaces any number of bits of the position by others, or by zeros.
-    pub fn copy(&mut self, to: Int, width: usize, from: Option<(&Bits, Int)>) -> Lowered<()> {
+    /// Replaces any number of bits of the position by others, which must not overlap them.
+    pub fn copy(&mut self, to: Int, width: usize, bits: &Bits, from: Int) -> Lowered<()> {
         self.pieces(width, &mut |this, offset, width| {
-            let value = from.map_or(Int::known(0), |(bits, at)| {
-                let at = this.plus(at, offset);
-                this.read(bits, at, width)
-            });
+            let from = this.plus(from, offset);
+            let value = this.read(bits, from, width);
             let to = this.plus(to, offset);
             this.write(to, width, value);
+            Ok(())
+        })
+    }
+
+    /// Sets any number of bits of the position to zero.
+    pub fn clear(&mut self, at: Int, width: usize) -> Lowered<()> {
+        self.pieces(width, &mut |this, offset, width| {
+            let at = this.plus(at, offset);
+            this.write(at, width, Int::ZERO);
             Ok(())
         })
     }

@@ -1,30 +1,21 @@
-//! Calls from compiled code into Rust, for what has no fixed shape: such values are the
-//! interpreter's, and live in numbered slots. Each place in the code has a slot of its own.
+//! Calls from compiled code into Rust, for what has no fixed shape.
+//!
+//! Such values are the interpreter's, and live in numbered slots. Each point in the code that makes
+//! one has a slot of its own, so a boxed value lasts until that point runs again or, for a local,
+//! until it is changed. What must last longer is copied (`detached`).
 
 use std::mem::offset_of;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature};
+use smallvec::SmallVec;
 
-use super::function::Io;
-use super::int::Int;
-use super::{CellVal, Lowered, Lowering, Val};
+use super::int::{Int, between};
+use super::io::{Args, Helper, Io, Runtime, Slot, run_helper};
+use super::value::{Val, View, item_type};
+use super::{Lowered, Lowering};
 use crate::program::{Bounds, Cell, LIST_LIMIT, Meter, Shape, Type, Value};
-
-#[derive(Clone, Copy)]
-pub struct Slot(usize);
-
-/// What the calls of one run share.
-pub struct Runtime<'a> {
-    pub slots: &'a mut [Value],
-    pub meter: Meter<'a>,
-}
-
-/// Gives `None` to fail.
-pub struct Helper(Box<Run>);
-
-type Run = dyn Fn(&mut Runtime, [i64; 2]) -> Option<i64> + Send + Sync;
 
 /// How a value gets to a helper: in its two arguments, or in a slot.
 #[derive(Clone, Copy)]
@@ -34,22 +25,8 @@ pub enum Passed {
     Slot(Slot),
 }
 
-impl std::ops::Index<Slot> for Runtime<'_> {
-    type Output = Value;
-
-    fn index(&self, slot: Slot) -> &Value {
-        &self.slots[slot.0]
-    }
-}
-
-impl std::ops::IndexMut<Slot> for Runtime<'_> {
-    fn index_mut(&mut self, slot: Slot) -> &mut Value {
-        &mut self.slots[slot.0]
-    }
-}
-
 impl Passed {
-    pub fn value(self, runtime: &Runtime, [a, b]: [i64; 2]) -> Value {
+    pub fn value(self, runtime: &Runtime, [a, b]: Args) -> Value {
         match self {
             Passed::Int => Value::Int(a),
             Passed::Cell => Value::Cell(Cell::new(a, b)),
@@ -58,61 +35,35 @@ impl Passed {
     }
 }
 
-extern "C" fn run_helper(io: &mut Io, helper: &Helper, a: i64, b: i64) -> i64 {
-    // One call may take far longer than the step that it counts as.
-    let run = || {
-        io.runtime
-            .meter
-            .budget
-            .check()
-            .ok()
-            .and_then(|()| helper.0(&mut io.runtime, [a, b]))
-    };
-    match catch_unwind(AssertUnwindSafe(run)) {
-        Ok(Some(result)) => return result,
-        Ok(None) => {}
-        Err(fault) => io.fault = Some(fault),
-    }
-    io.failed = 1;
-    0
-}
-
-const NOTHING: Bounds = Bounds { low: 0, high: 0 };
-
 impl Lowering<'_> {
     pub fn new_slot(&mut self) -> Slot {
         self.kept.slots += 1;
         Slot(self.kept.slots - 1)
     }
 
-    /// Calls a closure whose result lies within `bounds`.
+    /// Calls a closure whose result lies within `bounds`. Fails if it gives `None`.
     pub fn call<const N: usize>(
         &mut self,
         args: [Int; N],
         bounds: Bounds,
-        run: impl Fn(&mut Runtime, [i64; 2]) -> Option<i64> + Send + Sync + 'static,
+        run: impl Fn(&mut Runtime, Args) -> Option<i64> + Send + Sync + 'static,
     ) -> Int {
-        let helper = std::sync::Arc::new(Helper(Box::new(run)));
-        let (target, address) = (
-            self.reg(Int::of(run_helper as *const () as usize)),
-            self.reg(Int::of(&raw const *helper as usize)),
-        );
+        const { assert!(N <= 2, "a helper takes two ints") };
+        let helper = Arc::new(Helper(Box::new(run)));
+        let target = self.reg(Int::of(run_helper as *const () as usize));
+        let address = self.reg(Int::of(Arc::as_ptr(&helper) as usize));
         self.kept.helpers.push(helper);
-        let [a, b] = [0, 1].map(|at| self.reg(args.get(at).copied().unwrap_or(Int::known(0))));
+        let [a, b] = [0, 1].map(|index| self.reg(args.get(index).copied().unwrap_or(Int::ZERO)));
         let signature = Signature {
             params: vec![AbiParam::new(I64); 4],
             returns: vec![AbiParam::new(I64)],
             call_conv: self.b.func.signature.call_conv,
         };
         let signature = self.b.import_signature(signature);
-        let call = self
-            .b
-            .ins()
-            .call_indirect(signature, target, &[self.io, address, a, b]);
-        let (result, failed) = (
-            self.b.inst_results(call)[0],
-            self.load(Int::new(self.io, Bounds::ANY), offset_of!(Io, failed)),
-        );
+        let operands = [self.io, address, a, b];
+        let call = self.b.ins().call_indirect(signature, target, &operands);
+        let result = self.b.inst_results(call)[0];
+        let failed = self.io_field(offset_of!(Io, failed));
         self.fail_if(failed);
         Int::new(result, bounds)
     }
@@ -121,10 +72,11 @@ impl Lowering<'_> {
     pub fn perform<const N: usize>(
         &mut self,
         args: [Int; N],
-        run: impl Fn(&mut Runtime, [i64; 2]) -> Option<()> + Send + Sync + 'static,
+        run: impl Fn(&mut Runtime, Args) -> Option<()> + Send + Sync + 'static,
     ) {
-        self.call(args, NOTHING, move |runtime, args| {
-            run(runtime, args).map(|()| 0)
+        self.call(args, between(0, 0), move |runtime, args| {
+            run(runtime, args)?;
+            Some(0)
         });
     }
 
@@ -133,46 +85,54 @@ impl Lowering<'_> {
         &mut self,
         args: [Int; N],
         ty: &Type,
-        make: impl Fn(&mut Runtime, [i64; 2]) -> Option<Value> + Send + Sync + 'static,
+        make: impl Fn(&mut Runtime, Args) -> Option<Value> + Send + Sync + 'static,
     ) -> Val {
         if ty.is_scalar() {
             return Val::Int(self.call(args, ty.bounds(), move |runtime, args| {
-                make(runtime, args).map(|value| value.int())
+                Some(make(runtime, args)?.int())
             }));
         }
         let slot = self.new_slot();
-        let is_cell = matches!(ty, Type::Cell(_));
+        if !matches!(ty, Type::Cell(_)) {
+            self.perform(args, move |runtime, args| {
+                runtime[slot] = make(runtime, args)?;
+                Some(())
+            });
+            return Val::Boxed(slot);
+        }
+        // A call gives one int, so the row waits in the slot for a second call.
         let col = self.call(args, Bounds::ANY, move |runtime, args| {
             runtime[slot] = make(runtime, args)?;
-            Some(if is_cell { runtime[slot].cell().col } else { 0 })
+            Some(runtime[slot].cell().col)
         });
-        match ty {
-            Type::Cell(_) => Val::Cell(CellVal::new(
-                col,
-                self.call([], Bounds::ANY, move |runtime, _| {
-                    Some(runtime[slot].cell().row)
-                }),
-            )),
-            _ => Val::Boxed(slot),
-        }
+        let row = self.call([], Bounds::ANY, move |runtime, _| {
+            Some(runtime[slot].cell().row)
+        });
+        Val::pair(col, row)
     }
 
+    /// The arguments with which to hand a value to a helper, and how it gets the value back.
     pub fn pass(&mut self, value: &Val, ty: &Type) -> Lowered<(Passed, [Int; 2])> {
-        let zero = Int::known(0);
         Ok(match value {
-            Val::Int(int) => (Passed::Int, [*int, zero]),
+            Val::Int(int) => (Passed::Int, [*int, Int::ZERO]),
             Val::Cell(cell) => (Passed::Cell, [cell.col, cell.row]),
-            _ => (Passed::Slot(self.boxed(value, ty)?), [zero, zero]),
+            _ => (Passed::Slot(self.boxed(value, ty)?), [Int::ZERO; 2]),
         })
     }
 
     /// A slot that holds the value. It may be a local's, so it must not be changed.
     pub fn boxed(&mut self, value: &Val, ty: &Type) -> Lowered<Slot> {
-        if let Val::Boxed(slot) = value {
-            return Ok(*slot);
+        match value {
+            Val::Boxed(slot) => Ok(*slot),
+            _ => self.boxed_copy(value, ty),
         }
+    }
+
+    /// A new slot that holds the value.
+    pub fn boxed_copy(&mut self, value: &Val, ty: &Type) -> Lowered<Slot> {
         let slot = self.new_slot();
-        self.box_into(slot, value, ty).map(|()| slot)
+        self.box_into(slot, value, ty)?;
+        Ok(slot)
     }
 
     pub fn box_into(&mut self, slot: Slot, value: &Val, ty: &Type) -> Lowered<()> {
@@ -193,27 +153,16 @@ impl Lowering<'_> {
                 });
             }
             Val::Packed(view) if matches!(view.shape, Shape::Grid { .. }) => {
-                let (words, shape) = (self.new_slot(), view.shape.clone());
-                self.begin_list(words);
-                self.pieces(shape.bits(), &mut |this, offset, width| {
-                    let word = this.read_view(view, offset, width);
-                    this.push(words, &Val::Int(word), &Type::INT)
-                })?;
-                self.perform([], move |runtime, _| {
-                    let words: Vec<u64> = runtime[words]
-                        .items()
-                        .iter()
-                        .map(|word| word.int() as u64)
-                        .collect();
-                    runtime[slot] = shape.unpack(&words, 0);
-                    Some(())
-                });
+                self.box_grid(slot, view)?
             }
             Val::Items(_) | Val::Packed(_) | Val::Buffer(_) => {
                 // The items may be read from the very slot, so the list is built apart.
-                let (list, item) = (self.new_slot(), ty.item().unwrap_or(&Type::Unknown));
+                let list = self.new_slot();
+                let item_ty = item_type(ty);
                 self.begin_list(list);
-                self.each_of(value, item, &mut |this, each| this.push(list, &each, item))?;
+                self.each_of(value, item_ty, &mut |this, item| {
+                    this.push(list, &item, item_ty)
+                })?;
                 self.perform([], move |runtime, _| {
                     runtime.slots.swap(slot.0, list.0);
                     Some(())
@@ -223,29 +172,50 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// The grid's words are handed over one by one, and unpacked in Rust.
+    fn box_grid(&mut self, slot: Slot, view: &View) -> Lowered<()> {
+        let words = self.new_slot();
+        let shape = view.shape.clone();
+        self.begin_list(words);
+        self.pieces(shape.bits(), &mut |this, offset, width| {
+            let word = this.read_view(view, offset, width);
+            this.push(words, &Val::Int(word), &Type::INT)
+        })?;
+        self.perform([], move |runtime, _| {
+            let words = runtime[words].items().iter();
+            let words: Vec<u64> = words.map(|word| word.int() as u64).collect();
+            runtime[slot] = shape.unpack(&words, 0);
+            Some(())
+        });
+        Ok(())
+    }
+
     /// Empties a slot's list, and keeps its memory if nothing else holds that.
     pub fn begin_list(&mut self, slot: Slot) {
         self.perform([], move |runtime, _| {
-            let own = if let Value::List(items) = &mut runtime[slot] {
-                std::sync::Arc::get_mut(items)
+            if let Value::List(items) = &mut runtime[slot]
+                && let Some(items) = Arc::get_mut(items)
+            {
+                items.clear();
             } else {
-                None
-            };
-            match own {
-                Some(items) => items.clear(),
-                None => runtime[slot] = Value::list([]),
+                runtime[slot] = Value::list([]);
             }
             Some(())
         });
     }
 
+    /// Appends to a list that has been begun. Fails if it is as long as a list can be.
     pub fn push(&mut self, slot: Slot, item: &Val, ty: &Type) -> Lowered<()> {
         let (passed, args) = self.pass(item, ty)?;
         self.perform(args, move |runtime, args| {
             let item = passed.value(runtime, args);
             runtime.meter.spend(item.weight()).ok()?;
             let items = runtime[slot].items_mut();
-            (items.len() < LIST_LIMIT).then(|| items.push(item))
+            if items.len() >= LIST_LIMIT {
+                return None;
+            }
+            items.push(item);
+            Some(())
         });
         Ok(())
     }
@@ -257,30 +227,24 @@ impl Lowering<'_> {
         ty: &Type,
         run: impl Fn(&[Value], &mut Meter) -> Option<Value> + Send + Sync + 'static,
     ) -> Lowered<Val> {
-        let ints: Option<Vec<Int>> = args
-            .iter()
-            .map(|(arg, _)| {
-                if let Val::Int(int) = arg {
-                    Some(*int)
-                } else {
-                    None
-                }
-            })
-            .collect();
-        if let Some(ints @ ([_] | [_, _])) = ints.as_deref() {
-            let count = ints.len();
-            return Ok(
-                self.produce([ints[0], ints[count - 1]], ty, move |runtime, args| {
-                    run(&args.map(Value::Int)[..count], &mut runtime.meter)
-                }),
-            );
+        // One or two ints need no slots.
+        let ints = match args {
+            [(Val::Int(a), _)] => Some([*a, *a]),
+            [(Val::Int(a), _), (Val::Int(b), _)] => Some([*a, *b]),
+            _ => None,
+        };
+        if let Some(ints) = ints {
+            let count = args.len();
+            return Ok(self.produce(ints, ty, move |runtime, args| {
+                run(&args.map(Value::Int)[..count], &mut runtime.meter)
+            }));
         }
         let slots = args
             .iter()
             .map(|(arg, ty)| self.boxed(arg, ty))
             .collect::<Lowered<Vec<_>>>()?;
         Ok(self.produce([], ty, move |runtime, _| {
-            let args: smallvec::SmallVec<[Value; 5]> =
+            let args: SmallVec<[Value; 5]> =
                 slots.iter().map(|&slot| runtime[slot].clone()).collect();
             run(&args, &mut runtime.meter)
         }))

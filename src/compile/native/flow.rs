@@ -1,6 +1,14 @@
-//! Branches, loops and the places where they meet again.
+//! Branches, and the places where they meet again.
+//!
+//! There is always an open block to write to. While `is_live` is false it is one that nothing
+//! reaches, and jumps from it are dropped. So a branch on a constant costs no code, and a label
+//! that only dead code names gets no block.
+//!
+//! Labels and merges lie further on, so all the jumps to a block are written before it is entered.
+//! Only a loop's head is different (`loops.rs`).
 
 use std::cell::{Cell, RefCell};
+use std::ops::Not;
 use std::rc::Rc;
 
 use cranelift_codegen::ir::types::I64;
@@ -8,49 +16,47 @@ use cranelift_codegen::ir::{Block, InstBuilder};
 use cranelift_frontend::Variable;
 
 use super::int::{Int, hull};
-use super::{CellVal, Lowered, Lowering, TooLarge, Val};
-use crate::program::{Bounds, EMPTY, Grid, Type, Value};
+use super::value::Val;
+use super::{Lowered, Lowering};
+use crate::program::{Bounds, Type};
 
-/// A place further on. It gets a block only if something jumps to it.
+/// A point further on. It gets a block only if something jumps to it.
 #[derive(Clone, Default)]
 pub struct Label(Rc<Cell<Option<Block>>>);
 
-/// A place further on where values meet. Each comes through a block of its own, which is filled
-/// when all are known.
+/// A point further on where values meet. The form in which they meet depends on all of them, so
+/// each comes through a block of its own, which is filled when all are known.
 #[derive(Clone, Default)]
 pub struct Merge(Rc<RefCell<Vec<(Block, Val)>>>);
 
-impl Label {
-    pub fn is_used(&self) -> bool {
-        self.0.get().is_some()
+/// Which truth takes a jump.
+#[derive(Clone, Copy, PartialEq)]
+pub enum On {
+    False,
+    True,
+}
+
+impl On {
+    pub fn truth(self) -> Int {
+        match self {
+            On::False => Int::FALSE,
+            On::True => Int::TRUE,
+        }
     }
 }
 
-pub type Body<'b, 'a, T> = &'b mut dyn FnMut(&mut Lowering<'a>, T) -> Lowered<()>;
+impl Not for On {
+    type Output = Self;
 
-/// Sizes in instructions: of one unrolled loop; past which no more is unrolled; past which compiling takes too long.
-const UNROLLED_LOOP: usize = 3000;
-const UNROLLED_TOTAL: usize = 7000;
-const LARGEST: usize = 120_000;
-/// A loop that can't take more steps than this doesn't look at the fuel.
-const UNMETERED: u64 = 1 << 18;
-
-impl<'a> Lowering<'a> {
-    pub fn size(&self) -> usize {
-        self.b.func.dfg.num_insts() - self.audit_size
-    }
-
-    /// Counts a step, and gives up if the code is too large.
-    pub fn step(&mut self) -> Lowered<()> {
-        self.cost = self.cost.saturating_add(1);
-        self.effort += 1;
-        if self.size() > LARGEST || self.effort > 8 * LARGEST || self.budget.check().is_err() {
-            Err(TooLarge)
-        } else {
-            Ok(())
+    fn not(self) -> Self {
+        match self {
+            On::False => On::True,
+            On::True => On::False,
         }
     }
+}
 
+impl Lowering<'_> {
     pub fn variable(&mut self, start: Int) -> Variable {
         let variable = self.b.declare_var(I64);
         self.set(variable, start);
@@ -62,6 +68,7 @@ impl<'a> Lowering<'a> {
         self.b.def_var(variable, reg);
     }
 
+    /// A variable forgets ranges. The caller vouches that all that can reach here is in `bounds`.
     pub fn get(&mut self, variable: Variable, bounds: Bounds) -> Int {
         Int::new(self.b.use_var(variable), bounds)
     }
@@ -86,11 +93,16 @@ impl<'a> Lowering<'a> {
         block
     }
 
-    /// Ends the block in hand with a jump, or for good if it is never reached.
-    fn leave_for(&mut self, block: Block) {
-        self.b
-            .ins()
-            .jump(if self.is_live { block } else { self.failure }, &[]);
+    /// Ends the block in hand with a jump. A dead one goes to the failure instead, so that it adds
+    /// no path to live code.
+    pub fn leave_for(&mut self, block: Block) {
+        let target = if self.is_live { block } else { self.failure };
+        self.b.ins().jump(target, &[]);
+    }
+
+    fn continue_in(&mut self, block: Block) {
+        self.leave_for(block);
+        self.enter(block);
     }
 
     pub fn goto(&mut self, label: &Label) {
@@ -101,33 +113,39 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// Jumps if the truth is as `wanted`.
-    pub fn goto_if(&mut self, truth: Int, wanted: bool, label: &Label) {
-        match truth.constant() {
-            _ if !self.is_live => {}
-            Some(known) if (known != 0) == wanted => self.goto(label),
-            Some(_) => {}
-            None => {
-                let (target, next, flag) = (
-                    self.block_of(label),
-                    self.b.create_block(),
-                    self.flag(truth),
-                );
-                let (yes, no) = if wanted {
-                    (target, next)
-                } else {
-                    (next, target)
-                };
-                self.b.ins().brif(flag, yes, &[], no, &[]);
-                self.enter(next);
-            }
+    /// Any int but 0 counts as true.
+    pub fn goto_on(&mut self, truth: Int, on: On, label: &Label) {
+        if !self.is_live {
+            return;
         }
+        if let Some(known) = truth.constant() {
+            if (known != 0) == (on == On::True) {
+                self.goto(label);
+            }
+            return;
+        }
+        let target = self.block_of(label);
+        let next = self.b.create_block();
+        let flag = self.flag(truth);
+        match on {
+            On::True => self.b.ins().brif(flag, target, &[], next, &[]),
+            On::False => self.b.ins().brif(flag, next, &[], target, &[]),
+        };
+        self.enter(next);
     }
 
-    pub fn place(&mut self, label: &Label) {
+    pub fn goto_if(&mut self, truth: Int, label: &Label) {
+        self.goto_on(truth, On::True, label);
+    }
+
+    pub fn goto_unless(&mut self, truth: Int, label: &Label) {
+        self.goto_on(truth, On::False, label);
+    }
+
+    /// Puts the label here, after all the jumps to it. If there were none, dead code stays dead.
+    pub fn bind(&mut self, label: &Label) {
         if let Some(block) = label.0.take() {
-            self.leave_for(block);
-            self.enter(block);
+            self.continue_in(block);
         }
     }
 
@@ -136,28 +154,29 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn fail_if(&mut self, truth: Int) {
-        self.goto_if(truth, true, &self.failure_label());
+        self.goto_if(truth, &self.failure_label());
     }
 
-    pub fn require(&mut self, truth: Int) {
-        self.goto_if(truth, false, &self.failure_label());
+    pub fn fail_unless(&mut self, truth: Int) {
+        self.goto_unless(truth, &self.failure_label());
     }
 
     pub fn fail(&mut self) {
-        self.require(Int::known(0));
+        self.goto(&self.failure_label());
     }
 
     /// Writes code that runs only if the truth holds.
     pub fn when(&mut self, truth: Int, then: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<()> {
         let after = Label::default();
-        self.goto_if(truth, false, &after);
+        self.goto_unless(truth, &after);
         if self.is_live {
             then(self)?;
         }
-        self.place(&after);
+        self.bind(&after);
         Ok(())
     }
 
+    /// Jumps to the merge with a value.
     pub fn deliver(&mut self, merge: &Merge, value: Val) {
         if self.is_live {
             let own = self.b.create_block();
@@ -168,167 +187,71 @@ impl<'a> Lowering<'a> {
     }
 
     /// Goes on with whichever value was delivered. Code that comes here without one fails.
+    ///
+    /// A lone value keeps its form. Several meet in the cheapest form that holds them all:
+    /// variables for scalars and cells, a buffer for short lists of those, and otherwise a slot.
     pub fn merged(&mut self, merge: &Merge, ty: &Type) -> Lowered<Val> {
-        let mut incoming = merge.0.take();
+        let incoming = merge.0.take();
         self.fail();
-        if incoming.len() < 2 {
-            let Some((block, value)) = incoming.pop() else {
-                return Ok(Self::placeholder(ty));
-            };
-            self.leave_for(block);
-            self.enter(block);
-            return Ok(value);
-        }
-        let mut bounds: Vec<Bounds> = incoming[0]
-            .1
-            .parts()
+        let mut bounds = match &incoming[..] {
+            [] => return Ok(Val::placeholder(ty)),
+            [(block, value)] => {
+                self.continue_in(*block);
+                return Ok(value.clone());
+            }
+            [(_, first), ..] => first.part_bounds(),
+        };
+        let variables: Vec<Variable> = bounds.iter().map(|_| self.b.declare_var(I64)).collect();
+        let longest = incoming
             .iter()
-            .map(|part| part.bounds())
-            .collect();
-        let (variables, joint): (Vec<Variable>, _) = (
-            bounds.iter().map(|_| self.b.declare_var(I64)).collect(),
-            Label::default(),
-        );
-        let most = incoming.iter().try_fold(0, |most, (_, list)| {
-            Some(super::buffer::most_in(list)?.max(most))
-        });
-        let builder = self.builder(ty, most)?;
-        let slot = (bounds.is_empty() && builder.is_none()).then(|| self.new_slot());
+            .try_fold(0, |most, (_, list)| Some(list.most_items()?.max(most)));
+        let builder = self.builder(ty, longest)?;
+        let needs_slot = variables.is_empty() && builder.is_none();
+        let slot = needs_slot.then(|| self.new_slot());
+
+        let joint = Label::default();
         for (block, value) in incoming {
-            self.leave_for(block);
-            self.enter(block);
-            for ((part, variable), bounds) in
+            debug_assert!(!self.is_live, "only its own jump leads to a value's block");
+            self.continue_in(block);
+            for ((part, &variable), bounds) in
                 value.parts().into_iter().zip(&variables).zip(&mut bounds)
             {
-                self.set(*variable, part);
+                self.set(variable, part);
                 *bounds = hull(*bounds, part.bounds());
             }
-            slot.into_iter()
-                .try_for_each(|slot| self.box_into(slot, &value, ty))?;
-            builder
-                .iter()
-                .try_for_each(|builder| self.refill(builder, &value, ty))?;
+            if let Some(slot) = slot {
+                self.box_into(slot, &value, ty)?;
+            }
+            if let Some(builder) = &builder {
+                self.refill(builder, &value, ty)?;
+            }
             self.goto(&joint);
         }
-        self.place(&joint);
+        self.bind(&joint);
+
+        if let Some(builder) = &builder {
+            return Ok(self.built_so_far(builder));
+        }
+        if let Some(slot) = slot {
+            return Ok(Val::Boxed(slot));
+        }
         let parts: Vec<Int> = variables
             .into_iter()
             .zip(bounds)
             .map(|(variable, bounds)| self.get(variable, bounds))
             .collect();
-        Ok(match (&parts[..], slot) {
-            _ if let Some(builder) = &builder => self.built_so_far(builder),
-            (_, Some(slot)) => Val::Boxed(slot),
-            (&[col, row], _) => Val::Cell(CellVal::new(col, row)),
-            _ => Val::Int(parts[0]),
-        })
+        Ok(Val::of_parts(&parts))
     }
 
-    /// A value for code that never runs.
-    pub fn placeholder(ty: &Type) -> Val {
-        match ty {
-            Type::Cell(_) => Val::Cell(CellVal::new(Int::known(1), Int::known(1))),
-            _ if ty.is_scalar() => Val::Int(Int::known(1)),
-            Type::Grid(size, _) => Val::Known(Grid::filled(*size, EMPTY).into()),
-            Type::Unknown => Val::Known(Value::None),
-            _ => Val::Known(Value::list([])),
+    /// Binds the label, and gives `jumped` if the code came by a jump to it, or else `fallen`.
+    pub fn join_truths(&mut self, fallen: Int, label: &Label, jumped: Int) -> Lowered<Int> {
+        if label.0.get().is_none() {
+            return Ok(fallen);
         }
-    }
-
-    /// A loop of at most `most` rounds, which the body leaves by a jump.
-    pub fn repeat(
-        &mut self,
-        most: u128,
-        body: &mut dyn FnMut(&mut Self) -> Lowered<()>,
-    ) -> Lowered<()> {
-        if !self.is_live {
-            return Ok(());
-        }
-        let (head, outer_cost, outer_repeats) = (
-            self.b.create_block(),
-            std::mem::take(&mut self.cost),
-            self.repeats,
-        );
-        self.leave_for(head);
-        self.b.switch_to_block(head);
-        self.position.enter_loop();
-        self.repeats = self.repeats.saturating_mul(most.max(1));
-        self.step()?;
-        body(self)?;
-        let total = u128::from(self.cost).saturating_mul(most.max(1));
-        if total > UNMETERED.into() {
-            let fuel = self.get(
-                self.fuel,
-                Bounds {
-                    low: 0,
-                    high: i64::MAX,
-                },
-            );
-            let left = self.minus(fuel, Int::known(self.cost.min(1 << 62) as i64));
-            self.checked(
-                left,
-                Bounds {
-                    low: 0,
-                    high: i64::MAX,
-                },
-            );
-            self.set(self.fuel, left);
-        } else {
-            self.cost = total as u64;
-        }
-        self.leave_for(head);
-        self.b.seal_block(head);
-        self.after_jump();
-        (self.cost, self.repeats) = (outer_cost.saturating_add(self.cost), outer_repeats);
-        Ok(())
-    }
-
-    /// Runs the body for each int of `low..=high`. As much is unrolled as stays small.
-    pub fn count_up(&mut self, mut low: Int, high: Int, body: Body<'_, 'a, Int>) -> Lowered<()> {
-        let (start, mut rounds) = (self.size(), 0);
-        while let Some((next, last)) = low.constant().zip(high.constant()) {
-            if next > last || !self.is_live {
-                return Ok(());
-            }
-            let (so_far, left) = (
-                self.size() - start + rounds,
-                last.abs_diff(next).saturating_add(1),
-            );
-            let more = (so_far / rounds.max(1))
-                .max(1)
-                .saturating_mul(left.try_into().unwrap_or(usize::MAX));
-            if left > 1
-                && (left > 400
-                    || so_far.saturating_add(more) > UNROLLED_LOOP
-                    || (self.size() - self.unrolled_from).saturating_add(more) > UNROLLED_TOTAL)
-            {
-                break;
-            }
-            self.step()?;
-            body(self, low)?;
-            let Some(next) = next.checked_add(1) else {
-                return Ok(());
-            };
-            (low, rounds) = (Int::known(next), rounds + 1);
-        }
-        let (done, counter, is_empty) =
-            (Label::default(), self.variable(low), self.less(high, low));
-        self.goto_if(is_empty, true, &done);
-        self.repeat(u128::from(high.high.abs_diff(low.low)) + 1, &mut |this| {
-            let current = this.get(
-                counter,
-                Bounds {
-                    low: low.low,
-                    high: high.high.max(low.low),
-                },
-            );
-            body(this, current)?;
-            let (goes_on, next) = (this.less(current, high), this.plus(current, Int::known(1)));
-            this.set(counter, next);
-            this.goto_if(goes_on, false, &done);
-            Ok(())
-        })?;
-        self.place(&done);
-        Ok(())
+        let result = Merge::default();
+        self.deliver(&result, Val::Int(fallen));
+        self.bind(label);
+        self.deliver(&result, Val::Int(jumped));
+        Ok(self.merged(&result, &Type::Bool)?.int())
     }
 }

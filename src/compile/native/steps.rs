@@ -1,8 +1,21 @@
-//! Counts the steps that the interpreter would spend on whole lists and grids, so that compiled code,
-//! which may need no loop for them, never gets further under a limit on steps.
+//! Two counts: the steps that the code will take, and the work of compiling it.
+//!
+//! Compiled code must never get further under a limit on steps than the interpreter would. So it is
+//! charged at least what the interpreter spends, even on whole lists and grids, for which it may
+//! need no loop. Charges add up in `cost`, over all branches alike, and are paid before the code
+//! runs or by a long loop (`repeat`).
 
-use super::{Lowering, Val};
+use super::value::Val;
+use super::{GiveUp, Lowered, Lowering};
 use crate::program::Shape;
+
+/// The items that the interpreter compares or shifts, or the cells that it reads, for one step.
+pub const ITEMS_IN_A_STEP: u64 = 8;
+
+/// The instructions past which compiling takes too long.
+const LARGEST: usize = 120_000;
+/// Lowering takes about this many steps in the time that an instruction takes to compile.
+const EFFORT_IN_AN_INSTRUCTION: usize = 8;
 
 /// The most that `Value::weight` gives for a value of this shape.
 pub fn shape_weight(shape: &Shape) -> u64 {
@@ -14,7 +27,7 @@ pub fn shape_weight(shape: &Shape) -> u64 {
             .iter()
             .map(|member| member.weight().max(1))
             .sum(),
-        Shape::Grid { size, .. } => size.area() as u64 / 8 + 1,
+        Shape::Grid { size, .. } => size.area() as u64 / ITEMS_IN_A_STEP + 1,
     }
 }
 
@@ -33,6 +46,27 @@ pub fn weight(value: &Val) -> u64 {
 }
 
 impl Lowering<'_> {
+    /// The instructions so far.
+    pub fn size(&self) -> usize {
+        self.b.func.dfg.num_insts() - self.audit_size
+    }
+
+    /// The work of compiling so far, in instructions.
+    pub fn bulk(&self) -> usize {
+        self.size()
+            .max(self.effort.div_ceil(EFFORT_IN_AN_INSTRUCTION))
+    }
+
+    /// Counts a step, and gives up if the code is too large. Whatever can multiply code calls this.
+    pub fn step(&mut self) -> Lowered<()> {
+        self.charge(1);
+        self.effort += 1;
+        if self.bulk() > LARGEST || self.budget.check().is_err() {
+            return Err(GiveUp);
+        }
+        Ok(())
+    }
+
     pub fn charge(&mut self, steps: u64) {
         self.cost = self.cost.saturating_add(steps);
     }
