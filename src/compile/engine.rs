@@ -94,14 +94,20 @@ impl Engine {
         }
     }
 
-    /// An engine that holds all that didn't fit this one.
+    /// An engine that holds all that didn't fit this one, and knows what compiling cost it.
     pub fn widened(&self) -> Arc<Self> {
-        Arc::new(Self::with_layout(
-            &self.program,
-            lock(&self.wanted).clone(),
-            self.options,
-            &self.budget,
-        ))
+        let layout = lock(&self.wanted).clone();
+        let wider = Self::with_layout(&self.program, layout, self.options, &self.budget);
+        for (tier, earlier) in wider.tiers().zip(self.tiers()) {
+            tier.account.inherit(&earlier.account);
+        }
+        Arc::new(wider)
+    }
+
+    fn tiers(&self) -> impl Iterator<Item = &Tier> {
+        [&self.expand, &self.ending, &self.estimate]
+            .into_iter()
+            .chain(&self.blocks)
     }
 
     pub fn rules(&self) -> Rules<'_> {
@@ -173,8 +179,8 @@ impl Engine {
     /// Interprets what isn't compiled, or what compiled code failed at.
     ///
     /// That code keeps the position packed all through a move, so it may have failed at a value
-    /// that a field had only for a moment. The interpreter watches for those, and this fails as
-    /// narrow if it saw one.
+    /// that a field had only for a moment. If the interpreter watches for those and sees one,
+    /// this fails as narrow. The answer is right without that, and only comes more slowly.
     #[inline(never)]
     fn replay<T>(
         &self,
@@ -182,7 +188,7 @@ impl Engine {
         key: &[u64],
         work: impl FnOnce(Interp) -> Result<T>,
     ) -> Result<T> {
-        if !tier.is_compiled() {
+        if !tier.watches_replay() {
             return tier.interpret(|| work(self.interp(key)));
         }
         let mut layout = lock(&self.wanted).clone();

@@ -1,4 +1,4 @@
-//! What the compiler is asked for.
+//! What the compiler is asked for, and why it may refuse.
 
 use crate::base::Budget;
 use crate::program::{Layout, Program};
@@ -20,4 +20,14 @@ pub struct Unit<'a> {
     pub program: &'a Program,
     pub layout: &'a Layout,
     pub budget: &'a Budget,
+}
+
+/// Why there is no code.
+#[derive(Debug, PartialEq)]
+pub enum Refusal {
+    /// The code has at least this many instructions, which is more than was allowed.
+    #[cfg_attr(not(feature = "jit"), expect(dead_code))]
+    Dearer(usize),
+    /// The rules are too large, or the machine allows no compiling, or the job was stopped.
+    Unable,
 }

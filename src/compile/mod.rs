@@ -1,5 +1,6 @@
 //! A `Program` as a `Machine`, on packed positions.
 
+mod account;
 #[cfg(all(any(test, fuzzing), feature = "jit"))]
 pub mod differential;
 mod engine;

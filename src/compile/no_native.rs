@@ -1,14 +1,14 @@
 //! Stands in for the compiler in a build without the `jit` feature: nothing is ever compiled.
 
-use super::entry::{Entry, Unit};
+use super::entry::{Entry, Refusal, Unit};
 use crate::base::{Budget, Text, text};
 use crate::game::{Children, Ending};
 
 pub enum Function {}
 
 impl Function {
-    pub fn compile(_: Unit, _: Entry) -> Option<Self> {
-        None
+    pub fn compile(_: Unit, _: Entry, _: usize) -> Result<Self, Refusal> {
+        Err(Refusal::Unable)
     }
 
     pub fn obstacle() -> Text {

@@ -4,12 +4,14 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::differential::{Plays, Sample, Tally, check, compare};
 use super::entry::Entry;
 use super::native::Function;
 use super::{Engine, Options};
 use crate::base::{Budget, Limits, spawn_deep};
+use crate::game::{Children, Machine};
 use crate::program::tree::SymmetryKind;
 
 /// Few enough that endless loops end soon.
@@ -67,7 +69,10 @@ fn bundled_games_agree_and_never_fall_back() {
                 .map(|(index, _)| Entry::Symmetry(index))
                 .chain(estimate)
             {
-                assert!(Function::compile(engine.unit(), entry).is_some(), "{name}");
+                assert!(
+                    Function::compile(engine.unit(), entry, usize::MAX).is_ok(),
+                    "{name}"
+                );
             }
         }
     });
@@ -127,6 +132,60 @@ fn work_on_whole_boards_and_lists_counts_as_steps() {
                 "{statement}"
             );
         }
+    });
+}
+
+/// Rules of some tens of thousands of instructions, with an int that outgrows its layout.
+fn dear_rules() -> String {
+    let line = "if n == 47 { n = sum((n * j + m) % (j + 2) for j in 1..12) % 64 }\n";
+    let body = line.repeat(200);
+    format!("state n: 0..63 = 63\nstate m: int = 100\nmove go when m < 999 {{\n{body}m += 1\n}}")
+}
+
+#[test]
+fn auto_compiles_only_what_interpreting_has_paid_for() {
+    with_budget(STEPS, |budget| {
+        let program = check(&dear_rules(), budget).unwrap();
+        let engine = Engine::new(&program, &program.start, Options::default(), budget).unwrap();
+        let account = &engine.expand.account;
+        account.interpreted(Duration::from_millis(4));
+        assert!(account.allowance().is_some());
+        assert!(engine.code(&engine.expand).is_none());
+        assert_eq!(account.allowance(), None, "the price has risen");
+        account.interpreted(Duration::from_secs(1));
+        assert!(engine.code(&engine.expand).is_some());
+    });
+}
+
+#[test]
+fn a_wider_engine_inherits_the_price_and_not_the_payments() {
+    with_budget(STEPS, |budget| {
+        let program = check(&dear_rules(), budget).unwrap();
+        let engine = Engine::new(&program, &program.start, Options::default(), budget).unwrap();
+        let hour = Duration::from_secs(3600);
+        engine.expand.account.interpreted(hour);
+        engine.expand.account.compiled(hour);
+        let wider = engine.widened().widened();
+        wider.expand.account.interpreted(hour / 2);
+        assert!(wider.code(&wider.expand).is_none());
+        wider.expand.account.interpreted(hour / 2);
+        assert!(wider.code(&wider.expand).is_some());
+    });
+}
+
+#[test]
+fn a_replay_that_is_not_watched_gives_the_same_child() {
+    let text = "state n: int = 0\nmove go when n == 0 {\nn += 1000\nn -= 1000\n}";
+    with_budget(STEPS, |budget| {
+        let program = check(text, budget).unwrap();
+        let engine = Engine::new(&program, &program.start, Options::default(), budget).unwrap();
+        engine.expand.account.interpreted(Duration::from_secs(1));
+        let key = engine.pack(&program.start).unwrap();
+        let mut children = Children::new(engine.bits());
+        assert!(children.of(&*engine, &key).unwrap_err().is_narrow());
+        assert_eq!(children.of(&*engine, &key).unwrap(), None);
+        let child = engine.unpack(children.positions().next().unwrap());
+        assert_eq!(child.fields, program.start.fields);
     });
 }
 

@@ -1,12 +1,9 @@
-//! Decides when code is worth compiling: when interpreting it has taken about as long as compiling
-//! would.
+//! One function of the rules, which is interpreted or compiled as the backend says.
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
-use super::entry::{Entry, Unit};
+use super::account::Account;
+use super::entry::{Entry, Refusal, Unit};
 use super::native::Function;
 use super::options::Backend;
 use crate::base::{Budget, Diagnostic, Instant, Warning, text};
@@ -14,19 +11,17 @@ use crate::base::{Budget, Diagnostic, Instant, Warning, text};
 pub struct Tier {
     entry: Entry,
     backend: Backend,
-    interpreted_nanos: AtomicU64,
+    pub account: Account,
     /// Unset until compiling is tried; `None` if that failed for good.
     code: OnceLock<Option<Function>>,
 }
-
-const WORTH_COMPILING: Duration = Duration::from_millis(4);
 
 impl Tier {
     pub fn new(entry: Entry, backend: Backend) -> Self {
         Self {
             entry,
             backend,
-            interpreted_nanos: AtomicU64::new(0),
+            account: Account::new(),
             code: OnceLock::new(),
         }
     }
@@ -41,17 +36,22 @@ impl Tier {
 
     #[cold]
     fn compile_if_due(&self, unit: Unit) -> Option<&Function> {
-        let is_due = match self.backend {
-            Backend::Auto => {
-                Duration::from_nanos(self.interpreted_nanos.load(Relaxed)) >= WORTH_COMPILING
-            }
-            Backend::Interpreter => false,
-            Backend::Jit => true,
+        let allowance = match self.backend {
+            Backend::Auto => self.account.allowance()?,
+            Backend::Interpreter => return None,
+            Backend::Jit => usize::MAX,
         };
-        if !is_due {
-            return None;
-        }
-        let compiled = Function::compile(unit, self.entry);
+        let began = Instant::now();
+        let compiled = match Function::compile(unit, self.entry, allowance) {
+            Ok(function) => Some(function),
+            Err(Refusal::Unable) => None,
+            Err(Refusal::Dearer(instructions)) => {
+                debug_assert!(instructions > allowance, "the price must rise");
+                self.account.quoted(instructions);
+                return None;
+            }
+        };
+        self.account.compiled(began.elapsed());
         // Compiling that was interrupted may succeed in the next job.
         if compiled.is_none() && unit.budget.check().is_err() {
             return None;
@@ -66,15 +66,20 @@ impl Tier {
         self.code.get().is_some_and(Option::is_some)
     }
 
+    /// Whether to watch the interpreter for values that don't fit, at a position that it is about
+    /// to run. Those matter only to compiled code.
+    pub fn watches_replay(&self) -> bool {
+        self.is_compiled() && (self.backend == Backend::Jit || self.account.watches_replay())
+    }
+
     /// Runs the interpreter, and counts the time if that may lead to compiling.
     pub fn interpret<T>(&self, work: impl FnOnce() -> T) -> T {
-        if self.backend != Backend::Auto {
+        if self.backend != Backend::Auto || self.code.get().is_some() {
             return work();
         }
         let began = Instant::now();
         let result = work();
-        self.interpreted_nanos
-            .fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
+        self.account.interpreted(began.elapsed());
         result
     }
 }

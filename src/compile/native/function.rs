@@ -14,9 +14,10 @@ use cranelift_module::{Module, ModuleError, default_libcall_names};
 
 use super::audit::AUDITS_RANGES;
 use super::io::{Exit, Io, MOST_FUEL, Runtime};
+use super::steps::LARGEST;
 use super::{Kept, Lowering};
 use crate::base::{Budget, Text, broken, text};
-use crate::compile::entry::{Entry, Unit};
+use crate::compile::entry::{Entry, Refusal, Unit};
 use crate::game::{Children, Ending, Turn, words_for};
 use crate::program::{Meter, Value};
 
@@ -48,6 +49,10 @@ enum Outcome {
 /// Cranelift can't be interrupted, so more instructions than this are compiled on a thread that can
 /// be left behind.
 const QUICK_TO_COMPILE: usize = 20_000;
+
+/// Lowering goes on to this many times the allowance, to learn what the code would cost. It is the
+/// lesser part of compiling, so it stays in proportion to what was allowed.
+const LOOKAHEAD: usize = 4;
 
 /// The words that the room for children starts with, which is enough for most positions.
 const FIRST_ROOM: usize = 64;
@@ -81,20 +86,31 @@ thread_local! {
 }
 
 impl Function {
-    /// `None` if the rules are too large to compile, or the machine allows no compiling.
-    pub fn compile(unit: Unit, entry: Entry) -> Option<Self> {
-        let builder = JITBuilder::with_isa(ISA.clone()?, default_libcall_names());
+    /// Compiles, unless that takes more instructions than the allowance.
+    pub fn compile(unit: Unit, entry: Entry, allowance: usize) -> Result<Self, Refusal> {
+        let isa = ISA.clone().ok_or(Refusal::Unable)?;
+        let builder = JITBuilder::with_isa(isa, default_libcall_names());
         let mut module = JITModule::new(builder);
         let mut context = module.make_context();
         let signature = &mut context.func.signature;
         signature.params.push(AbiParam::new(I64));
         signature.returns.push(AbiParam::new(I64));
-        let id = module.declare_anonymous_function(signature).ok()?;
+        let id = module
+            .declare_anonymous_function(signature)
+            .map_err(|_| Refusal::Unable)?;
 
         let mut scratch = FunctionBuilderContext::new();
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let mut lowering = Lowering::new(builder, unit);
-        lowering.entry(entry).ok()?;
+        let most_bulk = allowance.saturating_mul(LOOKAHEAD).min(LARGEST);
+        let mut lowering = Lowering::new(builder, unit, most_bulk);
+        let lowered = lowering.entry(entry);
+        let bulk = lowering.bulk();
+        match lowered {
+            Ok(()) if bulk <= allowance => {}
+            Ok(()) => return Err(Refusal::Dearer(bulk)),
+            Err(_) if bulk > most_bulk && most_bulk < LARGEST => return Err(Refusal::Dearer(bulk)),
+            Err(_) => return Err(Refusal::Unable),
+        }
         let (kept, cost) = lowering.finish(module.target_config());
 
         let is_large = context.func.dfg.num_insts() > QUICK_TO_COMPILE;
@@ -108,15 +124,16 @@ impl Function {
             defined.is_ok().then_some(module)
         };
         let module = if is_large {
-            unit.budget.wait_for(define).ok()?
+            unit.budget.wait_for(define).unwrap_or(None)
         } else {
             define()
-        }?;
+        };
+        let module = module.ok_or(Refusal::Unable)?;
         let address = module.get_finalized_function(id);
         // SAFETY: the function was defined just above, with this signature and the platform's C
         // convention.
         let code = unsafe { std::mem::transmute::<*const u8, Code>(address) };
-        Some(Self {
+        Ok(Self {
             code,
             module: Mutex::new(Some(module)),
             kept,
@@ -127,7 +144,7 @@ impl Function {
         })
     }
 
-    /// Why [`compile`](Self::compile) gave nothing.
+    /// Why [`compile`](Self::compile) was unable to.
     pub fn obstacle() -> Text {
         if ISA.is_some() {
             text!("their code would be too large, or the system allows no compiling")

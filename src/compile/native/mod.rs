@@ -124,6 +124,8 @@ struct Lowering<'a> {
     repeats: u128,
     /// The steps of lowering so far, which may be many though they write nothing.
     effort: usize,
+    /// The `bulk` at which to give up.
+    most_bulk: usize,
     stack_words: usize,
     /// The size of the code when that for this mover began.
     unrolled_from: usize,
@@ -132,7 +134,7 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn new(mut b: FunctionBuilder<'a>, unit: Unit<'a>) -> Self {
+    fn new(mut b: FunctionBuilder<'a>, unit: Unit<'a>, most_bulk: usize) -> Self {
         let start = b.create_block();
         let failure = b.create_block();
         b.append_block_params_for_function_params(start);
@@ -159,6 +161,7 @@ impl<'a> Lowering<'a> {
             cost: 0,
             repeats: 1,
             effort: 0,
+            most_bulk,
             stack_words: 0,
             unrolled_from: 0,
             audit_size: 0,

@@ -13,7 +13,7 @@ use crate::program::Shape;
 pub const ITEMS_IN_A_STEP: u64 = 8;
 
 /// The instructions past which compiling takes too long.
-const LARGEST: usize = 120_000;
+pub const LARGEST: usize = 120_000;
 /// Lowering takes about this many steps in the time that an instruction takes to compile.
 const EFFORT_IN_AN_INSTRUCTION: usize = 8;
 
@@ -61,7 +61,7 @@ impl Lowering<'_> {
     pub fn step(&mut self) -> Lowered<()> {
         self.charge(1);
         self.effort += 1;
-        if self.bulk() > LARGEST || self.budget.check().is_err() {
+        if self.bulk() > self.most_bulk || self.budget.check().is_err() {
             return Err(GiveUp);
         }
         Ok(())
