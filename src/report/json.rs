@@ -1,12 +1,17 @@
 //! JSON: one object a line. Its keys are a contract, and no language changes it.
+//!
+//! Each object is a struct here, with its fields in the order of its keys. The API's results
+//! serialise through these too, so they can't differ from what a command prints.
 
 use std::io::{self, Write};
 
-use serde_json::{Map, Value as Json, json};
+use serde::{Serialize, Serializer};
+use serde_json::Value as Json;
 
 use super::drawing::is_unsafe;
-use super::{Body, FileReport, Heading, Renderer, Report, Row};
-use crate::base::{Diagnostic, Text};
+use super::{Body, FileReport, GameEntry, Heading, Renderer, Report, Row};
+use crate::base::{Diagnostic, Stop, Text, broken};
+use crate::check::Typed;
 use crate::game::Outcome;
 use crate::play::{Score, Standings};
 use crate::program::{Player, Program, State, Style, Type, Value};
@@ -17,282 +22,535 @@ pub struct JsonRenderer {
     pub heading: Heading,
 }
 
-pub fn value(program: &Program, held: &Value, ty: &Type) -> Json {
-    match (held, ty) {
-        (Value::None, _) => Json::Null,
-        (Value::Int(_), Type::Bool) => held.is_true().into(),
-        (Value::Int(n), Type::Int(_) | Type::Unknown) => (*n).into(),
-        (Value::List(items), _) => items
-            .iter()
-            .map(|item| value(program, item, ty.item().unwrap_or(&Type::Unknown)))
-            .collect(),
-        _ => program.printer().write(held, ty, Style::Plain).into(),
-    }
-}
-
-/// Adds the keys of a value. Plies that weren't looked for are left out.
-fn judgement(object: &mut Json, value: Judgement, winner: Option<Json>, with_plies: bool) {
-    if let Judgement::Unknown(stop) = value {
-        return object["unknown"] = stop.reason().english().into();
-    }
-    object["value"] = value.outcome().map(|outcome| outcome.name()).into();
-    winner
-        .into_iter()
-        .for_each(|winner| object["winner"] = winner);
-    if with_plies && matches!(value, Judgement::Exact(_)) {
-        object["plies"] = value.plies().into();
-    }
-    object["score"] = value.score().into();
-}
-
-pub fn solution(object: &mut Json, program: &Program, solution: &Solution) {
-    object["position"] = solution.position.as_str().into();
-    object["mover"] = program.player_name(solution.mover).into();
-    let winner = solution
-        .value
-        .winner(solution.mover)
-        .map(|winner| program.player_name(winner));
-    judgement(
-        object,
-        solution.value,
-        Some(winner.into()),
-        solution.depth != Depth::Quick,
-    );
-    let move_object = |report: &MoveReport| {
-        let mut object = json!({"move": report.name, "to": report.to});
-        judgement(&mut object, report.value, None, true);
-        object
-    };
-    match solution.depth {
-        Depth::Quick => {
-            object["move"] = solution
-                .moves
-                .first()
-                .map(|keeper| keeper.name.as_str())
-                .into()
+impl Renderer for JsonRenderer {
+    fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+        match Line::of(&self.heading, report) {
+            Some(object) => writeln!(out, "{}", line(&object)),
+            None => Ok(()),
         }
-        Depth::Moves => object["moves"] = solution.moves.iter().map(move_object).collect(),
-        Depth::Value => {}
-    }
-    if let Some(census) = solution.census {
-        object["census"] = json!({
-            "classes": census.classes, "won": census.won, "lost": census.lost, "drawn": census.drawn,
-            "longest": census.longest, "cycles": census.cycles,
-        });
     }
 }
 
-fn proof(object: &mut Json, program: &Program, proof: &Proof) {
-    let node = |node: &Node| {
-        let moves: Vec<Json> = node
-            .moves
-            .iter()
-            .map(|edge| json!({"move": edge.name, "to": edge.to}))
-            .collect();
-        let mut object = json!({"position": program.describe(&node.state), "mover": program.player_name(node.state.mover), "moves": moves});
-        if node.is_cut() {
-            object["cut"] = true.into();
+/// The object for a report as a tree, unless it is left out.
+pub fn object(heading: &Heading, report: &Report) -> Option<Json> {
+    let tree = serde_json::to_value(Line::of(heading, report)?);
+    Some(tree.unwrap_or_else(|_| broken("a result has no JSON form")))
+}
+
+/// JSON leaves some controls as they are, and a terminal would obey them.
+pub fn line(object: &impl Serialize) -> String {
+    let Ok(text) = serde_json::to_string(object) else {
+        broken("a result has no JSON form")
+    };
+    if !text.contains(is_unsafe) {
+        return text;
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if is_unsafe(letter) {
+            escaped += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            escaped.push(letter);
         }
-        object
-    };
-    object["for"] = program.player_name(proof.player).into();
-    object["value"] = Outcome::of_sign(proof.worth()).name().into();
-    object["score"] = program.scoring.then(|| proof.worth()).into();
-    object["plies"] = proof.longest.into();
-    object["nodes"] = proof.graph.nodes.iter().map(node).collect();
-    if proof.by_targets {
-        object["targets"] = proof
-            .targets()
-            .map(|node| program.describe(&node.state))
-            .collect();
     }
-}
-
-fn trial(object: &mut Json, program: &Program, Trial { name, result, .. }: &Trial) {
-    let failure = result.as_ref().err();
-    object["strategy"] = name.as_str().into();
-    object["holds"] = result.is_ok().into();
-    object["for"] = result
-        .as_ref()
-        .ok()
-        .map(|&player| program.player_name(player))
-        .into();
-    object["counterexample"] = failure
-        .map(|failure| {
-            failure
-                .moves
-                .iter()
-                .map(|step| step.name.as_str())
-                .collect::<Json>()
-        })
-        .into();
-    if let Some(failure) = failure {
-        object["against"] = program.player_name(failure.player).into();
-        object["reason"] = failure.breach.name().into();
-    }
-}
-
-fn score(Score { won, drawn, lost }: Score) -> Json {
-    json!({"won": won, "drawn": drawn, "lost": lost})
-}
-
-fn standings(program: &Program, standings: &Standings) -> Json {
-    let by_side = |of: &dyn Fn(Player) -> Score| {
-        Player::BOTH
-            .map(|side| (program.player_name(side).to_owned(), score(of(side))))
-            .into_iter()
-            .collect::<Map<_, _>>()
-    };
-    let player = |(own, name): (usize, &String)| {
-        let (Score { won, drawn, lost }, against) = (
-            standings.total(own),
-            standings.cross[own]
-                .iter()
-                .copied()
-                .map(score)
-                .collect::<Json>(),
-        );
-        let sides = by_side(&|side| standings.by_side[own][side.index()]);
-        json!({"name": name, "won": won, "drawn": drawn, "lost": lost, "forfeits": standings.forfeits[own], "against": against, "sides": sides})
-    };
-    json!({"players": standings.names.iter().enumerate().map(player).collect::<Json>(), "sides": by_side(&|side| standings.of_side(side)), "seed": standings.seed})
+    escaped
 }
 
 /// What an outside program reads on its turn.
 pub fn turn_line(program: &Program, state: &State, moves: &[String]) -> String {
-    let fields: Map<_, _> = program
-        .fields
-        .iter()
-        .zip(&state.fields)
-        .map(|(field, held)| (field.name.clone(), value(program, held, &field.ty)))
-        .collect();
-    let turn = json!({"mover": program.player_name(state.mover), "state": fields, "position": program.describe(state), "moves": moves});
-    line(&turn)
-}
-
-fn diagnostic(diagnostic: &Diagnostic) -> Json {
-    let mut object = json!({
-        "severity": if diagnostic.warning.is_some() { "warning" } else { "error" },
-        "code": diagnostic.warning.map(|kind| kind.name()),
-        "message": diagnostic.message.english(),
-        "notes": diagnostic.notes.iter().map(Text::english).collect::<Vec<_>>(),
-        "hint": diagnostic.hint.as_ref().map(Text::english),
-    });
-    let ends = [
-        (
-            "line",
-            "column",
-            diagnostic.span.as_ref().map(|span| (span, span.start())),
-        ),
-        (
-            "end_line",
-            "end_column",
-            diagnostic.span.as_ref().map(|span| (span, span.end())),
-        ),
-    ];
-    for (line, column, place) in ends {
-        let place = place.map(|(span, offset)| span.source.locate(offset));
-        object[line] = place.map(|place| place.line).into();
-        object[column] = place.map(|place| place.column).into();
+    #[derive(Serialize)]
+    struct Turn<'a> {
+        mover: &'a str,
+        state: Keyed<'a, Datum<'a>>,
+        position: String,
+        moves: &'a [String],
     }
-    object
-}
-
-fn file(FileReport { name, tally }: &FileReport) -> Json {
-    let errors = tally
-        .problems
-        .iter()
-        .flat_map(|problem| problem.diagnostics());
-    let diagnostics: Vec<Json> = errors
-        .chain(tally.warnings.iter().cloned())
-        .map(|each| diagnostic(&each))
-        .collect();
-    json!({"file": name, "ok": tally.problems.is_empty(), "expects": tally.expects, "passed": tally.passed, "diagnostics": diagnostics})
-}
-
-fn row(
-    heading: &Heading,
-    Row {
-        program,
-        settings,
-        body,
-        rests_on,
-    }: &Row,
-) -> Option<Json> {
-    if matches!(body, Body::Skipped) {
-        return None;
-    }
-    let settings: Map<_, _> = settings
-        .iter()
-        .map(|it| {
-            (
-                it.name.to_string(),
-                value(program, &it.value.value, &it.value.ty),
-            )
-        })
-        .collect();
-    let mut object = json!({});
-    object["settings"] = settings.into();
-    match body {
-        Body::Skipped | Body::Graph(_) => {}
-        Body::Failed(message) => object["error"] = message.english().into(),
-        Body::Proof(found) => proof(&mut object, program, found),
-        Body::Trial(tried) => trial(&mut object, program, tried),
-        Body::Answers(_, Some(stop)) => object["unknown"] = stop.reason().english().into(),
-        Body::Answers(answers, None) => {
-            let keyed =
-                heading.questions.iter().zip(answers).map(|(question, it)| {
-                    (question.key.clone(), value(program, &it.value, &it.ty))
-                });
-            object["answers"] = keyed.collect::<Map<_, _>>().into();
-        }
-        Body::Solution(solved) if let Judgement::Unknown(stop) = solved.value => {
-            object["unknown"] = stop.reason().english().into()
-        }
-        Body::Solution(solved) => solution(&mut object, program, solved),
-    }
-    if !rests_on.is_empty() && object.get("unknown").is_none() {
-        let name = |assumption: &Assumption| match assumption {
-            Assumption::Symmetry => "symmetry",
-        };
-        object["rests_on"] = rests_on.iter().map(name).collect();
-    }
-    Some(object)
-}
-
-/// The object for a report, unless it is left out.
-pub fn object(heading: &Heading, report: &Report) -> Option<Json> {
-    Some(match report {
-        Report::Row(each) => return row(heading, each),
-        Report::Position(listed) => json!({"position": listed.position}),
-        Report::Match(program, result) => standings(program, result),
-        Report::File(checked) => file(checked),
-        Report::Game(game) => {
-            json!({"name": game.name, "title": game.title, "summary": game.summary, "family": game.family})
-        }
+    let fields = program.fields.iter().zip(&state.fields);
+    line(&Turn {
+        mover: program.player_name(state.mover),
+        state: fields
+            .map(|(field, value)| (field.name.as_str(), Datum::new(program, value, &field.ty)))
+            .collect(),
+        position: program.describe(state),
+        moves,
     })
 }
 
-/// JSON leaves some controls as they are, and a terminal would obey them.
-pub fn line(object: &Json) -> String {
-    let text = object.to_string();
-    match text.contains(is_unsafe) {
-        true => text
-            .chars()
-            .map(|c| {
-                if is_unsafe(c) {
-                    format!("\\u{:04x}", u32::from(c))
-                } else {
-                    c.to_string()
-                }
-            })
-            .collect(),
-        false => text,
+/// A value of the language. What JSON has no form for is written as text.
+pub struct Datum<'a> {
+    program: &'a Program,
+    value: &'a Value,
+    ty: &'a Type,
+}
+
+impl<'a> Datum<'a> {
+    pub fn new(program: &'a Program, value: &'a Value, ty: &'a Type) -> Self {
+        Self { program, value, ty }
+    }
+
+    fn of(program: &'a Program, typed: &'a Typed) -> Self {
+        Self::new(program, &typed.value, &typed.ty)
     }
 }
 
-impl Renderer for JsonRenderer {
-    fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        object(&self.heading, report).map_or(Ok(()), |object| writeln!(out, "{}", line(&object)))
+impl Serialize for Datum<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { program, value, ty } = *self;
+        match (value, ty) {
+            (Value::None, _) => serializer.serialize_none(),
+            (Value::Int(_), Type::Bool) => serializer.serialize_bool(value.is_true()),
+            (Value::Int(n), Type::Int(_) | Type::Unknown) => serializer.serialize_i64(*n),
+            (Value::List(items), _) => {
+                let ty = ty.item().unwrap_or(&Type::Unknown);
+                serializer.collect_seq(items.iter().map(|item| Datum::new(program, item, ty)))
+            }
+            _ => serializer.serialize_str(&program.printer().write(value, ty, Style::Plain)),
+        }
+    }
+}
+
+/// An object whose keys come from the game. A repeated key has its first place and its last value.
+struct Keyed<'a, T>(Vec<(&'a str, T)>);
+
+impl<'a, T> FromIterator<(&'a str, T)> for Keyed<'a, T> {
+    fn from_iter<I: IntoIterator<Item = (&'a str, T)>>(pairs: I) -> Self {
+        let mut entries: Vec<(&str, T)> = Vec::new();
+        for (key, value) in pairs {
+            match entries.iter_mut().find(|(known, _)| *known == key) {
+                Some((_, old)) => *old = value,
+                None => entries.push((key, value)),
+            }
+        }
+        Self(entries)
+    }
+}
+
+impl<T: Serialize> Serialize for Keyed<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+/// The object for one report.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Line<'a>(Object<'a>);
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Object<'a> {
+    Row(Box<RowObject<'a>>),
+    Position { position: &'a str },
+    Match(MatchObject<'a>),
+    File(FileObject<'a>),
+    Game(&'a GameEntry),
+}
+
+impl<'a> Line<'a> {
+    /// `None` for a row that `--where` leaves out.
+    pub fn of(heading: &'a Heading, report: &'a Report) -> Option<Self> {
+        Some(Self(match report {
+            Report::Row(row) => Object::Row(Box::new(RowObject::of(heading, row)?)),
+            Report::Position(listed) => Object::Position {
+                position: &listed.position,
+            },
+            Report::Match(program, standings) => Object::Match(MatchObject::of(program, standings)),
+            Report::File(file) => Object::File(FileObject::of(file)),
+            Report::Game(game) => Object::Game(game),
+        }))
+    }
+}
+
+#[derive(Serialize)]
+struct RowObject<'a> {
+    settings: Keyed<'a, Datum<'a>>,
+    #[serde(flatten)]
+    finding: Finding<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rests_on: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Finding<'a> {
+    Nothing {},
+    Failed { error: String },
+    Unknown { unknown: String },
+    Answers { answers: Keyed<'a, Datum<'a>> },
+    Solution(SolutionKeys<'a>),
+    Proof(ProofKeys<'a>),
+    Trial(TrialKeys<'a>),
+}
+
+impl<'a> RowObject<'a> {
+    fn of(heading: &'a Heading, row: &'a Row) -> Option<Self> {
+        let program = &*row.program;
+        let unknown = |stop: Stop| Finding::Unknown {
+            unknown: stop.reason().english(),
+        };
+        let finding = match &row.body {
+            Body::Skipped => return None,
+            Body::Graph(_) => Finding::Nothing {},
+            Body::Failed(message) => Finding::Failed {
+                error: message.english(),
+            },
+            Body::Answers(_, Some(stop)) => unknown(*stop),
+            Body::Answers(answers, None) => {
+                let keys = heading.questions.iter().map(|question| &*question.key);
+                let values = answers.iter().map(|answer| Datum::of(program, answer));
+                Finding::Answers {
+                    answers: keys.zip(values).collect(),
+                }
+            }
+            Body::Solution(solution) => match solution.value {
+                Judgement::Unknown(stop) => unknown(stop),
+                _ => Finding::Solution(SolutionKeys::of(program, solution)),
+            },
+            Body::Proof(proof) => Finding::Proof(ProofKeys::of(program, proof)),
+            Body::Trial(trial) => Finding::Trial(TrialKeys::of(program, trial)),
+        };
+        let rests_on = match finding {
+            Finding::Unknown { .. } => Vec::new(),
+            _ => row.rests_on.iter().map(assumption_name).collect(),
+        };
+        let settings = row.settings.iter();
+        Some(Self {
+            settings: settings
+                .map(|setting| (&*setting.name, Datum::of(program, &setting.value)))
+                .collect(),
+            finding,
+            rests_on,
+        })
+    }
+}
+
+fn assumption_name(assumption: &Assumption) -> &'static str {
+    match assumption {
+        Assumption::Symmetry => "symmetry",
+    }
+}
+
+/// A key that is either left out, or there and perhaps `null`.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Optional<T> {
+    Absent,
+    Present(Option<T>),
+}
+
+impl<T> Optional<T> {
+    fn is_absent(&self) -> bool {
+        matches!(self, Optional::Absent)
+    }
+}
+
+/// Plies that weren't looked for are left out.
+fn plies_of(value: Judgement) -> Optional<u64> {
+    match value {
+        Judgement::Exact(_) => Optional::Present(value.plies()),
+        _ => Optional::Absent,
+    }
+}
+
+#[derive(Serialize)]
+struct SolutionKeys<'a> {
+    position: &'a str,
+    mover: &'a str,
+    value: Option<&'static str>,
+    winner: Option<&'a str>,
+    #[serde(skip_serializing_if = "Optional::is_absent")]
+    plies: Optional<u64>,
+    score: Option<i64>,
+    #[serde(rename = "move", skip_serializing_if = "Optional::is_absent")]
+    keeper: Optional<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<MoveObject<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census: Option<CensusObject>,
+}
+
+#[derive(Serialize)]
+struct CensusObject {
+    classes: u64,
+    won: u64,
+    lost: u64,
+    drawn: u64,
+    longest: Option<u64>,
+    cycles: bool,
+}
+
+impl<'a> SolutionKeys<'a> {
+    fn of(program: &'a Program, solution: &'a Solution) -> Self {
+        let value = solution.value;
+        let winner = value.winner(solution.mover);
+        let mut keys = Self {
+            position: &solution.position,
+            mover: program.player_name(solution.mover),
+            value: value.outcome().map(Outcome::name),
+            winner: winner.map(|winner| program.player_name(winner)),
+            plies: plies_of(value),
+            score: value.score(),
+            keeper: Optional::Absent,
+            moves: None,
+            census: solution.census.map(|census| CensusObject {
+                classes: census.classes,
+                won: census.won,
+                lost: census.lost,
+                drawn: census.drawn,
+                longest: census.longest,
+                cycles: census.cycles,
+            }),
+        };
+        match solution.depth {
+            Depth::Quick => {
+                keys.plies = Optional::Absent;
+                keys.keeper = Optional::Present(solution.moves.first().map(|first| &*first.name));
+            }
+            Depth::Moves => keys.moves = Some(solution.moves.iter().map(MoveObject::of).collect()),
+            Depth::Value => {}
+        }
+        keys
+    }
+}
+
+#[derive(Serialize)]
+struct MoveObject<'a> {
+    #[serde(rename = "move")]
+    name: &'a str,
+    to: &'a str,
+    #[serde(flatten)]
+    value: MoveValue,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum MoveValue {
+    Unknown {
+        unknown: String,
+    },
+    Known {
+        value: Option<&'static str>,
+        #[serde(skip_serializing_if = "Optional::is_absent")]
+        plies: Optional<u64>,
+        score: Option<i64>,
+    },
+}
+
+impl<'a> MoveObject<'a> {
+    fn of(report: &'a MoveReport) -> Self {
+        let value = match report.value {
+            Judgement::Unknown(stop) => MoveValue::Unknown {
+                unknown: stop.reason().english(),
+            },
+            known => MoveValue::Known {
+                value: known.outcome().map(Outcome::name),
+                plies: plies_of(known),
+                score: known.score(),
+            },
+        };
+        Self {
+            name: &report.name,
+            to: &report.to,
+            value,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ProofKeys<'a> {
+    #[serde(rename = "for")]
+    player: &'a str,
+    value: &'static str,
+    score: Option<i64>,
+    plies: Option<usize>,
+    nodes: Vec<NodeObject<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    targets: Option<Vec<String>>,
+}
+
+#[derive(Serialize)]
+struct NodeObject<'a> {
+    position: String,
+    mover: &'a str,
+    moves: Vec<EdgeObject<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    cut: bool,
+}
+
+#[derive(Serialize)]
+struct EdgeObject<'a> {
+    #[serde(rename = "move")]
+    name: &'a str,
+    to: usize,
+}
+
+impl<'a> ProofKeys<'a> {
+    fn of(program: &'a Program, proof: &'a Proof) -> Self {
+        let position = |node: &Node| program.describe(&node.state);
+        let nodes = proof.graph.nodes.iter().map(|node| {
+            let moves = node.moves.iter().map(|edge| EdgeObject {
+                name: &edge.name,
+                to: edge.to,
+            });
+            NodeObject {
+                position: position(node),
+                mover: program.player_name(node.state.mover),
+                moves: moves.collect(),
+                cut: node.is_cut(),
+            }
+        });
+        let targets = || proof.targets().map(position).collect();
+        Self {
+            player: program.player_name(proof.player),
+            value: Outcome::of_sign(proof.worth()).name(),
+            score: program.scoring.then(|| proof.worth()),
+            plies: proof.longest,
+            nodes: nodes.collect(),
+            targets: proof.by_targets.then(targets),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct TrialKeys<'a> {
+    strategy: &'a str,
+    holds: bool,
+    #[serde(rename = "for")]
+    player: Option<&'a str>,
+    counterexample: Option<Vec<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+}
+
+impl<'a> TrialKeys<'a> {
+    fn of(program: &'a Program, trial: &'a Trial) -> Self {
+        let holder = trial.result.as_ref().ok();
+        let failure = trial.result.as_ref().err();
+        Self {
+            strategy: &trial.name,
+            holds: holder.is_some(),
+            player: holder.map(|&player| program.player_name(player)),
+            counterexample: failure
+                .map(|failure| failure.moves.iter().map(|step| &*step.name).collect()),
+            against: failure.map(|failure| program.player_name(failure.player)),
+            reason: failure.map(|failure| failure.breach.name()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct MatchObject<'a> {
+    players: Vec<EntrantObject<'a>>,
+    sides: Keyed<'a, ScoreObject>,
+    seed: u64,
+}
+
+#[derive(Serialize)]
+struct EntrantObject<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    total: ScoreObject,
+    forfeits: u64,
+    against: Vec<ScoreObject>,
+    sides: Keyed<'a, ScoreObject>,
+}
+
+#[derive(Serialize)]
+struct ScoreObject {
+    won: u64,
+    drawn: u64,
+    lost: u64,
+}
+
+impl ScoreObject {
+    fn of(Score { won, drawn, lost }: Score) -> Self {
+        Self { won, drawn, lost }
+    }
+}
+
+impl<'a> MatchObject<'a> {
+    fn of(program: &'a Program, standings: &'a Standings) -> Self {
+        let by_side = |scores: [Score; 2]| {
+            let names = Player::BOTH.map(|side| program.player_name(side));
+            names.into_iter().zip(scores.map(ScoreObject::of)).collect()
+        };
+        let players = standings.names.iter().enumerate().map(|(own, name)| {
+            let against = standings.cross[own].iter().copied();
+            EntrantObject {
+                name,
+                total: ScoreObject::of(standings.total(own)),
+                forfeits: standings.forfeits[own],
+                against: against.map(ScoreObject::of).collect(),
+                sides: by_side(standings.by_side[own]),
+            }
+        });
+        Self {
+            players: players.collect(),
+            sides: by_side(Player::BOTH.map(|side| standings.of_side(side))),
+            seed: standings.seed,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct FileObject<'a> {
+    file: &'a str,
+    ok: bool,
+    expects: usize,
+    passed: usize,
+    diagnostics: Vec<DiagnosticObject>,
+}
+
+impl<'a> FileObject<'a> {
+    fn of(file: &'a FileReport) -> Self {
+        Self {
+            file: &file.name,
+            ok: file.tally.problems.is_empty(),
+            expects: file.tally.expects,
+            passed: file.tally.passed,
+            diagnostics: file
+                .diagnostics()
+                .iter()
+                .map(DiagnosticObject::of)
+                .collect(),
+        }
+    }
+}
+
+/// The object for an error or a warning.
+#[derive(Serialize)]
+pub struct DiagnosticObject {
+    severity: &'static str,
+    code: Option<&'static str>,
+    message: String,
+    notes: Vec<String>,
+    hint: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+    end_line: Option<usize>,
+    end_column: Option<usize>,
+}
+
+impl DiagnosticObject {
+    pub fn of(diagnostic: &Diagnostic) -> Self {
+        let span = diagnostic.span.as_ref();
+        let start = span.map(|span| span.source.locate(span.start()));
+        let end = span.map(|span| span.source.locate(span.end()));
+        Self {
+            severity: match diagnostic.warning {
+                Some(_) => "warning",
+                None => "error",
+            },
+            code: diagnostic.warning.map(|kind| kind.name()),
+            message: diagnostic.message.english(),
+            notes: diagnostic.notes.iter().map(Text::english).collect(),
+            hint: diagnostic.hint.as_ref().map(Text::english),
+            line: start.map(|place| place.line),
+            column: start.map(|place| place.column),
+            end_line: end.map(|place| place.line),
+            end_column: end.map(|place| place.column),
+        }
     }
 }

@@ -29,13 +29,13 @@ pub use diagnostic::render_diagnostic;
 pub use drawing::{clean, draw};
 pub use format::{Content, Format};
 pub use highlight::highlight;
-pub use json::turn_line;
+pub use json::{Datum, DiagnosticObject, Line, turn_line};
 pub use phrase::{position_lines, standing};
 pub use solution::symmetry_note;
 pub use standings::mistake;
 pub use table::Table;
 
-use crate::base::{Lang, Stop, Text};
+use crate::base::{Diagnostic, Error, Lang, Stop, Text};
 use crate::check::Typed;
 use crate::play::Standings;
 use crate::program::{Player, Program};
@@ -66,19 +66,13 @@ pub enum Report {
 impl Report {
     /// Whether a limit or an error left nothing to report.
     pub fn is_unknown(&self) -> bool {
-        match self {
-            Report::Row(Row {
-                body: Body::Answers(answers, stop),
-                ..
-            }) => answers.is_empty() && stop.is_some(),
-            Report::Row(Row {
-                body: Body::Solution(solution),
-                ..
-            }) => solution.value.outcome().is_none(),
-            Report::Row(Row {
-                body: Body::Failed(_),
-                ..
-            }) => true,
+        let Report::Row(row) = self else {
+            return false;
+        };
+        match &row.body {
+            Body::Answers(answers, stop) => answers.is_empty() && stop.is_some(),
+            Body::Solution(solution) => solution.value.outcome().is_none(),
+            Body::Failed(_) => true,
             _ => false,
         }
     }
@@ -106,6 +100,18 @@ pub enum Body {
     Trial(Box<Trial>),
 }
 
+impl Body {
+    /// The limit that left some of it unknown.
+    pub fn limit(&self) -> Option<Stop> {
+        match self {
+            Body::Answers(_, stop) => *stop,
+            Body::Solution(solution) => solution.limit(),
+            _ => None,
+        }
+    }
+}
+
+/// A position that `list` has found.
 pub struct Listed {
     pub program: Arc<Program>,
     pub position: String,
@@ -118,11 +124,21 @@ pub struct FileReport {
     pub tally: Tally,
 }
 
+impl FileReport {
+    /// The errors, and then the warnings.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let errors = self.tally.problems.iter().flat_map(Error::diagnostics);
+        errors.chain(self.tally.warnings.iter().cloned()).collect()
+    }
+}
+
+/// A bundled game. The fields are its keys in JSON.
+#[derive(serde::Serialize)]
 pub struct GameEntry {
     pub name: String,
-    pub family: String,
     pub title: String,
     pub summary: String,
+    pub family: String,
 }
 
 /// What is known of the rows before the first is worked out.
