@@ -1,12 +1,14 @@
 //! Write a game's rules in a few lines, and get who wins, how, and why.
 //!
-//! [`Game`] solves the text of a `.game` file. [`solve`] solves a [`Machine`] of your own.
+//! - [`Game`] solves the text of a `.game` file, and gives bare answers.
+//! - [`api`] has all that a front end needs. The `zug` command is built on it.
+//! - [`solve()`], [`worth`] and [`grundy`] solve a [`Machine`] of your own.
 
 #![warn(missing_docs)]
 // Some of the core is called only by the command line.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
-mod api;
+pub mod api;
 #[cfg(not(target_family = "wasm"))]
 mod app;
 mod base;
@@ -27,7 +29,8 @@ mod report;
 mod solve;
 mod syntax;
 
-pub use api::{Answer, Game, solve};
+pub use api::Answer;
+pub use api::root::{Game, grundy, solve, worth};
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use app::main;
@@ -35,3 +38,8 @@ pub use app::main;
 pub use base::set_clock;
 pub use base::{Error, Limits};
 pub use game::{Children, Ending, Machine, Outcome, Turn, Verdict};
+
+/// The examples of this page run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/api.md")]
+struct ApiPage;

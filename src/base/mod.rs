@@ -12,7 +12,7 @@ mod text;
 mod threads;
 mod tidy;
 
-pub use budget::{Budget, Lease, Limits};
+pub use budget::{Budget, Call, Lease, Limits};
 pub use decode::{Decoded, FILE_LIMIT, TABLE_MAGIC, decode, not_plain_text};
 pub use error::{Diagnostic, Error, Problem, Result, Stop, Warning};
 pub use fault::{broken, catching_faults};

@@ -11,9 +11,12 @@ use rustc_hash::FxHashMap;
 
 /// The language that people are spoken to in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Lang {
+    /// English.
     #[default]
     En,
+    /// Russian.
     Ru,
 }
 
@@ -80,7 +83,7 @@ impl Lang {
     }
 
     /// The wording of a fixed English text in this language.
-    pub fn translate(self, english: &str) -> &str {
+    pub(crate) fn translate(self, english: &str) -> &str {
         match self {
             Lang::En => english,
             Lang::Ru => RUSSIAN.get(english).map_or(english, String::as_str),

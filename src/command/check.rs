@@ -1,75 +1,69 @@
 //! `check`.
 
-use std::sync::Arc;
-
+use super::Status;
 use super::job::Job;
+use super::sink::Sink;
+use crate::api::{self, Checked, Format, Position};
 use crate::base::{Result, text};
-use crate::check::{Checker, Params};
-use crate::query::{Cache, Tally, check_file};
-use crate::report::{Content, FileReport, Format, Heading, Report};
+use crate::report::Content;
 
 impl Job<'_> {
     /// Checks the files, or with none the loaded game.
     pub fn check(
         &mut self,
+        api: &mut api::Session,
         paths: &[String],
-        loaded: Option<&Arc<Checker>>,
-        cache: &mut Cache,
+        loaded: Option<&Position>,
     ) -> Result<()> {
         let format = self.format(Content::CheckedFiles)?;
-        let loaded = loaded.filter(|_| paths.is_empty());
-        let names = loaded.map_or_else(
-            || self.games_at(paths),
-            |checker| Ok(vec![checker.book.file.span.source.name.clone()]),
-        )?;
-        if names.is_empty() {
-            return Err(text!("name the files or folders to check").into());
+        if paths.is_empty() {
+            let loaded = loaded.ok_or_else(|| text!("name the files or folders to check"))?;
+            let mut sink = self.plain_sink(format)?;
+            let result = self.add_checked(&api.check(loaded)?, &mut sink);
+            return sink.close(result);
         }
-        let mut sink = self.sink(format, Heading::default())?;
-        let result = names.into_iter().try_for_each(|name| {
-            if self.budget.check().is_err() && self.status != super::Status::Answered {
-                return Ok(());
-            }
-            let read = loaded.map_or_else(
-                || {
-                    self.read_game(&name)
-                        .map(|file| (file.source, file.warning))
-                },
-                |checker| Ok((checker.book.file.span.source.clone(), None)),
-            );
-            let tally = match read {
-                Ok((source, warning)) => {
-                    let mut tally = check_file(
-                        &loaded.map_or_else(
-                            || self.checker(&source),
-                            |checker| {
-                                Checker::new(checker.book.clone(), Params::default(), &self.budget)
-                            },
-                        ),
-                        cache,
-                    );
-                    tally.warnings.splice(0..0, warning);
-                    cache.tested = tally.symmetry.own.take();
-                    tally
-                }
-                Err(error) => Tally {
-                    problems: vec![error],
-                    ..Tally::default()
-                },
-            };
-            for problem in &tally.problems {
-                self.status = self.status.max(super::Status::of(problem));
-                if format == Format::Text || problem.stop().is_some() {
-                    self.fail(problem);
-                }
-            }
-            tally
-                .warnings
-                .iter()
-                .filter(|_| format == Format::Text)
-                .for_each(|warning| self.diagnose(warning));
-            sink.add(&Report::File(FileReport { name, tally }))
-        });
+        let names = self.games_at(paths)?;
+        let mut sink = self.plain_sink(format)?;
+        let result = self.check_files(api, names, &mut sink);
         sink.close(result)
+    }
+
+    fn check_files(
+        &mut self,
+        api: &mut api::Session,
+        names: Vec<String>,
+        sink: &mut Sink,
+    ) -> Result<()> {
+        for name in names {
+            // A stop has been told for one file, and needn't be for the rest.
+            if self.budget.check().is_err() && self.status != Status::Answered {
+                continue;
+            }
+            let checked = match self.read_game(&name) {
+                Ok(file) => {
+                    let opened = api.open_source(&file.source)?;
+                    api.check_as(name, &opened, file.warning)?
+                }
+                Err(error) => Checked::unread(name, error),
+            };
+            self.add_checked(&checked, sink)?;
+        }
+        Ok(())
+    }
+
+    /// JSON holds the messages itself. Text has only a line for each file.
+    fn add_checked(&mut self, checked: &Checked, sink: &mut Sink) -> Result<()> {
+        self.status = self.status.max(checked.status());
+        for error in checked.errors() {
+            if sink.format == Format::Text || error.stop().is_some() {
+                self.fail(error);
+            }
+        }
+        if sink.format == Format::Text {
+            for warning in checked.warnings() {
+                self.diagnose(&warning.0);
+            }
+        }
+        sink.add(checked)
     }
 }

@@ -39,15 +39,8 @@ pub enum Command {
         /// A file, `-` or a bundled game; then settings such as n=5 or n=1..40
         #[arg(value_name = "GAME SETTING")]
         words: Vec<String>,
-        /// Only who wins (or the exact score), and one move that keeps it
-        #[arg(long, conflicts_with = "all")]
-        quick: bool,
-        /// Solve every reachable position, and add a census
-        #[arg(long)]
-        all: bool,
-        /// Prove who wins in every position within this many plies, for --save to make an opening book of
-        #[arg(long, value_name = "N")]
-        opening: Option<usize>,
+        #[command(flatten)]
+        flags: SolveFlags,
     },
     /// Answer queries; with none, the file's `ask` lines
     #[command(
@@ -84,15 +77,8 @@ pub enum Command {
         /// A file, `-` or a bundled game; then settings, and the name of a `strategy`
         #[arg(value_name = "GAME SETTING STRATEGY")]
         words: Vec<String>,
-        /// Only the positions that the winner moves to
-        #[arg(long)]
-        targets: bool,
-        /// Whose strategy: for a named one, or in a draw or a scoring game
-        #[arg(long = "for", value_name = "NAME")]
-        player: Option<String>,
-        /// Cut the tree after this many plies
-        #[arg(long, value_name = "N")]
-        depth: Option<usize>,
+        #[command(flatten)]
+        flags: ProveFlags,
     },
     /// Play a game against zug
     #[command(
@@ -103,7 +89,8 @@ pub enum Command {
         /// A file or a bundled game; then settings
         #[arg(value_name = "GAME SETTING")]
         words: Vec<String>,
-        /// perfect, search, random, human, strategy:NAME or exec:COMMAND [default: perfect if the game is solved in seconds, else search]
+        /// perfect, search, random, human, strategy:NAME or exec:COMMAND [default: perfect if the
+        /// game is solved in seconds, else search]
         #[arg(long, value_name = "PLAYER")]
         against: Option<String>,
         /// Your side [default: the one to move]
@@ -118,7 +105,8 @@ pub enum Command {
         after_help = "Examples:\n  zug match tic-tac-toe random random --games 1000\n  zug match nim perfect strategy:bouton \"exec:python3 bot.py\" --log games.txt"
     )]
     Match {
-        /// A file or a bundled game; then settings, and players: perfect, search, random, human, strategy:NAME or exec:COMMAND
+        /// A file or a bundled game; then settings, and players: perfect, search, random, human,
+        /// strategy:NAME or exec:COMMAND
         #[arg(value_name = "GAME SETTING PLAYER")]
         words: Vec<String>,
         /// The games for each pair; sides are swapped after each
@@ -161,6 +149,33 @@ pub enum Command {
         after_help = "Examples:\nIn bash:\n  source <(zug completions bash)\nIn zsh, after compinit:\n  source <(zug completions zsh)\nIn PowerShell:\n  zug completions powershell | Out-String | Invoke-Expression"
     )]
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub struct SolveFlags {
+    /// Only who wins (or the exact score), and one move that keeps it
+    #[arg(long, conflicts_with = "all")]
+    pub quick: bool,
+    /// Solve every reachable position, and add a census
+    #[arg(long)]
+    pub all: bool,
+    /// Prove who wins in every position within this many plies, for --save to make an opening
+    /// book of
+    #[arg(long, value_name = "N")]
+    pub opening: Option<usize>,
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct ProveFlags {
+    /// Only the positions that the winner moves to
+    #[arg(long)]
+    pub targets: bool,
+    /// Whose strategy: for a named one, or in a draw or a scoring game
+    #[arg(long = "for", value_name = "NAME")]
+    pub player: Option<String>,
+    /// Cut the tree after this many plies
+    #[arg(long, value_name = "N")]
+    pub depth: Option<usize>,
 }
 
 /// How games are played.
@@ -208,7 +223,8 @@ pub struct Flags {
     /// Use no more than this, such as 2GiB [default: half of what is available]
     #[arg(long, global = true, value_parser = parse_size)]
     pub memory: Option<u64>,
-    /// Rounds of loops allowed in one constant, or in the moves of one position [default: 100000000]
+    /// Rounds of loops allowed in one constant, or in the moves of one position
+    /// [default: 100000000]
     #[arg(long, global = true, value_name = "N", value_parser = parse_count)]
     pub steps: Option<u64>,
     /// [default: all cores]
@@ -237,16 +253,13 @@ pub struct Flags {
 }
 
 fn parse_duration(text: &str) -> Result<Duration, Misfit> {
-    let seconds = |number: &str| {
-        number
-            .parse()
-            .ok()
-            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-    };
-    let plain = seconds(text).or_else(|| seconds(text.strip_suffix('s')?));
-    plain
-        .or_else(|| humantime::parse_duration(text).ok())
-        .ok_or_else(|| Misfit(text!("write it like 30s, 500ms or 5m")))
+    let number = text.strip_suffix('s').unwrap_or(text);
+    if let Ok(seconds) = number.parse()
+        && let Ok(time) = Duration::try_from_secs_f64(seconds)
+    {
+        return Ok(time);
+    }
+    humantime::parse_duration(text).map_err(|_| Misfit(text!("write it like 30s, 500ms or 5m")))
 }
 
 fn parse_size(text: &str) -> Result<u64, Misfit> {
@@ -285,10 +298,13 @@ impl Flags {
 
     /// These flags, with those that the REPL was started with where these say nothing.
     pub fn over(self, standing: &Flags) -> Flags {
+        // A file's extension names its format, and that comes before the standing one.
+        let format = match self.output {
+            Some(_) => self.format,
+            None => self.format.or(standing.format),
+        };
         Flags {
-            format: self
-                .format
-                .or(standing.format.filter(|_| self.output.is_none())),
+            format,
             time: self.time.or(standing.time),
             memory: self.memory.or(standing.memory),
             steps: self.steps.or(standing.steps),

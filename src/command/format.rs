@@ -29,7 +29,7 @@ impl Job<'_> {
                 }
             });
             match done {
-                Err(error) if Status::of(&error) == Status::Invalid => self.fail(&error),
+                Err(error) if error.status() == Status::Invalid => self.fail(&error),
                 result => result?,
             }
         }

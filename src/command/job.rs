@@ -1,14 +1,12 @@
 //! One command while it runs: its flags, its output, and how it has gone so far.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
-use super::{ColorChoice, Flags, Host, Output, Status, Stream};
-use crate::base::{
-    Budget, Diagnostic, Error, Problem, Result, Text, Warning, resident_bytes, text,
-};
-use crate::check::Checker;
-use crate::query::{Scrutiny, Stats, Usage, play_warnings};
+use super::cli::{ColorChoice, Flags};
+use super::{Host, Output, Status, Stream};
+use crate::api;
+use crate::base::{Budget, Diagnostic, Error, Problem, Result, Stop, Text, resident_bytes, text};
+use crate::query::Stats;
 use crate::report::{Look, render_diagnostic};
 
 pub struct Job<'a> {
@@ -16,8 +14,6 @@ pub struct Job<'a> {
     pub flags: Flags,
     pub budget: Budget,
     pub status: Status,
-    /// Whether the warnings of the game have been shown.
-    pub has_warned: bool,
     /// Whether something has gone wrong after which no table is saved.
     pub has_failed: bool,
     /// Whether an answer rests on a symmetry, and its format has no place to say so.
@@ -26,10 +22,11 @@ pub struct Job<'a> {
 
 /// Whether an error casts doubt on the rules or on what was solved.
 pub fn spoils_table(error: &Error) -> bool {
-    matches!(
-        Status::of(error),
+    let is_wrong = matches!(
+        error.status(),
         Status::Invalid | Status::Refuted | Status::Fault
-    ) && !matches!(error.problem(), Problem::Unwritten(_))
+    );
+    is_wrong && !matches!(error.problem(), Problem::Unwritten(_))
 }
 
 /// Why a file couldn't be read or written, in plain words.
@@ -44,28 +41,40 @@ pub fn cause(error: &io::Error) -> Text {
 }
 
 pub fn write_error(name: &str, error: &io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => Problem::PipeClosed.into(),
-        _ => Problem::Unwritten(Diagnostic::new(text!(
-            "can't write {name}: {cause}",
-            name,
-            cause = cause(error)
-        )))
-        .into(),
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        return Problem::PipeClosed.into();
     }
+    let message = text!("can't write {name}: {cause}", name, cause = cause(error));
+    Problem::Unwritten(Diagnostic::new(message)).into()
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub fn new(host: &'a mut dyn Host, flags: Flags, budget: &Budget) -> Self {
+        Self {
+            host,
+            flags,
+            budget: budget.clone(),
+            status: Status::Answered,
+            has_failed: false,
+            owes_symmetry_note: false,
+        }
+    }
+
     pub fn look(&self, stream: Stream) -> Look {
         let to_file = stream == Stream::Results && self.flags.output.is_some();
         let color = match self.flags.color.unwrap_or_default() {
             ColorChoice::Auto => !to_file && self.host.wants_color(stream),
             choice => choice == ColorChoice::Always,
         };
+        let screen = if to_file {
+            None
+        } else {
+            self.host.screen(stream)
+        };
         Look {
             lang: self.flags.lang.unwrap_or_default(),
             color,
-            screen: self.host.screen(stream).filter(|_| !to_file),
+            screen,
             is_file: to_file,
             for_excel: self.flags.excel,
         }
@@ -121,53 +130,48 @@ impl Job<'_> {
             .remark(&render_diagnostic(diagnostic, self.look(Stream::Remarks)));
     }
 
-    /// `file` has the file's own params, and `checker` those in use. Without `usage`, the command's starts aren't known.
-    pub fn warn_once(&mut self, file: &Arc<Checker>, checker: &Checker, usage: Option<Usage>) {
-        if std::mem::replace(&mut self.has_warned, true) {
-            return;
+    /// Shows the warnings that have come up since the last time.
+    pub fn show_warnings(&mut self, api: &mut api::Session) {
+        for warning in api.take_warnings() {
+            self.diagnose(&warning.0);
         }
-        let mut of_play = play_warnings(file, usage, Scrutiny::IN_PASSING, &self.budget);
-        of_play.retain(|it| usage.is_some() || it.warning != Some(Warning::UnplayedMove));
-        checker
-            .warnings()
-            .iter()
-            .chain(&of_play)
-            .for_each(|warning| self.diagnose(warning));
+    }
+
+    pub fn show_error(&mut self, error: &Error) {
+        for diagnostic in error.diagnostics() {
+            self.diagnose(&diagnostic);
+        }
     }
 
     /// Tells of an error, and lets it count for the exit code.
     pub fn fail(&mut self, error: &Error) {
-        self.status = self.status.max(Status::of(error));
+        self.status = self.status.max(error.status());
         self.has_failed |= spoils_table(error);
-        self.budget
-            .take_notices()
-            .iter()
-            .for_each(|notice| self.diagnose(notice));
-        let Some(stop) = error.stop() else {
-            return error
-                .diagnostics()
-                .iter()
-                .for_each(|diagnostic| self.diagnose(diagnostic));
-        };
+        // What the search has noticed may explain the error, and so comes first.
+        for notice in self.budget.take_notices() {
+            self.diagnose(&notice);
+        }
+        match error.stop() {
+            Some(stop) => self.show_stop(stop),
+            None => self.show_error(error),
+        }
+    }
+
+    fn show_stop(&mut self, stop: Stop) {
         let progress = self.budget.progress();
-        let (reason, positions, seconds) = (
-            stop.reason(),
-            progress.positions,
-            format!("{:.1}", progress.elapsed.as_secs_f64()),
-        );
-        let stopped = match positions {
+        let reason = stop.reason();
+        let seconds = format!("{:.1}", progress.elapsed.as_secs_f64());
+        let mut parts = vec![match progress.positions {
             0 => text!("stopped: {reason}, after {seconds} s", reason, seconds),
-            _ => text!(
+            positions => text!(
                 "stopped: {reason}, after {positions} {positions|position|positions} in {seconds} s",
                 reason,
                 positions,
                 seconds
             ),
-        };
-        self.remark(&Text::Joined(
-            [stopped].into_iter().chain(stop.remedy()).collect(),
-            "; ",
-        ));
+        }];
+        parts.extend(stop.remedy());
+        self.remark(&Text::Joined(parts, "; "));
     }
 
     pub fn print_stats(&mut self, stats: &Stats) {

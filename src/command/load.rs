@@ -4,8 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::bundle::{bundled, find_bundled};
+use super::cli::Command;
 use super::job::{Job, cause};
+use crate::api::{self, Bundled, Position};
 use crate::base::{
     Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, TABLE_MAGIC, closest, decode,
     listing, not_plain_text, text,
@@ -46,7 +47,7 @@ fn text_of(name: &str, bytes: &[u8]) -> Result<Decoded> {
 }
 
 fn command_names() -> Vec<String> {
-    let all = <super::Command as clap::Subcommand>::augment_subcommands(clap::Command::new(""));
+    let all = <Command as clap::Subcommand>::augment_subcommands(clap::Command::new(""));
     all.get_subcommands()
         .map(|command| command.get_name().to_owned())
         .collect()
@@ -62,28 +63,29 @@ pub fn unknown_command(name: &str) -> Error {
 }
 
 pub fn unknown_game(name: &str) -> Error {
-    let names = || bundled().into_iter().map(|game| -> &str { game.name });
+    let games: Vec<&str> = Bundled::all().into_iter().map(Bundled::name).collect();
     let commands = command_names();
-    let error = Diagnostic::new(text!("there is no file or bundled game `{name}`", name));
-    let error = error.note(text!(
-        "the bundled games are {names}",
-        names = listing(names())
-    ));
-    match closest(
-        name.strip_suffix(".game").unwrap_or(name),
-        names().chain(commands.iter().map(|name| name.as_str())),
-    ) {
-        Some(meant) => error.hint(text!("did you mean `{meant}`?", meant)).into(),
-        None => error
-            .hint(text!("give the path to your file, or see `zug games`"))
-            .into(),
-    }
+    let known = games
+        .iter()
+        .copied()
+        .chain(commands.iter().map(String::as_str));
+    let hint = match closest(name.strip_suffix(".game").unwrap_or(name), known) {
+        Some(meant) => text!("did you mean `{meant}`?", meant),
+        None => text!("give the path to your file, or see `zug games`"),
+    };
+    Diagnostic::new(text!("there is no file or bundled game `{name}`", name))
+        .note(text!(
+            "the bundled games are {names}",
+            names = listing(&games)
+        ))
+        .hint(hint)
+        .into()
 }
 
 impl Job<'_> {
     /// The file that a name stands for. Only one of exactly that name wins over a bundled game.
     pub fn find_file(&self, name: &str) -> Option<PathBuf> {
-        let endings = if find_bundled(name).is_some() && !name.contains('.') {
+        let endings = if Bundled::find(name).is_some() && !name.contains('.') {
             &ENDINGS[..2]
         } else {
             &ENDINGS[..]
@@ -113,7 +115,7 @@ impl Job<'_> {
     }
 
     pub fn names_game(&self, name: &str) -> bool {
-        self.find_file(name).is_some() || find_bundled(name).is_some()
+        self.find_file(name).is_some() || Bundled::find(name).is_some()
     }
 
     /// The bytes of a file, or `None` if there are more than `most`.
@@ -144,26 +146,18 @@ impl Job<'_> {
             .read_bytes(path, self.budget.room() / COPIES)?
             .ok_or_else(|| self.budget.out_of_memory())?;
         let decoded = text_of(&file_name(path), &bytes)?;
-        decoded
-            .warning
-            .iter()
-            .for_each(|warning| self.diagnose(warning));
+        if let Some(warning) = &decoded.warning {
+            self.diagnose(warning);
+        }
         Ok(decoded.source)
     }
 
     pub fn read_rules(&mut self, path: &Path) -> Result<Decoded> {
         let name = file_name(path);
-        if path != "-"
-            && [&self.flags.output, &self.flags.save]
-                .into_iter()
-                .flatten()
-                .any(|written| written == path)
-        {
-            return Err(
-                Diagnostic::new(text!("this would write over the rules in {name}", name))
-                    .hint(text!("choose another name"))
-                    .into(),
-            );
+        let mut written = self.flags.output.iter().chain(&self.flags.save);
+        if path != "-" && written.any(|written| written == path) {
+            let error = Diagnostic::new(text!("this would write over the rules in {name}", name));
+            return Err(error.hint(text!("choose another name")).into());
         }
         let bytes = self
             .read_bytes(path, FILE_LIMIT as u64)?
@@ -172,9 +166,9 @@ impl Job<'_> {
     }
 
     pub fn read_game(&mut self, name: &str) -> Result<Decoded> {
-        match (self.find_file(name), find_bundled(name)) {
+        match (self.find_file(name), Bundled::find(name)) {
             (Some(path), _) => self.read_rules(&path),
-            (None, Some(game)) => decode(&format!("{}.game", game.name), game.text.as_bytes()),
+            (None, Some(game)) => decode(&format!("{}.game", game.name()), game.text().as_bytes()),
             _ if self.host.files_in(Path::new(name)).is_some() => {
                 Err(self.read_error(name, &io::ErrorKind::IsADirectory.into()))
             }
@@ -187,11 +181,11 @@ impl Job<'_> {
     }
 
     /// Reads a game. Its rules are checked when its params are known.
-    pub fn load(&mut self, name: &str) -> Result<Arc<Checker>> {
-        let Decoded {
-            source, warning, ..
-        } = self.read_game(name)?;
-        warning.iter().for_each(|warning| self.diagnose(warning));
-        Ok(self.checker(&source))
+    pub fn open(&mut self, api: &mut api::Session, name: &str) -> Result<Position> {
+        let file = self.read_game(name)?;
+        if let Some(warning) = &file.warning {
+            self.diagnose(warning);
+        }
+        api.open_source(&file.source)
     }
 }

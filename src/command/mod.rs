@@ -1,16 +1,17 @@
-//! The commands, run against the loaded game and position. They know no terminal and no file system.
+//! The commands and the REPL's lines: arguments in, calls of the API, results out. They know no
+//! terminal and no file system.
 
 mod ask;
-mod bundle;
 mod check;
 mod choices;
 mod cli;
 mod format;
 mod games;
-mod help;
+mod history;
+mod host;
 mod job;
 mod load;
-mod moves;
+mod person;
 mod play;
 mod players;
 mod prove;
@@ -27,122 +28,14 @@ mod tournament;
 mod usage;
 mod words;
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-
-#[cfg(test)]
-pub use bundle::bundled;
-pub use cli::{Cli, ColorChoice, Command, Flags};
-pub use help::{Topic, TopicKind, topics};
+#[cfg(any(test, fuzzing))]
+pub use cli::Flags;
+pub use cli::{Cli, ColorChoice};
+pub use host::{Host, Output, Parting, Process, Silence, Stream};
 pub use players::command_words;
-pub use repl::{Next, complete};
+pub use repl::{Next, Topic, TopicKind, complete, topics};
 pub use session::Session;
 pub use usage::usage_error;
 pub use words::rejoin_quoted;
 
-use crate::base::{Budget, Error, Lang, Problem, Result, Stop};
-
-/// How a command ended. Where several apply, the greatest counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    #[default]
-    Answered,
-    Unknown,
-    Refuted,
-    Invalid,
-    Interrupted,
-    Fault,
-}
-
-impl Status {
-    pub fn of(error: &Error) -> Self {
-        match error.problem() {
-            Problem::PipeClosed => Status::Answered,
-            Problem::Stopped(Stop::Interrupted) => Status::Interrupted,
-            Problem::Stopped(_) => Status::Unknown,
-            Problem::Refuted(_) | Problem::FalseSymmetry(_) => Status::Refuted,
-            Problem::Invalid(_) | Problem::Unwritten(_) => Status::Invalid,
-            Problem::Fault(_) | Problem::Narrow => Status::Fault,
-        }
-    }
-
-    pub fn exit_code(self) -> u8 {
-        match self {
-            Status::Answered => 0,
-            Status::Refuted => 1,
-            Status::Invalid => 2,
-            Status::Unknown => 3,
-            Status::Fault => 70,
-            Status::Interrupted => 130,
-        }
-    }
-}
-
-/// Where output goes. A file appears, whole, only when it is committed.
-pub trait Output: Write {
-    fn commit(self: Box<Self>) -> io::Result<()>;
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stream {
-    Results,
-    Remarks,
-}
-
-/// Whether an editor asked the language server to shut down before it left.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Parting {
-    Agreed,
-    Abrupt,
-}
-
-/// Why an outside program gave no answer.
-pub enum Silence {
-    Late,
-    Flood,
-    /// With the last line of its standard error.
-    Gone(String),
-}
-
-/// An outside program. It is killed when this is dropped.
-pub trait Process {
-    /// Writes it a line, and waits for one back.
-    fn exchange(
-        &mut self,
-        line: String,
-        time: std::time::Duration,
-        budget: &Budget,
-    ) -> Result<Result<String, Silence>>;
-}
-
-/// Files and the terminal, as commands need them.
-pub trait Host {
-    /// Up to `most` bytes of a file; `-` is standard input.
-    fn read(&mut self, path: &Path, most: u64) -> io::Result<Vec<u8>>;
-
-    fn is_file(&self, path: &Path) -> bool;
-
-    /// The files in a folder and those below it, in order; `None` if it is no folder.
-    fn files_in(&self, folder: &Path) -> Option<io::Result<Vec<PathBuf>>>;
-
-    /// A file, or else standard output.
-    fn output(&mut self, path: Option<&Path>) -> io::Result<Box<dyn Output>>;
-
-    /// Writes to standard error.
-    fn remark(&mut self, text: &str);
-
-    /// The columns of the terminal, if the stream goes to one.
-    fn screen(&self, stream: Stream) -> Option<usize>;
-
-    fn wants_color(&self, stream: Stream) -> bool;
-
-    /// A line from the user, or `None` at the end of the input. Ctrl-C is an error of the kind `Interrupted`.
-    fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>>;
-
-    fn spawn(&mut self, words: &[String]) -> io::Result<Box<dyn Process>>;
-
-    /// Runs the language server until its editor leaves.
-    fn serve_editor(&mut self, lang: Option<Lang>) -> io::Result<Parting>;
-    /// Lets the user edit a file, and waits.
-    fn edit(&mut self, path: &Path, line: Option<usize>) -> io::Result<()>;
-}
+pub use crate::api::Status;

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use super::subject::Subject;
-
 use super::cli::Clock;
 use super::job::Job;
-use super::players::{Entrant, Wish};
-use super::prove::player_named;
+use super::person::Wish;
+use super::players::Entrant;
+use super::subject::Subject;
+use crate::api::player_named;
 use crate::base::{Result, Text, text};
 use crate::interp::Successor;
 use crate::play::{Builtin, Cause, Choice, Finish, Record, review};
@@ -38,78 +38,82 @@ impl Job<'_> {
         clock: Clock,
     ) -> Result<()> {
         subject.expect_no_query()?;
-        let start = self
-            .format(Content::Dialogue)
-            .and_then(|_| subject.single(self))?;
-        let analysis = subject.cache.analysis(&start.checker)?;
-        let side = side.map_or(Ok(start.state.mover), |name| {
-            player_named(&analysis.program, name)
-        })?;
+        self.format(Content::Dialogue)?;
+        let start = subject.single(self)?;
+        let analysis = subject.api.analysis(&start)?;
+        let start = start.state()?;
+        let side = match side {
+            Some(name) => player_named(&analysis.program, name)?,
+            None => start.mover,
+        };
         let named = against
             .map(|name| Entrant::named(name, analysis, clock.move_time))
             .transpose()?;
         let is_solved = match &named {
-            Some(entrant) => {
-                matches!(entrant, Entrant::Builtin(Builtin::Perfect))
-                    || analysis.is_easy(&start.state)
-            }
-            None => analysis.solves_within(&start.state, PATIENCE)?,
+            Some(Entrant::Builtin(Builtin::Perfect)) => true,
+            Some(_) => analysis.is_easy(start),
+            None => analysis.solves_within(start, PATIENCE)?,
         };
         let adviser = if is_solved {
             Builtin::Perfect
         } else {
             Builtin::Search(clock.move_time)
         };
-        let (player, opponent) = (
-            analysis.program.player_name(side),
-            against.unwrap_or(if is_solved { "perfect" } else { "search" }),
-        );
-        let why = match (against, is_solved) {
-            (Some(_), _) => None,
-            (None, true) => Some(text!("The game is solved, so it makes no mistake.")),
-            (None, false) => Some(text!(
-                "The game is too large to solve at once, so it only looks ahead."
-            )),
-        };
-        self.announce(&Text::Joined(
-            [text!(
-                "You play {player} against `{opponent}`.",
-                player,
-                opponent
-            )]
-            .into_iter()
-            .chain(why)
-            .collect(),
-            " ",
-        ))?;
-        self.announce(&text!("Type a move, or `moves`, `hint`, `undo` or `quit`."))?;
+        let player = analysis.program.player_name(side);
+        self.announce(&introduction(player, against, adviser))?;
+        self.explain_turn()?;
         let opponent = named.unwrap_or(Entrant::Builtin(adviser));
         let people = if matches!(opponent, Entrant::Human) {
             Player::BOTH.to_vec()
         } else {
             vec![side]
         };
-        let (record, random) = (
-            Record::new(&start.state, clock.max_plies),
-            clock
-                .seed
-                .map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed),
-        );
-        Sitting {
+        let random = match clock.seed {
+            Some(seed) => fastrand::Rng::with_seed(seed),
+            None => fastrand::Rng::new(),
+        };
+        let sitting = Sitting {
             job: &RefCell::new(self),
             analysis,
-            record,
+            record: Record::new(start, clock.max_plies),
             people,
             adviser,
             random,
-        }
-        .run(&opponent, clock)
+        };
+        sitting.run(&opponent, clock)
     }
+}
+
+/// Who plays whom. Where no opponent is named, it is the adviser, and this says why.
+fn introduction(player: &str, against: Option<&str>, adviser: Builtin) -> Text {
+    let (opponent, why) = match (against, adviser) {
+        (Some(named), _) => (named, None),
+        (None, Builtin::Perfect) => {
+            let why = text!("The game is solved, so it makes no mistake.");
+            ("perfect", Some(why))
+        }
+        (None, _) => {
+            let why = text!("The game is too large to solve at once, so it only looks ahead.");
+            ("search", Some(why))
+        }
+    };
+    let mut sentences = vec![text!(
+        "You play {player} against `{opponent}`.",
+        player,
+        opponent
+    )];
+    sentences.extend(why);
+    Text::Joined(sentences, " ")
 }
 
 impl Sitting<'_, '_> {
     fn announce(&self, message: &Text) -> Result<()> {
         self.job.borrow_mut().announce(message)
+    }
+
+    fn show_board(&self) -> Result<()> {
+        let mut job = self.job.borrow_mut();
+        job.show_board(self.analysis, &self.record)
     }
 
     fn run(mut self, opponent: &Entrant, clock: Clock) -> Result<()> {
@@ -120,9 +124,7 @@ impl Sitting<'_, '_> {
             }
             let state = self.record.state().clone();
             if self.people.contains(&state.mover) {
-                self.job
-                    .borrow_mut()
-                    .show_board(self.analysis, &self.record)?;
+                self.show_board()?;
                 if !self.take_turn()? {
                     return Ok(());
                 }
@@ -141,9 +143,7 @@ impl Sitting<'_, '_> {
             }
         };
         drop(opponent);
-        self.job
-            .borrow_mut()
-            .show_board(self.analysis, &self.record)?;
+        self.show_board()?;
         let program = self.analysis.program.clone();
         match (finish.cause, finish.winner) {
             (Cause::Rules, _) => {}
@@ -175,24 +175,26 @@ impl Sitting<'_, '_> {
                 .wish(self.analysis, self.record.state())?;
             match wish {
                 Wish::Quit => return Ok(false),
-                Wish::Move(next) => self.record.play(next),
-                Wish::Undo
-                    if let Some(plies) = (0..self.record.moves.len())
-                        .rfind(|&plies| self.people.contains(&self.record.after(plies).mover)) =>
-                {
-                    self.record.rewind(plies);
+                Wish::Move(next) => {
+                    self.record.play(next);
+                    return Ok(true);
                 }
-                Wish::Undo => {
-                    self.announce(&text!("there is nothing to undo"))?;
-                    continue;
-                }
-                Wish::Hint => {
-                    self.hint()?;
-                    continue;
-                }
+                Wish::Undo => match self.last_turn_of_people() {
+                    Some(plies) => {
+                        self.record.rewind(plies);
+                        return Ok(true);
+                    }
+                    None => self.announce(&text!("there is nothing to undo"))?,
+                },
+                Wish::Hint => self.hint()?,
             }
-            return Ok(true);
         }
+    }
+
+    /// How many plies had been played when a person last moved.
+    fn last_turn_of_people(&self) -> Option<usize> {
+        (0..self.record.moves.len())
+            .rfind(|&plies| self.people.contains(&self.record.after(plies).mover))
     }
 
     fn hint(&mut self) -> Result<()> {
@@ -231,10 +233,9 @@ impl Sitting<'_, '_> {
 
     fn review(&mut self) -> Result<()> {
         let review = review(self.analysis, &self.record, &self.people, PATIENCE)?;
-        review
-            .mistakes
-            .iter()
-            .try_for_each(|each| self.announce(&mistake(&self.analysis.program, each)))?;
+        for each in &review.mistakes {
+            self.announce(&mistake(&self.analysis.program, each))?;
+        }
         match review.unjudged {
             0 if review.mistakes.is_empty() => self.announce(&text!(
                 "No move of yours changed the result that best play gives."

@@ -1,6 +1,6 @@
 //! Keeps the generated parts of `docs/` true. With `ZUG_BLESS` set, these tests rewrite them.
 
-use super::bundle::{Bundled, bundled};
+use crate::api::Bundled;
 use crate::base::Source;
 use crate::program::builtins::BUILTINS;
 use crate::program::words::WORDS;
@@ -33,7 +33,8 @@ fn with_table(
     header: &[&str],
     rows: impl Iterator<Item = String>,
 ) -> String {
-    let (opening, closing) = (format!("<!-- {name} -->"), format!("<!-- /{name} -->"));
+    let opening = format!("<!-- {name} -->");
+    let closing = format!("<!-- /{name} -->");
     let (before, rest) = page
         .split_once(&opening)
         .unwrap_or_else(|| panic!("the page has no {opening}"));
@@ -67,46 +68,38 @@ fn keep_fresh(name: &str, refresh: impl FnOnce(&str) -> String) {
     }
 }
 
+/// A param with its value, unless that is too long for a cell.
+fn param(declaration: &Declaration) -> Option<String> {
+    const LONGEST_VALUE: usize = 16;
+    let DeclarationKind::Param(binding) = &declaration.kind else {
+        return None;
+    };
+    let name = &binding.name.text;
+    let value = binding.value.span.text();
+    if value.len() > LONGEST_VALUE {
+        return Some(code(name));
+    }
+    Some(code(&format!("{name}={}", value.replace(' ', ""))))
+}
+
+fn gallery_row(game: &Bundled) -> String {
+    let name = game.name();
+    let (file, _) = parse_file(&Source::new(name, game.text()));
+    let params: Vec<String> = file.declarations.iter().filter_map(param).collect();
+    let link = format!("[{name}](../games/{}/{name}.game)", game.family());
+    row(&[link, game.rules().replace('<', "&lt;"), params.join(" ")])
+}
+
 #[test]
 fn the_gallery_shows_every_game() {
-    let entry = |game: &Bundled| {
-        let (file, _) = parse_file(&Source::new(game.name, game.text));
-        let param = |it: &Declaration| match &it.kind {
-            DeclarationKind::Param(binding) if binding.value.span.text().len() > 16 => {
-                Some(code(&binding.name.text))
-            }
-            DeclarationKind::Param(binding) => Some(code(&format!(
-                "{}={}",
-                binding.name.text,
-                binding.value.span.text().replace(' ', "")
-            ))),
-            _ => None,
-        };
-        let link = format!(
-            "[{}](../games/{}/{}.game)",
-            game.name, game.family, game.name
-        );
-        row(&[
-            link,
-            game.rules().replace('<', "&lt;"),
-            file.declarations
-                .iter()
-                .filter_map(param)
-                .collect::<Vec<_>>()
-                .join(" "),
-        ])
-    };
     keep_fresh("gallery.md", |page| {
-        bundled()
-            .chunk_by(|a, b| a.family == b.family)
-            .fold(page.to_owned(), |page, family| {
-                with_table(
-                    &page,
-                    family[0].family,
-                    &["game", "rules", "params"],
-                    family.iter().map(entry),
-                )
-            })
+        let mut page = page.to_owned();
+        for games in Bundled::all().chunk_by(|a, b| a.family() == b.family()) {
+            let header = ["game", "rules", "params"];
+            let rows = games.iter().map(gallery_row);
+            page = with_table(&page, games[0].family(), &header, rows);
+        }
+        page
     });
 }
 

@@ -1,17 +1,23 @@
-//! Reports on their way to the output, in the format that was asked for.
+//! Results on their way to the output, in the format that was asked for.
 
-use super::job::{Job, write_error};
-use super::{Output, Stream};
-use crate::base::{Diagnostic, Result, listing, text};
-use crate::report::Content;
-use crate::report::{Format, Heading, Renderer, Report};
-use clap::ValueEnum;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+use super::job::{Job, write_error};
+use super::{Output, Stream};
+use crate::api::{Format, Report, Writer, unsuitable_format};
+use crate::base::Result;
+use crate::report::Content;
+
+/// Slow rows show at once, and quick ones don't cost a system call each.
+const FLUSH_EVERY: Duration = Duration::from_millis(2);
+
+/// A file with such an extension would be taken for something that it isn't.
+const FOREIGN_EXTENSIONS: [&str; 7] = ["pdf", "png", "jpg", "doc", "docx", "xls", "xlsx"];
+
 pub struct Sink {
     pub format: Format,
-    renderer: Box<dyn Renderer>,
+    writer: Writer,
     out: Box<dyn Output>,
     name: String,
     flushed: Instant,
@@ -22,86 +28,70 @@ pub struct Sink {
 
 impl Sink {
     pub fn add(&mut self, report: &Report) -> Result<()> {
-        const PAUSE: Duration = Duration::from_millis(2);
-        self.renderer.admit(report)?;
+        self.writer.admit(report)?;
         self.has_unknown |= report.is_unknown();
         self.spares_file &= report.is_unknown();
-        let mut result = self.renderer.add(report, &mut self.out);
-        if self.flushed.elapsed() > PAUSE {
-            result = result.and_then(|()| self.out.flush());
-            self.flushed = Instant::now();
-        }
-        result.map_err(|error| write_error(&self.name, &error))
+        self.write(report)
+            .map_err(|error| write_error(&self.name, &error))
     }
 
-    /// Ends the output of work that ended with `result`. After an error or an interrupt, a file is left as it was.
-    pub fn close<T>(mut self, result: Result<T>) -> Result<T> {
-        let finished = self
-            .renderer
-            .finish(&mut self.out)
-            .and_then(|()| self.out.flush());
-        let is_whole = result.as_ref().map_or_else(
-            |error| error.is_limit() && !self.spares_file,
-            |_| !self.spares_file || !self.has_unknown,
-        );
-        let written = finished.and_then(|()| if is_whole { self.out.commit() } else { Ok(()) });
-        match written.map_err(|error| write_error(&self.name, &error)) {
-            Err(error) if is_whole => Err(error),
-            _ => result,
+    fn write(&mut self, report: &Report) -> std::io::Result<()> {
+        self.writer.write(report, &mut self.out)?;
+        if self.flushed.elapsed() > FLUSH_EVERY {
+            self.out.flush()?;
+            self.flushed = Instant::now();
         }
+        Ok(())
+    }
+
+    /// Ends the output of work that ended with `result`. After an error or an interrupt, a file
+    /// is left as it was.
+    pub fn close<T>(mut self, result: Result<T>) -> Result<T> {
+        let finished = self.writer.write_end(&mut self.out);
+        let flushed = finished.and_then(|()| self.out.flush());
+        let is_worth_keeping = match &result {
+            Ok(_) => !self.spares_file || !self.has_unknown,
+            Err(error) => error.is_limit() && !self.spares_file,
+        };
+        if is_worth_keeping {
+            let committed = flushed.and_then(|()| self.out.commit());
+            committed.map_err(|error| write_error(&self.name, &error))?;
+        }
+        result
     }
 }
 
 impl Job<'_> {
     /// The format that was asked for, if it can show this.
     pub fn format(&self, content: Content) -> Result<Format> {
-        /// A file named so would be taken for something that it isn't.
-        const FOREIGN: [&str; 7] = ["pdf", "png", "jpg", "doc", "docx", "xls", "xlsx"];
-        let extension = self
-            .flags
-            .output
-            .as_ref()
-            .and_then(|path| path.extension()?.to_str())
-            .unwrap_or_default()
-            .to_lowercase();
-        let usual = if self.flags.excel {
-            Format::Csv
+        let refuse = |name: &str| Err(unsuitable_format(name, |format| format.shows(content)));
+        let path = self.flags.output.as_ref();
+        let extension = path.and_then(|path| path.extension()?.to_str());
+        let extension = extension.unwrap_or_default().to_lowercase();
+        let format = match self.flags.format.or(Format::of_extension(&extension)) {
+            Some(asked) => asked,
+            None if FOREIGN_EXTENSIONS.contains(&extension.as_str()) => return refuse(&extension),
+            None if self.flags.excel => Format::Csv,
+            None => Format::Text,
+        };
+        if format.shows(content) {
+            Ok(format)
         } else {
-            Format::Text
-        };
-        let refused = match self.flags.format.or(Format::of_extension(&extension)) {
-            None if FOREIGN.contains(&extension.as_str()) => extension,
-            asked if asked.unwrap_or(usual).shows(content) => return Ok(asked.unwrap_or(usual)),
-            asked => asked.unwrap_or(usual).name(),
-        };
-        let formats = listing(
-            Format::value_variants()
-                .iter()
-                .filter(|format| format.shows(content))
-                .map(|format| format.name()),
-        );
-        let mut error =
-            Diagnostic::new(text!("this can't be written as {format}", format = refused));
-        error.notes.extend(
-            Format::Dot
-                .shows(content)
-                .then(|| text!("Graphviz makes a picture of a .dot file: `dot -Tsvg -O FILE.dot`")),
-        );
-        Err(error
-            .hint(text!("the formats here are {formats}", formats))
-            .into())
+            refuse(&format.name())
+        }
     }
 
-    pub fn sink(&mut self, format: Format, heading: Heading) -> Result<Sink> {
-        let spares_file = self
-            .flags
-            .output
-            .as_ref()
-            .is_some_and(|path| path != "-" && self.host.is_file(path));
-        let renderer = format.renderer(heading, self.look(Stream::Results));
+    /// For results that aren't rows, and so have no heading.
+    pub fn plain_sink(&mut self, format: Format) -> Result<Sink> {
+        self.sink(format, Writer::plain(format, self.look(Stream::Results)))
+    }
+
+    pub fn sink(&mut self, format: Format, writer: Writer) -> Result<Sink> {
+        let path = self.flags.output.as_ref();
+        let spares_file = path.is_some_and(|path| path != "-" && self.host.is_file(path));
         Ok(Sink {
             format,
-            renderer,
+            writer,
             out: self.output()?,
             name: self.output_name(),
             flushed: Instant::now(),

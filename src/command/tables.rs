@@ -1,56 +1,70 @@
 //! `--table` and `--save`, which go with any command.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::Session;
+use super::Output;
 use super::job::{Job, spoils_table, write_error};
+use crate::api;
 use crate::base::Result;
 use crate::query::SavedTable;
 
-impl Session {
-    pub(super) fn with_tables(
-        &mut self,
-        job: &mut Job,
-        work: impl FnOnce(&mut Self, &mut Job) -> Result<()>,
+/// A table is refused at once if there isn't room for this fraction of it beside its bytes.
+const HEADROOM_DIVISOR: usize = 16;
+
+/// The file of `--save`.
+pub struct Saving {
+    name: String,
+    out: Box<dyn Output>,
+}
+
+impl Job<'_> {
+    /// Comes before the work. The file to save to is opened now, so that hours of work don't end
+    /// in finding that it can't be written.
+    pub fn open_tables(&mut self, api: &mut api::Session) -> Result<Option<Saving>> {
+        let paths = self.flags.table.clone();
+        let tables = paths.iter().map(|path| self.read_table(path));
+        api.use_tables(tables.collect::<Result<_>>()?);
+        let mut saving = None;
+        if let Some(path) = &self.flags.save {
+            let name = path.display().to_string();
+            let opened = self.host.output(Some(path));
+            let out = opened.map_err(|error| write_error(&name, &error))?;
+            saving = Some(Saving { name, out });
+        }
+        api.set_saving(saving.is_some());
+        Ok(saving)
+    }
+
+    fn read_table(&mut self, path: &Path) -> Result<Arc<SavedTable>> {
+        let Some(bytes) = self.read_bytes(path, self.budget.room())? else {
+            return Err(self.budget.out_of_memory());
+        };
+        self.budget.reserve(bytes.len() / HEADROOM_DIVISOR)?;
+        SavedTable::read(path.display().to_string(), bytes).map(Arc::new)
+    }
+
+    /// Comes after work that ended with `result`, and saves what it proved unless that is in doubt.
+    pub fn close_tables(
+        &self,
+        api: &mut api::Session,
+        saving: Option<Saving>,
+        result: Result<()>,
     ) -> Result<()> {
-        let tables = job.flags.table.clone().into_iter().map(|path| {
-            let bytes = job
-                .read_bytes(&path, job.budget.room())?
-                .ok_or_else(|| job.budget.out_of_memory())?;
-            job.budget.reserve(bytes.len() / 16)?;
-            SavedTable::read(path.display().to_string(), bytes).map(Arc::new)
-        });
-        self.cache.tables = tables.collect::<Result<_>>()?;
-        // The file is opened first, so that hours of work don't end in finding that it can't be written.
-        let (path, name) = (
-            job.flags.save.clone(),
-            job.flags
-                .save
-                .clone()
-                .unwrap_or_default()
-                .display()
-                .to_string(),
-        );
-        let out = path
-            .map(|path| job.host.output(Some(&path)))
-            .transpose()
-            .map_err(|error| write_error(&name, &error))?;
-        job.budget.set_saving(out.is_some());
-        let result = work(self, job);
-        let is_sound = !job.has_failed && !result.as_ref().is_err_and(spoils_table);
-        // If the work was stopped while it read the tables, a new file would hold less than the old.
-        let analysis = self
-            .cache
-            .current
-            .as_ref()
-            .filter(|analysis| is_sound && analysis.has_taken_in(&self.cache.tables));
-        let saved = out.zip(analysis).map_or(Ok(()), |(mut out, analysis)| {
-            analysis
-                .save(&mut out)?
-                .and_then(|()| out.commit())
-                .map_err(|error| write_error(&name, &error))
-        });
-        self.cache.tables.clear();
+        let is_sound = !self.has_failed && !result.as_ref().is_err_and(spoils_table);
+        let saved = match saving {
+            Some(saving) if is_sound && api.can_save() => saving.write(api),
+            _ => Ok(()),
+        };
+        api.use_tables(Vec::new());
         saved.and(result)
+    }
+}
+
+impl Saving {
+    fn write(mut self, api: &api::Session) -> Result<()> {
+        let unwritten = |error| write_error(&self.name, &error);
+        api.save(&mut self.out, unwritten)?;
+        self.out.commit().map_err(unwritten)
     }
 }

@@ -20,58 +20,60 @@ impl fmt::Display for Misfit {
 impl Error for Misfit {}
 
 pub fn usage_error(error: &clap::Error) -> Diagnostic {
-    let part = |kind| {
-        error
-            .get(kind)
-            .map(ToString::to_string)
-            .filter(|text| !text.is_empty())
-    };
-    let (flag, value) = (
-        part(ContextKind::InvalidArg).unwrap_or_default(),
-        part(ContextKind::InvalidValue),
-    );
-    let message = match (error.kind(), value) {
-        (ErrorKind::UnknownArgument, _) => text!("there is no `{flag}` here", flag),
-        (ErrorKind::InvalidValue | ErrorKind::ValueValidation, Some(value)) => {
+    Diagnostic::new(message(error)).hint(hint(error))
+}
+
+/// One fact of clap's about the error.
+fn part(error: &clap::Error, kind: ContextKind) -> Option<String> {
+    let text = error.get(kind)?.to_string();
+    (!text.is_empty()).then_some(text)
+}
+
+fn message(error: &clap::Error) -> Text {
+    let flag = part(error, ContextKind::InvalidArg).unwrap_or_default();
+    let value = part(error, ContextKind::InvalidValue);
+    let other = part(error, ContextKind::PriorArg);
+    match (error.kind(), value, other) {
+        (ErrorKind::UnknownArgument, ..) => text!("there is no `{flag}` here", flag),
+        (ErrorKind::InvalidValue | ErrorKind::ValueValidation, Some(value), _) => {
             text!("`{value}` doesn't suit `{flag}`", value, flag)
         }
-        (ErrorKind::InvalidValue, None) => text!("`{flag}` needs a value", flag),
-        (ErrorKind::MissingRequiredArgument, _) => text!("`{flag}` is missing", flag),
-        (ErrorKind::ArgumentConflict, _) if let Some(other) = part(ContextKind::PriorArg) => {
-            match other == flag {
-                true => text!("`{flag}` is given twice", flag),
-                false => text!("`{flag}` doesn't go with `{other}`", flag, other),
-            }
+        (ErrorKind::InvalidValue, None, _) => text!("`{flag}` needs a value", flag),
+        (ErrorKind::MissingRequiredArgument, ..) => text!("`{flag}` is missing", flag),
+        (ErrorKind::ArgumentConflict, _, Some(other)) if other == flag => {
+            text!("`{flag}` is given twice", flag)
         }
-        _ => Text::Verbatim(
-            error
-                .to_string()
-                .lines()
-                .next()
-                .unwrap_or("")
-                .trim_start_matches("error: ")
-                .to_owned(),
-        ),
-    };
-    let meant = part(ContextKind::SuggestedArg)
-        .filter(|_| flag.trim_start_matches('-').chars().count() > 2);
-    let hint = match (
-        error.source().and_then(|source| source.downcast_ref()),
-        meant,
-        part(ContextKind::ValidValue),
-    ) {
-        (Some(Misfit(form)), ..) => form.clone(),
-        (_, Some(meant), _) => text!("did you mean `{meant}`?", meant),
-        (.., Some(names)) => text!("type one of {names}", names),
-        _ if error.kind() != ErrorKind::UnknownArgument => {
-            text!("`--help` lists the flags of each command")
+        (ErrorKind::ArgumentConflict, _, Some(other)) => {
+            text!("`{flag}` doesn't go with `{other}`", flag, other)
         }
-        _ if flag.starts_with("--") => {
-            text!(
-                "a setting is written without dashes, as in `s=7`; `--help` lists the flags of each command"
-            )
+        _ => {
+            let claps_own = error.to_string();
+            let first_line = claps_own.lines().next().unwrap_or("");
+            Text::Verbatim(first_line.trim_start_matches("error: ").to_owned())
         }
-        _ => text!("put a query that starts with `-` in parentheses"),
-    };
-    Diagnostic::new(message).hint(hint)
+    }
+}
+
+fn hint(error: &clap::Error) -> Text {
+    /// Anything shorter is close to some flag by chance.
+    const SHORTEST_MISSPELT: usize = 3;
+    if let Some(Misfit(form)) = error.source().and_then(|source| source.downcast_ref()) {
+        return form.clone();
+    }
+    let flag = part(error, ContextKind::InvalidArg).unwrap_or_default();
+    if flag.trim_start_matches('-').chars().count() >= SHORTEST_MISSPELT
+        && let Some(meant) = part(error, ContextKind::SuggestedArg)
+    {
+        text!("did you mean `{meant}`?", meant)
+    } else if let Some(names) = part(error, ContextKind::ValidValue) {
+        text!("type one of {names}", names)
+    } else if error.kind() != ErrorKind::UnknownArgument {
+        text!("`--help` lists the flags of each command")
+    } else if flag.starts_with("--") {
+        text!(
+            "a setting is written without dashes, as in `s=7`; `--help` lists the flags of each command"
+        )
+    } else {
+        text!("put a query that starts with `-` in parentheses")
+    }
 }

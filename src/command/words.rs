@@ -1,71 +1,70 @@
-//! Arguments: puts together what a shell or the space bar took apart, and tells settings from queries.
+//! Arguments: puts together what a shell or the space bar took apart, and tells settings from
+//! queries.
 
 use std::ffi::OsString;
 
-use crate::base::{Diagnostic, Result, Source, Span, text, tidy};
+use crate::api::typed;
+use crate::base::{Diagnostic, Result, Span, text, tidy};
 use crate::program::words::find_word;
 use crate::syntax::ast::Setting;
 use crate::syntax::token::{Kind, tokens};
 use crate::syntax::{is_setting, is_unfinished, parse_settings};
 
-/// Cuts a line at the spaces that are outside brackets and quotes.
-pub fn split(line: &str) -> Vec<String> {
-    let (mut words, mut word) = (Vec::new(), String::new());
-    let (mut depth, mut quote) = (0usize, None);
-    for c in line.chars() {
-        match (quote, c) {
-            (Some(open), _) => {
-                quote = (c != open || word.ends_with('\\') && !word.contains(":\\")).then_some(open)
-            }
-            (_, '"' | '\'') => quote = Some(c),
-            (_, '(' | '[') => depth += 1,
-            (_, ')' | ']') => depth = depth.saturating_sub(1),
-            _ if c.is_whitespace() && depth == 0 => {
-                words.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));
-                continue;
-            }
-            _ => {}
-        }
-        word.push(c);
+/// The name of a command, for the other words that people use for it.
+pub fn in_full(word: &str) -> &str {
+    match word {
+        "m" | "ходы" => "moves",
+        "exit" | "q" | "выход" => "quit",
+        "?" | "помощь" => "help",
+        "назад" => "undo",
+        "подсказка" => "hint",
+        _ => word,
     }
-    words.extend((!word.is_empty()).then_some(word));
-    words
+}
+
+fn is_flag(word: &str) -> bool {
+    word.starts_with('-')
+        && word
+            .trim_start_matches('-')
+            .starts_with(char::is_alphabetic)
+}
+
+/// Whether a word ends in an operator that waits for its right side.
+fn wants_more(word: &str) -> bool {
+    // The dots of `board=X..` are empty cells, and those of `n=1..` a range.
+    let before_dots = word.trim_end_matches('.');
+    let is_picture = is_setting(word)
+        && word.ends_with('.')
+        && !before_dots.ends_with(|last: char| last.is_ascii_digit());
+    tokens(word, 0..word.len()).last().is_some_and(|last| {
+        last.is_binary_operator() && !is_picture || matches!(last.text, "=" | "not" | "if" | "else")
+    })
+}
+
+/// Whether a word starts with an operator that needs a left side.
+fn goes_on(word: &str) -> bool {
+    let Some(first) = tokens(word, 0..word.len()).next() else {
+        return false;
+    };
+    match first.text {
+        "-" => word == "-",
+        "=" | "if" | "else" => true,
+        "not" => word == "not in" || word.starts_with("not in "),
+        _ => first.is_binary_operator() && first.kind != Kind::Comment,
+    }
 }
 
 /// Whether two words are parts of one setting or query.
 fn belong_together(left: &str, right: &str) -> bool {
-    let is_flag = |word: &str| {
-        word.strip_prefix('-').is_some_and(|rest| {
-            rest.trim_start_matches('-')
-                .starts_with(char::is_alphabetic)
-        })
-    };
     if is_flag(left) || is_flag(right) {
         return false;
     }
-    let (last, first) = (
-        tokens(left, 0..left.len()).last(),
-        tokens(right, 0..right.len()).next(),
-    );
-    let is_picture = is_setting(left)
-        && left.ends_with('.')
-        && !left
-            .trim_end_matches('.')
-            .ends_with(|c: char| c.is_ascii_digit());
-    let wants_more = last.is_some_and(|last| {
-        last.is_binary_operator() && !is_picture || matches!(last.text, "=" | "not" | "if" | "else")
-    });
-    let goes_on = first.is_some_and(|first| match first.text {
-        "-" => right == "-",
-        "=" | "if" | "else" => true,
-        "not" => right == "not in" || right.starts_with("not in "),
-        _ => first.is_binary_operator() && first.kind != Kind::Comment,
-    });
-    is_unfinished(left) || wants_more || goes_on
+    is_unfinished(left) || wants_more(left) || goes_on(right)
 }
 
 pub fn rejoin(words: impl IntoIterator<Item = String>) -> Vec<String> {
-    let (mut joined, mut words) = (Vec::<String>::new(), words.into_iter().peekable());
+    let mut joined: Vec<String> = Vec::new();
+    let mut words = words.into_iter().peekable();
     while let Some(mut word) = words.next() {
         if word == "not" && words.next_if(|next| next == "in").is_some() {
             word.push_str(" in");
@@ -81,36 +80,40 @@ pub fn rejoin(words: impl IntoIterator<Item = String>) -> Vec<String> {
 /// A word without the quotes around it, as a shell would hand it over.
 pub fn unquoted(word: String) -> String {
     let inside = |quote: char| {
-        word.strip_prefix(quote)?
-            .strip_suffix(quote)
-            .filter(|inside| !inside.contains(quote))
+        let inside = word.strip_prefix(quote)?.strip_suffix(quote)?;
+        (!inside.contains(quote)).then_some(inside)
     };
-    inside('"')
-        .or(inside('\'').filter(|inside| inside.chars().count() > 1))
-        .map_or(word.clone(), str::to_owned)
+    // One character in single quotes is a value of the language.
+    let inside_single = inside('\'').filter(|inside| inside.chars().count() > 1);
+    match inside('"').or(inside_single) {
+        Some(inside) => inside.to_owned(),
+        None => word,
+    }
 }
 
-/// The Windows command prompt knows no single quotes: it leaves them on, and cuts at the spaces between them.
+/// The Windows command prompt knows no single quotes: it leaves them on, and cuts at the spaces
+/// between them.
 pub fn rejoin_quoted(args: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    fn with_one_quote(arg: &OsString) -> Option<&str> {
+        arg.to_str().filter(|arg| arg.matches('\'').count() == 1)
+    }
+    let opens = |arg: &OsString| with_one_quote(arg).is_some_and(|arg| arg.starts_with('\''));
+    let closes = |arg: &OsString| with_one_quote(arg).is_some_and(|arg| arg.ends_with('\''));
     let mut joined: Vec<OsString> = args.collect();
-    let is_half = |arg: &OsString| {
-        arg.to_str()
-            .is_some_and(|arg| arg.matches('\'').count() == 1)
-    };
     let mut at = 0;
-    while let Some(arg) = joined.get(at) {
-        let opens = is_half(arg) && arg.as_encoded_bytes().starts_with(b"'");
-        if let Some(last) = (at + 1..joined.len()).find(|&later| {
-            opens && is_half(&joined[later]) && joined[later].as_encoded_bytes().ends_with(b"'")
-        }) {
+    while at < joined.len() {
+        if opens(&joined[at])
+            && let Some(last) = (at + 1..joined.len()).find(|&later| closes(&joined[later]))
+        {
             joined[at] = joined[at..=last].join(" ".as_ref());
             joined.drain(at + 1..=last);
         }
-        if let Some(value) = joined[at].to_str().filter(|value| {
-            at > 0
-                && value.starts_with('\'')
-                && (joined[at - 1] == "--after" || joined[at - 1] == "--where")
-        }) {
+        // Other words lose their quotes when they are read as settings and queries.
+        let is_flag_value = at > 0 && (joined[at - 1] == "--after" || joined[at - 1] == "--where");
+        if is_flag_value
+            && let Some(value) = joined[at].to_str()
+            && value.starts_with('\'')
+        {
             joined[at] = unquoted(value.to_owned()).into();
         }
         at += 1;
@@ -123,10 +126,6 @@ pub fn rejoin_quoted(args: impl Iterator<Item = OsString>) -> Vec<OsString> {
 pub struct Words {
     pub settings: Vec<Setting>,
     pub others: Vec<Span>,
-}
-
-pub fn typed(name: &str, text: &str) -> Span {
-    Source::new(name, tidy(text).trim()).whole()
 }
 
 /// A range with no end would take the query after it for one.
@@ -162,15 +161,15 @@ impl Words {
             }
         };
         let words: Vec<String> = words.iter().map(|word| bare(tidy(word))).collect();
-        words
-            .windows(2)
-            .try_for_each(|pair| refuse_open_range(&pair[0], &pair[1]))?;
+        for pair in words.windows(2) {
+            refuse_open_range(&pair[0], &pair[1])?;
+        }
         for word in rejoin(words) {
-            match is_setting(&word) {
-                true => read
-                    .settings
-                    .extend(parse_settings(&typed("setting", &word))?),
-                false => read.others.push(typed("query", &word)),
+            if is_setting(&word) {
+                let settings = parse_settings(&typed("setting", &word))?;
+                read.settings.extend(settings);
+            } else {
+                read.others.push(typed("query", &word));
             }
         }
         Ok(read)

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::command::bundled;
+use crate::api::Bundled;
 use crate::syntax::token::{Kind, Token, tokens};
 
 /// The fuzzer's dictionary: one quoted word on each line.
@@ -18,10 +18,8 @@ fn words() -> Vec<String> {
 
 /// Drops, repeats and replaces a few tokens, and sometimes a byte.
 fn mutated(text: &str, words: &[String], rng: &mut Rng) -> Vec<u8> {
-    let (all, mut bytes) = (
-        tokens(text, 0..text.len()).collect::<Vec<_>>(),
-        text.as_bytes().to_vec(),
-    );
+    let all: Vec<Token> = tokens(text, 0..text.len()).collect();
+    let mut bytes = text.as_bytes().to_vec();
     let mut places = rng.choose_multiple(
         all.iter().map(|token| token.range()),
         rng.clone().usize(1..4),
@@ -57,17 +55,18 @@ fn noise(rng: &mut Rng, most: usize) -> Vec<u8> {
 
 #[test]
 fn changed_games() {
-    let (games, words) = (bundled(), words());
+    let games = Bundled::all();
+    let words = words();
     try_each(1500, super::rules, |rng| {
-        mutated(rng.choice(&games).unwrap().text, &words, rng)
+        mutated(rng.choice(&games).unwrap().text(), &words, rng)
     });
 }
 
 #[test]
 fn games_in_any_layout() {
-    let games = bundled();
+    let games = Bundled::all();
     let scrambled = |rng: &mut Rng| {
-        let text = rng.choice(&games).unwrap().text;
+        let text = rng.choice(&games).unwrap().text();
         let mut gap = |token: Token| match rng.u8(..12) {
             _ if token.kind == Kind::Comment => "",
             0..4 if matches!(token.text, "," | "(" | "[" | "{" | "\n" | "=" | "and") => rng
@@ -84,7 +83,9 @@ fn games_in_any_layout() {
     let texts: Vec<String> = (0..1500)
         .map(|seed| scrambled(&mut Rng::with_seed(seed)))
         .collect();
-    texts.iter().for_each(|text| super::formats_well(text));
+    for text in &texts {
+        super::formats_well(text);
+    }
     let sound = texts
         .iter()
         .filter(|text| crate::syntax::format(&crate::base::Source::new("", *text)).is_ok());
@@ -93,10 +94,8 @@ fn games_in_any_layout() {
 
 #[test]
 fn changed_settings_moves_and_queries() {
-    let (lines, words) = (
-        include_str!("typed.txt").lines().collect::<Vec<_>>(),
-        words(),
-    );
+    let lines: Vec<&str> = include_str!("typed.txt").lines().collect();
+    let words = words();
     try_each(600, super::typed, |rng| {
         let (game, line) = rng.choice(&lines).unwrap().split_at(1);
         [game.as_bytes(), &mutated(line, &words, rng)].concat()

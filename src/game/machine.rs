@@ -29,6 +29,7 @@ pub trait Machine: Send + Sync {
 
     /// How the game has ended, if it has, having no move included. `scratch` may be left in
     /// any state. Worth writing where it is much quicker than listing the moves.
+    /// [`solve`](crate::solve()) and [`worth`](crate::worth) use it.
     fn ending(&self, position: &[u64], scratch: &mut Children) -> Result<Option<Ending>> {
         scratch.clear();
         let ending = self.expand(position, scratch)?;
@@ -36,12 +37,14 @@ pub trait Machine: Send + Sync {
     }
 
     /// Adds the independent games that a position is the sum of to `parts`, end to end.
+    /// Only [`grundy`](crate::grundy) uses it.
     fn split(&self, position: &[u64], parts: &mut Vec<u64>) -> Result<()> {
         parts.extend_from_slice(position);
         Ok(())
     }
 
     /// A rough worth of the position, to order moves by. It never changes an exact answer.
+    /// Only [`worth`](crate::worth) uses it.
     fn estimate(&self, _position: &[u64]) -> Result<Option<i64>> {
         Ok(None)
     }

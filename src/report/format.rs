@@ -8,13 +8,21 @@ use super::svg::SvgRenderer;
 use super::text::TextRenderer;
 use super::{Heading, Look, Renderer};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A way to write results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
+    /// For people.
     Text,
+    /// One object a line, always in English.
     Json,
+    /// A header, and a record for each line of JSON.
     Csv,
+    /// A strategy or a whole game, as a graph for Graphviz.
     Dot,
+    /// A sweep over one or two ints, as a picture.
     Svg,
+    /// A strategy, as a page.
     Html,
 }
 
@@ -32,6 +40,7 @@ pub enum Content {
 }
 
 impl Format {
+    /// Every format.
     pub const ALL: [Self; 6] = [
         Self::Text,
         Self::Json,
@@ -41,7 +50,7 @@ impl Format {
         Self::Html,
     ];
 
-    pub fn shows(self, content: Content) -> bool {
+    pub(crate) fn shows(self, content: Content) -> bool {
         use Content::*;
         match self {
             Format::Text => true,
@@ -53,7 +62,7 @@ impl Format {
         }
     }
 
-    pub fn renderer(self, heading: Heading, look: Look) -> Box<dyn Renderer> {
+    pub(crate) fn renderer(self, heading: Heading, look: Look) -> Box<dyn Renderer> {
         match self {
             Format::Text => Box::new(TextRenderer::new(heading, look)),
             Format::Json => Box::new(JsonRenderer { heading }),
@@ -64,6 +73,7 @@ impl Format {
         }
     }
 
+    /// As `--format` takes it.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }

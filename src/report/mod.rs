@@ -188,6 +188,15 @@ pub trait Renderer {
 }
 
 impl Look {
+    /// For a whole document, with no colours and no terminal to fit.
+    pub fn plain(lang: Lang) -> Self {
+        Self {
+            lang,
+            is_file: true,
+            ..Self::default()
+        }
+    }
+
     /// A message in the reader's language, safe to show on a terminal.
     pub fn say(self, message: &Text) -> String {
         message

@@ -2,9 +2,9 @@
 
 use crate::support::{assert_none, files_under, project, read};
 
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "base", "game", "syntax", "program", "interp", "check", "compile", "solve", "query", "proof",
-    "play", "report", "command", "app", "fuzz",
+    "play", "report", "api", "command", "app", "fuzz",
 ];
 
 /// The first name of each path that starts at the crate's root, `crate::{a, b::c}` included.
@@ -56,7 +56,7 @@ fn layers_import_only_earlier_ones() {
         if layer != "compile" && code.contains("cranelift") {
             problems.push(format!("{} uses Cranelift", path.display()));
         }
-        if matches!(layer, "lib.rs" | "main.rs" | "api.rs") {
+        if matches!(layer, "lib.rs" | "main.rs") {
             continue;
         }
         let rank = LAYERS

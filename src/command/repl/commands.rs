@@ -1,6 +1,7 @@
 //! The table of `:commands`.
 
 use crate::base::{Diagnostic, Result, closest, listing, text};
+use crate::command::words::in_full;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -101,18 +102,6 @@ pub static COMMANDS: &[ReplCommand] = &[
     row(":quit", Action::Quit, "leave"),
 ];
 
-/// The name of a command, for the other words that people use for it.
-pub fn in_full(word: &str) -> &str {
-    match word {
-        "m" | "ходы" => "moves",
-        "exit" | "q" | "выход" => "quit",
-        "?" | "помощь" => "help",
-        "назад" => "undo",
-        "подсказка" => "hint",
-        _ => word,
-    }
-}
-
 pub fn is_command(word: &str) -> bool {
     word.chars().count() > 1
         && COMMANDS
@@ -123,26 +112,18 @@ pub fn is_command(word: &str) -> bool {
 /// A unique prefix is enough.
 pub fn command_named(typed: &str) -> Result<&'static ReplCommand> {
     let meant = in_full(typed);
-    let hint = match COMMANDS
-        .iter()
-        .filter(|command| command.name().starts_with(meant))
-        .collect::<Vec<_>>()[..]
-    {
+    let fitting = COMMANDS.iter().filter(|it| it.name().starts_with(meant));
+    let hint = match &fitting.collect::<Vec<_>>()[..] {
         [only] => return Ok(only),
-        [] => closest(typed, COMMANDS.iter().map(ReplCommand::name))
-            .map_or(text!("`:help` lists them"), |meant| {
-                text!("did you mean `{meant}`?", meant = format!(":{meant}"))
-            }),
-        ref several => {
-            text!(
-                "type one of {names}",
-                names = listing(several.iter().map(|it| format!(":{}", it.name())))
-            )
+        [] => match closest(typed, COMMANDS.iter().map(ReplCommand::name)) {
+            Some(meant) => text!("did you mean `{meant}`?", meant = format!(":{meant}")),
+            None => text!("`:help` lists them"),
+        },
+        several => {
+            let names = listing(several.iter().map(|it| format!(":{}", it.name())));
+            text!("type one of {names}", names)
         }
     };
-    Err(
-        Diagnostic::new(text!("`:{typed}` is not one command", typed))
-            .hint(hint)
-            .into(),
-    )
+    let error = Diagnostic::new(text!("`:{typed}` is not one command", typed));
+    Err(error.hint(hint).into())
 }

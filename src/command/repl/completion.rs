@@ -1,93 +1,83 @@
 //! What Tab offers.
 
+use std::time::Duration;
+
 use super::commands::{COMMANDS, ReplCommand, command_named};
-use crate::command::{Session, bundle};
+use crate::api::{Bundled, Position};
+use crate::command::session::Session;
 use crate::program::builtins::BUILTINS;
 use crate::program::words::WORDS;
 use crate::report::clean;
 
+/// The prompt waits this long for the legal moves, and no longer than a person would notice.
+const TIME_FOR_MOVES: Duration = Duration::from_millis(100);
+
 impl Session {
-    /// The words that Tab offers outside a path: the legal moves, then the game's names and the language's.
+    /// The words that Tab offers outside a path: the language's, the legal moves, and the game's
+    /// names.
     pub fn vocabulary(&mut self) -> Vec<String> {
-        let known = WORDS
-            .iter()
-            .map(|row| row.name())
-            .chain(BUILTINS.iter().map(|row| row.name()));
-        let mut words: Vec<String> = known.map(str::to_owned).collect();
-        if let Some(game) = &self.game {
-            self.cache.budget.restart(self.standing.limits());
-            let moves = self
-                .cache
+        let query_words = WORDS.iter().map(|row| row.name());
+        let builtins = BUILTINS.iter().map(|row| row.name());
+        let mut words: Vec<String> = query_words.chain(builtins).map(str::to_owned).collect();
+        let Some(game) = &self.game else {
+            return words;
+        };
+        self.api.limit(self.standing.limits());
+        let moves = self.api.at(&game.position, |analysis, state| {
+            let moves = analysis
                 .budget
-                .clone()
-                .within(std::time::Duration::from_millis(100), || {
-                    self.cache.analysis(&game.checker)?.moves(&game.state)
-                });
-            let names = moves.into_iter().flatten().filter_map(|next| {
-                Some(game.checker.program().ok()?.printer().name_move(&next.made))
-            });
-            let is_family = |name: &&str| {
-                game.checker.program().is_ok_and(|program| {
-                    program.families.iter().any(|family| family.name == **name)
-                })
-            };
-            words.extend(
-                names.map(|name| clean(&name)).chain(
-                    game.checker
-                        .book
-                        .all_names()
-                        .filter(|name| !is_family(name))
-                        .map(str::to_owned),
-                ),
-            );
-        }
+                .within(TIME_FOR_MOVES, || analysis.moves(state))?;
+            let names = moves.iter().map(|next| analysis.rules().name(&next.made));
+            Ok(names.map(|name| clean(&name)).collect::<Vec<_>>())
+        });
+        words.extend(moves.unwrap_or_default());
+        words.extend(own_names(&game.position).map(str::to_owned));
         words
     }
 }
 
-/// Where the word before the cursor starts, and what it may become; and whether a path may stand there too.
+/// The names in the file, but for those of moves: only the legal ones are offered.
+fn own_names(position: &Position) -> impl Iterator<Item = &str> {
+    let checker = position.checker();
+    let families = checker.program().map_or(&[][..], |it| &it.families[..]);
+    let names = checker.book.all_names();
+    names.filter(move |name| families.iter().all(|family| family.name != *name))
+}
+
+/// The words that may stand at the end of a line, and whether a path may too.
+fn candidates(before: &str, vocabulary: &[String]) -> (Vec<String>, bool) {
+    if let Some(rest) = before.strip_prefix(':') {
+        let Some((typed, _)) = rest.split_once(' ') else {
+            let commands = COMMANDS.iter().map(|it| format!(":{}", it.name()));
+            return (commands.collect(), false);
+        };
+        let name = command_named(typed).map_or("", ReplCommand::name);
+        if matches!(name, "load" | "check" | "games") {
+            let games = Bundled::all().into_iter().map(|it| it.name().to_owned());
+            return (games.collect(), name != "games");
+        }
+    }
+    let previous_word = before.rsplit(' ').nth(1);
+    let takes_path = matches!(previous_word, Some("-o" | "--from"));
+    (vocabulary.to_vec(), takes_path)
+}
+
+/// Where the word before the cursor starts, what it may become, and whether a path may stand
+/// there too.
 pub fn complete(before: &str, vocabulary: &[String]) -> (usize, Vec<String>, bool) {
-    let command = before.strip_prefix(':').map(|rest| {
-        rest.split_once(' ')
-            .map(|(name, _)| command_named(name).map_or("", ReplCommand::name))
-    });
-    let (known, takes_path): (Vec<String>, _) = match command {
-        Some(None) => (
-            COMMANDS
-                .iter()
-                .map(|command| format!(":{}", command.name()))
-                .collect(),
-            false,
-        ),
-        Some(Some(name @ ("load" | "check" | "games"))) => (
-            bundle::bundled()
-                .iter()
-                .map(|game| game.name.to_owned())
-                .collect(),
-            name != "games",
-        ),
-        _ => (
-            vocabulary.to_vec(),
-            ["-o", "--from"].contains(&before.rsplit(' ').nth(1).unwrap_or("")),
-        ),
-    };
-    // A move such as `take(1,` has separators in it, so the longest ending that begins a word counts.
-    let starts = before
-        .char_indices()
-        .filter(|&(_, c)| " ([,=".contains(c))
-        .map(|(at, _)| at + 1);
-    let options = [0].into_iter().chain(starts).map(|start| {
-        let mut found: Vec<String> = known
-            .iter()
-            .filter(|word| word.starts_with(&before[start..]))
-            .cloned()
-            .collect();
-        found.sort_unstable();
-        found.dedup();
-        (start, found, takes_path)
-    });
-    options
-        .into_iter()
-        .find(|option| !option.1.is_empty())
-        .unwrap_or((before.len(), Vec::new(), takes_path))
+    let (known, takes_path) = candidates(before, vocabulary);
+    // A move such as `take(1,` has separators in it, so the longest ending that begins a word
+    // counts.
+    let separators = before.match_indices([' ', '(', '[', ',', '=']);
+    for start in std::iter::once(0).chain(separators.map(|(at, _)| at + 1)) {
+        let begun = &before[start..];
+        let fitting = known.iter().filter(|word| word.starts_with(begun));
+        let mut found: Vec<String> = fitting.cloned().collect();
+        if !found.is_empty() {
+            found.sort_unstable();
+            found.dedup();
+            return (start, found, takes_path);
+        }
+    }
+    (before.len(), Vec::new(), takes_path)
 }

@@ -1,11 +1,14 @@
 //! What `:help` and an editor say of a word. It all comes from the tables.
 
-use super::repl::COMMANDS;
+use super::commands::COMMANDS;
 use crate::base::{Diagnostic, Result, closest, text};
 use crate::program::builtins::BUILTINS;
 use crate::program::words::WORDS;
 use crate::report::{Look, Table};
 use crate::syntax::keywords::{DECLARATIONS, STATEMENTS};
+
+/// So many names fit on a line of 80 columns.
+const NAMES_A_LINE: usize = 9;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum TopicKind {
@@ -24,57 +27,46 @@ pub struct Topic {
 }
 
 pub fn topics() -> impl Iterator<Item = Topic> {
-    let topic = |kind, name, form, description| Topic {
-        kind,
-        name,
-        form,
-        description,
+    let keywords = DECLARATIONS.iter().chain(STATEMENTS).map(|row| Topic {
+        kind: TopicKind::Keyword,
+        name: row.name(),
+        form: row.example,
+        description: row.description,
         example: "",
-    };
-    let keywords = DECLARATIONS.iter().chain(STATEMENTS);
-    keywords
-        .map(move |row| topic(TopicKind::Keyword, row.name(), row.example, row.description))
-        .chain(WORDS.iter().map(move |row| {
-            topic(
-                TopicKind::QueryWord,
-                row.name(),
-                row.signature,
-                row.description,
-            )
-        }))
-        .chain(BUILTINS.iter().map(move |row| Topic {
-            example: row.example,
-            ..topic(
-                TopicKind::Builtin,
-                row.name(),
-                row.signature,
-                row.description,
-            )
-        }))
+    });
+    let query_words = WORDS.iter().map(|row| Topic {
+        kind: TopicKind::QueryWord,
+        name: row.name(),
+        form: row.signature,
+        description: row.description,
+        example: "",
+    });
+    let builtins = BUILTINS.iter().map(|row| Topic {
+        kind: TopicKind::Builtin,
+        name: row.name(),
+        form: row.signature,
+        description: row.description,
+        example: row.example,
+    });
+    keywords.chain(query_words).chain(builtins)
 }
 
 fn table(rows: impl IntoIterator<Item = [&'static str; 2]>, look: Look) -> Vec<String> {
     let mut table = Table::new();
-    rows.into_iter().for_each(|[form, meaning]| {
-        table.add(vec![
-            format!("  {form}"),
-            look.lang.translate(meaning).to_owned(),
-        ])
-    });
+    for [form, meaning] in rows {
+        let meaning = look.lang.translate(meaning);
+        table.add(vec![format!("  {form}"), meaning.to_owned()]);
+    }
     table.lines()
 }
 
 pub fn overview(look: Look) -> Vec<String> {
-    let mut lines =
-        vec![look.say(&text!(
-            "Type a move to play it, settings such as `n=5` to change the game, or a query such as `win`."
-        ))];
-    lines.extend(table(
-        COMMANDS
-            .iter()
-            .map(|command| [command.usage, command.description]),
-        look,
-    ));
+    let opening = text!(
+        "Type a move to play it, settings such as `n=5` to change the game, or a query such as `win`."
+    );
+    let commands = COMMANDS.iter().map(|it| [it.usage, it.description]);
+    let mut lines = vec![look.say(&opening)];
+    lines.extend(table(commands, look));
     for (kind, title) in [
         (TopicKind::QueryWord, text!("Query words:")),
         (TopicKind::Builtin, text!("Built-ins:")),
@@ -86,7 +78,11 @@ pub fn overview(look: Look) -> Vec<String> {
             .collect();
         names.dedup();
         lines.push(look.say(&title));
-        lines.extend(names.chunks(9).map(|line| format!("  {}", line.join(" "))));
+        lines.extend(
+            names
+                .chunks(NAMES_A_LINE)
+                .map(|line| format!("  {}", line.join(" "))),
+        );
     }
     lines
 }

@@ -1,0 +1,112 @@
+//! The games that are built in.
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use super::report::Report;
+use crate::base::{Source, tidy};
+use crate::report::{self, Content, GameEntry};
+use crate::syntax::ast::DeclarationKind;
+use crate::syntax::parse_file;
+
+static GAMES: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");
+
+/// In characters: what is left of a wide terminal's line beside the name and the family.
+const LONGEST_SUMMARY: usize = 92;
+
+/// A game that comes with zug.
+#[derive(Clone, Copy, Debug)]
+pub struct Bundled {
+    name: &'static str,
+    family: &'static str,
+    text: &'static str,
+}
+
+fn gather(folder: &'static Dir, games: &mut Vec<Bundled>) {
+    let family = folder.path().to_str().unwrap_or_default();
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(inner) => gather(inner, games),
+            DirEntry::File(file) => {
+                let file_name = file.path().file_name().and_then(|name| name.to_str());
+                if let Some(name) = file_name.and_then(|name| name.strip_suffix(".game"))
+                    && let Some(text) = file.contents_utf8()
+                {
+                    games.push(Bundled { name, family, text });
+                }
+            }
+        }
+    }
+}
+
+impl Bundled {
+    /// All of them, by family and then by name.
+    pub fn all() -> Vec<Self> {
+        let mut games = Vec::new();
+        gather(&GAMES, &mut games);
+        games.sort_by_key(|game| (game.family, game.name));
+        games
+    }
+
+    /// A game by its name, in any case, with or without `.game`.
+    pub fn find(name: &str) -> Option<Self> {
+        let name = tidy(name).to_lowercase();
+        let name = name.strip_suffix(".game").unwrap_or(&name);
+        Self::all().into_iter().find(|game| game.name == name)
+    }
+
+    /// Its name, such as `nim`.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The kind of game, such as `heaps` or `boards`.
+    pub fn family(self) -> &'static str {
+        self.family
+    }
+
+    /// The text of its `.game` file.
+    pub fn text(self) -> &'static str {
+        self.text
+    }
+
+    /// The rules in words: the comment that opens the file.
+    pub fn rules(self) -> String {
+        let comments = self.text.lines().map_while(|line| line.strip_prefix('#'));
+        comments.map(str::trim).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The title that its `game` line gives.
+    pub fn title(self) -> String {
+        let (file, _) = parse_file(&Source::new(self.name, tidy(self.text)));
+        for declaration in file.declarations {
+            if let DeclarationKind::Game(title) = declaration.kind {
+                return title;
+            }
+        }
+        String::new()
+    }
+
+    /// As many sentences of the rules as fit on a line, and at least one.
+    pub fn summary(self) -> String {
+        let mut summary = String::new();
+        for sentence in self.rules().split_inclusive(". ") {
+            let length = summary.chars().count() + sentence.chars().count();
+            if !summary.is_empty() && length > LONGEST_SUMMARY {
+                break;
+            }
+            summary += sentence;
+        }
+        summary.trim_end().to_owned()
+    }
+
+    /// Its line in `zug games`.
+    pub fn entry(self) -> Report {
+        let entry = GameEntry {
+            name: self.name.to_owned(),
+            title: self.title(),
+            summary: self.summary(),
+            family: self.family.to_owned(),
+        };
+        Report::plain(Content::Records, report::Report::Game(entry))
+    }
+}

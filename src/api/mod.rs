@@ -1,0 +1,74 @@
+//! What a front end needs: load, diagnose, set, move, solve, ask, sweep, prove and draw.
+//!
+//! The `zug` command is built on this module. It touches no file and no terminal.
+//!
+//! A [`Session`] does the work, and remembers what it has solved. A [`Position`] never changes:
+//! a setting or a move gives a new one. Results are owned values. Each has accessors for its main
+//! facts, serialises as the line that `--format json` prints, and [renders](Report::render) in the
+//! command's other formats.
+//!
+//! ```
+//! use zug::api::{Bundled, Format, Lang, Session};
+//!
+//! let mut session = Session::default();
+//! let chomp = Bundled::find("chomp").unwrap();
+//! let start = session.load(chomp.name(), chomp.text())?;
+//! let start = session.set(&start, "rows=3 cols=8")?;
+//!
+//! let row = session.ask(&start, &["winning_moves"])?;
+//! assert_eq!(
+//!     serde_json::to_value(&row).unwrap()["answers"]["winning_moves"][0],
+//!     "bite(2,5)"
+//! );
+//!
+//! let next = session.play(&start, "bite(2,5)")?;
+//! let solved = session.solve(&next)?;
+//! assert_eq!(solved.outcome(), Some(zug::Outcome::Loss));
+//! println!("{}", solved.render(Format::Text, Lang::Ru)?);
+//! # Ok::<(), zug::Error>(())
+//! ```
+
+mod answer;
+mod bundle;
+mod check;
+mod drawing;
+mod game;
+mod machine;
+mod menu;
+mod message;
+mod position;
+mod questions;
+mod report;
+mod row;
+mod session;
+mod single;
+mod sweep;
+mod task;
+mod typed;
+
+pub use answer::Answer;
+pub use bundle::Bundled;
+pub use check::Checked;
+pub use drawing::Drawing;
+pub use message::{Message, Place, Status};
+pub use position::{Move, Position};
+pub use report::{Report, Writer, render};
+pub use row::{Row, SolvedMove};
+pub use session::{Handle, Progress, Session};
+pub use sweep::{Event, Flow, Starts, Sweep};
+pub use task::{Detail, Prove, Solve, Task};
+
+pub use crate::base::Lang;
+pub use crate::report::Format;
+
+/// What the crate's root exports.
+pub(crate) mod root {
+    pub use super::game::Game;
+    pub use super::machine::{grundy, solve, worth};
+}
+
+pub(crate) use menu::Menu;
+pub(crate) use report::unsuitable_format;
+pub(crate) use sweep::Columns;
+pub(crate) use task::player_named;
+pub(crate) use typed::{split, typed};

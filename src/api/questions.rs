@@ -1,0 +1,165 @@
+//! The queries of `ask`, and their answers at one start.
+
+use std::sync::{Arc, Mutex, Once, PoisonError};
+
+use super::typed::typed;
+use crate::base::{Diagnostic, Result, text};
+use crate::check::{Checker, Typed, idle_escapes};
+use crate::program::tree::{Expr, Rooted};
+use crate::program::{State, Value};
+use crate::query::{Analysis, finished_starts};
+use crate::report::{Body, Heading, Question};
+use crate::syntax::ast::{self, DeclarationKind};
+use crate::syntax::parse_expression;
+
+/// An answer takes this many bytes for each of its values while it is written.
+const BYTES_TO_WRITE: usize = 100;
+
+/// Queries, checked once for each choice of params.
+pub struct Questions {
+    pub heading: Heading,
+    filter: Option<ast::Expr>,
+    /// One for each question of the heading.
+    asked: Vec<ast::Expr>,
+    checked: Mutex<Option<Arc<Checked>>>,
+    first_row: Once,
+}
+
+pub struct Checked {
+    checker: Arc<Checker>,
+    filter: Option<Rooted<Expr>>,
+    asked: Vec<Rooted<Expr>>,
+}
+
+impl Questions {
+    /// With no query and no filter, those of the file's `ask` lines.
+    pub fn read(
+        checker: &Checker,
+        queries: &[&str],
+        filter: Option<&str>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self> {
+        let mut questions = Self {
+            heading: Heading::default(),
+            filter: None,
+            asked: Vec::new(),
+            checked: Mutex::new(None),
+            first_row: Once::new(),
+        };
+        for query in queries {
+            let query = typed("query", query);
+            let parsed = parse_expression(&query)?;
+            warnings.extend(checker.query_warning(&parsed));
+            warnings.extend(idle_escapes(&query));
+            questions.add(None, query.text(), parsed);
+        }
+        if let Some(filter) = filter {
+            questions.filter = Some(parse_expression(&typed("--where", filter))?);
+            questions.heading.filter = Some(filter.to_owned());
+        } else if queries.is_empty() {
+            questions.add_declared(checker)?;
+        }
+        Ok(questions)
+    }
+
+    fn add_declared(&mut self, checker: &Checker) -> Result<()> {
+        for declaration in checker.book.declarations() {
+            if let DeclarationKind::Ask(label, query) = &declaration.kind {
+                self.add(label.as_deref(), query.span.text(), query.clone());
+            }
+        }
+        if !self.asked.is_empty() {
+            return Ok(());
+        }
+        // An `ask` line may have been lost to a mistake, which is then the thing to tell.
+        checker.program()?;
+        let error = Diagnostic::new(text!(
+            "there is nothing to ask: no query is given, and the file has no `ask` line"
+        ));
+        let hint = text!("add a query such as `win` or `winning_moves`, or use `solve`");
+        Err(error.hint(hint).into())
+    }
+
+    fn add(&mut self, label: Option<&str>, text: &str, query: ast::Expr) {
+        let name = match label {
+            Some(label) => label.to_owned(),
+            None => text.lines().map(str::trim).collect::<Vec<_>>().join(" "),
+        };
+        // Two questions under one key would leave JSON with one answer.
+        let questions = &mut self.heading.questions;
+        let mut key = name.clone();
+        let mut copies = 1;
+        while questions.iter().any(|other| other.key == key) {
+            copies += 1;
+            key = format!("{name} ({copies})");
+        }
+        questions.push(Question {
+            key,
+            is_label: label.is_some(),
+        });
+        self.asked.push(query);
+    }
+
+    /// The filter and the queries.
+    pub fn all(&self) -> Vec<ast::Expr> {
+        self.filter.iter().chain(&self.asked).cloned().collect()
+    }
+
+    pub fn under(&self, checker: &Arc<Checker>) -> Result<Arc<Checked>> {
+        let mut kept = self.checked.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(checked) = &*kept
+            && Arc::ptr_eq(&checked.checker, checker)
+        {
+            return Ok(checked.clone());
+        }
+        let filter = self.filter.as_ref().map(|filter| checker.condition(filter));
+        let asked = self.asked.iter().map(|query| checker.query(query));
+        let checked = Arc::new(Checked {
+            checker: checker.clone(),
+            filter: filter.transpose()?,
+            asked: asked.collect::<Result<_>>()?,
+        });
+        *kept = Some(checked.clone());
+        Ok(checked)
+    }
+
+    pub fn answer(
+        &self,
+        analysis: &mut Analysis,
+        state: &State,
+        checker: &Arc<Checker>,
+    ) -> Result<Body> {
+        let checked = self.under(checker)?;
+        self.first_row.call_once(|| {
+            let finished = |query| finished_starts(analysis.rules(), query, state);
+            if let Some(warning) = checked.asked.iter().find_map(finished) {
+                analysis.budget.notify(warning);
+            }
+        });
+        if let Some(filter) = &checked.filter
+            && !analysis.ask(filter, state)?.is_true()
+        {
+            return Ok(Body::Skipped);
+        }
+        let mut answers = Vec::new();
+        for query in &checked.asked {
+            match writable_value(analysis, query, state) {
+                Ok(value) => answers.push(Typed {
+                    value,
+                    ty: query.code.ty.clone(),
+                }),
+                Err(error) if error.is_limit() => return Ok(Body::Answers(answers, error.stop())),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Body::Answers(answers, None))
+    }
+}
+
+/// The value of a query, if there is memory enough to write it out.
+fn writable_value(analysis: &mut Analysis, query: &Rooted<Expr>, state: &State) -> Result<Value> {
+    let value = analysis.ask(query, state)?;
+    let bytes = (value.weight() as usize).saturating_mul(BYTES_TO_WRITE);
+    analysis.budget.reserve(bytes)?;
+    Ok(value)
+}

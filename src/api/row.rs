@@ -1,0 +1,196 @@
+//! The result for one start, and its main facts.
+
+use std::ops::Deref;
+
+use serde::Serialize;
+
+use super::answer::Answer;
+use super::message::Status;
+use super::report::Report;
+use crate::base::{Error, Lang, broken};
+use crate::game::{Outcome, Verdict};
+use crate::program::Player;
+use crate::query::{Depth, Judgement};
+use crate::report::{self, Body};
+
+/// What a [`Task`](crate::api::Task) has found from one start.
+///
+/// An accessor gives nothing where the task didn't look for that fact, or a limit left it unknown.
+/// The rest, such as a census or the nodes of a strategy, is in the serialised form.
+#[derive(Debug, Serialize)]
+#[serde(transparent)]
+pub struct Row(pub(super) Report);
+
+/// A move of a solved position. Its value is for the player who makes it, and counts the move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SolvedMove<'a> {
+    /// As [`Session::play`](crate::api::Session::play) takes it.
+    pub name: &'a str,
+    /// What the rules call it for people, or else its name.
+    pub label: &'a str,
+    /// The position after it, as settings.
+    pub to: &'a str,
+    /// Who wins after it.
+    pub outcome: Option<Outcome>,
+    /// The same with the plies or the score.
+    pub verdict: Option<Verdict>,
+}
+
+fn exact(value: Judgement) -> Option<Verdict> {
+    match value {
+        Judgement::Exact(verdict) => Some(verdict),
+        _ => None,
+    }
+}
+
+impl Deref for Row {
+    type Target = Report;
+
+    fn deref(&self) -> &Report {
+        &self.0
+    }
+}
+
+impl AsRef<Report> for Row {
+    fn as_ref(&self) -> &Report {
+        &self.0
+    }
+}
+
+impl Row {
+    fn row(&self) -> &report::Row {
+        match &self.0.found {
+            report::Report::Row(row) => row,
+            _ => broken("a row holds another kind of result"),
+        }
+    }
+
+    /// The value of the start, and who is to move there.
+    fn value(&self) -> Option<(Judgement, Player)> {
+        match &self.row().body {
+            Body::Solution(solution) => Some((solution.value, solution.mover)),
+            Body::Proof(proof) => {
+                let start = proof.graph.nodes.first()?;
+                Some((Judgement::Exact(proof.value), start.state.mover))
+            }
+            Body::Graph(graph) => {
+                let start = graph.nodes.first()?;
+                Some((Judgement::Exact(start.value?), start.state.mover))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it has its answer, met a limit or an error, or refutes a strategy.
+    pub fn status(&self) -> Status {
+        match &self.row().body {
+            Body::Failed(_) => Status::Invalid,
+            Body::Trial(trial) if trial.result.is_err() => Status::Refuted,
+            body if body.limit().is_some() => Status::Unknown,
+            _ => Status::Answered,
+        }
+    }
+
+    /// The value that each setting of the sweep has here, by name.
+    pub fn settings(&self) -> Vec<(&str, Answer)> {
+        let row = self.row();
+        let settings = row.settings.iter();
+        settings
+            .map(|each| (&*each.name, Answer::new(&row.program, each.value.clone())))
+            .collect()
+    }
+
+    /// The answers in the order of the queries, each under its label or else its text. Those
+    /// that a limit left unknown are missing from the end.
+    pub fn answers(&self) -> Vec<(&str, Answer)> {
+        let row = self.row();
+        let Body::Answers(answers, _) = &row.body else {
+            return Vec::new();
+        };
+        let questions = self.0.header.heading.questions.iter();
+        questions
+            .zip(answers)
+            .map(|(question, answer)| (&*question.key, Answer::new(&row.program, answer.clone())))
+            .collect()
+    }
+
+    /// Who wins, seen from the player to move.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.value()?.0.outcome()
+    }
+
+    /// The exact value for the player to move, with its plies or its score.
+    pub fn verdict(&self) -> Option<Verdict> {
+        exact(self.value()?.0)
+    }
+
+    /// The name of the player who wins with best play. A draw has none.
+    pub fn winner(&self) -> Option<&str> {
+        let (value, mover) = self.value()?;
+        Some(self.row().program.player_name(value.winner(mover)?))
+    }
+
+    /// The moves of a solved position; after [`Detail::Winner`](crate::api::Detail), one that
+    /// keeps the value.
+    pub fn moves(&self) -> Vec<SolvedMove<'_>> {
+        let Body::Solution(solution) = &self.row().body else {
+            return Vec::new();
+        };
+        let moves = solution.moves.iter().map(|report| {
+            let value = match solution.depth {
+                Depth::Quick => solution.value,
+                _ => report.value,
+            };
+            SolvedMove {
+                name: &report.name,
+                label: &report.label,
+                to: &report.to,
+                outcome: value.outcome(),
+                verdict: exact(value),
+            }
+        });
+        moves.collect()
+    }
+
+    /// Whether the declared strategy that was tried holds.
+    pub fn holds(&self) -> Option<bool> {
+        match &self.row().body {
+            Body::Trial(trial) => Some(trial.result.is_ok()),
+            _ => None,
+        }
+    }
+
+    /// The moves of the shortest play that breaks the strategy that was tried.
+    pub fn counterexample(&self) -> Option<Vec<&str>> {
+        let Body::Trial(trial) = &self.row().body else {
+            return None;
+        };
+        let failure = trial.result.as_ref().err()?;
+        Some(failure.moves.iter().map(|step| &*step.name).collect())
+    }
+
+    /// Whether the filter is false here. Such a row has no line in JSON, and serialises as
+    /// `null`; the other formats count it.
+    pub fn is_left_out(&self) -> bool {
+        matches!(self.row().body, Body::Skipped)
+    }
+
+    /// The limit that left some of it unknown.
+    pub fn limit(&self) -> Option<Error> {
+        self.row().body.limit().map(Error::from)
+    }
+
+    /// What went wrong at this start of a sweep.
+    pub fn error(&self, lang: Lang) -> Option<String> {
+        match &self.row().body {
+            Body::Failed(message) => Some(message.render(lang)),
+            _ => None,
+        }
+    }
+
+    /// Whether it rests on a `symmetry` line that was only spot-checked.
+    pub fn rests_on_symmetry(&self) -> bool {
+        !self.row().rests_on.is_empty() && !self.is_unknown()
+    }
+}

@@ -1,0 +1,412 @@
+//! A row of results for each start that settings and a batch give.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::menu::play_all;
+use super::message::Message;
+use super::position::Position;
+use super::report::{Header, Report, Writer};
+use super::row::Row;
+use super::session::Session;
+use super::task::{Company, Task};
+use super::typed::typed;
+use crate::base::{Budget, Error, Lang, Problem, Result, Source, Stop, text, tidy};
+use crate::check::Target;
+use crate::program::State;
+use crate::query::{
+    self, Analysis, Assumption, Cache, Combination, SavedTable, Usage, for_each_answer,
+    setting_name,
+};
+use crate::report::{self, Body, Format, Look};
+use crate::syntax::ast::Setting;
+use crate::syntax::parse_settings;
+
+/// So many different errors of a sweep are told in full.
+const MOST_TOLD: usize = 20;
+
+/// Where a sweep's rows start from. By default that is the position itself, once.
+#[derive(Clone, Default)]
+pub struct Starts {
+    pub(crate) settings: Vec<Setting>,
+    pub(crate) after: Option<String>,
+    pub(crate) batch: Option<Arc<Source>>,
+    pub(crate) columns: Columns,
+}
+
+/// Which lines of a batch are read ahead for the names of their settings.
+#[derive(Clone, Copy, Default)]
+pub enum Columns {
+    #[default]
+    OfAllLines,
+    /// For a format with no header, which needn't wait for the rest.
+    OfFirstLine,
+}
+
+impl Starts {
+    /// One for each combination of settings such as `rows=2 cols=1..8`.
+    pub fn new(settings: &str) -> Result<Self> {
+        Ok(Self {
+            settings: parse_settings(&typed("setting", settings))?,
+            ..Self::default()
+        })
+    }
+
+    /// Plays these moves from each start: `--after`.
+    pub fn after(mut self, moves: &str) -> Self {
+        self.after = Some(moves.to_owned());
+        self
+    }
+
+    /// Adds the settings of each line of a text in turn: `--from`. Messages call it `name`.
+    pub fn batch(mut self, name: &str, lines: &str) -> Self {
+        self.batch = Some(Source::new(name, tidy(lines)));
+        self
+    }
+}
+
+/// A task with its starts, as [`Session::plan`] makes it and [`Session::sweep`] runs it.
+pub struct Sweep {
+    position: Position,
+    starts: Starts,
+    task: Task,
+    header: Arc<Header>,
+}
+
+impl Sweep {
+    /// A writer for its rows. This fails if the format can't show them.
+    pub fn writer(&self, format: Format, lang: Lang) -> Result<Writer> {
+        self.writer_with(format, Look::plain(lang))
+    }
+
+    pub(crate) fn writer_with(&self, format: Format, look: Look) -> Result<Writer> {
+        self.header.writer(format, look)
+    }
+}
+
+/// What a sweep hands to its reader. None of these ends it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// The result for the next start.
+    Row(Row),
+    /// A warning about the rules. These come before the first row.
+    Warning(Message),
+    /// In full, the error of the row that comes next. Each place in the rules is told once.
+    RowFailed(Error),
+    /// The last row ran out of memory. The next may fit.
+    OutOfMemory(Error),
+    /// A line of the batch has a mistake.
+    LineFailed(Error),
+    /// The line of this number has the same mistake as the last one that failed.
+    LineFailedAlike(usize),
+    /// The settings have no values, as in `n=5..1`.
+    NoStarts,
+}
+
+/// Whether a reader wants more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    /// Go on.
+    Continue,
+    /// End here, with no error.
+    Stop,
+}
+
+impl Session {
+    /// Gets a task ready to be run from each of some starts. Nothing is solved yet.
+    pub fn plan(&mut self, position: &Position, starts: Starts, task: Task) -> Result<Sweep> {
+        self.job(|session| {
+            let mut header = task.header();
+            header.heading.settings = setting_names(position, &starts, session.budget())?;
+            header.heading.is_batch = starts.batch.is_some();
+            // A mistake in the rules is told as such, and not as one in every line.
+            let has_no_names = header.heading.settings.is_empty();
+            let checker = position.checker();
+            if header.heading.is_batch && (checker.book.has_syntax_errors() || has_no_names) {
+                checker.program()?;
+            }
+            Ok(Sweep {
+                position: position.clone(),
+                starts,
+                task,
+                header: Arc::new(header),
+            })
+        })
+    }
+
+    /// Hands each row to `reader`, in order and as soon as it is known. No row is kept.
+    ///
+    /// A mistake that only some starts meet, or a lack of memory, spoils only their rows. When
+    /// the time is up, the row in hand is unknown and the sweep ends with that error. An error of
+    /// the reader's ends it too.
+    ///
+    /// ```
+    /// use zug::api::{Event, Flow, Session, Starts};
+    ///
+    /// let mut session = Session::default();
+    /// let game = session.load("game", "
+    ///     state stones: int = 21
+    ///     move take(n in 1..min(3, stones)) { stones -= n }
+    /// ")?;
+    /// let task = session.questions(&game, &[], Some("loss"))?;
+    /// let sweep = session.plan(&game, Starts::new("stones=1..1000000000")?, task)?;
+    ///
+    /// let mut lost = Vec::new();
+    /// session.sweep(&sweep, |event| {
+    ///     if let Event::Row(row) = event && !row.is_left_out() {
+    ///         lost.extend(row.settings()[0].1.as_int());
+    ///     }
+    ///     Ok(if lost.len() < 3 { Flow::Continue } else { Flow::Stop })
+    /// })?;
+    /// assert_eq!(lost, [4, 8, 12]);
+    /// # Ok::<(), zug::Error>(())
+    /// ```
+    pub fn sweep(
+        &mut self,
+        sweep: &Sweep,
+        mut reader: impl FnMut(Event) -> Result<Flow>,
+    ) -> Result<()> {
+        let mut has_stopped = false;
+        let mut tell = |event: Event| match reader(event)? {
+            Flow::Continue => Ok(()),
+            Flow::Stop => {
+                has_stopped = true;
+                Err(Problem::PipeClosed.into())
+            }
+        };
+        let result = self.job(|session| {
+            let mut run = Run {
+                sweep,
+                is_saving: session.is_saving,
+                tell: &mut tell,
+            };
+            match &sweep.starts.batch {
+                Some(batch) => run.batch(batch, &mut session.cache),
+                None => run.combinations(&sweep.starts.settings, &mut session.cache),
+            }
+        });
+        match result {
+            Err(error) if has_stopped && !error.is_fault() => Ok(()),
+            result => result,
+        }
+    }
+}
+
+/// The names of the settings, each once: those given, and then those of the batch's lines.
+fn setting_names(position: &Position, starts: &Starts, budget: &Budget) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    let mut add = |setting: &Setting| {
+        let name = setting_name(setting);
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    };
+    for setting in &starts.settings {
+        add(setting);
+    }
+    if let Some(batch) = &starts.batch {
+        let most_lines = match starts.columns {
+            Columns::OfAllLines => usize::MAX,
+            Columns::OfFirstLine => 1,
+        };
+        for line in batch_lines(batch).take(most_lines) {
+            budget.check()?;
+            // A mistake is told when its line's turn comes.
+            for setting in parse_settings(&line.whole()).unwrap_or_default() {
+                if position.checker().target(&setting).is_ok() {
+                    add(&setting);
+                }
+            }
+        }
+    }
+    budget.check()?;
+    Ok(names)
+}
+
+/// The lines that aren't blank or comments.
+fn batch_lines(batch: &Source) -> impl Iterator<Item = Arc<Source>> {
+    let numbered = (1..).zip(batch.text.lines());
+    numbered
+        .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
+        .map(|(number, line)| Source::from_line(batch.name.clone(), line, number))
+}
+
+/// A row's body, and what it rests on.
+type Found = (Body, Vec<Assumption>);
+
+/// A sweep while it runs.
+struct Run<'a> {
+    sweep: &'a Sweep,
+    is_saving: bool,
+    tell: &'a mut dyn FnMut(Event) -> Result<()>,
+}
+
+/// What the rows of one line of settings have in common.
+struct Round {
+    sweeps_param: bool,
+    tables: Vec<Arc<SavedTable>>,
+    /// The places of the errors that have been told in full.
+    told: Vec<Option<Range<usize>>>,
+}
+
+impl Run<'_> {
+    fn batch(&mut self, batch: &Source, cache: &mut Cache) -> Result<()> {
+        let mut last_failure = None;
+        for source in batch_lines(batch) {
+            let error = match self.line(&source, cache) {
+                Ok(()) => continue,
+                Err(error) if error.is_invalid() => error,
+                Err(error) => return Err(error),
+            };
+            // An error that no line is to blame for would be the same on every line.
+            let line = source.whole().line();
+            let failure = Some(error.to_string());
+            if failure == last_failure {
+                (self.tell)(Event::LineFailedAlike(line))?;
+            } else {
+                last_failure = failure;
+                let place = text!("on line {line} of {name}", line, name = source.name);
+                (self.tell)(Event::LineFailed(error.note(place)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, line: &Arc<Source>, cache: &mut Cache) -> Result<()> {
+        let mut settings = self.sweep.starts.settings.clone();
+        settings.extend(parse_settings(&line.whole())?);
+        self.combinations(&settings, cache)
+    }
+
+    /// Tells a row for each combination of the settings' values.
+    fn combinations(&mut self, settings: &[Setting], cache: &mut Cache) -> Result<()> {
+        let sweep = self.sweep;
+        let budget = cache.budget.clone();
+        let starts = query::Sweep::new(&sweep.position.base, settings, &budget)?;
+        let sweeps_param = settings.iter().any(|setting| sweep.sweeps_param(setting));
+        if sweeps_param && self.is_saving {
+            let message = text!(
+                "a table is for one choice of params, so --save doesn't go with a sweep over one"
+            );
+            return Err(message.into());
+        }
+        let queries = sweep.task.queries();
+        let usage = sweep.starts.batch.is_none().then_some(Usage {
+            settings,
+            queries: &queries,
+        });
+        let mut round = Round {
+            sweeps_param,
+            tables: cache.tables.clone(),
+            told: Vec::new(),
+        };
+        let mut has_rows = false;
+        let answer = |analysis: &mut Analysis, row: &Combination, start: &State| {
+            sweep.answer(analysis, row, start)
+        };
+        let mut emit = |row: Combination, result: Result<Found>| {
+            if !has_rows {
+                has_rows = true;
+                for warning in sweep.position.first_warnings(&row.checker, usage, &budget) {
+                    (self.tell)(Event::Warning(Message(warning)))?;
+                }
+            }
+            let found = match result {
+                Ok(found) => found,
+                Err(error) => (self.failed_row(error, &row, &mut round)?, Vec::new()),
+            };
+            self.tell_row(row, found)
+        };
+        // Different params are different games, which can be solved side by side.
+        for_each_answer(starts, cache, sweeps_param, &answer, &mut emit)?;
+        if has_rows {
+            Ok(())
+        } else {
+            (self.tell)(Event::NoStarts)
+        }
+    }
+
+    /// The body of a row that met an error, or else the error that ends the sweep.
+    fn failed_row(&mut self, error: Error, row: &Combination, round: &mut Round) -> Result<Body> {
+        if error.is_limit() {
+            return Ok(Body::Answers(Vec::new(), error.stop()));
+        }
+        if error.is_invalid() && self.sweep.is_general(&error, row, round) {
+            return Err(error);
+        }
+        if !error.is_invalid() || !row.is_swept() {
+            return Err(row.blame(error));
+        }
+        let first = error.diagnostics().into_iter().next();
+        let place = first.and_then(|first| Some(first.span?.range()));
+        if round.told.len() < MOST_TOLD && !round.told.contains(&place) {
+            round.told.push(place);
+            (self.tell)(Event::RowFailed(row.blame(error.clone())))?;
+        }
+        Ok(Body::Failed(error.summary()))
+    }
+
+    fn tell_row(&mut self, row: Combination, (body, rests_on): Found) -> Result<()> {
+        let limit = body.limit();
+        let program = match row.checker.program() {
+            Ok(program) => program.clone(),
+            Err(_) => Arc::new(row.checker.blank_program()),
+        };
+        let found = report::Report::Row(report::Row {
+            program,
+            settings: row.settings,
+            body,
+            rests_on,
+        });
+        let header = self.sweep.header.clone();
+        (self.tell)(Event::Row(Row(Report { header, found })))?;
+        match limit {
+            None => Ok(()),
+            // Another start may fit in memory, but the time is up for all.
+            Some(stop @ Stop::Memory(_)) => (self.tell)(Event::OutOfMemory(stop.into())),
+            Some(stop) => Err(stop.into()),
+        }
+    }
+}
+
+impl Sweep {
+    fn sweeps_param(&self, setting: &Setting) -> bool {
+        let checker = self.position.checker();
+        matches!(checker.target(setting), Ok(Target::Param))
+            && checker
+                .setting_source(setting)
+                .is_ok_and(|source| source.sweeps)
+    }
+
+    fn answer(&self, analysis: &mut Analysis, row: &Combination, start: &State) -> Result<Found> {
+        // What earlier work has leant on is nothing to this row.
+        analysis.take_assumptions();
+        let last_move = match &self.starts.after {
+            Some(moves) => play_all(analysis, start, moves)?.pop(),
+            None => None,
+        };
+        let state = last_move.as_ref().map_or(start, |last| &last.state);
+        let company = if self.starts.batch.is_some() || row.is_swept() {
+            Company::OneOfMany
+        } else {
+            Company::Alone
+        };
+        let body = self.task.answer(analysis, state, &row.checker, company)?;
+        Ok((body, analysis.take_assumptions()))
+    }
+
+    /// Whether an error is no row's: it comes in any position, and with the file's own params if
+    /// those are swept.
+    fn is_general(&self, error: &Error, row: &Combination, round: &Round) -> bool {
+        let in_general = || {
+            if round.sweeps_param {
+                return self.task.suits(self.position.checker());
+            }
+            self.task.suits(&row.checker)?;
+            let mut tables = round.tables.iter();
+            tables.try_for_each(|table| table.suits(&row.checker))
+        };
+        in_general().is_err_and(|general| general.to_string() == error.to_string())
+    }
+}

@@ -1,0 +1,233 @@
+//! What is to be worked out at each start.
+
+use std::sync::Arc;
+
+use super::position::Position;
+use super::questions::Questions;
+use super::report::Header;
+use super::session::Session;
+use crate::base::{Diagnostic, Result, listing, text, tidy};
+use crate::check::Checker;
+use crate::program::{Player, Program, State};
+use crate::proof::{Request, prove, try_strategy, whole_graph};
+use crate::query::{Analysis, Depth};
+use crate::report::{Body, Content, Heading};
+use crate::syntax::ast;
+
+/// How much a [`Solve`] finds out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Only who wins, or the exact score, and one move that keeps it: `--quick`.
+    Winner,
+    /// The value with its plies.
+    Value,
+    /// The value of every move too, as JSON has it.
+    #[default]
+    Moves,
+    /// As much as text shows: for a single start every move with its best reply, and in a sweep
+    /// only the value.
+    Shown,
+    /// Every position of a small game with its value, for [`Format::Dot`](crate::api::Format).
+    Graph,
+}
+
+/// The options of `zug solve`.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Solve {
+    /// How much to find out.
+    pub detail: Detail,
+    /// Whether to solve every reachable position, and count them: `--all`.
+    pub census: bool,
+    /// First proves who wins in every position within this many plies.
+    pub opening: Option<usize>,
+}
+
+/// The options of `zug prove`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Prove {
+    /// Whose strategy: the winner's unless given, and in a draw the mover's.
+    pub player: Option<String>,
+    /// Cuts the tree after this many plies.
+    pub depth: Option<usize>,
+    /// Whether to show only the positions that the player moves to.
+    pub targets: bool,
+}
+
+/// What is to be worked out at each start. [`Session::questions`] makes one of queries.
+pub struct Task(Work);
+
+enum Work {
+    Solve(Solve),
+    Ask(Box<Questions>),
+    Prove(Prove),
+    Trial {
+        strategy: String,
+        player: Option<String>,
+    },
+}
+
+/// Whether a start is the only one, or a row of a sweep or a batch.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Company {
+    Alone,
+    OneOfMany,
+}
+
+impl Session {
+    /// The task of answering queries, at the starts where `filter` holds. With no query and no
+    /// filter, they are the `ask` lines of the position's file.
+    pub fn questions(
+        &mut self,
+        position: &Position,
+        queries: &[&str],
+        filter: Option<&str>,
+    ) -> Result<Task> {
+        self.job(|session| {
+            let mut warnings = Vec::new();
+            let questions = Questions::read(position.checker(), queries, filter, &mut warnings);
+            session.warn(warnings);
+            Ok(Task(Work::Ask(Box::new(questions?))))
+        })
+    }
+}
+
+impl Task {
+    /// Finds who wins and how fast.
+    pub fn solve(options: Solve) -> Self {
+        Self(Work::Solve(options))
+    }
+
+    /// Builds a strategy, and checks it without the solver.
+    pub fn prove(options: Prove) -> Self {
+        Self(Work::Prove(options))
+    }
+
+    /// Verifies or refutes a `strategy` that the file declares, for one player or for either.
+    pub fn trial(strategy: &str, player: Option<&str>) -> Self {
+        Self(Work::Trial {
+            strategy: strategy.to_owned(),
+            player: player.map(str::to_owned),
+        })
+    }
+
+    /// All but what the starts add to it.
+    pub(super) fn header(&self) -> Header {
+        let mut heading = Heading::default();
+        let content = match &self.0 {
+            Work::Solve(options) => {
+                heading.solves = true;
+                heading.has_census = options.census;
+                Content::Solutions
+            }
+            Work::Ask(questions) => {
+                heading = questions.heading.clone();
+                Content::Answers
+            }
+            Work::Prove(_) => Content::Strategy,
+            Work::Trial { .. } => {
+                heading.tries_strategy = true;
+                Content::Records
+            }
+        };
+        Header {
+            heading,
+            content,
+            is_graph: matches!(&self.0, Work::Solve(options) if options.detail == Detail::Graph),
+        }
+    }
+
+    /// The queries that it answers, which may set starts of their own.
+    pub(super) fn queries(&self) -> Vec<ast::Expr> {
+        match &self.0 {
+            Work::Ask(questions) => questions.all(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Fails if the task makes no sense in a game, whatever the position.
+    pub(super) fn suits(&self, checker: &Arc<Checker>) -> Result<()> {
+        match &self.0 {
+            Work::Solve(_) => checker.program().map(drop),
+            Work::Ask(questions) => questions.under(checker).map(drop),
+            Work::Prove(options) => chosen_player(checker.program()?, &options.player).map(drop),
+            Work::Trial { strategy, player } => {
+                chosen_player(checker.program()?, player)?;
+                checker.strategy(strategy).map(drop)
+            }
+        }
+    }
+
+    pub(super) fn answer(
+        &self,
+        analysis: &mut Analysis,
+        state: &State,
+        checker: &Arc<Checker>,
+        company: Company,
+    ) -> Result<Body> {
+        match &self.0 {
+            Work::Solve(options) => solve(analysis, state, options, company),
+            Work::Ask(questions) => questions.answer(analysis, state, checker),
+            Work::Prove(options) => {
+                let request = Request {
+                    player: chosen_player(&analysis.program, &options.player)?,
+                    depth: options.depth,
+                    by_targets: options.targets,
+                };
+                Ok(Body::Proof(Box::new(prove(analysis, state, request)?)))
+            }
+            Work::Trial { strategy, player } => {
+                let player = chosen_player(&analysis.program, player)?;
+                let trial = try_strategy(analysis, state, strategy, player)?;
+                // It uses no solver, except to pick whose failure to show.
+                analysis.take_assumptions();
+                Ok(Body::Trial(Box::new(trial)))
+            }
+        }
+    }
+}
+
+fn solve(
+    analysis: &mut Analysis,
+    state: &State,
+    options: &Solve,
+    company: Company,
+) -> Result<Body> {
+    if let Some(plies) = options.opening {
+        analysis.prove_opening(state, plies)?;
+    }
+    let with_replies = options.detail == Detail::Shown && company == Company::Alone;
+    let depth = match options.detail {
+        Detail::Graph => return Ok(Body::Graph(Box::new(whole_graph(analysis, state)?))),
+        Detail::Winner => Depth::Quick,
+        Detail::Moves => Depth::Moves,
+        Detail::Shown if company == Company::Alone => Depth::Moves,
+        Detail::Shown | Detail::Value => Depth::Value,
+    };
+    let solution = analysis.solution(state, depth, options.census, with_replies)?;
+    Ok(Body::Solution(Box::new(solution)))
+}
+
+fn chosen_player(program: &Program, name: &Option<String>) -> Result<Option<Player>> {
+    let name = name.as_deref();
+    name.map(|name| player_named(program, name)).transpose()
+}
+
+/// The player of that name. `first` and `second` always work, and so does any case.
+pub fn player_named(program: &Program, name: &str) -> Result<Player> {
+    let name = tidy(name);
+    let names = Player::BOTH.map(|player| program.player_name(player));
+    let exact = names.iter().position(|own| *own == name);
+    let in_any_case = names
+        .iter()
+        .position(|own| own.to_lowercase() == name.to_lowercase());
+    let by_order = ["first", "second"].iter().position(|word| *word == name);
+    if let Some(index) = exact.or(in_any_case).or(by_order) {
+        return Ok(Player::BOTH[index]);
+    }
+    let error = Diagnostic::new(text!("there is no player `{name}`", name));
+    let names = listing(&program.players.values);
+    Err(error.hint(text!("type one of {names}", names)).into())
+}
