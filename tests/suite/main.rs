@@ -1,5 +1,6 @@
 //! Tests of the `zug` binary, as a user runs it. They are one crate so that they link once.
 
+mod api;
 #[cfg(unix)]
 mod bots;
 mod cases;
@@ -11,6 +12,7 @@ mod games;
 mod language_server;
 mod layers;
 mod limits;
+mod machines;
 mod platform;
 mod playing;
 mod proofs;
