@@ -13,7 +13,10 @@ use crate::command::{Host, Output, Parting, Process, Stream};
 #[derive(Clone, Default)]
 pub struct Memory(Rc<RefCell<HashMap<Option<PathBuf>, Vec<u8>>>>);
 
-struct Writer(Memory, Option<PathBuf>);
+struct Writer {
+    memory: Memory,
+    path: Option<PathBuf>,
+}
 
 impl Memory {
     pub fn write(&self, path: &str, bytes: &[u8]) {
@@ -37,12 +40,8 @@ impl Memory {
 
 impl Write for Writer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0
-            .0
-            .borrow_mut()
-            .entry(self.1.clone())
-            .or_default()
-            .write(bytes)
+        let mut files = self.memory.0.borrow_mut();
+        files.entry(self.path.clone()).or_default().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -59,13 +58,8 @@ impl Output for Writer {
 impl Host for Memory {
     fn read(&mut self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
         let files = self.0.borrow();
-        Ok(files
-            .get(&Some(path.into()))
-            .ok_or(ErrorKind::NotFound)?
-            .iter()
-            .copied()
-            .take(most as usize)
-            .collect())
+        let bytes = files.get(&Some(path.into())).ok_or(ErrorKind::NotFound)?;
+        Ok(bytes.iter().copied().take(most as usize).collect())
     }
 
     fn is_file(&self, path: &Path) -> bool {
@@ -77,7 +71,10 @@ impl Host for Memory {
     }
 
     fn output(&mut self, path: Option<&Path>) -> io::Result<Box<dyn Output>> {
-        Ok(Box::new(Writer(self.clone(), path.map(Path::to_owned))))
+        Ok(Box::new(Writer {
+            memory: self.clone(),
+            path: path.map(Path::to_owned),
+        }))
     }
 
     fn remark(&mut self, text: &str) {

@@ -1,4 +1,5 @@
-//! What the fuzzer runs on arbitrary bytes, and the tests on seeded ones. Each target panics if a promise is broken.
+//! What the fuzzer runs on arbitrary bytes, and the tests on seeded ones. Each target panics if a
+//! promise is broken.
 
 mod host;
 #[cfg(test)]
@@ -11,10 +12,10 @@ use host::Memory;
 
 use crate::base::{Budget, Limits, Source, spawn_deep, tidy};
 use crate::command::{Flags, Next, Session, Status};
-
 use crate::syntax::token::{Kind, tokens};
 use crate::syntax::{format, parse_file};
 
+/// Few enough that an endless loop doesn't slow the fuzzer down.
 const STEPS: u64 = 20_000;
 
 /// Games with every kind of state and of move between them.
@@ -97,15 +98,8 @@ fn formats_well(text: &str) {
     let meaning = |source: &Arc<Source>| {
         let comments =
             tokens(&source.text, 0..source.text.len()).filter(|token| token.kind == Kind::Comment);
-        format!(
-            "{:?}",
-            (
-                parse_file(source),
-                comments
-                    .map(|comment| comment.text.trim_end())
-                    .collect::<Vec<_>>()
-            )
-        )
+        let comments: Vec<_> = comments.map(|comment| comment.text.trim_end()).collect();
+        format!("{:?} {comments:?}", parse_file(source))
     };
     assert!(
         meaning(&source) == meaning(&formatted),
@@ -127,7 +121,8 @@ pub fn rules(bytes: &[u8]) {
     });
 }
 
-/// The first byte picks a game. The rest are settings, moves and queries, in each place where those are typed.
+/// The first byte picks a game. The rest are settings, moves and queries, in each place where
+/// those are typed.
 pub fn typed(bytes: &[u8]) {
     let Some((&game, rest)) = bytes.split_first() else {
         return;
@@ -144,7 +139,8 @@ pub fn typed(bytes: &[u8]) {
     });
 }
 
-/// The first byte picks a game. The rest are changes to its saved table, which then gets a right checksum.
+/// The first byte picks a game. The rest are changes to its saved table, which then gets a right
+/// checksum.
 pub fn table(bytes: &[u8]) {
     let Some((&choice, changes)) = bytes.split_first() else {
         return;
@@ -165,14 +161,19 @@ pub fn table(bytes: &[u8]) {
             "{game}"
         );
         let mut file = repl.host.take_file("a.table");
-        file.truncate(file.len() - 4);
+        let checksum_bytes = size_of::<u32>();
+        file.truncate(file.len() - checksum_bytes);
         for &[high, low, kind, byte] in changes.as_chunks().0 {
             let at = usize::from(u16::from_be_bytes([high, low])) % file.len();
             match kind % 8 {
                 0 => file.insert(at, byte),
-                1 if file.len() > 1 => _ = file.remove(at),
+                1 if file.len() > 1 => {
+                    file.remove(at);
+                }
                 2 => file.truncate(at.max(1)),
-                3 => _ = file.splice(at..at, vec![0xFF; usize::from(byte % 10)]),
+                3 => {
+                    file.splice(at..at, vec![0xFF; usize::from(byte % 10)]);
+                }
                 _ => file[at] = byte,
             }
         }
@@ -187,7 +188,8 @@ pub fn table(bytes: &[u8]) {
     });
 }
 
-/// The bytes steer the writing of a well-typed program, on which the JIT must agree with the interpreter.
+/// The bytes steer the writing of a well-typed program, on which the JIT must agree with the
+/// interpreter.
 #[cfg(feature = "jit")]
 pub fn engines(bytes: &[u8]) {
     static BUDGET: LazyLock<Budget> = LazyLock::new(|| {
