@@ -1,76 +1,11 @@
-//! Storing a value as another type: which stores are allowed, and what they check and do.
+//! Storing a value as another type: the checks and changes that a `Conversion` stands for.
 
 use std::sync::Arc;
 
 use super::grid::Grid;
-use super::{Blank, Bounds, EMPTY, Kind, Members, Printer, Size, Style, Type, Value};
+use super::picture::read_picture;
+use super::{Blank, Conversion, Members, Printer, Style, Type, Value};
 use crate::base::{Diagnostic, Error, Result, listing, text};
-
-/// What storing a value of one type as another does to it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Conversion {
-    Keep,
-    /// Checks a scalar against the bounds of the new type.
-    Bound,
-    OnBoard,
-    /// Fills an array or a grid with one value.
-    Fill(Box<Conversion>),
-    /// Converts the items one by one, into an array, a list or a set.
-    Items(Box<Conversion>),
-    /// Fills if the value will do for an item, and otherwise goes item by item.
-    FillOrItems(Box<Conversion>, Box<Conversion>),
-    Picture,
-}
-
-impl Conversion {
-    /// `None` if no value of type `from` can be stored as `to`.
-    pub fn between(from: &Type, to: &Type) -> Option<Conversion> {
-        use Conversion::*;
-        let inner = |from, to| Self::between(from, to).map(Box::new);
-        let within = |from: Bounds, to: Bounds| {
-            if to.low <= from.low && from.high <= to.high {
-                Keep
-            } else {
-                Bound
-            }
-        };
-        match (from, to) {
-            _ if from == to => Some(Keep),
-            (Type::Unknown, _) | (_, Type::Unknown) => Some(Keep),
-            (Type::Int(_), Type::Int(_)) => Some(within(from.bounds(), to.bounds())),
-            (Type::Symbol(Kind::Any, _), Type::Symbol(_, Blank::Never)) => None,
-            (Type::Symbol(a, _), Type::Symbol(b, _)) if a == b || *a == Kind::Any => {
-                Some(within(from.bounds(), to.bounds()))
-            }
-            (Type::Cell(_), Type::Cell(size)) => Some(if size.is_some() { OnBoard } else { Keep }),
-            (_, Type::Grid(..)) if from.is_text() => Some(Picture),
-            (_, Type::Grid(_, kind)) => {
-                inner(from, &Type::Symbol(kind.clone(), Blank::Empty)).map(Fill)
-            }
-            (Type::Array(a, x), Type::Array(b, y)) if a == b && x.depth() == y.depth() => {
-                inner(x, y).map(|each| if *each == Keep { Keep } else { Items(each) })
-            }
-            (_, Type::Array(_, item)) => {
-                match (
-                    inner(from, item),
-                    from.item().and_then(|each| Self::between(each, item)),
-                ) {
-                    (Some(fill), Some(each)) => Some(FillOrItems(fill, Box::new(each))),
-                    (fill, each) => fill.map(Fill).or(each.map(|each| Items(Box::new(each)))),
-                }
-            }
-            (_, Type::List(most, item)) => inner(from.item()?, item).map(|each| {
-                if most.is_none() && *each == Keep {
-                    Keep
-                } else {
-                    Items(each)
-                }
-            }),
-            (_, Type::Set(members)) => inner(from.item()?, &members.ty).map(Items),
-            _ => None,
-        }
-    }
-}
 
 fn misfit(value: &Value, to: &Type) -> Error {
     let value = Printer::bare(to).write(value, to, Style::Plain);
@@ -189,72 +124,4 @@ impl Members {
             .into()
         })
     }
-}
-
-/// The character for `empty`, then for each value: its first letter, or its number if the
-/// first letters don't differ.
-pub fn picture_marks(kind: &Kind) -> Vec<char> {
-    let Kind::Named(names) = kind else {
-        return vec!['.', '#'];
-    };
-    let mut marks: Vec<char> = names
-        .values
-        .iter()
-        .filter_map(|name| name.chars().next())
-        .collect();
-    if marks
-        .iter()
-        .enumerate()
-        .any(|(at, mark)| marks[..at].contains(mark))
-    {
-        marks = ('1'..='9')
-            .chain('A'..='Z')
-            .chain('a'..='z')
-            .chain('Ā'..)
-            .take(marks.len())
-            .collect();
-    }
-    std::iter::once('.').chain(marks).collect()
-}
-
-fn read_picture(picture: &str, size: Size, kind: &Kind) -> Result<Grid> {
-    let (rows, marks) = (picture.split('/').collect::<Vec<_>>(), picture_marks(kind));
-    if rows.len() != size.rows || rows.iter().any(|row| row.chars().count() != size.cols) {
-        let Size { cols, rows } = size;
-        let message = text!(
-            "the picture must have {rows} {rows|row|rows} of {cols} {cols|cell|cells}",
-            rows,
-            cols
-        );
-        return Err(Diagnostic::new(message)
-            .hint(text!("write the top row first, with `/` between the rows"))
-            .into());
-    }
-    let mut grid = Grid::filled(size, EMPTY);
-    for (cell, mark) in grid
-        .cells
-        .iter_mut()
-        .zip(rows.iter().rev().flat_map(|row| row.chars()))
-    {
-        *cell = marks
-            .iter()
-            .position(|&known| known == mark)
-            .ok_or_else(|| {
-                let hint = match kind {
-                    Kind::Named(names) if marks.get(1) == Some(&'1') => {
-                        text!(
-                            "the first letters of {names} must differ for a picture to use them",
-                            names = listing(&names.values)
-                        )
-                    }
-                    _ => text!(
-                        "this board's cells are written as {marks}",
-                        marks = listing(marks.iter().map(|mark| format!("`{mark}`")))
-                    ),
-                };
-                Diagnostic::new(text!("`{mark}` stands for nothing in this picture", mark))
-                    .hint(hint)
-            })? as u8;
-    }
-    Ok(grid)
 }

@@ -1,6 +1,10 @@
 //! Boards, and what the built-ins do with them.
 
-use super::{Cell, OUTSIDE, Size};
+use super::{Cell, Size};
+
+/// Players and an enum's values are numbered from 1, and `filled` is 1.
+pub const EMPTY: i64 = 0;
+pub const OUTSIDE: i64 = -1;
 
 /// The most values that a board's cells may have besides `empty`.
 pub const MOST_VALUES: usize = u8::MAX as usize;

@@ -2,22 +2,30 @@
 
 mod bits;
 pub mod builtins;
+mod cell;
+mod conversion;
 mod convert;
 pub mod grid;
 mod layout;
 mod meter;
+mod picture;
 mod print;
+mod shape;
 pub mod tree;
 mod types;
 mod value;
 pub mod words;
 
 pub use bits::{get_bits, set_bits};
-pub use convert::{Conversion, convert, picture_marks};
-pub use grid::Grid;
-pub use layout::{IntShape, Layout, POSITION_LIMIT, Shape, get_int, position_too_large};
+pub use cell::{Cell, Size};
+pub use conversion::Conversion;
+pub use convert::convert;
+pub use grid::{EMPTY, Grid, OUTSIDE};
+pub use layout::{Layout, POSITION_LIMIT, position_too_large};
 pub use meter::{LIST_LIMIT, Meter};
+pub use picture::picture_marks;
 pub use print::{Printer, Style};
+pub use shape::{IntShape, Shape, get_int};
 pub use tree::Program;
-pub use types::{Blank, Bounds, Dimension, Enum, Kind, Members, Size, Type};
-pub use value::{Cell, EMPTY, Move, OUTSIDE, Player, State, Value};
+pub use types::{Blank, Bounds, Dimension, Enum, Kind, Members, Type};
+pub use value::{Move, Player, State, Value};

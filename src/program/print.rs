@@ -1,8 +1,8 @@
 //! Writes values as the language does.
 
-use super::grid::Grid;
+use super::picture::picture;
 use super::tree::Family;
-use super::{Cell, EMPTY, Kind, Move, OUTSIDE, Player, Program, State, Type, Value, picture_marks};
+use super::{Cell, EMPTY, Kind, Move, OUTSIDE, Player, Program, State, Type, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -108,22 +108,6 @@ fn symbol(code: i64, kind: &Kind) -> &str {
             .map_or("?", String::as_str),
         _ => "filled",
     }
-}
-
-fn picture(grid: &Grid, kind: &Kind) -> String {
-    let marks = picture_marks(kind);
-    let row = |cells: &[u8]| {
-        cells
-            .iter()
-            .map(|&held| marks.get(usize::from(held)).unwrap_or(&'?'))
-            .collect::<String>()
-    };
-    grid.cells
-        .chunks(grid.size.cols.max(1))
-        .rev()
-        .map(row)
-        .collect::<Vec<_>>()
-        .join("/")
 }
 
 impl Program {

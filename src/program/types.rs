@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cell, Value};
+use super::{Size, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -28,12 +28,6 @@ pub enum Type {
 pub struct Bounds {
     pub low: i64,
     pub high: i64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Size {
-    pub cols: usize,
-    pub rows: usize,
 }
 
 /// An enum, or the two players.
@@ -92,34 +86,6 @@ impl Bounds {
     /// The bits that tell its values apart.
     pub fn bits(self) -> u32 {
         64 - self.high.abs_diff(self.low).leading_zeros()
-    }
-}
-
-impl Size {
-    pub fn area(self) -> usize {
-        self.cols * self.rows
-    }
-
-    /// The cell's place in grid order, if it is on the board.
-    #[inline]
-    pub fn index(self, cell: Cell) -> Option<usize> {
-        let (col, row) = (
-            cell.col.wrapping_sub(1) as u64,
-            cell.row.wrapping_sub(1) as u64,
-        );
-        (col < self.cols as u64 && row < self.rows as u64)
-            .then(|| row as usize * self.cols + col as usize)
-    }
-
-    pub fn cell(self, index: usize) -> Cell {
-        Cell::new(
-            (index % self.cols + 1) as i64,
-            (index / self.cols + 1) as i64,
-        )
-    }
-
-    pub fn cells(self) -> impl Iterator<Item = Cell> {
-        (0..self.area()).map(move |index| self.cell(index))
     }
 }
 

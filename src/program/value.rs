@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
+use super::cell::Cell;
 use super::grid::Grid;
 use crate::base::broken;
 use crate::game::Outcome;
-
-/// Players and an enum's values are numbered from 1, and `filled` is 1.
-pub const EMPTY: i64 = 0;
-pub const OUTSIDE: i64 = -1;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
@@ -21,13 +18,6 @@ pub enum Value {
     List(Arc<Vec<Value>>),
     Grid(Arc<Grid>),
     Move(Arc<Move>),
-}
-
-/// The row comes first, so that cells sort in grid order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cell {
-    pub row: i64,
-    pub col: i64,
 }
 
 /// One move: the index of its `move` declaration, and its arguments.
@@ -72,22 +62,6 @@ impl Player {
 
     pub fn index(self) -> usize {
         self as usize - 1
-    }
-}
-
-impl Cell {
-    pub const fn new(col: i64, row: i64) -> Self {
-        Self { col, row }
-    }
-
-    /// The cell that a name such as `b2` stands for.
-    pub fn named(name: &str) -> Option<Self> {
-        let col = name.bytes().next().filter(u8::is_ascii_lowercase)?;
-        let row = Some(&name[1..])
-            .filter(|row| !row.starts_with('0'))?
-            .parse()
-            .ok()?;
-        Some(Self::new(i64::from(col - b'a') + 1, row))
     }
 }
 

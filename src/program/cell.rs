@@ -1,0 +1,58 @@
+//! Cells, and the sizes of boards. Grid order goes row by row, from `a1`.
+
+/// The row comes first, so that cells sort in grid order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    pub row: i64,
+    pub col: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Size {
+    pub cols: usize,
+    pub rows: usize,
+}
+
+impl Cell {
+    pub const fn new(col: i64, row: i64) -> Self {
+        Self { col, row }
+    }
+
+    /// The cell that a name such as `b2` stands for.
+    pub fn named(name: &str) -> Option<Self> {
+        let col = name.bytes().next().filter(u8::is_ascii_lowercase)?;
+        let row = Some(&name[1..])
+            .filter(|row| !row.starts_with('0'))?
+            .parse()
+            .ok()?;
+        Some(Self::new(i64::from(col - b'a') + 1, row))
+    }
+}
+
+impl Size {
+    pub fn area(self) -> usize {
+        self.cols * self.rows
+    }
+
+    /// The cell's place in grid order, if it is on the board.
+    #[inline]
+    pub fn index(self, cell: Cell) -> Option<usize> {
+        let (col, row) = (
+            cell.col.wrapping_sub(1) as u64,
+            cell.row.wrapping_sub(1) as u64,
+        );
+        (col < self.cols as u64 && row < self.rows as u64)
+            .then(|| row as usize * self.cols + col as usize)
+    }
+
+    pub fn cell(self, index: usize) -> Cell {
+        Cell::new(
+            (index % self.cols + 1) as i64,
+            (index / self.cols + 1) as i64,
+        )
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.area()).map(move |index| self.cell(index))
+    }
+}
