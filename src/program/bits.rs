@@ -8,6 +8,7 @@ pub fn set_bit(words: &mut [u64], at: usize) {
 /// Up to 64 bits from `at`.
 #[inline]
 pub fn get_bits(words: &[u64], at: usize, bits: usize) -> u64 {
+    debug_assert!(bits <= 64);
     if bits == 0 {
         return 0;
     }
@@ -23,7 +24,8 @@ pub fn get_bits(words: &[u64], at: usize, bits: usize) -> u64 {
 /// Replaces up to 64 bits from `at`.
 #[inline]
 pub fn set_bits(words: &mut [u64], at: usize, bits: usize, code: u64) {
-    let (change, shift) = (get_bits(words, at, bits) ^ code, at % 64);
+    let change = get_bits(words, at, bits) ^ code;
+    let shift = at % 64;
     if change != 0 {
         words[at / 64] ^= change << shift;
         if shift + bits > 64 {

@@ -175,20 +175,21 @@ impl Builtin {
         !self.takes.is_empty()
     }
 
+    /// Given a query's `none`, a built-in gives `none`, or false if it is a condition.
     pub fn run(&self, args: &[Value], meter: &mut Meter) -> Result<Value> {
+        debug_assert_eq!(args.len(), self.takes.len());
         let lacks_cell = |(arg, kind): (&Value, &Arg)| *kind == Arg::Cells && arg.holds_none();
         if args.iter().any(Value::is_none) || args.iter().zip(self.takes).any(lacks_cell) {
-            return Ok(if self.gives == Gives::Bool {
-                false.into()
-            } else {
-                Value::None
+            return Ok(match self.gives {
+                Gives::Bool => false.into(),
+                _ => Value::None,
             });
         }
-        meter.spend(
-            args.iter()
-                .map(|arg| arg.weight() - u64::from(matches!(arg, Value::Int(_))))
-                .sum(),
-        )?;
+        let steps_to_read = |arg: &Value| match arg {
+            Value::Int(_) => 0,
+            _ => arg.weight(),
+        };
+        meter.spend(args.iter().map(steps_to_read).sum())?;
         match self.action {
             Action::Run(run) => run(args, meter),
             Action::Turn(transform) => Ok(args[0].grid().transformed(transform).into()),
@@ -343,7 +344,8 @@ fn int(result: Option<i64>) -> Result<Value> {
 }
 
 fn gcd(args: &[Value], _: &mut Meter) -> Result<Value> {
-    let (mut a, mut b) = (args[0].int().unsigned_abs(), args[1].int().unsigned_abs());
+    let mut a = args[0].int().unsigned_abs();
+    let mut b = args[1].int().unsigned_abs();
     while b != 0 {
         (a, b) = (b, a % b);
     }
@@ -358,64 +360,67 @@ fn isqrt(args: &[Value], _: &mut Meter) -> Result<Value> {
 }
 
 fn ceil_div(args: &[Value], _: &mut Meter) -> Result<Value> {
-    let (a, b) = (args[0].int(), args[1].int());
+    let a = args[0].int();
+    let b = args[1].int();
     if b == 0 {
         return Err(division_by_zero());
     }
-    int(a
-        .checked_div(b)
-        .map(|quotient| quotient + i64::from(a % b != 0 && (a < 0) == (b < 0))))
+    // Rust rounds towards zero, which is down for a positive quotient.
+    let quotient = a.checked_div(b).ok_or_else(overflow)?;
+    let was_rounded_down = a % b != 0 && (a < 0) == (b < 0);
+    Ok(Value::Int(quotient + i64::from(was_rounded_down)))
 }
 
 fn primality(args: &[Value], meter: &mut Meter) -> Result<Value> {
+    /// Only a prime goes through every base, and only above this does that take long.
+    const LARGE: i64 = 1 << 32;
     const STEPS_FOR_A_LARGE_PRIME: u64 = 500;
-    let is_prime = is_prime(args[0].int());
-    meter
-        .spend(if is_prime && args[0].int() > 1 << 32 {
-            STEPS_FOR_A_LARGE_PRIME
-        } else {
-            0
-        })
-        .map(|()| is_prime.into())
+    let n = args[0].int();
+    let is_prime = is_prime(n);
+    let steps = if is_prime && n > LARGE {
+        STEPS_FOR_A_LARGE_PRIME
+    } else {
+        0
+    };
+    meter.spend(steps)?;
+    Ok(is_prime.into())
 }
 
 /// Miller and Rabin's test. The first twelve primes as bases decide every 64-bit number.
 fn is_prime(n: i64) -> bool {
     const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    const NEXT_PRIME: u64 = 41;
     let Ok(n @ 2..) = u64::try_from(n) else {
         return false;
     };
     if let Some(factor) = BASES.into_iter().find(|&base| n.is_multiple_of(base)) {
         return n == factor;
     }
+    if n < NEXT_PRIME * NEXT_PRIME {
+        return true;
+    }
     let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
     let twos = (n - 1).trailing_zeros();
     let odd = (n - 1) >> twos;
     let passes = |base| {
-        let bits = (0..=odd.ilog2()).rev();
-        let power = bits.fold(1, |power, bit| {
-            times(
-                times(power, power),
-                if odd >> bit & 1 == 1 { base } else { 1 },
-            )
-        });
-        power == 1
-            || std::iter::successors(Some(power), |&x| Some(times(x, x)))
-                .take(twos as usize)
-                .any(|x| x == n - 1)
+        // `base` to the power `odd`, by squaring.
+        let mut power = 1;
+        for bit in (0..=odd.ilog2()).rev() {
+            power = times(power, power);
+            if odd >> bit & 1 == 1 {
+                power = times(power, base);
+            }
+        }
+        let squares = std::iter::successors(Some(power), |&x| Some(times(x, x)));
+        power == 1 || squares.take(twos as usize).any(|x| x == n - 1)
     };
-    n < 41 * 41 || BASES.into_iter().all(passes)
+    BASES.into_iter().all(passes)
 }
 
 fn digits(args: &[Value], _: &mut Meter) -> Result<Value> {
-    Ok(Value::list(
-        args[0]
-            .int()
-            .unsigned_abs()
-            .to_string()
-            .bytes()
-            .map(|digit| Value::Int((digit - b'0').into())),
-    ))
+    let written = args[0].int().unsigned_abs().to_string();
+    let digits = written.bytes().map(|digit| i64::from(digit - b'0'));
+    Ok(Value::list(digits.map(Value::Int)))
 }
 
 fn sorted(args: &[Value], _: &mut Meter) -> Result<Value> {
@@ -433,38 +438,37 @@ fn cells_of(list: &Value) -> impl Iterator<Item = Cell> {
 }
 
 fn all_cells(args: &[Value], meter: &mut Meter) -> Result<Value> {
-    let [cols, rows] = [0, 1].map(|at| args[at].int().max(0) as usize);
+    // A side that saturates makes the list too long, unless the other side makes it empty.
+    let side = |arg: &Value| usize::try_from(arg.int().max(0)).unwrap_or(usize::MAX);
+    let cols = side(&args[0]);
+    let rows = side(&args[1]);
     meter.make_list(cols as u128 * rows as u128)?;
     Ok(cell_list(Size { cols, rows }.cells()))
 }
 
 fn group(args: &[Value], meter: &mut Meter) -> Result<Value> {
-    let (grid, start) = (args[0].grid(), args[1].cell());
-    meter.spend(args[0].weight() * args[2].weight())?;
-    let reached = grid.flood(
-        grid.get(start),
-        [start].into_iter(),
-        &cells_of(&args[2]).collect::<Vec<_>>(),
-    );
-    Ok(cell_list(
-        grid.size
-            .cells()
-            .zip(reached)
-            .filter_map(|(cell, reached)| reached.then_some(cell)),
-    ))
+    let [board, start, directions] = args else {
+        broken("`group` takes three arguments");
+    };
+    meter.spend(board.weight() * directions.weight())?;
+    let grid = board.grid();
+    let start = start.cell();
+    let directions: Vec<Cell> = cells_of(directions).collect();
+    let reached = grid.flood(grid.get(start), std::iter::once(start), &directions);
+    let places = (0..reached.len()).filter(|&index| reached[index]);
+    Ok(cell_list(places.map(|index| grid.size.cell(index))))
 }
 
 fn connects(args: &[Value], meter: &mut Meter) -> Result<Value> {
-    let grid = args[0].grid();
-    meter.spend(args[0].weight() * args[4].weight())?;
-    let reached = grid.flood(
-        args[1].int(),
-        cells_of(&args[2]),
-        &cells_of(&args[4]).collect::<Vec<_>>(),
-    );
-    Ok(cells_of(&args[3])
-        .any(|goal| grid.size.index(goal).is_some_and(|index| reached[index]))
-        .into())
+    let [board, held, from, to, directions] = args else {
+        broken("`connects` takes five arguments");
+    };
+    meter.spend(board.weight() * directions.weight())?;
+    let grid = board.grid();
+    let directions: Vec<Cell> = cells_of(directions).collect();
+    let reached = grid.flood(held.int(), cells_of(from), &directions);
+    let is_reached = |goal| grid.size.index(goal).is_some_and(|index| reached[index]);
+    Ok(cells_of(to).any(is_reached).into())
 }
 
 fn directions(keep: fn(Cell) -> bool) -> Value {

@@ -7,6 +7,7 @@ pub struct Cell {
     pub col: i64,
 }
 
+/// The size of a board. Whoever makes one sees to it that its area fits in a `usize`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Size {
     pub cols: usize,
@@ -21,11 +22,11 @@ impl Cell {
     /// The cell that a name such as `b2` stands for.
     pub fn named(name: &str) -> Option<Self> {
         let col = name.bytes().next().filter(u8::is_ascii_lowercase)?;
-        let row = Some(&name[1..])
-            .filter(|row| !row.starts_with('0'))?
-            .parse()
-            .ok()?;
-        Some(Self::new(i64::from(col - b'a') + 1, row))
+        let row = &name[1..];
+        if row.starts_with('0') {
+            return None;
+        }
+        Some(Self::new(i64::from(col - b'a') + 1, row.parse().ok()?))
     }
 }
 
@@ -37,12 +38,14 @@ impl Size {
     /// The cell's place in grid order, if it is on the board.
     #[inline]
     pub fn index(self, cell: Cell) -> Option<usize> {
-        let (col, row) = (
-            cell.col.wrapping_sub(1) as u64,
-            cell.row.wrapping_sub(1) as u64,
-        );
-        (col < self.cols as u64 && row < self.rows as u64)
-            .then(|| row as usize * self.cols + col as usize)
+        // Counted from 0 and unsigned, a number below 1 is past the far edge too.
+        let col = cell.col.wrapping_sub(1) as u64;
+        let row = cell.row.wrapping_sub(1) as u64;
+        if col < self.cols as u64 && row < self.rows as u64 {
+            Some(row as usize * self.cols + col as usize)
+        } else {
+            None
+        }
     }
 
     pub fn cell(self, index: usize) -> Cell {

@@ -44,26 +44,32 @@ impl Conversion {
                 inner(from, &Type::Symbol(kind.clone(), Blank::Empty)).map(Fill)
             }
             (Type::Array(a, x), Type::Array(b, y)) if a == b && x.depth() == y.depth() => {
-                inner(x, y).map(|each| if *each == Keep { Keep } else { Items(each) })
+                Self::between(x, y).map(Self::of_each_item)
             }
             (_, Type::Array(_, item)) => {
-                match (
-                    inner(from, item),
-                    from.item().and_then(|each| Self::between(each, item)),
-                ) {
-                    (Some(fill), Some(each)) => Some(FillOrItems(fill, Box::new(each))),
-                    (fill, each) => fill.map(Fill).or(each.map(|each| Items(Box::new(each)))),
+                let fill = inner(from, item);
+                let each = from.item().and_then(|each| inner(each, item));
+                match (fill, each) {
+                    (Some(fill), Some(each)) => Some(FillOrItems(fill, each)),
+                    (Some(fill), None) => Some(Fill(fill)),
+                    (None, Some(each)) => Some(Items(each)),
+                    (None, None) => None,
                 }
             }
-            (_, Type::List(most, item)) => inner(from.item()?, item).map(|each| {
-                if most.is_none() && *each == Keep {
-                    Keep
-                } else {
-                    Items(each)
-                }
-            }),
+            (_, Type::List(None, item)) => {
+                Self::between(from.item()?, item).map(Self::of_each_item)
+            }
+            (_, Type::List(Some(_), item)) => inner(from.item()?, item).map(Items),
             (_, Type::Set(members)) => inner(from.item()?, &members.ty).map(Items),
             _ => None,
+        }
+    }
+
+    /// This conversion for each item, where their number needs no check.
+    fn of_each_item(self) -> Conversion {
+        match self {
+            Conversion::Keep => Conversion::Keep,
+            each => Conversion::Items(Box::new(each)),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::grid::Grid;
 use super::picture::read_picture;
 use super::{Blank, Conversion, Members, Printer, Style, Type, Value};
-use crate::base::{Diagnostic, Error, Result, listing, text};
+use crate::base::{Diagnostic, Error, Result, broken, listing, text};
 
 fn misfit(value: &Value, to: &Type) -> Error {
     let value = Printer::bare(to).write(value, to, Style::Plain);
@@ -23,6 +23,8 @@ fn misfit(value: &Value, to: &Type) -> Error {
     }
 }
 
+/// `how` must be what [`Conversion::between`] gave for the value's type and `to`. A query's
+/// `none` may stand for the value or for any item of it, and fits nothing that is checked.
 pub fn convert(value: Value, how: &Conversion, to: &Type) -> Result<Value> {
     Ok(match (how, to) {
         (Conversion::Keep, _) => value,
@@ -31,17 +33,17 @@ pub fn convert(value: Value, how: &Conversion, to: &Type) -> Result<Value> {
         (Conversion::OnBoard, Type::Cell(Some(size))) if size.index(value.cell()).is_some() => {
             value
         }
+        (Conversion::Bound | Conversion::OnBoard, _) => return Err(misfit(&value, to)),
         (Conversion::Picture | Conversion::Fill(_), Type::Grid(..)) if value.holds_none() => {
             return Err(misfit(&Value::None, to));
         }
         (Conversion::Picture, Type::Grid(size, kind)) => {
             read_picture(&value.letters(), *size, kind)?.into()
         }
-        (Conversion::Fill(each), Type::Grid(size, kind)) => Grid::filled(
-            *size,
-            convert(value, each, &Type::Symbol(kind.clone(), Blank::Empty))?.int(),
-        )
-        .into(),
+        (Conversion::Fill(each), Type::Grid(size, kind)) => {
+            let content = convert(value, each, &Type::Symbol(kind.clone(), Blank::Empty))?;
+            Grid::filled(*size, content.int()).into()
+        }
         (Conversion::Fill(each), Type::Array(dimension, item)) => {
             Value::List(Arc::new(vec![convert(value, each, item)?; dimension.len]))
         }
@@ -53,7 +55,9 @@ pub fn convert(value: Value, how: &Conversion, to: &Type) -> Result<Value> {
             }
         }
         (Conversion::Items(each), _) => convert_items(value, each, to)?,
-        _ => return Err(misfit(&value, to)),
+        (Conversion::Picture | Conversion::Fill(_) | Conversion::FillOrItems(..), _) => {
+            broken("a conversion doesn't suit its type")
+        }
     })
 }
 
@@ -73,28 +77,18 @@ fn convert_items(mut value: Value, each: &Conversion, to: &Type) -> Result<Value
         Type::List(Some(most), _) if count > *most => return Err(to.overfull()),
         _ => {}
     }
-    if *each != Conversion::Keep
-        && let Some(ty) = to.item()
-    {
+    if *each != Conversion::Keep {
+        let Some(ty) = to.item() else {
+            broken("items were stored in a type that has none");
+        };
         for item in value.items_mut() {
             *item = convert(std::mem::take(item), each, ty)?;
         }
     }
-    let Type::Set(members) = to else {
-        return Ok(value);
-    };
-    let mut places = value
-        .items()
-        .iter()
-        .map(|item| members.place_of(item))
-        .collect::<Result<Vec<_>>>()?;
-    places.sort_unstable();
-    places.dedup();
-    Ok(Value::list(
-        places
-            .into_iter()
-            .map(|place| members.values[place].clone()),
-    ))
+    match to {
+        Type::Set(members) => members.set_of(value.items()),
+        _ => Ok(value),
+    }
 }
 
 impl Type {
@@ -112,6 +106,17 @@ impl Type {
 }
 
 impl Members {
+    /// The items in the order of the domain, each once.
+    fn set_of(&self, items: &[Value]) -> Result<Value> {
+        let places = items.iter().map(|item| self.place_of(item));
+        let mut places = places.collect::<Result<Vec<_>>>()?;
+        places.sort_unstable();
+        places.dedup();
+        let members = places.into_iter().map(|place| self.values[place].clone());
+        Ok(Value::list(members))
+    }
+
+    /// The place of a value in the domain, or the error for one that isn't there.
     pub fn place_of(&self, value: &Value) -> Result<usize> {
         self.place(value).ok_or_else(|| {
             let write = |value| Printer::bare(&self.ty).write(value, &self.ty, Style::Source);

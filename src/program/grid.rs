@@ -1,6 +1,7 @@
 //! Boards, and what the built-ins do with them.
 
 use super::{Cell, Size};
+use crate::base::broken;
 
 /// Players and an enum's values are numbered from 1, and `filled` is 1.
 pub const EMPTY: i64 = 0;
@@ -39,7 +40,8 @@ impl Transform {
 
     /// Where the content of a cell goes.
     pub fn image(self, size: Size, Cell { col, row }: Cell) -> Cell {
-        let (far_col, far_row) = (size.cols as i64 + 1 - col, size.rows as i64 + 1 - row);
+        let far_col = size.cols as i64 + 1 - col;
+        let far_row = size.rows as i64 + 1 - row;
         match self {
             Transform::Mirror => Cell::new(far_col, row),
             Transform::Flip => Cell::new(col, far_row),
@@ -57,11 +59,17 @@ fn step(cell: Cell, direction: Cell) -> Cell {
     )
 }
 
+/// What a cell holds, as a grid stores it.
+#[inline]
+fn content(value: i64) -> u8 {
+    u8::try_from(value).unwrap_or_else(|_| broken("a cell was given what no cell can hold"))
+}
+
 impl Grid {
     pub fn filled(size: Size, value: i64) -> Self {
         Self {
             size,
-            cells: vec![value as u8; size.area()],
+            cells: vec![content(value); size.area()],
         }
     }
 
@@ -70,6 +78,12 @@ impl Grid {
         self.size
             .index(cell)
             .map_or(OUTSIDE, |index| self.cells[index].into())
+    }
+
+    /// Puts a value on the cell that has this place in grid order.
+    #[inline]
+    pub fn put(&mut self, index: usize, value: i64) {
+        self.cells[index] = content(value);
     }
 
     pub fn holding(&self, value: i64) -> impl Iterator<Item = Cell> {
@@ -82,20 +96,22 @@ impl Grid {
     }
 
     pub fn has_line(&self, value: i64, length: i64) -> bool {
-        let run_from = |start: Cell, direction: Cell| {
-            let begins = self.get(Cell::new(
-                start.col - direction.col,
-                start.row - direction.row,
-            )) != value;
-            let cell = |n| Cell::new(start.col + n * direction.col, start.row + n * direction.row);
-            begins && (1..length).all(|n| self.get(cell(n)) == value)
+        if length <= 0 {
+            return true;
+        }
+        let starts_line = |start: Cell, direction: Cell| {
+            let holds = |n: i64| {
+                let cell = Cell::new(start.col + n * direction.col, start.row + n * direction.row);
+                self.get(cell) == value
+            };
+            // A run is measured from its first cell only, so the work is linear in the area.
+            !holds(-1) && (1..length).all(holds)
         };
-        length <= 0
-            || self.holding(value).any(|start| {
-                LINES
-                    .into_iter()
-                    .any(|direction| run_from(start, direction))
-            })
+        self.holding(value).any(|start| {
+            LINES
+                .into_iter()
+                .any(|direction| starts_line(start, direction))
+        })
     }
 
     /// Marks the cells that steps reach from the seeds over cells that hold `value`.
@@ -108,10 +124,9 @@ impl Grid {
         let mut reached = vec![false; self.cells.len()];
         let mut waiting: Vec<Cell> = seeds.collect();
         while let Some(cell) = waiting.pop() {
-            if let Some(index) = self
-                .size
-                .index(cell)
-                .filter(|&index| !reached[index] && self.get(cell) == value)
+            if let Some(index) = self.size.index(cell)
+                && !reached[index]
+                && self.get(cell) == value
             {
                 reached[index] = true;
                 waiting.extend(directions.iter().map(|&direction| step(cell, direction)));
@@ -123,9 +138,10 @@ impl Grid {
     pub fn transformed(&self, transform: Transform) -> Grid {
         let mut image = self.clone();
         for (cell, &held) in self.size.cells().zip(&self.cells) {
-            if let Some(index) = self.size.index(transform.image(self.size, cell)) {
-                image.cells[index] = held;
-            }
+            let Some(index) = self.size.index(transform.image(self.size, cell)) else {
+                broken("a grid that isn't square was turned on its side");
+            };
+            image.cells[index] = held;
         }
         image
     }

@@ -35,6 +35,7 @@ impl Layout {
         let mut alike: Vec<Vec<usize>> = Vec::new();
         for symmetry in &program.symmetries {
             if let SymmetryKind::SortFields(fields) = &symmetry.kind {
+                // Groups that share a field become one.
                 let joined: Vec<usize> = alike
                     .extract_if(.., |group| group.iter().any(|field| fields.contains(field)))
                     .flatten()
@@ -68,14 +69,14 @@ impl Layout {
     /// Widens the layout until it holds these values of the fields.
     pub fn cover(&mut self, fields: &[Value]) -> Result<()> {
         for (field, value) in fields.iter().enumerate() {
-            let group = self
-                .alike
-                .iter()
-                .find(|group| group.contains(&field))
-                .map_or(std::slice::from_ref(&field), Vec::as_slice);
-            group
-                .iter()
-                .for_each(|&member| self.fields[member].cover(value));
+            match self.alike.iter().find(|group| group.contains(&field)) {
+                Some(group) => {
+                    for &member in group {
+                        self.fields[member].cover(value);
+                    }
+                }
+                None => self.fields[field].cover(value),
+            }
         }
         if self.bits() > POSITION_LIMIT {
             Err(position_too_large().into())
@@ -87,11 +88,8 @@ impl Layout {
     /// The numbers that, with the program, make up this layout.
     pub fn numbers(&self) -> Vec<i64> {
         let mut numbers = Vec::new();
-        for shape in &mut self.fields.clone() {
-            shape.renumber(&mut |n| {
-                numbers.push(n);
-                Some(n)
-            });
+        for shape in &self.fields {
+            shape.write_numbers(&mut numbers);
         }
         numbers
     }
@@ -99,10 +97,9 @@ impl Layout {
     /// `None` unless the numbers are those of a layout for this program.
     pub fn from_numbers(program: &Program, next: &mut dyn FnMut() -> Option<i64>) -> Option<Self> {
         let mut layout = Self::narrowest(program);
-        layout
-            .fields
-            .iter_mut()
-            .try_for_each(|shape| shape.renumber(&mut |_| next()))?;
+        for shape in &mut layout.fields {
+            shape.read_numbers(next)?;
+        }
         let is_even = layout.alike.iter().all(|group| {
             group
                 .iter()
@@ -113,6 +110,7 @@ impl Layout {
 
     /// Fills `words` with the position. False if it doesn't fit.
     pub fn pack(&self, state: &State, words: &mut [u64]) -> bool {
+        debug_assert_eq!(state.fields.len(), self.fields.len());
         words.fill(0);
         let mut at = 0;
         for (shape, value) in self.fields.iter().zip(&state.fields) {
@@ -130,28 +128,28 @@ impl Layout {
     /// Whether words that come from outside are a position.
     pub fn is_sound(&self, words: &[u64]) -> bool {
         let mut at = 0;
-        self.fields.iter().all(|shape| {
+        for shape in &self.fields {
+            if !shape.is_sound(words, at) {
+                return false;
+            }
             at += shape.bits();
-            shape.is_sound(words, at - shape.bits())
-        })
+        }
+        true
     }
 
     /// In an impartial game the mover is the first player.
     pub fn unpack(&self, words: &[u64]) -> State {
+        let mut fields = Vec::with_capacity(self.fields.len());
         let mut at = 0;
-        let next = |shape: &Shape| {
+        for shape in &self.fields {
+            fields.push(shape.unpack(words, at));
             at += shape.bits();
-            shape.unpack(words, at - shape.bits())
-        };
-        let fields = self.fields.iter().map(next).collect();
-        let second = self.has_mover && get_bits(words, at, 1) == 1;
-        State {
-            fields,
-            mover: if second {
-                Player::Second
-            } else {
-                Player::First
-            },
         }
+        let mover = if self.has_mover && get_bits(words, at, 1) == 1 {
+            Player::Second
+        } else {
+            Player::First
+        };
+        State { fields, mover }
     }
 }

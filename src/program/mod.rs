@@ -28,4 +28,4 @@ pub use print::{Printer, Style};
 pub use shape::{IntShape, Shape, get_int};
 pub use tree::Program;
 pub use types::{Blank, Bounds, Dimension, Enum, Kind, Members, Type};
-pub use value::{Move, Player, State, Value};
+pub use value::{ITEMS_PER_STEP, Move, Player, State, Value};

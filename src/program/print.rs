@@ -3,6 +3,7 @@
 use super::picture::picture;
 use super::tree::Family;
 use super::{Cell, EMPTY, Kind, Move, OUTSIDE, Player, Program, State, Type, Value};
+use crate::base::broken;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -10,6 +11,27 @@ pub enum Style {
     Source,
     /// For people: spaces after commas, and no quotes.
     Plain,
+}
+
+impl Style {
+    fn quoted(self, text: String, quote: char) -> String {
+        match self {
+            Style::Source => {
+                let escaped = text
+                    .replace('\\', "\\\\")
+                    .replace(quote, &format!("\\{quote}"));
+                format!("{quote}{escaped}{quote}")
+            }
+            Style::Plain => text,
+        }
+    }
+
+    fn comma(self) -> &'static str {
+        match self {
+            Style::Source => ",",
+            Style::Plain => ", ",
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -27,50 +49,43 @@ impl Printer<'_> {
         }
     }
 
+    /// Any value can be written with `Type::Unknown`, which shows its bare form.
     pub fn write(&self, value: &Value, ty: &Type, style: Style) -> String {
-        let quoted = |text: String, quote: &str| match style {
-            Style::Source => {
-                format!(
-                    "{quote}{}{quote}",
-                    text.replace('\\', "\\\\")
-                        .replace(quote, &format!("\\{quote}"))
-                )
-            }
-            Style::Plain => text,
-        };
         match (value, ty) {
             (Value::None, _) => "none".to_owned(),
             (Value::Int(n), Type::Bool) => (*n != 0).to_string(),
-            (Value::Int(_), Type::Letter) => quoted(value.letter().to_string(), "'"),
+            (Value::Int(_), Type::Letter) => style.quoted(value.letter().to_string(), '\''),
             (Value::Int(n), Type::Symbol(kind, _)) => symbol(*n, kind).to_owned(),
             (Value::Int(n), _) => n.to_string(),
             (Value::Cell(cell), _) => self.cell(*cell),
-            (Value::Grid(grid), Type::Grid(_, kind)) => quoted(picture(grid, kind), "\""),
-            (Value::Grid(grid), _) => quoted(picture(grid, &Kind::Fill), "\""),
+            (Value::Grid(grid), Type::Grid(_, kind)) => style.quoted(picture(grid, kind), '"'),
+            (Value::Grid(grid), _) => style.quoted(picture(grid, &Kind::Fill), '"'),
             (Value::Move(made), _) => self.name_move(made),
             (Value::List(_), _) if ty.is_text() && !value.holds_none() => {
-                quoted(value.letters(), "\"")
+                style.quoted(value.letters(), '"')
             }
-            (Value::List(items), _) => {
-                let (mut list, comma) = (
-                    String::from("["),
-                    if style == Style::Plain { ", " } else { "," },
-                );
-                for (index, item) in items.iter().enumerate() {
-                    list.extend([
-                        if index == 0 { "" } else { comma },
-                        &self.write(item, ty.item().unwrap_or(&Type::Unknown), style),
-                    ]);
-                }
-                list + "]"
-            }
+            (Value::List(items), _) => self.list(items, ty.item().unwrap_or(&Type::Unknown), style),
         }
+    }
+
+    fn list(&self, items: &[Value], item_type: &Type, style: Style) -> String {
+        let mut list = String::from("[");
+        for (index, item) in items.iter().enumerate() {
+            if index > 0 {
+                list += style.comma();
+            }
+            list += &self.write(item, item_type, style);
+        }
+        list + "]"
     }
 
     /// The value as it stands after `name=`, where a picture needs no quotes.
     pub fn setting(&self, value: &Value, ty: &Type) -> String {
-        let bare = matches!(ty, Type::Grid(size, _) if size.rows > 1);
-        self.write(value, ty, if bare { Style::Plain } else { Style::Source })
+        let style = match ty {
+            Type::Grid(size, _) if size.rows > 1 => Style::Plain,
+            _ => Style::Source,
+        };
+        self.write(value, ty, style)
     }
 
     fn cell(&self, Cell { col, row }: Cell) -> String {
@@ -83,18 +98,19 @@ impl Printer<'_> {
     }
 
     pub fn name_move(&self, made: &Move) -> String {
-        let Some(family) = self.families.get(made.family) else {
+        // A bare printer knows no moves.
+        if self.families.is_empty() {
             return "move".to_owned();
-        };
-        let args = made
-            .args
-            .iter()
-            .zip(&family.params)
-            .map(|(arg, param)| self.write(arg, &param.ty, Style::Source));
-        match args.collect::<Vec<_>>() {
-            args if args.is_empty() => family.name.clone(),
-            args => format!("{}({})", family.name, args.join(",")),
         }
+        let family = &self.families[made.family];
+        debug_assert_eq!(made.args.len(), family.params.len());
+        if made.args.is_empty() {
+            return family.name.clone();
+        }
+        let args: Vec<String> = std::iter::zip(&made.args, &family.params)
+            .map(|(arg, param)| self.write(arg, &param.ty, Style::Source))
+            .collect();
+        format!("{}({})", family.name, args.join(","))
     }
 }
 
@@ -102,10 +118,10 @@ fn symbol(code: i64, kind: &Kind) -> &str {
     match (code, kind) {
         (EMPTY, _) => "empty",
         (OUTSIDE, _) => "outside",
-        (_, Kind::Named(names)) => names
-            .values
-            .get(code as usize - 1)
-            .map_or("?", String::as_str),
+        (_, Kind::Named(names)) => usize::try_from(code)
+            .ok()
+            .and_then(|number| names.values.get(number - 1))
+            .unwrap_or_else(|| broken("a symbol is none of its enum's values")),
         _ => "filled",
     }
 }

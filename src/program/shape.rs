@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::bits::{get_bits, ones, set_bit, set_bits};
-use super::{Bounds, Cell, EMPTY, Grid, Members, Size, Type, Value};
+use super::{Bounds, Cell, EMPTY, Grid, LIST_LIMIT, Members, Size, Type, Value};
+
+/// A list's room grows by at least one part in this many, so that widening stays rare.
+const ROOM_STRIDE: usize = 8;
 
 /// An int, stored as its distance from `low`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +38,17 @@ pub enum Shape {
 }
 
 impl IntShape {
+    /// The length of a list before one has been seen. No length fits it, and the first is stored in
+    /// no bits, so a list whose length never changes spends nothing on it.
+    const NO_LENGTH: Self = Self {
+        low: -1,
+        bits: 0,
+        limit: Bounds {
+            low: 0,
+            high: i64::MAX,
+        },
+    };
+
     fn narrowest(limit: Bounds) -> Self {
         /// Ranges of up to this many bits cost less to keep whole than to widen later.
         const KEPT_WHOLE: u32 = 3;
@@ -66,37 +80,55 @@ impl IntShape {
         n >= self.low && n.abs_diff(self.low).checked_shr(self.bits).unwrap_or(0) == 0
     }
 
+    /// Widens the shape until `n` fits. All that fitted before still does. It takes at least one more
+    /// bit unless the limit forbids, so it widens 64 times at most.
     fn cover(&mut self, n: i64) {
         if self.fits(n) {
             return;
         }
-        let high = self.bounds().high.max(n);
-        let bits = Bounds {
+        let needed = Bounds {
             low: self.low.min(n),
-            high,
-        }
-        .bits()
-        .max(self.bits + 1)
-        .min(64);
+            high: self.bounds().high.max(n),
+        };
+        let bits = needed.bits().max(self.bits + 1).min(i64::BITS);
         if n < self.low {
-            self.low =
-                (i128::from(high) + 1 - (1 << bits)).max(self.limit.low.min(n).into()) as i64;
+            // The values are falling, so the spare room goes below them.
+            let lowest = i128::from(needed.high) + 1 - (1 << bits);
+            self.low = lowest.max(self.limit.low.min(n).into()) as i64;
         }
-        self.bits = bits.min(
-            Bounds {
-                low: self.low,
-                high: self.limit.high.max(n),
-            }
-            .bits(),
-        );
+        let allowed = Bounds {
+            low: self.low,
+            high: self.limit.high.max(n),
+        };
+        self.bits = bits.min(allowed.bits());
+        debug_assert!(self.fits(needed.low) && self.fits(needed.high));
+    }
+
+    fn numbers(self) -> [i64; 2] {
+        [self.low, self.bits.into()]
+    }
+
+    /// Takes its numbers from `next`. `None` unless widening could have led to them.
+    fn read_numbers(&mut self, next: &mut dyn FnMut() -> Option<i64>) -> Option<()> {
+        let read = Self {
+            low: next()?,
+            bits: u32::try_from(next()?).ok()?,
+            limit: self.limit,
+        };
+        let is_within_limit = self.limit.contains(read.low) && read.bits <= self.limit.bits();
+        if read != *self && !is_within_limit {
+            return None;
+        }
+        *self = read;
+        Some(())
     }
 }
 
 impl Shape {
     pub(super) fn narrowest(ty: &Type) -> Self {
-        let up_to = |high: usize| {
+        let between = |low: usize, high: usize| {
             IntShape::narrowest(Bounds {
-                low: 1,
+                low: low as i64,
                 high: high as i64,
             })
         };
@@ -106,32 +138,15 @@ impl Shape {
             length,
         };
         match ty {
-            Type::Cell(Some(size)) => Shape::Cell(up_to(size.cols), up_to(size.rows)),
+            Type::Cell(Some(size)) => Shape::Cell(between(1, size.cols), between(1, size.rows)),
             Type::Cell(None) => Shape::Cell(
                 IntShape::narrowest(Bounds::ANY),
                 IntShape::narrowest(Bounds::ANY),
             ),
-            Type::Array(dimension, item) => items(
-                item,
-                dimension.len,
-                IntShape::narrowest(Bounds {
-                    low: dimension.len as i64,
-                    high: dimension.len as i64,
-                }),
-            ),
-            // A list starts with no length at all, so one whose length never changes spends no bit on it.
-            Type::List(_, item) => items(
-                item,
-                0,
-                IntShape {
-                    low: -1,
-                    bits: 0,
-                    limit: Bounds {
-                        low: 0,
-                        high: i64::MAX,
-                    },
-                },
-            ),
+            Type::Array(dimension, item) => {
+                items(item, dimension.len, between(dimension.len, dimension.len))
+            }
+            Type::List(_, item) => items(item, 0, IntShape::NO_LENGTH),
             Type::Set(members) => Shape::Set(members.clone()),
             Type::Grid(size, kind) => Shape::Grid {
                 size: *size,
@@ -149,6 +164,7 @@ impl Shape {
         shape
     }
 
+    /// Saturates, so that a shape that is too large is seen to be.
     pub fn bits(&self) -> usize {
         match self {
             Shape::Int(int) => int.bits as usize,
@@ -158,10 +174,11 @@ impl Shape {
                 .saturating_mul(*room)
                 .saturating_add(length.bits as usize),
             Shape::Set(members) => members.values.len(),
-            Shape::Grid { size, planes } => size.area() * planes,
+            Shape::Grid { size, planes } => size.area().saturating_mul(*planes),
         }
     }
 
+    /// Widens the shape until the value fits. All that fitted before still does.
     pub(super) fn cover(&mut self, value: &Value) {
         match self {
             Shape::Int(int) => int.cover(value.int()),
@@ -176,36 +193,49 @@ impl Shape {
                 }
                 length.cover(count as i64);
                 if count > *room {
-                    // Long lists grow in strides, so that widening stays rare.
-                    *room = count.max(*room + *room / 8);
+                    *room = count.max(*room + *room / ROOM_STRIDE);
                     length.cover(*room as i64);
                 }
-                value.items().iter().for_each(|each| item.cover(each));
+                for each in value.items() {
+                    item.cover(each);
+                }
             }
             Shape::Set(_) | Shape::Grid { .. } => {}
         }
     }
 
-    /// Passes each number of the shape through `change`, in order. `None` if they then make no sense.
-    pub(super) fn renumber(&mut self, change: &mut dyn FnMut(i64) -> Option<i64>) -> Option<()> {
-        let mut renumber = |int: &mut IntShape| {
-            let (low, bits) = (
-                change(int.low)?,
-                u32::try_from(change(int.bits.into())?).ok()?,
-            );
-            let is_sane = (low, bits) == (int.low, int.bits)
-                || int.limit.contains(low) && bits <= int.limit.bits();
-            is_sane.then(|| (int.low, int.bits) = (low, bits))
-        };
+    /// Adds the numbers that the type leaves open. Saved tables hold them, in this order.
+    pub(super) fn write_numbers(&self, numbers: &mut Vec<i64>) {
         match self {
-            Shape::Int(int) => renumber(int),
-            Shape::Cell(col, row) => renumber(col).and_then(|()| renumber(row)),
+            Shape::Int(int) => numbers.extend(int.numbers()),
+            Shape::Cell(col, row) => {
+                numbers.extend(col.numbers());
+                numbers.extend(row.numbers());
+            }
             Shape::Items { item, room, length } => {
-                renumber(length)?;
-                *room = usize::try_from(change(*room as i64)?).ok()?;
-                let is_sane = *room <= super::LIST_LIMIT
-                    && (length.fits(*room as i64) || *room == 0 && length.low < 0);
-                item.renumber(change).filter(|()| is_sane)
+                numbers.extend(length.numbers());
+                numbers.push(*room as i64);
+                item.write_numbers(numbers);
+            }
+            Shape::Set(_) | Shape::Grid { .. } => {}
+        }
+    }
+
+    /// Takes what [`write_numbers`](Self::write_numbers) gave. `None` if it makes no sense.
+    pub(super) fn read_numbers(&mut self, next: &mut dyn FnMut() -> Option<i64>) -> Option<()> {
+        match self {
+            Shape::Int(int) => int.read_numbers(next),
+            Shape::Cell(col, row) => {
+                col.read_numbers(next)?;
+                row.read_numbers(next)
+            }
+            Shape::Items { item, room, length } => {
+                length.read_numbers(next)?;
+                *room = usize::try_from(next()?).ok()?;
+                item.read_numbers(next)?;
+                let is_unused = *room == 0 && length.low < 0;
+                let is_sane = *room <= LIST_LIMIT && (is_unused || length.fits(*room as i64));
+                is_sane.then_some(())
             }
             Shape::Set(_) | Shape::Grid { .. } => Some(()),
         }
@@ -220,7 +250,8 @@ impl Shape {
                     && put_int(*row, value.cell().row, words, at + col.bits as usize)
             }
             Shape::Items { item, room, length } => {
-                let (items, stride) = (value.items(), item.bits());
+                let items = value.items();
+                let stride = item.bits();
                 items.len() <= *room
                     && put_int(*length, items.len() as i64, words, at + room * stride)
                     && items
@@ -228,22 +259,23 @@ impl Shape {
                         .enumerate()
                         .all(|(index, each)| item.pack(each, words, at + index * stride))
             }
-            Shape::Set(members) => value.items().iter().all(|each| {
-                members
-                    .place(each)
-                    .map(|place| set_bit(words, at + place))
-                    .is_some()
-            }),
+            Shape::Set(members) => {
+                for member in value.items() {
+                    // Compiled code packs any list that a set is compared with, so this can be.
+                    let Some(place) = members.place(member) else {
+                        return false;
+                    };
+                    set_bit(words, at + place);
+                }
+                true
+            }
             Shape::Grid { size, .. } => {
-                let held = value
-                    .grid()
-                    .cells
-                    .iter()
-                    .enumerate()
-                    .filter(|&(_, &held)| held != 0);
-                held.for_each(|(index, &held)| {
-                    set_bit(words, at + (usize::from(held) - 1) * size.area() + index)
-                });
+                for (index, &held) in value.grid().cells.iter().enumerate() {
+                    // `empty` has no plane.
+                    if let Some(plane) = usize::from(held).checked_sub(1) {
+                        set_bit(words, at + plane * size.area() + index);
+                    }
+                }
                 true
             }
         }
@@ -267,16 +299,7 @@ impl Shape {
                         .is_none()
             }
             Shape::Set(_) => true,
-            Shape::Grid { size, planes } => (0..size.area()).step_by(64).all(|from| {
-                let width = (size.area() - from).min(64);
-                let plane = |plane: usize| get_bits(words, at + plane * size.area() + from, width);
-                (0..*planes)
-                    .map(plane)
-                    .try_fold(0, |taken, cells| {
-                        (taken & cells == 0).then_some(taken | cells)
-                    })
-                    .is_some()
-            }),
+            Shape::Grid { size, planes } => planes_are_disjoint(words, at, size.area(), *planes),
         }
     }
 
@@ -289,7 +312,8 @@ impl Shape {
             )),
             Shape::Items { item, room, length } => {
                 let stride = item.bits();
-                let count = (get_int(*length, words, at + room * stride) as usize).min(*room);
+                let count = get_int(*length, words, at + room * stride);
+                let count = (count as u64).min(*room as u64) as usize;
                 Value::list((0..count).map(|index| item.unpack(words, at + index * stride)))
             }
             Shape::Set(members) => Value::list(
@@ -298,8 +322,9 @@ impl Shape {
             Shape::Grid { size, planes } => {
                 let mut grid = Grid::filled(*size, EMPTY);
                 for plane in 0..*planes {
-                    ones(words, at + plane * size.area(), size.area())
-                        .for_each(|index| grid.cells[index] = plane as u8 + 1);
+                    for index in ones(words, at + plane * size.area(), size.area()) {
+                        grid.cells[index] = plane as u8 + 1;
+                    }
                 }
                 grid.into()
             }
@@ -307,12 +332,30 @@ impl Shape {
     }
 }
 
+/// Whether no cell holds two values at once.
+fn planes_are_disjoint(words: &[u64], at: usize, area: usize, planes: usize) -> bool {
+    for from in (0..area).step_by(64) {
+        let width = (area - from).min(64);
+        let mut taken = 0;
+        for plane in 0..planes {
+            let cells = get_bits(words, at + plane * area + from, width);
+            if taken & cells != 0 {
+                return false;
+            }
+            taken |= cells;
+        }
+    }
+    true
+}
+
+/// False if it doesn't fit.
 #[inline]
 fn put_int(int: IntShape, n: i64, words: &mut [u64], at: usize) -> bool {
-    if int.fits(n) {
+    let fits = int.fits(n);
+    if fits {
         set_bits(words, at, int.bits as usize, n.wrapping_sub(int.low) as u64);
     }
-    int.fits(n)
+    fits
 }
 
 #[inline]

@@ -216,7 +216,7 @@ pub enum ExprKind {
     Len(Box<Expr>),
     /// To this expression's type.
     Convert(Box<Expr>, Conversion),
-    /// Sorts, and drops repeats, at the depths that are marked; so a set can be compared with a list.
+    /// Sorts, and drops repeats, at the marked depths, so a set can be compared with a list.
     AsSets(Box<Expr>, Vec<bool>),
     Call(Arc<Function>, Vec<Expr>),
     Builtin(&'static Builtin, Vec<Expr>),
@@ -230,7 +230,52 @@ pub enum ExprKind {
     Word(Word, Vec<Expr>),
 }
 
+impl Binder {
+    /// Whether it changes the position, and not a local.
+    pub fn sets_position(&self) -> bool {
+        matches!(self, Binder::Field(..) | Binder::Mover)
+    }
+}
+
+impl Family {
+    /// What settles whether the move is tried: the domains of its parameters, and then its guard.
+    pub fn head(&self) -> impl Iterator<Item = &Expr> {
+        self.params
+            .iter()
+            .map(|param| &param.domain)
+            .chain(&self.guard)
+    }
+}
+
 impl Expr {
+    pub fn is_local(&self, slot: usize) -> bool {
+        matches!(self.kind, ExprKind::Local(local) if local == slot)
+    }
+
+    /// The number of the field that this names, whole.
+    pub fn field(&self) -> Option<usize> {
+        match self.kind {
+            ExprKind::Field(index) => Some(index),
+            _ => None,
+        }
+    }
+
+    /// Whether this reads the position, itself or through a function.
+    pub fn reads_position(&self) -> bool {
+        self.contains(&|part| match &part.kind {
+            ExprKind::Field(_) | ExprKind::Mover | ExprKind::Opponent | ExprKind::Stuck => true,
+            ExprKind::Call(function, _) => function.reads_position,
+            _ => false,
+        })
+    }
+
+    /// The expressions directly inside this one.
+    pub fn parts(&self) -> Vec<&Expr> {
+        let mut parts = Vec::new();
+        self.children(&mut |part| parts.push(part));
+        parts
+    }
+
     pub fn constant(&self) -> Option<&Value> {
         if let ExprKind::Const(value) = &self.kind {
             Some(value)
@@ -253,36 +298,50 @@ impl Expr {
             | AsSets(a, _)
             | Fold { domain: a, .. } => visit(a),
             Pair(a, b) | Range(a, b) | Index(a, b) => {
-                [a, b].into_iter().for_each(|part| visit(part))
+                visit(a);
+                visit(b);
             }
-            Slice(a, b, c) => [a, b, c].into_iter().for_each(|part| visit(part)),
+            Slice(base, from, to) => {
+                visit(base);
+                visit(from);
+                visit(to);
+            }
             List(all)
             | And(all)
             | Or(all)
             | Call(_, all)
             | Builtin(_, all)
             | Move(_, all)
-            | Word(_, all) => all.iter().for_each(visit),
-            Comprehension(item, clauses) => {
-                clauses
-                    .iter()
-                    .map(|(Clause::For(_, part) | Clause::If(part))| part)
-                    .chain([&**item])
-                    .for_each(visit);
+            | Word(_, all) => {
+                for part in all {
+                    visit(part);
+                }
             }
-            Arithmetic(first, rest) => [&**first]
-                .into_iter()
-                .chain(rest.iter().map(|pair| &pair.1))
-                .for_each(visit),
-            Compare(first, rest) => [&**first]
-                .into_iter()
-                .chain(rest.iter().map(|pair| &pair.1))
-                .for_each(visit),
-            If(arms, last) => arms
-                .iter()
-                .flat_map(|(a, b)| [a, b])
-                .chain([&**last])
-                .for_each(visit),
+            Comprehension(item, clauses) => {
+                for Clause::For(_, part) | Clause::If(part) in clauses {
+                    visit(part);
+                }
+                visit(item);
+            }
+            Arithmetic(first, rest) => {
+                visit(first);
+                for (_, operand) in rest {
+                    visit(operand);
+                }
+            }
+            Compare(first, rest) => {
+                visit(first);
+                for (_, operand) in rest {
+                    visit(operand);
+                }
+            }
+            If(arms, otherwise) => {
+                for (condition, value) in arms {
+                    visit(condition);
+                    visit(value);
+                }
+                visit(otherwise);
+            }
         }
     }
 
@@ -368,9 +427,10 @@ impl Program {
         loose.symmetries.clear();
         loose.splits = true;
         for field in &mut loose.fields {
-            field.ty = field.ty.item().map_or(Type::Unknown, |item| {
-                Type::List(None, Arc::new(item.clone()))
-            });
+            // A damaged table may ask for the items of a game that has none, before it is refused.
+            if let Some(item) = field.ty.item() {
+                field.ty = Type::list_of(item.clone());
+            }
         }
         loose.start.fields = vec![Value::list([])];
         loose

@@ -1,11 +1,13 @@
 //! The types of the language.
 
+use std::collections::hash_map::Entry;
 use std::fmt;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Size, Value};
+use super::{EMPTY, OUTSIDE, Size, Value};
+use crate::base::broken;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
@@ -101,7 +103,8 @@ impl Kind {
     fn join(&self, other: &Kind) -> Option<Kind> {
         match (self, other) {
             (Kind::Any, kind) | (kind, Kind::Any) => Some(kind.clone()),
-            _ => (self == other).then(|| self.clone()),
+            _ if self == other => Some(self.clone()),
+            _ => None,
         }
     }
 }
@@ -119,21 +122,23 @@ impl Dimension {
 }
 
 impl Members {
+    /// A value that comes twice keeps its first place.
     pub fn new(ty: Type, domain: &[Value]) -> Self {
-        let (mut values, mut places) = (Vec::new(), FxHashMap::default());
+        let mut values = Vec::new();
+        let mut places = FxHashMap::default();
         for value in domain {
-            places.entry(value.clone()).or_insert_with(|| {
+            if let Entry::Vacant(place) = places.entry(value.clone()) {
+                place.insert(values.len());
                 values.push(value.clone());
-                values.len() - 1
-            });
+            }
         }
-        let rises = values
-            .windows(2)
-            .all(|pair| matches!(pair, [Value::Int(low), Value::Int(high)] if low.checked_add(1) == Some(*high)));
-        let run_from = if let Some(&Value::Int(first)) = values.first() {
-            rises.then_some(first)
-        } else {
-            None
+        let rises = |pair: &[Value]| match pair {
+            [Value::Int(low), Value::Int(high)] => low.checked_add(1) == Some(*high),
+            _ => false,
+        };
+        let run_from = match values.first() {
+            Some(&Value::Int(first)) if values.windows(2).all(rises) => Some(first),
+            _ => None,
         };
         Self {
             ty,
@@ -179,6 +184,14 @@ impl Type {
             Type::Array(_, item) | Type::List(_, item) => Some(item),
             Type::Set(members) => Some(&members.ty),
             _ => None,
+        }
+    }
+
+    /// The type of one value that a `for` takes from a domain of this type.
+    pub fn plain_item(&self) -> Type {
+        match self.item() {
+            Some(item) => item.plain(),
+            None => broken("what has no items was taken for a domain"),
         }
     }
 
@@ -264,7 +277,11 @@ impl Type {
                 high: u32::from(char::MAX).into(),
             },
             Type::Symbol(kind, blank) => Bounds {
-                low: 1 - *blank as i64,
+                low: match blank {
+                    Blank::Never => 1,
+                    Blank::Empty => EMPTY,
+                    Blank::EmptyOrOutside => OUTSIDE,
+                },
                 high: kind.len() as i64,
             },
             _ => Bounds::ANY,
@@ -288,22 +305,7 @@ impl fmt::Display for Type {
             Type::Symbol(Kind::Named(names), _) => write!(f, "{}?", names.name),
             Type::Cell(None) => write!(f, "cell"),
             Type::Cell(Some(Size { cols, rows })) => write!(f, "cell[{cols}, {rows}]"),
-            Type::Array(
-                Dimension {
-                    names: Some(names), ..
-                },
-                item,
-            ) => write!(f, "array[{}] of {item}", names.name),
-            Type::Array(Dimension { first: 1, len, .. }, item) => {
-                write!(f, "array[{len}] of {item}")
-            }
-            Type::Array(Dimension { first, len, .. }, item) => {
-                write!(
-                    f,
-                    "array[{first}..{}] of {item}",
-                    i128::from(*first) + *len as i128 - 1
-                )
-            }
+            Type::Array(dimension, item) => write!(f, "array[{dimension}] of {item}"),
             Type::List(_, item) if **item == Type::Unknown => write!(f, "list"),
             Type::List(None, item) => write!(f, "list of {item}"),
             Type::List(Some(most), item) => write!(f, "list[{most}] of {item}"),
@@ -317,6 +319,17 @@ impl fmt::Display for Type {
                 write!(f, "grid[{cols}, {rows}] of {}", names.name)
             }
             Type::Grid(Size { cols, rows }, _) => write!(f, "grid[{cols}, {rows}]"),
+        }
+    }
+}
+
+impl fmt::Display for Dimension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { first, len, names } = self;
+        match names {
+            Some(names) => write!(f, "{}", names.name),
+            None if *first == 1 => write!(f, "{len}"),
+            None => write!(f, "{first}..{}", i128::from(*first) + *len as i128 - 1),
         }
     }
 }

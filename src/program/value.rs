@@ -7,6 +7,11 @@ use super::grid::Grid;
 use crate::base::broken;
 use crate::game::Outcome;
 
+/// Copying or comparing this many items or cells takes about as long as a step of the rules.
+pub const ITEMS_PER_STEP: u64 = 8;
+/// A grid's cells are bytes, so far more of them are copied in that time.
+const CELLS_COPIED_PER_STEP: u64 = 128;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     #[default]
@@ -169,25 +174,41 @@ impl Value {
         self.items().iter().map(Value::letter).collect()
     }
 
+    /// A letter's bounds take in the surrogates, so a saved table may hold a code that is none.
     pub fn letter(&self) -> char {
-        u32::try_from(self.int())
-            .ok()
-            .and_then(char::from_u32)
-            .unwrap_or(char::REPLACEMENT_CHARACTER)
+        let Ok(code) = u32::try_from(self.int()) else {
+            self.is_no("a letter")
+        };
+        char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
     }
 
-    /// The steps that it takes to change the item at the end of a path, since shared lists on the way are copied first.
+    /// The steps that it takes to change the item at the end of a path. The first shared list on
+    /// the way is copied, and that makes all below it shared.
     pub fn steps_to_change(&self, path: &[usize]) -> u64 {
-        let (mut is_shared, mut steps) = (false, 0);
         let mut places = path.iter();
-        for value in std::iter::successors(Some(self), |value| value.items().get(*places.next()?)) {
-            let (holders, size) = match value {
-                Value::List(items) => (Arc::strong_count(items), items.len() / 8),
-                Value::Grid(grid) => (Arc::strong_count(grid), grid.cells.len() / 128),
+        let way = std::iter::successors(Some(self), |value| {
+            let at = *places.next()?;
+            // Compiled code may ask before it has checked the path, which then ends early.
+            value.items().get(at)
+        });
+        let mut is_shared = false;
+        let mut steps = 0;
+        for value in way {
+            let (holders, copying) = match value {
+                Value::List(items) => (
+                    Arc::strong_count(items),
+                    items.len() as u64 / ITEMS_PER_STEP,
+                ),
+                Value::Grid(grid) => (
+                    Arc::strong_count(grid),
+                    grid.cells.len() as u64 / CELLS_COPIED_PER_STEP,
+                ),
                 _ => break,
             };
             is_shared |= holders > 1;
-            steps += if is_shared { size as u64 } else { 0 };
+            if is_shared {
+                steps += copying;
+            }
         }
         steps
     }
@@ -201,7 +222,7 @@ impl Value {
                 items.iter().map(|item| item.weight().max(1)).sum()
             }
             Value::List(items) => items.len() as u64,
-            Value::Grid(grid) => grid.size.area() as u64 / 8 + 1,
+            Value::Grid(grid) => grid.size.area() as u64 / ITEMS_PER_STEP + 1,
             _ => 1,
         }
     }
