@@ -3,8 +3,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use super::{Interp, Onward};
-use crate::base::{Error, Result, text};
+use super::{Interp, Onward, needs_value, stop_if};
+use crate::base::Result;
 use crate::program::builtins::overflow;
 use crate::program::tree::{Binder, Clause, Expr, ExprKind, Rooted};
 use crate::program::{LIST_LIMIT, Meter, Type, Value, convert};
@@ -33,9 +33,14 @@ impl<'a> Interp<'a> {
             visit(value).map(Continue)
         };
         self.in_frame(domain.slots, [], |interp| {
-            interp.each(&domain.code, &mut renewing)
+            interp.scan(&domain.code, &mut renewing)
         })
-        .map(drop)
+    }
+
+    /// [`each`](Self::each), for a caller that needn't know whether its visitor broke off.
+    #[inline]
+    pub(super) fn scan(&mut self, domain: &Expr, visit: Visit<'_, 'a>) -> Result<()> {
+        self.each(domain, visit).map(drop)
     }
 
     /// Visits the items of a domain until the visitor breaks off.
@@ -90,27 +95,15 @@ impl<'a> Interp<'a> {
                 let value = self.eval(item)?;
                 visit(self, value)
             }
-            Some((Clause::If(condition), rest)) if self.holds(condition)? => {
-                self.comprehend(item, rest, visit)
+            Some((Clause::If(condition), rest)) => {
+                if self.holds(condition)? {
+                    self.comprehend(item, rest, visit)
+                } else {
+                    Ok(Continue(()))
+                }
             }
-            Some((Clause::If(_), _)) => Ok(Continue(())),
-            Some((Clause::For(binder @ (Binder::Field(..) | Binder::Mover), domain), rest)) => {
-                // The position is changed for this comprehension alone: not for its domain, nor for its reader.
-                let mut outer = self.state.clone();
-                self.each(domain, &mut |interp, value| {
-                    outer.clone_from(&interp.state);
-                    interp
-                        .bind(binder, value)
-                        .map_err(|error| error.or_at(&domain.span))?;
-                    let flow = interp.comprehend(item, rest, &mut |interp, value| {
-                        std::mem::swap(&mut interp.state, &mut outer);
-                        let flow = visit(interp, value);
-                        std::mem::swap(&mut interp.state, &mut outer);
-                        flow
-                    });
-                    std::mem::swap(&mut interp.state, &mut outer);
-                    flow
-                })
+            Some((Clause::For(binder, domain), rest)) if binder.sets_position() => {
+                self.comprehend_positions(item, binder, domain, rest, visit)
             }
             Some((Clause::For(binder, domain), rest)) => self.each(domain, &mut |interp, value| {
                 interp
@@ -119,6 +112,36 @@ impl<'a> Interp<'a> {
                 interp.comprehend(item, rest, visit)
             }),
         }
+    }
+
+    /// A `for` over a part of the position, and the clauses after it.
+    ///
+    /// Only those clauses and the item see the changed position. The domain and the visitor may run
+    /// between two items, and each must find the position as it left it.
+    fn comprehend_positions(
+        &mut self,
+        item: &Expr,
+        binder: &Binder,
+        domain: &Expr,
+        rest: &[Clause],
+        visit: Visit<'_, 'a>,
+    ) -> Result<Onward> {
+        // Whichever of the two positions is not in force.
+        let mut shelved = self.state.clone();
+        self.each(domain, &mut |interp, value| {
+            shelved.clone_from(&interp.state);
+            interp
+                .bind(binder, value)
+                .map_err(|error| error.or_at(&domain.span))?;
+            let flow = interp.comprehend(item, rest, &mut |interp, value| {
+                std::mem::swap(&mut interp.state, &mut shelved);
+                let flow = visit(interp, value);
+                std::mem::swap(&mut interp.state, &mut shelved);
+                flow
+            });
+            std::mem::swap(&mut interp.state, &mut shelved);
+            flow
+        })
     }
 
     #[inline]
@@ -137,108 +160,108 @@ impl<'a> Interp<'a> {
     }
 
     pub(super) fn build_list(&mut self, expr: &Expr) -> Result<Value> {
-        let mut items = Vec::new();
-        match &expr.kind {
-            ExprKind::List(exprs) => items = self.eval_all(exprs)?,
+        let items = match &expr.kind {
+            ExprKind::List(exprs) => self.eval_all(exprs)?,
             ExprKind::Range(low, high) => {
-                let (low, high) = (self.int(low)?, self.int(high)?);
+                let low = self.int(low)?;
+                let high = self.int(high)?;
                 self.meter.make_list(range_length(low, high))?;
-                items.extend((low..=high).map(Value::Int));
+                (low..=high).map(Value::Int).collect()
             }
-            _ => {
-                _ = self.each(expr, &mut |_, item| {
-                    if items.len() == LIST_LIMIT {
-                        return Err(Meter::too_long());
-                    }
-                    items.push(item);
-                    Ok(Continue(()))
-                })?;
-            }
-        }
+            _ => self.gather(expr)?,
+        };
         let list = Value::List(Arc::new(items));
         if expr.ty.item().and_then(Type::item).is_some() {
-            // Inner lists are shared, so a few steps could otherwise build a list too big to compare.
+            // Inner lists are shared, so a few steps could build a list too big to compare.
             self.meter.spend(list.weight())?;
         }
         Ok(list)
     }
 
-    pub(super) fn length(&mut self, domain: &Expr) -> Result<Value> {
-        let mut count = 0usize;
-        match (&domain.kind, self.peek(domain)) {
-            (_, Some(Value::List(items))) => count = items.len(),
-            (ExprKind::Range(low, high), _) => {
-                return range_length(self.int(low)?, self.int(high)?)
-                    .try_into()
-                    .map(Value::Int)
-                    .map_err(|_| overflow());
+    fn gather(&mut self, domain: &Expr) -> Result<Vec<Value>> {
+        let mut items = Vec::new();
+        self.scan(domain, &mut |_, item| {
+            if items.len() == LIST_LIMIT {
+                return Err(Meter::too_long());
             }
-            _ if domain.is_lazy() => {
-                _ = self.each(domain, &mut |_, _| {
-                    count += 1;
-                    Ok(Continue(()))
-                })?;
-            }
-            _ => count = self.given(domain)?.items().len(),
-        }
-        Ok(count.into())
+            items.push(item);
+            Ok(Continue(()))
+        })?;
+        Ok(items)
     }
 
-    /// The items numbered `from..to`. No more of a comprehension runs than it takes to reach them.
+    /// The number of items. A lazy domain may have more of them than a `usize` can count.
+    pub(super) fn length(&mut self, domain: &Expr) -> Result<i64> {
+        if let Some(Value::List(items)) = self.peek(domain) {
+            return Ok(items.len() as i64);
+        }
+        if let ExprKind::Range(low, high) = &domain.kind {
+            let length = range_length(self.int(low)?, self.int(high)?);
+            return i64::try_from(length).map_err(|_| overflow());
+        }
+        if !domain.is_lazy() {
+            return Ok(self.given(domain)?.items().len() as i64);
+        }
+        let mut count = 0;
+        self.scan(domain, &mut |_, _| {
+            count += 1;
+            Ok(Continue(()))
+        })?;
+        Ok(count)
+    }
+
+    /// The items numbered `from..to`: all of them, or an error. No more of a comprehension runs
+    /// than it takes to reach them.
     pub(super) fn slice(&mut self, base: &Expr, from: i64, to: i64) -> Result<Vec<Value>> {
         if to < from {
             return Ok(Vec::new());
         }
-        let first = base.ty.first_index();
-        let (skip, end) = (
-            i128::from(from) - i128::from(first),
-            i128::from(to) - i128::from(first) + 1,
-        );
-        let (mut items, mut count) = (Vec::new(), 0);
-        if let ExprKind::Range(low, high) = &base.kind {
-            let low = self.int(low)?;
-            count = range_length(low, self.int(high)?) as i128;
-            if skip >= 0 && end <= count {
-                self.meter.make_list((end - skip) as u128)?;
-                items.extend(
-                    (skip..end).map(|offset| Value::Int((i128::from(low) + offset) as i64)),
-                );
+        // The wanted items are at the offsets from `start` up to `end`, which is left out.
+        let first = i128::from(base.ty.first_index());
+        let start = i128::from(from) - first;
+        let end = i128::from(to) - first + 1;
+        let wanted = (end - start) as u128;
+        let check_among = |interp: &Self, count: i128| {
+            if start < 0 {
+                Err(interp.no_such_item(base, &Type::INT, from, count))
+            } else if end > count {
+                Err(interp.no_such_item(base, &Type::INT, to, count))
+            } else {
+                Ok(())
             }
+        };
+
+        let items = if let ExprKind::Range(low, high) = &base.kind {
+            let low = self.int(low)?;
+            let high = self.int(high)?;
+            check_among(self, range_length(low, high) as i128)?;
+            self.meter.make_list(wanted)?;
+            let item = |offset| Value::Int((i128::from(low) + offset) as i64);
+            (start..end).map(item).collect()
         } else if base.is_lazy() {
-            _ = self.each(base, &mut |_, item| {
+            let mut items = Vec::new();
+            let mut count = 0;
+            self.scan(base, &mut |_, item| {
                 if items.len() == LIST_LIMIT {
                     return Err(Meter::too_long());
                 }
-                items.extend((count >= skip).then_some(item));
+                if count >= start {
+                    items.push(item);
+                }
                 count += 1;
-                Ok(if count >= end {
-                    Break(())
-                } else {
-                    Continue(())
-                })
+                Ok(stop_if(count >= end))
             })?;
+            check_among(self, count)?;
+            items
         } else {
             let list = self.given(base)?;
-            count = list.items().len() as i128;
-            if skip >= 0 && end <= count {
-                self.meter.make_list((end - skip) as u128)?;
-                items.extend_from_slice(&list.items()[skip as usize..end as usize]);
-            }
-        }
-        if skip < 0 || end > count {
-            return Err(self.no_such_item(
-                base,
-                &Type::INT,
-                if skip < 0 { from } else { to },
-                count as usize,
-            ));
-        }
+            check_among(self, list.items().len() as i128)?;
+            self.meter.make_list(wanted)?;
+            list.items()[start as usize..end as usize].to_vec()
+        };
+        debug_assert_eq!(items.len() as u128, wanted);
         Ok(items)
     }
-}
-
-pub(super) fn needs_value() -> Error {
-    text!("this is `none`, and a value is needed here").into()
 }
 
 fn range_length(low: i64, high: i64) -> u128 {
@@ -247,24 +270,21 @@ fn range_length(low: i64, high: i64) -> u128 {
 
 /// Counts through the domains like an odometer.
 fn choices(domains: &[Value]) -> impl Iterator<Item = Value> {
-    let mut next = domains
-        .iter()
-        .all(|domain| !domain.items().is_empty())
-        .then(|| vec![0; domains.len()]);
+    let mut picks = vec![0; domains.len()];
+    let mut is_done = domains.iter().any(|domain| domain.items().is_empty());
     std::iter::from_fn(move || {
-        let mut picks = next.take()?;
-        let choice = Value::list(
-            domains
-                .iter()
-                .zip(&picks)
-                .map(|(domain, &pick)| domain.items()[pick].clone()),
-        );
-        if let Some(wheel) =
-            (0..picks.len()).rfind(|&wheel| picks[wheel] + 1 < domains[wheel].items().len())
-        {
-            picks[wheel] += 1;
-            picks[wheel + 1..].fill(0);
-            next = Some(picks);
+        if is_done {
+            return None;
+        }
+        let picked = |wheel: usize| domains[wheel].items()[picks[wheel]].clone();
+        let choice = Value::list((0..domains.len()).map(picked));
+        let can_turn = |&wheel: &usize| picks[wheel] + 1 < domains[wheel].items().len();
+        match (0..domains.len()).rfind(can_turn) {
+            Some(wheel) => {
+                picks[wheel] += 1;
+                picks[wheel + 1..].fill(0);
+            }
+            None => is_done = true,
         }
         Some(choice)
     })

@@ -1,16 +1,14 @@
 //! The values of expressions.
 
-use std::cmp::Ordering;
-use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Arc;
+use std::ops::ControlFlow::Break;
 
-use super::Interp;
-use super::domain::needs_value;
+use super::arithmetic::{arithmetic, int_arithmetic};
 use super::statement::Flow;
+use super::{Interp, needs_value, stop_if};
 use crate::base::{Diagnostic, Error, Result, broken, text};
-use crate::program::builtins::{Fold, division_by_zero, overflow};
-use crate::program::tree::{Arithmetic, Comparison, Expr, ExprKind, Function};
-use crate::program::{Cell, LIST_LIMIT, Meter, Move, Style, Type, Value, convert};
+use crate::program::builtins::{Fold, overflow};
+use crate::program::tree::{Comparison, Expr, ExprKind, Function};
+use crate::program::{Cell, ITEMS_PER_STEP, Move, Style, Type, Value, convert};
 
 impl Interp<'_> {
     /// The value of an expression that names one, without a copy.
@@ -67,10 +65,13 @@ impl Interp<'_> {
             ExprKind::Opponent => self.state.mover.other().into(),
             ExprKind::Stuck => self.is_stuck()?.into(),
             ExprKind::Pair(col, row) => Value::Cell(Cell::new(self.int(col)?, self.int(row)?)),
-            ExprKind::Col(cell) | ExprKind::Row(cell) => match (self.eval(cell)?, &expr.kind) {
-                (Value::None, _) => Value::None,
-                (cell, ExprKind::Col(_)) => Value::Int(cell.cell().col),
-                (cell, _) => Value::Int(cell.cell().row),
+            ExprKind::Col(cell) => match self.eval(cell)? {
+                Value::None => Value::None,
+                cell => Value::Int(cell.cell().col),
+            },
+            ExprKind::Row(cell) => match self.eval(cell)? {
+                Value::None => Value::None,
+                cell => Value::Int(cell.cell().row),
             },
             ExprKind::List(_)
             | ExprKind::Range(..)
@@ -91,6 +92,7 @@ impl Interp<'_> {
             }
             ExprKind::Compare(first, rest) => self.compare(first, rest)?.into(),
             ExprKind::And(operands) | ExprKind::Or(operands) => {
+                // The first operand with this truth settles the result, and the rest don't run.
                 let decisive = matches!(expr.kind, ExprKind::Or(_));
                 for operand in operands {
                     if self.holds(operand)? == decisive {
@@ -105,10 +107,11 @@ impl Interp<'_> {
             }
             ExprKind::Index(base, index) => self.index(base, index)?,
             ExprKind::Slice(base, from, to) => {
-                let (from, to) = (self.int(from)?, self.int(to)?);
+                let from = self.int(from)?;
+                let to = self.int(to)?;
                 Value::list(self.slice(base, from, to)?)
             }
-            ExprKind::Len(domain) => self.length(domain)?,
+            ExprKind::Len(domain) => Value::Int(self.length(domain)?),
             ExprKind::Convert(inner, how) => {
                 let value = convert(self.eval(inner)?, how, &expr.ty)?;
                 if matches!(value, Value::List(_)) {
@@ -128,7 +131,11 @@ impl Interp<'_> {
                 fold,
                 domain,
                 in_query,
-            } => self.fold(*fold, domain, *in_query)?,
+            } => match self.fold(*fold, domain)? {
+                Some(result) => result,
+                None if *in_query => Value::None,
+                None => return Err(nothing_to_fold()),
+            },
             ExprKind::Move(family, args) => Move {
                 family: *family,
                 args: self.eval_all(args)?,
@@ -148,6 +155,7 @@ impl Interp<'_> {
         Ok(None)
     }
 
+    /// Puts the arguments of a call above the frame in hand, and says where they start.
     fn push_all(&mut self, args: &[Expr]) -> Result<usize> {
         let start = self.locals.len();
         for arg in args {
@@ -157,50 +165,50 @@ impl Interp<'_> {
         Ok(start)
     }
 
+    /// A function is part of the rules even when a query calls it: it runs without the oracle, and
+    /// each such call may take as many steps as a rule.
     fn call(&mut self, function: &Function, args: &[Expr]) -> Result<Value> {
         let start = self.push_all(args)?;
-        let query = self.oracle.take();
-        if query.is_some() {
+        let oracle = self.oracle.take();
+        if oracle.is_some() {
             self.meter.left = self.meter.budget.steps();
         }
         let flow = self.enter_frame(start, function.body.slots, |interp| {
             interp.meter.spend(1)?;
             interp.run(&function.body.code)
         });
-        if query.is_some() {
-            (self.oracle, self.meter.left) = (query, u64::MAX);
+        if oracle.is_some() {
+            self.oracle = oracle;
+            self.meter.left = u64::MAX;
         }
         match flow? {
             Flow::Return(value) => Ok(value),
-            _ => Err(
+            Flow::Next => Err(
                 Diagnostic::new(text!("the function ended without a `return`"))
                     .hint(text!("make every path through it end in `return`"))
                     .into(),
             ),
+            Flow::Break | Flow::Continue | Flow::Illegal => {
+                broken("a function was left as only a loop or a move can be")
+            }
         }
     }
 
+    /// A chain such as `a < b <= c`, which stops at the first link that fails.
     fn compare(&mut self, first: &Expr, rest: &[(Comparison, Expr)]) -> Result<bool> {
         let mut left = self.eval(first)?;
         for (operator, operand) in rest {
             if let Comparison::In | Comparison::NotIn = operator {
+                debug_assert_eq!(rest.len(), 1, "`in` is no link of a chain");
                 return Ok(self.is_member(&left, operand)? == (*operator == Comparison::In));
             }
             let right = self.eval(operand)?;
-            let order = match (&left, &right) {
-                (Value::Int(a), Value::Int(b)) => Some(a.cmp(b)),
+            let holds = match (&left, &right) {
+                (&Value::Int(a), &Value::Int(b)) => compare_ints(*operator, a, b),
                 _ => {
-                    self.meter.spend(left.weight() / 8)?;
-                    (left == right && matches!(operator, Comparison::Equal | Comparison::NotEqual))
-                        .then_some(Ordering::Equal)
+                    self.meter.spend(left.weight() / ITEMS_PER_STEP)?;
+                    compare_others(*operator, &left, &right)
                 }
-            };
-            let holds = match operator {
-                Comparison::Less => order.is_some_and(Ordering::is_lt),
-                Comparison::LessOrEqual => order.is_some_and(Ordering::is_le),
-                Comparison::Greater => order.is_some_and(Ordering::is_gt),
-                Comparison::GreaterOrEqual => order.is_some_and(Ordering::is_ge),
-                _ => order.is_some_and(Ordering::is_eq) == (*operator == Comparison::Equal),
             };
             if !holds {
                 return Ok(false);
@@ -215,52 +223,35 @@ impl Interp<'_> {
             let range = self.int(low)?..=self.int(high)?;
             return Ok(!sought.is_none() && range.contains(&sought.int()));
         }
-        Ok(self
-            .each(domain, &mut |_, item| {
-                Ok(if item == *sought {
-                    Break(())
-                } else {
-                    Continue(())
-                })
-            })?
-            .is_break())
+        let search = self.each(domain, &mut |_, item| Ok(stop_if(item == *sought)))?;
+        Ok(search.is_break())
     }
 
-    fn fold(&mut self, fold: Fold, domain: &Expr, in_query: bool) -> Result<Value> {
-        let (mut so_far, mut met_none) = (fold.start(), false);
+    /// `None` for the least or the greatest of no items. A query's `none` among numbers makes the
+    /// result `none`; among conditions it is one that doesn't hold.
+    fn fold(&mut self, fold: Fold, domain: &Expr) -> Result<Option<Value>> {
         let is_logic = domain.ty.item() == Some(&Type::Bool);
-        _ = self.each(domain, &mut |_, item| {
-            met_none = item.is_none() && !is_logic;
-            if met_none {
-                return Ok(Break(()));
-            }
-            let item = if is_logic {
-                item.is_true().into()
-            } else {
-                item.int()
+        let mut so_far = fold.start();
+        let mut met_none = false;
+        self.scan(domain, &mut |_, item| {
+            let item = match item {
+                _ if is_logic => item.is_true().into(),
+                Value::None => {
+                    met_none = true;
+                    return Ok(Break(()));
+                }
+                _ => item.int(),
             };
-            so_far = Some(
-                so_far
-                    .map_or(Some(item), |so_far| fold.step(so_far, item))
-                    .ok_or_else(overflow)?,
-            );
-            Ok(if so_far == fold.decided_by() {
-                Break(())
-            } else {
-                Continue(())
-            })
+            so_far = Some(match so_far {
+                Some(so_far) => fold.step(so_far, item).ok_or_else(overflow)?,
+                None => item,
+            });
+            Ok(stop_if(so_far == fold.decided_by()))
         })?;
-        match so_far.filter(|_| !met_none) {
-            Some(result) => Ok(Value::Int(result)),
-            None if in_query || met_none => Ok(Value::None),
-            None => Err(Diagnostic::new(text!(
-                "there is nothing here to take the least or the greatest of"
-            ))
-            .hint(text!(
-                "test for the empty case first, or add a value that is always there"
-            ))
-            .into()),
+        if met_none {
+            return Ok(Some(Value::None));
         }
+        Ok(so_far.map(Value::Int))
     }
 
     fn index(&mut self, base: &Expr, index: &Expr) -> Result<Value> {
@@ -268,6 +259,8 @@ impl Interp<'_> {
             let at = self.int(index)?;
             return Ok(self.slice(base, at, at)?.swap_remove(0));
         }
+        // A base that is a name is read where it lies. The index can't change it, but working that
+        // out needs all of `self`, so the base is looked up again afterwards.
         let computed = if self.peek(base).is_none() {
             self.eval(base)?
         } else {
@@ -278,9 +271,8 @@ impl Interp<'_> {
         }
         if let Type::Grid(..) = base.ty {
             let cell = self.given(index)?.cell();
-            return Ok(Value::Int(
-                self.peek(base).unwrap_or(&computed).grid().get(cell),
-            ));
+            let grid = self.peek(base).unwrap_or(&computed).grid();
+            return Ok(Value::Int(grid.get(cell)));
         }
         let at = self.int(index)?;
         let items = self.peek(base).unwrap_or(&computed).items();
@@ -299,98 +291,81 @@ impl Interp<'_> {
         let position = at
             .checked_sub(base.ty.first_index())
             .and_then(|position| usize::try_from(position).ok());
-        position
-            .filter(|&position| position < count)
-            .ok_or_else(|| {
-                self.no_such_item(base, &index.ty, at, count)
-                    .or_at(&index.span)
-            })
+        match position {
+            Some(position) if position < count => Ok(position),
+            _ => {
+                let error = self.no_such_item(base, &index.ty, at, count as i128);
+                Err(error.or_at(&index.span))
+            }
+        }
     }
 
     #[cold]
-    pub(super) fn no_such_item(&self, base: &Expr, index: &Type, at: i64, count: usize) -> Error {
-        let (name, first) = (base.span.quote(), base.ty.first_index());
-        let last = i128::from(first) + count as i128 - 1;
-        let index = self
-            .program
-            .printer()
-            .write(&Value::Int(at), index, Style::Plain);
-        let error = Diagnostic::new(text!("`{name}` has no item {index}", name, index));
-        error
-            .hint(match (count, first, at) {
-                (0, ..) => text!("it is empty"),
-                (_, 1, 0) => text!("numbering starts at 1"),
-                (_, 1, ..0) => text!(
-                    "numbering starts at 1, and the last item is `{name}[len({name})]`",
-                    name
-                ),
-                _ => text!("its items are numbered {first}..{last}", first, last),
-            })
+    pub(super) fn no_such_item(&self, base: &Expr, index: &Type, at: i64, count: i128) -> Error {
+        let name = base.span.quote();
+        let first = base.ty.first_index();
+        let last = i128::from(first) + count - 1;
+        let hint = match (count, first, at) {
+            (0, ..) => text!("it is empty"),
+            (_, 1, 0) => text!("numbering starts at 1"),
+            (_, 1, ..0) => text!(
+                "numbering starts at 1, and the last item is `{name}[len({name})]`",
+                name
+            ),
+            _ => text!("its items are numbered {first}..{last}", first, last),
+        };
+        let printer = self.program.printer();
+        let index = printer.write(&Value::Int(at), index, Style::Plain);
+        Diagnostic::new(text!("`{name}` has no item {index}", name, index))
+            .hint(hint)
             .into()
     }
 }
 
 #[inline]
-pub fn int_arithmetic(operator: Arithmetic, a: i64, b: i64) -> Result<i64> {
-    let floors = |remainder: i64| remainder != 0 && (remainder < 0) != (b < 0);
+fn compare_ints(operator: Comparison, a: i64, b: i64) -> bool {
     match operator {
-        Arithmetic::Add => a.checked_add(b),
-        Arithmetic::Subtract => a.checked_sub(b),
-        Arithmetic::Multiply => a.checked_mul(b),
-        Arithmetic::Divide | Arithmetic::Remainder if b == 0 => return Err(division_by_zero()),
-        Arithmetic::Divide => a
-            .checked_div(b)
-            .map(|quotient| quotient - i64::from(floors(a % b))),
-        Arithmetic::Remainder => Some(a.wrapping_rem(b))
-            .map(|remainder| remainder + if floors(remainder) { b } else { 0 }),
-        Arithmetic::Power if b < 0 => return Err(text!("the exponent {b} is negative", b).into()),
-        // Only 0, 1 and -1 have powers past the 64th, and those go by parity.
-        Arithmetic::Power => a.checked_pow(if b > 64 { 64 + b as u32 % 2 } else { b as u32 }),
-    }
-    .ok_or_else(overflow)
-}
-
-pub fn arithmetic(
-    operator: Arithmetic,
-    left: Value,
-    right: Value,
-    meter: &mut Meter,
-) -> Result<Value> {
-    let cells = |a: Cell, b: Cell| {
-        Ok(Value::Cell(Cell::new(
-            int_arithmetic(operator, a.col, b.col)?,
-            int_arithmetic(operator, a.row, b.row)?,
-        )))
-    };
-    match (left, right) {
-        (Value::Int(a), Value::Int(b)) => int_arithmetic(operator, a, b).map(Value::Int),
-        (Value::Cell(a), Value::Cell(b)) => cells(a, b),
-        (Value::Cell(cell), Value::Int(n)) | (Value::Int(n), Value::Cell(cell)) => {
-            cells(cell, Cell::new(n, n))
-        }
-        (Value::List(mut front), Value::List(back)) => {
-            let joined = front.len() + back.len();
-            if Arc::get_mut(&mut front).is_none() || joined > LIST_LIMIT {
-                meter.make_list(joined as u128)?;
-            }
-            meter.spend(Value::List(back.clone()).weight())?;
-            Arc::make_mut(&mut front).extend_from_slice(&back);
-            Ok(Value::List(front))
-        }
-        (Value::None, _) | (_, Value::None) => Ok(Value::None),
-        _ => broken("the operands of an operator don't suit it"),
+        Comparison::Equal => a == b,
+        Comparison::NotEqual => a != b,
+        Comparison::Less => a < b,
+        Comparison::LessOrEqual => a <= b,
+        Comparison::Greater => a > b,
+        Comparison::GreaterOrEqual => a >= b,
+        Comparison::In | Comparison::NotIn => broken("`in` was taken for an order"),
     }
 }
 
+/// Only ints have an order, and a query's `none` is neither less nor greater than anything.
+fn compare_others(operator: Comparison, left: &Value, right: &Value) -> bool {
+    match operator {
+        Comparison::Equal => left == right,
+        Comparison::NotEqual => left != right,
+        _ if left.is_none() || right.is_none() => false,
+        _ => broken("values that have no order were compared"),
+    }
+}
+
+#[cold]
+fn nothing_to_fold() -> Error {
+    Diagnostic::new(text!(
+        "there is nothing here to take the least or the greatest of"
+    ))
+    .hint(text!(
+        "test for the empty case first, or add a value that is always there"
+    ))
+    .into()
+}
+
+/// Sorts the lists at the marked depths, and drops their repeats.
 pub fn as_sets(mut value: Value, depths: &[bool]) -> Value {
-    if let Some((&here, deeper)) = depths.split_first()
+    if let Some((&is_set, deeper)) = depths.split_first()
         && !value.is_none()
     {
         let items = value.items_mut();
-        items
-            .iter_mut()
-            .for_each(|item| *item = as_sets(std::mem::take(item), deeper));
-        if here {
+        for item in items.iter_mut() {
+            *item = as_sets(std::mem::take(item), deeper);
+        }
+        if is_set {
             items.sort_unstable();
             items.dedup();
         }

@@ -1,26 +1,45 @@
 //! Runs a `Program`. This is the reference for what the language means.
 
+mod arithmetic;
 mod domain;
+mod ends;
 mod expression;
+mod moves;
 mod query;
 mod rules;
 mod starts;
 mod statement;
 
 #[cfg(feature = "jit")]
-pub use expression::{arithmetic, as_sets, int_arithmetic};
+pub use arithmetic::{arithmetic, int_arithmetic};
+#[cfg(feature = "jit")]
+pub use expression::as_sets;
 pub use query::{Oracle, Walk};
 pub use rules::{Rules, Successor};
 #[cfg(feature = "jit")]
 pub use statement::Change;
 
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Error, Result, text};
 use crate::game::Turn;
-use crate::program::tree::{Expr, Rooted};
-use crate::program::{Layout, Meter, Program, State, Value};
+use crate::program::tree::{Expr, Piece, Rooted, Template};
+use crate::program::{Layout, Meter, Program, State, Style, Value};
 
 /// Whether a loop should go on to its next value.
 type Onward = std::ops::ControlFlow<()>;
+
+#[inline]
+fn stop_if(is_done: bool) -> Onward {
+    if is_done {
+        Onward::Break(())
+    } else {
+        Onward::Continue(())
+    }
+}
+
+/// The error for a query's `none` where it can't be passed on.
+fn needs_value() -> Error {
+    text!("this is `none`, and a value is needed here").into()
+}
 
 pub struct Interp<'a> {
     program: &'a Program,
@@ -40,14 +59,13 @@ pub struct Interp<'a> {
 
 impl<'a> Interp<'a> {
     pub fn new(program: &'a Program, budget: &'a Budget, state: State) -> Self {
-        let (meter, turn) = (Meter::new(budget), Turn::default());
         Self {
             program,
             state,
             locals: Vec::new(),
             frame: 0,
-            meter,
-            turn,
+            meter: Meter::new(budget),
+            turn: Turn::default(),
             stuck: None,
             oracle: None,
             watched: None,
@@ -80,7 +98,25 @@ impl<'a> Interp<'a> {
         self.in_frame(expr.slots, [], |interp| interp.eval(&expr.code))
     }
 
-    /// The value of part of some code, unless it fails or takes more than `steps`; and the steps that it took.
+    /// The text of a label or of `show`, whose first locals are `args`.
+    pub fn fill(&mut self, template: &Template, slots: usize, args: &[Value]) -> Result<String> {
+        let printer = self.program.printer();
+        self.in_frame(slots, args.iter().cloned(), |interp| {
+            let mut filled = String::new();
+            for piece in template {
+                match piece {
+                    Piece::Text(text) => filled += text,
+                    Piece::Hole(expr) => {
+                        filled += &printer.write(&interp.eval(expr)?, &expr.ty, Style::Plain);
+                    }
+                }
+            }
+            Ok(filled)
+        })
+    }
+
+    /// The value of part of some code, unless it fails or takes more than `steps`; and the steps
+    /// that it took.
     #[cfg(feature = "jit")]
     pub fn trial(
         mut self,
@@ -90,7 +126,8 @@ impl<'a> Interp<'a> {
     ) -> (Option<Value>, u64) {
         self.locals.extend(locals);
         self.meter.left = steps;
-        (self.eval(expr).ok(), steps - self.meter.left)
+        let value = self.eval(expr).ok();
+        (value, steps - self.meter.left)
     }
 
     /// Runs `work` with fresh locals, the first of which are `args`.
@@ -106,6 +143,8 @@ impl<'a> Interp<'a> {
         self.enter_frame(start, slots, work)
     }
 
+    /// Runs `work` in a frame whose first locals are already on the stack, from `start`. The frame
+    /// is gone afterwards even if `work` fails, with any arguments that were being gathered in it.
     #[inline]
     fn enter_frame<T>(
         &mut self,
@@ -113,6 +152,10 @@ impl<'a> Interp<'a> {
         slots: usize,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
+        debug_assert!(
+            self.locals.len() <= start + slots,
+            "more arguments than slots"
+        );
         let outer = std::mem::replace(&mut self.frame, start);
         self.locals.resize(start + slots, Value::None);
         let result = work(self);

@@ -1,7 +1,7 @@
-//! Query words. Those that read a query in other positions are run here; an oracle answers the rest.
+//! Query words. Those that read a query in other positions run here; an oracle answers the rest.
 
 use super::{Interp, Rules};
-use crate::base::{Result, Text, text};
+use crate::base::{Error, Result, Text, broken, text};
 use crate::program::tree::Expr;
 use crate::program::words::Word;
 use crate::program::{State, Value};
@@ -24,11 +24,22 @@ pub trait Walk {
     fn way_here(&mut self) -> Result<Text>;
 }
 
-impl Interp<'_> {
+fn no_oracle() -> Error {
+    text!("query words can't be used in rules").into()
+}
+
+impl<'a> Interp<'a> {
+    fn rules(&self) -> Rules<'a> {
+        Rules {
+            program: self.program,
+            budget: self.meter.budget,
+        }
+    }
+
     fn oracle(&mut self) -> Result<&mut dyn Oracle> {
         match &mut self.oracle {
             Some(oracle) => Ok(&mut **oracle),
-            None => Err(text!("query words can't be used in rules").into()),
+            None => Err(no_oracle()),
         }
     }
 
@@ -40,73 +51,99 @@ impl Interp<'_> {
     }
 
     pub(super) fn word(&mut self, word: Word, args: &[Expr]) -> Result<Value> {
-        let rules = Rules {
-            program: self.program,
-            budget: self.meter.budget,
-        };
         match (word, args) {
-            (Word::After, [moves @ .., query]) => {
-                let mut state = self.state.clone();
-                for (made, expr) in self.eval_all(moves)?.iter().zip(moves) {
-                    let Value::Move(made) = made else {
-                        return Ok(Value::None);
-                    };
-                    state = rules
-                        .play(&state, made)
-                        .map_err(|error| error.or_at(&expr.span))?
-                        .state;
-                }
-                self.eval_in(state, query)
+            (Word::After, [moves @ .., query]) => self.after(moves, query),
+            (Word::AnyMove, [query]) => Ok(self.any_move_gives(query, Value::is_true)?.into()),
+            (Word::AllMoves, [query]) => {
+                let has_exception = self.any_move_gives(query, |value| !value.is_true())?;
+                Ok((!has_exception).into())
             }
-            (Word::AnyMove | Word::AllMoves | Word::CountMoves, [query]) => {
-                let mut count = 0usize;
-                for next in rules.expand(&self.state)?.moves {
-                    match (word, self.eval_in(next.state, query)?.is_true()) {
-                        (Word::AnyMove, true) => return Ok(true.into()),
-                        (Word::AllMoves, false) => return Ok(false.into()),
-                        (_, holds) => count += usize::from(holds),
-                    }
-                }
-                Ok(if word == Word::CountMoves {
-                    count.into()
-                } else {
-                    (word == Word::AllMoves).into()
-                })
-            }
-            (Word::Always | Word::CountPositions | Word::MaxOver, [query]) => {
-                self.over_all_positions(word, query)
-            }
+            (Word::CountMoves, [query]) => self.count_moves(query),
+            (Word::Always, [query]) => self.always(query),
+            (Word::CountPositions, [query]) => self.count_positions(query),
+            (Word::MaxOver, [query]) => self.max_over(query),
             _ => {
                 let args = self.eval_all(args)?;
-                match &mut self.oracle {
-                    Some(oracle) => oracle.answer(word, &args, &self.state),
-                    None => self.oracle().map(|_| Value::None),
-                }
+                let oracle = self.oracle.as_mut().ok_or_else(no_oracle)?;
+                oracle.answer(word, &args, &self.state)
             }
         }
     }
 
-    fn over_all_positions(&mut self, word: Word, query: &Expr) -> Result<Value> {
-        let start = self.state.clone();
-        let mut walk = self.oracle()?.walk(&start)?;
-        let (mut count, mut greatest) = (0usize, Value::None);
-        while let Some(state) = walk.next()? {
-            let value = match self.eval_in(state, query) {
-                Err(error) if error.is_invalid() => return Err(error.note(walk.way_here()?)),
-                other => other?,
+    fn after(&mut self, moves: &[Expr], query: &Expr) -> Result<Value> {
+        let mut state = self.state.clone();
+        for (made, expr) in self.eval_all(moves)?.iter().zip(moves) {
+            let next = match made {
+                Value::Move(made) => self.rules().play(&state, made),
+                Value::None => return Ok(Value::None),
+                _ => broken("`after` was given what is no move"),
             };
-            if word == Word::Always && !value.is_true() {
+            state = next.map_err(|error| error.or_at(&expr.span))?.state;
+        }
+        self.eval_in(state, query)
+    }
+
+    /// Whether the query's value passes the test after some move.
+    fn any_move_gives(&mut self, query: &Expr, test: fn(&Value) -> bool) -> Result<bool> {
+        for next in self.rules().expand(&self.state)?.moves {
+            if test(&self.eval_in(next.state, query)?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn count_moves(&mut self, query: &Expr) -> Result<Value> {
+        let mut count = 0;
+        for next in self.rules().expand(&self.state)?.moves {
+            count += i64::from(self.eval_in(next.state, query)?.is_true());
+        }
+        Ok(Value::Int(count))
+    }
+
+    fn always(&mut self, query: &Expr) -> Result<Value> {
+        let mut walk = self.walk()?;
+        while let Some(value) = self.eval_in_next(&mut *walk, query)? {
+            if !value.is_true() {
                 self.oracle()?.refuted(walk.way_here()?);
                 return Ok(false.into());
             }
-            count += usize::from(value.is_true());
-            // `none` is less than every int.
+        }
+        Ok(true.into())
+    }
+
+    fn count_positions(&mut self, query: &Expr) -> Result<Value> {
+        let mut walk = self.walk()?;
+        let mut count = 0;
+        while let Some(value) = self.eval_in_next(&mut *walk, query)? {
+            count += i64::from(value.is_true());
+        }
+        Ok(Value::Int(count))
+    }
+
+    fn max_over(&mut self, query: &Expr) -> Result<Value> {
+        let mut walk = self.walk()?;
+        // `none` is less than every int.
+        let mut greatest = Value::None;
+        while let Some(value) = self.eval_in_next(&mut *walk, query)? {
             greatest = greatest.max(value);
         }
-        Ok(match word {
-            Word::Always => true.into(),
-            Word::CountPositions => count.into(),
-            _ => greatest,
-        })
+        Ok(greatest)
+    }
+
+    fn walk(&mut self) -> Result<Box<dyn Walk>> {
+        let start = self.state.clone();
+        self.oracle()?.walk(&start)
+    }
+
+    /// The query's value in the walk's next position. An error in it says how to get there.
+    fn eval_in_next(&mut self, walk: &mut dyn Walk, query: &Expr) -> Result<Option<Value>> {
+        let Some(state) = walk.next()? else {
+            return Ok(None);
+        };
+        match self.eval_in(state, query) {
+            Err(error) if error.is_invalid() => Err(error.note(walk.way_here()?)),
+            value => value.map(Some),
+        }
     }
 }

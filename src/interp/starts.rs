@@ -5,14 +5,10 @@ use std::ops::ControlFlow::Continue;
 use super::Interp;
 use crate::base::{Result, Span};
 use crate::program::State;
-use crate::program::tree::{Binder, Clause, Expr, ExprKind, Rooted};
+use crate::program::tree::{Clause, Expr, ExprKind, Rooted};
 
 /// Hears of a start, and of the domain of the last `for` that set it.
 type Visit<'v> = &'v mut dyn FnMut(&State, &Span) -> Result<()>;
-
-fn sets_position(binder: &Binder) -> bool {
-    matches!(binder, Binder::Field(..) | Binder::Mover)
-}
 
 fn sets_a_start(expr: &Expr) -> bool {
     let ExprKind::Comprehension(_, clauses) = &expr.kind else {
@@ -20,7 +16,7 @@ fn sets_a_start(expr: &Expr) -> bool {
     };
     clauses
         .iter()
-        .any(|clause| matches!(clause, Clause::For(binder, _) if sets_position(binder)))
+        .any(|clause| matches!(clause, Clause::For(binder, _) if binder.sets_position()))
 }
 
 impl Interp<'_> {
@@ -38,11 +34,10 @@ impl Interp<'_> {
         if let ExprKind::Comprehension(item, clauses) = &expr.kind {
             return self.starts_under(item, clauses, None, visit);
         }
-        let mut parts = Vec::new();
-        expr.children(&mut |part| parts.push(part));
-        parts
-            .into_iter()
-            .try_for_each(|part| self.starts_in(part, visit))
+        for part in expr.parts() {
+            self.starts_in(part, visit)?;
+        }
+        Ok(())
     }
 
     fn starts_under(
@@ -69,19 +64,18 @@ impl Interp<'_> {
                 Ok(())
             }
             Some((Clause::For(binder, domain), rest)) => {
-                let set_by = if sets_position(binder) {
+                let set_by = if binder.sets_position() {
                     Some(&domain.span)
                 } else {
                     set_by
                 };
                 let outer = self.state.clone();
-                let finished = self.each(domain, &mut |interp, value| {
+                self.scan(domain, &mut |interp, value| {
                     interp.bind(binder, value)?;
                     interp.starts_under(item, rest, set_by, visit)?;
                     interp.state.clone_from(&outer);
                     Ok(Continue(()))
-                });
-                finished.map(drop)
+                })
             }
         }
     }

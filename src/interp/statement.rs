@@ -1,13 +1,14 @@
 //! Statements: what they change, and where they send control.
 
-use std::ops::ControlFlow::{Break, Continue};
-
-use super::Interp;
-use super::domain::needs_value;
-use crate::base::{Diagnostic, Result, broken, text};
+use super::{Interp, needs_value, stop_if};
+use crate::base::{Diagnostic, Error, Result, broken, text};
 use crate::program::builtins::overflow;
 use crate::program::tree::{Binder, Block, Edit, Expr, ExprKind, Rooted, Statement};
-use crate::program::{LIST_LIMIT, Meter, State, Style, Type, Value};
+use crate::program::{ITEMS_PER_STEP, LIST_LIMIT, Meter, State, Style, Type, Value};
+
+/// A value that is put into a list costs a step for this much of its weight: so a plain value is
+/// free, and a list too big to compare can't be built from shared parts.
+const WEIGHT_INSERTED_PER_STEP: u64 = 2;
 
 pub(super) enum Flow {
     Next,
@@ -30,8 +31,11 @@ impl Change {
     /// What it costs in a list of `count` items.
     pub fn steps(&self, count: usize) -> u64 {
         match self {
-            Change::Insert(at, value) => (count - at) as u64 / 8 + value.weight() / 2,
-            _ => count as u64 / 8,
+            Change::Insert(at, value) => {
+                let shifted = (count - at) as u64;
+                shifted / ITEMS_PER_STEP + value.weight() / WEIGHT_INSERTED_PER_STEP
+            }
+            _ => count as u64 / ITEMS_PER_STEP,
         }
     }
 
@@ -44,8 +48,11 @@ impl Change {
             }
             (Change::Insert(..), _) if items.len() >= LIST_LIMIT => return Err(Meter::too_long()),
             (Change::Insert(at, value), _) => items.insert(at, value),
-            (Change::Pop(at), _) => _ = items.remove(at),
+            (Change::Pop(at), _) => {
+                items.remove(at);
+            }
             (Change::Add(value), Type::Set(members)) => {
+                // The members stay in the order of the domain. A query's `none` has no place in it.
                 let place = Some(members.place_of(&value)?);
                 if let Err(at) = items.binary_search_by_key(&place, |item| members.place(item)) {
                     items.insert(at, value);
@@ -58,14 +65,16 @@ impl Change {
     }
 }
 
-/// The way to a place: the positions of the items that lead down to it. Short ways don't allocate.
+/// The way to a place: the positions of the items that lead to it. Short ways don't allocate.
 type Path = smallvec::SmallVec<[usize; 4]>;
 
 impl Interp<'_> {
     /// Runs `setup` or a symmetry, and gives the position that it leaves.
     pub fn changed_by(mut self, block: &Rooted<Block>) -> Result<State> {
-        self.in_frame(block.slots, [], |interp| interp.run(&block.code))?;
-        Ok(self.state)
+        match self.in_frame(block.slots, [], |interp| interp.run(&block.code))? {
+            Flow::Next => Ok(self.state),
+            _ => broken("a change of the position was left early"),
+        }
     }
 
     /// Runs a block whose first locals are `args`, and gives what it returns.
@@ -74,12 +83,10 @@ impl Interp<'_> {
         block: &Rooted<Block>,
         args: impl IntoIterator<Item = Value>,
     ) -> Result<Value> {
-        let flow = self.in_frame(block.slots, args, |interp| interp.run(&block.code))?;
-        Ok(if let Flow::Return(value) = flow {
-            value
-        } else {
-            broken("a block returned nothing")
-        })
+        match self.in_frame(block.slots, args, |interp| interp.run(&block.code))? {
+            Flow::Return(value) => Ok(value),
+            _ => broken("a block returned nothing"),
+        }
     }
 
     pub(super) fn run(&mut self, block: &[Statement]) -> Result<Flow> {
@@ -120,8 +127,11 @@ impl Interp<'_> {
             Statement::Break => return Ok(Flow::Break),
             Statement::Continue => return Ok(Flow::Continue),
             Statement::Return(value) => return Ok(Flow::Return(self.eval(value)?)),
-            Statement::Require(condition) if !self.holds(condition)? => return Ok(Flow::Illegal),
-            Statement::Require(_) => {}
+            Statement::Require(condition) => {
+                if !self.holds(condition)? {
+                    return Ok(Flow::Illegal);
+                }
+            }
             Statement::Again => self.turn.again = true,
             Statement::Gain(points) => {
                 let total = self.turn.gain.checked_add(self.int(points)?);
@@ -145,14 +155,10 @@ impl Interp<'_> {
             domain
         };
         let mut exit = None;
-        _ = self.each(domain, &mut |interp, item| {
+        self.scan(domain, &mut |interp, item| {
             interp.bind(binder, item)?;
             exit = interp.run(body)?.past_loop();
-            Ok(if exit.is_some() {
-                Break(())
-            } else {
-                Continue(())
-            })
+            Ok(stop_if(exit.is_some()))
         })?;
         Ok(exit.unwrap_or(Flow::Next))
     }
@@ -167,17 +173,32 @@ impl Interp<'_> {
             }
             let path = self.path_to_whole(board)?;
             let cell = self.given(index)?;
-            let at = size.index(cell.cell()).ok_or_else(|| {
-                let cell = self.program.printer().write(&cell, &Type::CELL, Style::Plain);
-                Diagnostic::at(&index.span, text!("{cell} is off the board, and nothing can be put there", cell))
-                    .hint(text!("is the board too small? Otherwise test first that the cell doesn't read as `outside`"))
-            })?;
-            self.reach_mut(board, &path)?.grid_mut().cells[at] = stored.int() as u8;
+            let Some(at) = size.index(cell.cell()) else {
+                return Err(self.off_the_board(&cell, index));
+            };
+            let grid = self.reach_mut(board, &path)?.grid_mut();
+            grid.put(at, stored.int());
             return Ok(());
         }
         let path = self.path(place)?;
         *self.reach_mut(place, &path)? = stored;
         self.watch(place)
+    }
+
+    #[cold]
+    fn off_the_board(&self, cell: &Value, index: &Expr) -> Error {
+        let cell = self
+            .program
+            .printer()
+            .write(cell, &Type::CELL, Style::Plain);
+        let message = text!(
+            "{cell} is off the board, and nothing can be put there",
+            cell
+        );
+        let hint = text!(
+            "is the board too small? Otherwise test first that the cell doesn't read as `outside`"
+        );
+        Diagnostic::at(&index.span, message).hint(hint).into()
     }
 
     fn edit(&mut self, place: &Expr, edit: &Edit) -> Result<()> {
@@ -209,17 +230,20 @@ impl Interp<'_> {
         }
     }
 
+    /// The way to a place. Each position is in range, and stays so until the place is changed, since
+    /// no expression changes a field or a variable.
     fn path(&mut self, place: &Expr) -> Result<Path> {
         let ExprKind::Index(base, index) = &place.kind else {
             return Ok(Path::new());
         };
         let mut path = self.path_to_whole(base)?;
         let at = self.int(index)?;
-        path.push(self.position(base, index, at, self.reach(base, &path).items().len())?);
+        let count = self.reach(base, &path).items().len();
+        path.push(self.position(base, index, at, count)?);
         Ok(path)
     }
 
-    /// The way to a list or a grid. In a function that a query has called, it may be `none` instead.
+    /// The way to a list or a grid. In a function that a query calls, it may be `none` instead.
     fn path_to_whole(&mut self, place: &Expr) -> Result<Path> {
         let path = self.path(place)?;
         if self.reach(place, &path).is_none() {
@@ -248,7 +272,7 @@ impl Interp<'_> {
                 }
                 local
             }
-            _ => unreachable!("the checker lets only fields and locals be changed"),
+            _ => broken("a place is part of no field or local"),
         };
         Ok(path
             .iter()

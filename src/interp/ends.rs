@@ -1,0 +1,76 @@
+//! Whether the game is over, and how it has ended.
+
+use super::Interp;
+use crate::base::{Error, Result, text};
+use crate::game::Ending;
+use crate::program::builtins::overflow;
+use crate::program::tree::{End, EndResult, Expr};
+
+impl Interp<'_> {
+    /// How the game has ended, if it has.
+    pub fn finished(&mut self) -> Result<Option<Ending>> {
+        self.ending_or_stuck()
+            .map_err(|error| self.in_position(error))
+    }
+
+    fn ending_or_stuck(&mut self) -> Result<Option<Ending>> {
+        let ending = self.ending()?;
+        if ending.is_none() && self.is_stuck()? {
+            return Ok(Some(Ending::when_stuck(self.program.scoring)));
+        }
+        Ok(ending)
+    }
+
+    /// Whether the condition of an end holds, whatever the ends above it say.
+    pub fn meets(&mut self, end: &End) -> Result<bool> {
+        self.in_frame(end.slots, [], |interp| interp.holds(&end.condition))
+    }
+
+    /// The result of the first end that holds.
+    pub(super) fn ending(&mut self) -> Result<Option<Ending>> {
+        for end in &self.program.ends {
+            if self.meets(end)? {
+                return self
+                    .in_frame(end.slots, [], |interp| interp.result(&end.result))
+                    .map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// What a result is worth to the mover.
+    fn result(&mut self, result: &EndResult) -> Result<Ending> {
+        Ok(match result {
+            EndResult::Draw => Ending::Draw,
+            EndResult::Wins(player) if self.is_mover(player)? => Ending::Win,
+            EndResult::Wins(_) => Ending::Loss,
+            EndResult::Loses(player) if self.is_mover(player)? => Ending::Loss,
+            EndResult::Loses(_) => Ending::Win,
+            EndResult::Scores(player, points) => {
+                let is_mover = self.is_mover(player)?;
+                let score = self.int(points)?;
+                // Whoever scores, the other player's score must be an int too.
+                let Some(negated) = score.checked_neg() else {
+                    return Err(overflow().or_at(&points.span));
+                };
+                Ending::Score(if is_mover { score } else { negated })
+            }
+        })
+    }
+
+    fn is_mover(&mut self, player: &Expr) -> Result<bool> {
+        Ok(self.eval(player)?.player() == self.state.mover)
+    }
+
+    /// Says in which position an error in the rules came about.
+    pub(super) fn in_position(&self, error: Error) -> Error {
+        if error.is_invalid() {
+            error.note(text!(
+                "in the position {position}",
+                position = self.program.describe(&self.state)
+            ))
+        } else {
+            error
+        }
+    }
+}
