@@ -1,6 +1,7 @@
 //! Indices, slices and members.
 
-use super::expression::{mismatch, node};
+use super::expression::node;
+use super::hints::mismatch;
 use super::scope::Scope;
 use crate::base::{Diagnostic, Result, Span, text};
 use crate::program::tree::{Expr, ExprKind};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::expression::{mismatch, node};
+use super::expression::node;
+use super::hints::mismatch;
 use super::scope::{Context, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, text};
 use crate::program::builtins::{Action, Arg, Builtin, Gives, find_builtins};

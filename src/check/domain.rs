@@ -1,6 +1,7 @@
 //! Domains, comprehensions, and the names that a `for` binds.
 
-use super::expression::{list_type, mismatch, node};
+use super::expression::{list_type, node};
+use super::hints::mismatch;
 use super::scope::{Context, Scope};
 use super::symbol::SymbolKind;
 use crate::base::{Diagnostic, Result, text};

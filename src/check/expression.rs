@@ -1,8 +1,8 @@
 //! The types of expressions, and stores from one type to another.
 
-use super::hints::{bare_alternative, blame_brackets, cannot_store};
+use super::hints::{bare_alternative, blame_brackets, cannot_store, mismatch};
 use super::scope::{Context, Scope};
-use crate::base::{Diagnostic, Result, Span, Text, text};
+use crate::base::{Diagnostic, Result, Span, text};
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::{Conversion, Kind, LIST_LIMIT, Meter, Type, Value};
 use crate::syntax::ast::{self, ExprKind as Ast};
@@ -14,17 +14,6 @@ pub fn node(kind: ExprKind, ty: Type, span: &Span) -> Expr {
         ty,
         span: span.clone(),
     }
-}
-
-pub fn mismatch(found: &Expr, wanted: Text) -> Diagnostic {
-    Diagnostic::at(
-        &found.span,
-        text!(
-            "expected {wanted}, but this is `{ty}`",
-            wanted,
-            ty = found.ty.plain()
-        ),
-    )
 }
 
 /// The type in which values of both types can be compared or listed together.

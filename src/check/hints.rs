@@ -1,10 +1,20 @@
-//! What to suggest for a name or a type that is wrong.
+//! What to say and to suggest for a name or a type that is wrong.
 
-use super::expression::mismatch;
 use crate::base::{Diagnostic, Error, Span, Text, text};
 use crate::program::tree::Expr;
 use crate::program::{Kind, Type};
 use crate::syntax::ast::{self, Binding, Comparison, ExprKind as Ast};
+
+pub fn mismatch(found: &Expr, wanted: Text) -> Diagnostic {
+    Diagnostic::at(
+        &found.span,
+        text!(
+            "expected {wanted}, but this is `{ty}`",
+            wanted,
+            ty = found.ty.plain()
+        ),
+    )
+}
 
 pub fn cannot_store(expr: &Expr, to: &Type) -> Error {
     let written = expr.span.quote();

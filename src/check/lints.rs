@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Checker;
-use super::rules::is_always_legal;
+use super::form::misplaced_guard;
 use crate::base::{Diagnostic, Span, Warning, text};
 use crate::program::builtins::BuiltinId;
 use crate::program::tree::{End, EndResult, Expr, ExprKind, Family, Statement, any_statement};
@@ -247,26 +247,6 @@ pub fn sole_winner(program: &Program) -> Option<Player> {
     let first = winner(program.ends.first()?)?;
     (program.has_same_moves && program.ends.iter().all(|end| winner(end) == Some(first)))
         .then_some(first)
-}
-
-/// Whether a player can be left without a move, as far as the text shows.
-pub fn may_be_stuck(program: &Program) -> bool {
-    !program.families.iter().any(is_always_legal)
-}
-
-/// The condition of an `if` that is all of a move, and was most likely meant as its `when`.
-pub fn misplaced_guard(family: &Family) -> Option<&Expr> {
-    match &family.body[..] {
-        [Statement::If(arms, otherwise)]
-            if family.guard.is_none()
-                && !family.has_require
-                && otherwise.is_empty()
-                && arms.len() == 1 =>
-        {
-            Some(&arms[0].0)
-        }
-        _ => None,
-    }
 }
 
 fn no_effect(family: &Family) -> Option<Diagnostic> {

@@ -3,9 +3,11 @@
 mod access;
 mod call;
 mod domain;
+mod errors;
 mod evident;
 mod expression;
 mod fingerprint;
+mod form;
 mod hints;
 mod independent;
 mod lints;
@@ -24,13 +26,14 @@ mod types;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub use lints::{idle_escapes, may_be_stuck, sole_winner};
+pub use form::may_be_stuck;
+pub use lints::{idle_escapes, sole_winner};
 pub use rulebook::Rulebook;
 pub use setting::{Source as SettingSource, Target};
 
-use crate::base::{Budget, Diagnostic, Error, Problem, Result, Span};
+use crate::base::{Budget, Result, Span};
 use crate::program::{Program, Type, Value};
-use crate::syntax::MOST_ERRORS;
+use errors::{Errors, follow_on};
 use scope::Local;
 use symbol::Symbol;
 
@@ -137,55 +140,4 @@ impl Checker {
         let program = Arc::new(self.check_rules()?);
         Ok(self.program.get_or_init(|| program))
     }
-}
-
-/// Gathers the errors of parts that don't depend on each other.
-#[derive(Default)]
-struct Errors {
-    found: Vec<Diagnostic>,
-    failed: bool,
-    /// A limit or an interrupt, which counts for more than any error.
-    stop: Option<Error>,
-}
-
-impl Errors {
-    fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.add(error)).ok()
-    }
-
-    fn add(&mut self, error: Error) {
-        self.failed = true;
-        let Problem::Invalid(all) = error.problem() else {
-            return self.stop = Some(error);
-        };
-        for diagnostic in all {
-            // One slip that is made in several places is told once.
-            let marked = |diagnostic: &Diagnostic| diagnostic.span.as_ref().map(Span::quote);
-            let is_new = !self.found.iter().any(|known| {
-                known.message == diagnostic.message && marked(known) == marked(diagnostic)
-            });
-            if is_new && self.found.len() < MOST_ERRORS {
-                self.found.push(diagnostic.clone());
-            }
-        }
-    }
-
-    fn is_full(&self) -> bool {
-        self.stop.is_some() || self.found.len() >= MOST_ERRORS
-    }
-
-    fn finish(mut self) -> Result<()> {
-        self.found
-            .sort_by_key(|diagnostic| diagnostic.span.as_ref().map(Span::start));
-        match self.stop {
-            Some(stop) => Err(stop),
-            None if self.failed => Err(Problem::Invalid(self.found).into()),
-            None => Ok(()),
-        }
-    }
-}
-
-/// An error whose cause has been reported elsewhere.
-fn follow_on() -> Error {
-    Problem::Invalid(Vec::new()).into()
 }

@@ -1,7 +1,7 @@
 //! The types of arithmetic and comparisons.
 
-use super::expression::{meet, mismatch, node};
-use super::hints::unquoted;
+use super::expression::{meet, node};
+use super::hints::{mismatch, unquoted};
 use super::scope::{Context, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, text};
 use crate::program::tree::{Arithmetic, Comparison, Expr, ExprKind};

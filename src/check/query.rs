@@ -2,7 +2,8 @@
 
 use super::Checker;
 use super::call::{wrong_count, wrong_form};
-use super::expression::{mismatch, node};
+use super::expression::node;
+use super::hints::mismatch;
 use super::scope::{Context, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, closest, did_you_mean, listing, text};
 use crate::program::tree::{Expr, ExprKind, Rooted};

@@ -1,15 +1,14 @@
 //! Puts a program together from its declarations.
 
-use std::collections::HashSet;
-
 use super::evident::is_evident;
+use super::form::{is_always_legal, may_repeat, misplaced_guard};
 use super::hints::blame_brackets;
 use super::scope::{Context, Scope};
 use super::symbol::SymbolKind;
 use super::{Checker, Errors, Typed};
 use crate::base::{Diagnostic, Error, Problem, Result, Span, text};
 use crate::interp::Interp;
-use crate::program::builtins::BuiltinId;
+
 use crate::program::tree::*;
 use crate::program::{POSITION_LIMIT, Type, position_too_large};
 use crate::syntax::ast::{self, Declaration, DeclarationKind as Kind, Verdict};
@@ -164,7 +163,7 @@ impl Checker {
                 &family.span,
                 text!("no play can end: `{name}` is always legal, and there is no `end`", name = family.name),
             )
-            .hint(match super::lints::misplaced_guard(family) {
+            .hint(match misplaced_guard(family) {
                 Some(condition) => text!(
                     "an `if` forbids nothing: write `when {condition}` before the block",
                     condition = condition.span.quote()
@@ -186,20 +185,6 @@ impl Checker {
         })?;
         value.ok().map(|value| value.is_true())
     }
-}
-
-pub(super) fn is_always_legal(family: &Family) -> bool {
-    let has_values = |param: &Param| match &param.domain.kind {
-        ExprKind::Range(low, high) => low
-            .constant()
-            .zip(high.constant())
-            .is_some_and(|(low, high)| low <= high),
-        _ => param
-            .domain
-            .constant()
-            .is_some_and(|list| !list.items().is_empty()),
-    };
-    family.guard.is_none() && family.params.iter().all(has_values) && !family.has_require
 }
 
 pub fn reads_position(expr: &Expr) -> bool {
@@ -319,58 +304,5 @@ impl Scope<'_> {
             self.uses.player = before;
         }
         Ok(player)
-    }
-}
-
-/// False only where the form of a domain shows that no value comes twice.
-fn may_repeat(domain: &Expr) -> bool {
-    match &domain.kind {
-        _ if matches!(domain.ty, Type::Set(_)) => false,
-        ExprKind::Range(..) => false,
-        ExprKind::Const(list) => {
-            list.items().iter().collect::<HashSet<_>>().len() < list.items().len()
-        }
-        ExprKind::Builtin(row, args) => match row.id {
-            BuiltinId::Cells | BuiltinId::AllCells | BuiltinId::Group => false,
-            BuiltinId::Sorted | BuiltinId::Reversed => may_repeat(&args[0]),
-            _ => true,
-        },
-        ExprKind::Choices(domains) => {
-            !matches!(&domains.kind, ExprKind::Comprehension(each, _) if !may_repeat(each))
-        }
-        ExprKind::Comprehension(item, clauses) => {
-            let mut loops = clauses.iter().filter_map(|clause| {
-                if let Clause::For(binder, domain) = clause {
-                    Some((binder, domain))
-                } else {
-                    None
-                }
-            });
-            match (loops.next(), loops.next()) {
-                (Some((Binder::Local(slot), domain)), None) => {
-                    may_repeat(domain) || !tells_apart(item, *slot)
-                }
-                _ => true,
-            }
-        }
-        _ => true,
-    }
-}
-
-/// Whether different values of a local are sure to give different values of the expression.
-fn tells_apart(expr: &Expr, slot: usize) -> bool {
-    let is_local = |part: &Expr| matches!(part.kind, ExprKind::Local(local) if local == slot);
-    match &expr.kind {
-        ExprKind::Pair(col, row) => tells_apart(col, slot) || tells_apart(row, slot),
-        ExprKind::Arithmetic(first, rest) if expr.ty.item().is_none() => {
-            let mut varying = [&**first]
-                .into_iter()
-                .chain(rest.iter().map(|pair| &pair.1))
-                .filter(|term| term.contains(&is_local));
-            rest.iter()
-                .all(|pair| matches!(pair.0, Arithmetic::Add | Arithmetic::Subtract))
-                && matches!((varying.next(), varying.next()), (Some(term), None) if tells_apart(term, slot))
-        }
-        _ => is_local(expr),
     }
 }

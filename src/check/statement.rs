@@ -2,7 +2,8 @@
 
 use super::Errors;
 use super::call::wrong_form;
-use super::expression::{mismatch, node};
+use super::expression::node;
+use super::hints::mismatch;
 use super::operator::combine;
 use super::scope::{Context, Local, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, closest, text};

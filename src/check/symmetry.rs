@@ -1,7 +1,8 @@
 //! `symmetry` lines.
 
 use super::Checker;
-use super::expression::{mismatch, node};
+use super::expression::node;
+use super::hints::mismatch;
 use super::scope::Scope;
 use crate::base::{Diagnostic, Result, Span, text};
 use crate::program::Type;

@@ -1,0 +1,55 @@
+//! Lets checking go on after an error, so that one run tells of several.
+
+use crate::base::{Diagnostic, Error, Problem, Result, Span};
+use crate::syntax::MOST_ERRORS;
+
+/// Gathers the errors of parts that don't depend on each other.
+#[derive(Default)]
+pub struct Errors {
+    found: Vec<Diagnostic>,
+    failed: bool,
+    /// A limit or an interrupt, which counts for more than any error.
+    stop: Option<Error>,
+}
+
+impl Errors {
+    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.add(error)).ok()
+    }
+
+    pub fn add(&mut self, error: Error) {
+        self.failed = true;
+        let Problem::Invalid(all) = error.problem() else {
+            return self.stop = Some(error);
+        };
+        for diagnostic in all {
+            // One slip that is made in several places is told once.
+            let marked = |diagnostic: &Diagnostic| diagnostic.span.as_ref().map(Span::quote);
+            let is_new = !self.found.iter().any(|known| {
+                known.message == diagnostic.message && marked(known) == marked(diagnostic)
+            });
+            if is_new && self.found.len() < MOST_ERRORS {
+                self.found.push(diagnostic.clone());
+            }
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.stop.is_some() || self.found.len() >= MOST_ERRORS
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.found
+            .sort_by_key(|diagnostic| diagnostic.span.as_ref().map(Span::start));
+        match self.stop {
+            Some(stop) => Err(stop),
+            None if self.failed => Err(Problem::Invalid(self.found).into()),
+            None => Ok(()),
+        }
+    }
+}
+
+/// An error whose cause has been reported elsewhere.
+pub fn follow_on() -> Error {
+    Problem::Invalid(Vec::new()).into()
+}

@@ -1,0 +1,96 @@
+//! What the form of a checked move shows, without running it.
+
+use std::collections::HashSet;
+
+use crate::program::Type;
+use crate::program::builtins::BuiltinId;
+use crate::program::tree::{
+    Arithmetic, Binder, Clause, Expr, ExprKind, Family, Param, Program, Statement,
+};
+
+pub fn is_always_legal(family: &Family) -> bool {
+    let has_values = |param: &Param| match &param.domain.kind {
+        ExprKind::Range(low, high) => low
+            .constant()
+            .zip(high.constant())
+            .is_some_and(|(low, high)| low <= high),
+        _ => param
+            .domain
+            .constant()
+            .is_some_and(|list| !list.items().is_empty()),
+    };
+    family.guard.is_none() && family.params.iter().all(has_values) && !family.has_require
+}
+
+/// Whether a player can be left without a move, as far as the text shows.
+pub fn may_be_stuck(program: &Program) -> bool {
+    !program.families.iter().any(is_always_legal)
+}
+
+/// The condition of an `if` that is all of a move, and was most likely meant as its `when`.
+pub fn misplaced_guard(family: &Family) -> Option<&Expr> {
+    match &family.body[..] {
+        [Statement::If(arms, otherwise)]
+            if family.guard.is_none()
+                && !family.has_require
+                && otherwise.is_empty()
+                && arms.len() == 1 =>
+        {
+            Some(&arms[0].0)
+        }
+        _ => None,
+    }
+}
+
+/// False only where the form of a domain shows that no value comes twice.
+pub fn may_repeat(domain: &Expr) -> bool {
+    match &domain.kind {
+        _ if matches!(domain.ty, Type::Set(_)) => false,
+        ExprKind::Range(..) => false,
+        ExprKind::Const(list) => {
+            list.items().iter().collect::<HashSet<_>>().len() < list.items().len()
+        }
+        ExprKind::Builtin(row, args) => match row.id {
+            BuiltinId::Cells | BuiltinId::AllCells | BuiltinId::Group => false,
+            BuiltinId::Sorted | BuiltinId::Reversed => may_repeat(&args[0]),
+            _ => true,
+        },
+        ExprKind::Choices(domains) => {
+            !matches!(&domains.kind, ExprKind::Comprehension(each, _) if !may_repeat(each))
+        }
+        ExprKind::Comprehension(item, clauses) => {
+            let mut loops = clauses.iter().filter_map(|clause| {
+                if let Clause::For(binder, domain) = clause {
+                    Some((binder, domain))
+                } else {
+                    None
+                }
+            });
+            match (loops.next(), loops.next()) {
+                (Some((Binder::Local(slot), domain)), None) => {
+                    may_repeat(domain) || !tells_apart(item, *slot)
+                }
+                _ => true,
+            }
+        }
+        _ => true,
+    }
+}
+
+/// Whether different values of a local are sure to give different values of the expression.
+fn tells_apart(expr: &Expr, slot: usize) -> bool {
+    let is_local = |part: &Expr| matches!(part.kind, ExprKind::Local(local) if local == slot);
+    match &expr.kind {
+        ExprKind::Pair(col, row) => tells_apart(col, slot) || tells_apart(row, slot),
+        ExprKind::Arithmetic(first, rest) if expr.ty.item().is_none() => {
+            let mut varying = [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|pair| &pair.1))
+                .filter(|term| term.contains(&is_local));
+            rest.iter()
+                .all(|pair| matches!(pair.0, Arithmetic::Add | Arithmetic::Subtract))
+                && matches!((varying.next(), varying.next()), (Some(term), None) if tells_apart(term, slot))
+        }
+        _ => is_local(expr),
+    }
+}
