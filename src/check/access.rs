@@ -1,9 +1,9 @@
 //! Indices, slices and members.
 
 use super::expression::node;
-use super::hints::mismatch;
+use super::hints::{mismatch, write_instead};
 use super::scope::Scope;
-use crate::base::{Diagnostic, Result, Span, text};
+use crate::base::{Diagnostic, Error, Result, Span, text};
 use crate::program::tree::{Expr, ExprKind};
 use crate::program::words::find_word;
 use crate::program::{Blank, Type};
@@ -18,12 +18,12 @@ impl Scope<'_> {
     ) -> Result<Expr> {
         while let [first, rest @ ..] = indices {
             indices = rest;
-            let (index, item) = match (&base.ty, &first.kind, rest) {
-                (Type::Grid(_, kind), _, _) => {
+            let (index, item) = match (&base.ty, &first.kind) {
+                (Type::Grid(_, kind), _) => {
                     let item = Type::Symbol(kind.clone(), Blank::EmptyOrOutside);
                     (self.cell_index(first, &mut indices)?, item)
                 }
-                (Type::Array(_, item) | Type::List(_, item), Ast::Range(from, to), _) => {
+                (Type::Array(_, item) | Type::List(_, item), Ast::Range(from, to)) => {
                     let ty = Type::list_of(item.plain());
                     base = node(
                         ExprKind::Slice(Box::new(base), self.int(from)?, self.int(to)?),
@@ -37,43 +37,11 @@ impl Scope<'_> {
                     (**item).clone(),
                 ),
                 (Type::List(_, item), ..) => (*self.int(first)?, (**item).clone()),
-                (Type::Set(_), ..) => {
-                    let hint = text!(
-                        "test a member with `x in {name}`, or number them with `sorted({name})`",
-                        name = base.span.quote()
-                    );
-                    return Err(Diagnostic::at(
-                        &base.span,
-                        text!("a set's members have no numbers"),
-                    )
-                    .hint(hint)
-                    .into());
-                }
-                (Type::Cell(_), ..) => {
-                    return Err(mismatch(&base, text!("a list, an array or a grid"))
-                        .hint(text!("a cell's parts are `.col` and `.row`"))
-                        .into());
-                }
-                _ => return Err(mismatch(&base, text!("a list, an array or a grid")).into()),
+                _ => return Err(has_no_items(&base)),
             };
-            if matches!(first.span.text(), "0" | "-1")
-                && base.ty.first_index() == 1
-                && matches!(index.ty, Type::Int(_))
-            {
-                let name = base.span.quote();
-                return Err(Diagnostic::at(
-                    &first.span,
-                    text!(
-                        "`{name}` has no item {index}",
-                        name,
-                        index = first.span.text()
-                    ),
-                )
-                .hint(text!(
-                    "numbering starts at 1, and the last item is `{name}[len({name})]`",
-                    name
-                ))
-                .into());
+            let is_from_zero = matches!(first.span.text(), "0" | "-1");
+            if is_from_zero && base.ty.first_index() == 1 && matches!(index.ty, Type::Int(_)) {
+                return Err(numbered_from_one(&base, &first.span));
             }
             base = node(ExprKind::Index(Box::new(base), Box::new(index)), item, span);
         }
@@ -86,7 +54,7 @@ impl Scope<'_> {
             let cell = self.expr(first)?;
             return self
                 .convert(cell, &Type::CELL)
-                .map_err(|error| error.hint(text!("write `{line}`", line = "board[col, row]")));
+                .map_err(|error| error.hint(write_instead("board[col, row]")));
         };
         let pair = ExprKind::Pair(self.int(first)?, self.int(row)?);
         Ok(self.folded(node(pair, Type::CELL, &first.span.to(&row.span))))
@@ -102,7 +70,8 @@ impl Scope<'_> {
         if let (Some("game"), Some(row)) = (base.as_name(), find_word(&name.text)) {
             return self.word(row, args, span);
         }
-        let (base, member) = (self.expr(base)?, name.text.as_str());
+        let base = self.expr(base)?;
+        let member = name.text.as_str();
         let hint = match (&base.ty, member, args) {
             (Type::Cell(_), "col", None) => {
                 return Ok(node(ExprKind::Col(Box::new(base)), Type::INT, span));
@@ -117,18 +86,13 @@ impl Scope<'_> {
                     member
                 )
             }
-            (_, "len" | "length" | "size", _) => text!(
-                "write `{line}`",
-                line = format!("len({})", base.span.quote())
-            ),
-            (_, "count", _) => text!(
-                "write `{line}`",
-                line = format!("count(x == … for x in {})", base.span.quote())
-            ),
-            (_, "sort", _) => text!(
-                "write `{line}`",
-                line = format!("{0} = sorted({0})", base.span.quote())
-            ),
+            (_, "len" | "length" | "size", _) => {
+                write_instead(format!("len({})", base.span.quote()))
+            }
+            (_, "count", _) => {
+                write_instead(format!("count(x == … for x in {})", base.span.quote()))
+            }
+            (_, "sort", _) => write_instead(format!("{0} = sorted({0})", base.span.quote())),
             _ => text!("a list has `append`, `insert` and `pop`; a set has `add` and `remove`"),
         };
         Err(Diagnostic::at(
@@ -138,4 +102,33 @@ impl Scope<'_> {
         .hint(hint)
         .into())
     }
+}
+
+fn has_no_items(base: &Expr) -> Error {
+    let error = mismatch(base, text!("a list, an array or a grid"));
+    match base.ty {
+        Type::Set(_) => {
+            let message = text!("a set's members have no numbers");
+            let hint = text!(
+                "test a member with `x in {name}`, or number them with `sorted({name})`",
+                name = base.span.quote()
+            );
+            Diagnostic::at(&base.span, message).hint(hint).into()
+        }
+        Type::Cell(_) => error
+            .hint(text!("a cell's parts are `.col` and `.row`"))
+            .into(),
+        _ => error.into(),
+    }
+}
+
+/// `xs[0]` or `xs[-1]`, as other languages have it.
+fn numbered_from_one(base: &Expr, index: &Span) -> Error {
+    let name = base.span.quote();
+    let message = text!("`{name}` has no item {index}", name, index = index.text());
+    let hint = text!(
+        "numbering starts at 1, and the last item is `{name}[len({name})]`",
+        name
+    );
+    Diagnostic::at(index, message).hint(hint).into()
 }

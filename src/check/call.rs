@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::expression::node;
-use super::hints::mismatch;
+use super::hints::{mismatch, write_instead};
 use super::scope::{Context, Scope};
-use crate::base::{Diagnostic, Error, Result, Span, text};
-use crate::program::builtins::{Action, Arg, Builtin, Gives, find_builtins};
+use crate::base::{Diagnostic, Error, Result, Span, broken, text};
+use crate::program::builtins::{Action, Arg, Builtin, BuiltinId, Gives, find_builtins};
 use crate::program::tree::{Expr, ExprKind, Function};
-use crate::program::{Blank, Kind, OUTSIDE, Type, Value};
+use crate::program::{Blank, Kind, Type};
 use crate::syntax::ast;
 
 pub fn wrong_count(name: &str, needed: usize, given: usize, span: &Span) -> Diagnostic {
@@ -26,8 +26,31 @@ pub fn wrong_count(name: &str, needed: usize, given: usize, span: &Span) -> Diag
 pub fn wrong_form(signature: &str, span: &Span) -> Error {
     let name = signature.split('(').next().unwrap_or(signature);
     Diagnostic::at(span, text!("this is not how `{name}` is used", name))
-        .hint(text!("write `{line}`", line = signature))
+        .hint(write_instead(signature))
         .into()
+}
+
+/// Of the rows of one name, that which takes a grid first if there is one; or else the last.
+fn overload(name: &str, args: &[Expr]) -> &'static Builtin {
+    let starts_with_grid = args
+        .first()
+        .is_some_and(|first| matches!(first.ty, Type::Grid(..)));
+    find_builtins(name)
+        .find(|row| (row.takes.first() == Some(&Arg::Grid)) == starts_with_grid)
+        .or_else(|| find_builtins(name).last())
+        .unwrap_or_else(|| broken("a name was taken for a built-in's"))
+}
+
+fn misused(row: &Builtin, span: &Span) -> Error {
+    let error = wrong_form(row.signature, span);
+    if !row.is_called() {
+        return error;
+    }
+    error.hint(text!(
+        "write `{line}`, as in `{example}`",
+        line = row.signature,
+        example = row.example
+    ))
 }
 
 impl Scope<'_> {
@@ -38,31 +61,23 @@ impl Scope<'_> {
         args: Option<&[ast::Expr]>,
         span: &Span,
     ) -> Result<Expr> {
-        let args = args.ok_or_else(|| {
-            wrong_form(
-                &format!(
-                    "{name}({})",
-                    if function.params.is_empty() {
-                        ""
-                    } else {
-                        "…"
-                    }
-                ),
-                span,
-            )
-        })?;
+        let Some(args) = args else {
+            let params = if function.params.is_empty() {
+                ""
+            } else {
+                "…"
+            };
+            return Err(wrong_form(&format!("{name}({params})"), span));
+        };
         if args.len() != function.params.len() {
-            let hides = find_builtins(name).next().map(|_| {
-                text!(
+            let mut error = wrong_count(name, function.params.len(), args.len(), span);
+            if find_builtins(name).next().is_some() {
+                error = error.hint(text!(
                     "your `{name}` hides the built-in of that name: rename yours",
                     name
-                )
-            });
-            return Err(Diagnostic {
-                hint: hides,
-                ..wrong_count(name, function.params.len(), args.len(), span)
+                ));
             }
-            .into());
+            return Err(error.into());
         }
         let args = args
             .iter()
@@ -76,100 +91,76 @@ impl Scope<'_> {
         ))
     }
 
+    /// `name` must be that of a built-in.
     pub fn builtin(&mut self, name: &str, args: Option<&[ast::Expr]>, span: &Span) -> Result<Expr> {
         let is_called = args.is_some();
-        let args = args
+        let mut args = args
             .unwrap_or_default()
             .iter()
             .map(|arg| self.expr(arg))
             .collect::<Result<Vec<_>>>()?;
-        let starts_with_grid = matches!(
-            args.first(),
-            Some(Expr {
-                ty: Type::Grid(..),
-                ..
-            })
-        );
-        let rows = find_builtins(name);
-        let row = rows
-            .clone()
-            .find(|row| (row.takes.first() == Some(&Arg::Grid)) == starts_with_grid)
-            .or(rows.last());
-        let row = row.ok_or_else(super::follow_on)?;
+        let row = overload(name, &args);
         let is_fold = matches!(row.action, Action::Fold(_));
-        if is_called != row.is_called()
-            || (args.len() != row.takes.len() && !is_fold)
-            || (is_fold && args.is_empty())
-        {
-            let error = wrong_form(row.signature, span);
-            return Err(if row.is_called() {
-                error.hint(text!(
-                    "write `{line}`, as in `{example}`",
-                    line = row.signature,
-                    example = row.example
-                ))
-            } else {
-                error
-            });
+        let has_its_arguments = if is_fold {
+            !args.is_empty()
+        } else {
+            args.len() == row.takes.len()
+        };
+        if is_called != row.is_called() || !has_its_arguments {
+            return Err(misused(row, span));
+        }
+        if is_fold && args.len() > 1 {
+            args = vec![self.gathered(args, span)?];
         }
         let mut checked: Vec<Expr> = Vec::new();
-        let args = if is_fold && args.len() > 1 {
-            vec![self.gathered(args, span)?]
-        } else {
-            args
-        };
         for (arg, kind) in args.into_iter().zip(row.takes) {
             let arg = self.argument(arg, *kind, checked.first().map(|first| &first.ty))?;
             checked.push(arg);
         }
-        let ty = self.result_type(
-            row,
-            checked.first().map_or(&Type::Unknown, |first| &first.ty),
-        );
+        let ty = self.result_type(row, &checked);
         Ok(node(self.builtin_kind(row, checked, span)?, ty, span))
     }
 
+    /// The several arguments of a fold, as one list.
     fn gathered(&mut self, args: Vec<Expr>, span: &Span) -> Result<Expr> {
         let (args, item) = self.of_one_type(args)?;
         Ok(node(ExprKind::List(args), Type::list_of(item), span))
     }
 
+    /// `first` is the type of the first argument, once that is checked.
     fn argument(&mut self, arg: Expr, kind: Arg, first: Option<&Type>) -> Result<Expr> {
-        let (wanted, fits): (_, &dyn Fn(&Type) -> bool) = match (kind, first) {
+        let wanted = match (kind, first) {
             (Arg::Int, _) => return self.convert(arg, &Type::INT),
             (Arg::Player, _) => return self.convert(arg, &self.player_type()),
             (Arg::Cell, _) => return self.convert(arg, &Type::CELL),
             (Arg::Grid, _) if matches!(arg.ty, Type::Grid(..)) => return Ok(arg),
+            (Arg::Grid, _) => return Err(mismatch(&arg, text!("a grid")).into()),
             (Arg::Content, Some(Type::Grid(_, kind))) => {
                 return self.convert(arg, &Type::Symbol(kind.clone(), Blank::EmptyOrOutside));
             }
-            (Arg::Grid | Arg::Content, _) => return Err(mismatch(&arg, text!("a grid")).into()),
+            (Arg::Content, _) => broken("a built-in takes a cell's content, but no grid"),
             (Arg::Domain, _) => return self.as_domain(arg),
-            (Arg::Cells, _) => (text!("a list of cells"), &|item| {
-                matches!(item, Type::Cell(_))
-            }),
-            (Arg::SameDomain, _) => (text!("a list like the first"), &|item| {
-                first
-                    .and_then(Type::item)
-                    .and_then(|ty| ty.join(item))
-                    .is_some()
-            }),
-            (Arg::Domains, _) => (text!("a list of ranges or lists"), &|item| {
-                item.item().is_some()
-            }),
-            (Arg::Ints, _) => (text!("ints"), &|item| matches!(item, Type::Int(_))),
-            (Arg::Ordered, _) => (text!("ints"), &|item| {
-                matches!(item, Type::Int(_) | Type::Letter)
-            }),
-            (Arg::Bools, _) => (text!("conditions"), &|item| *item == Type::Bool),
+            (Arg::Cells, _) => text!("a list of cells"),
+            (Arg::SameDomain, _) => text!("a list like the first"),
+            (Arg::Domains, _) => text!("a list of ranges or lists"),
+            (Arg::Ints | Arg::Ordered, _) => text!("ints"),
+            (Arg::Bools, _) => text!("conditions"),
         };
         let domain = self.as_domain(arg)?;
-        let hint = match (domain.ty.item(), kind) {
-            (Some(item), _) if *item == Type::Unknown || fits(item) => return Ok(domain),
-            (Some(Type::Bool), Arg::Ints) => {
-                Some(text!("`count(…)` counts the conditions that hold"))
+        let hint = match (kind, domain.ty.plain_item()) {
+            (_, Type::Unknown)
+            | (Arg::Cells, Type::Cell(_))
+            | (Arg::Ints | Arg::Ordered, Type::Int(_))
+            | (Arg::Ordered, Type::Letter)
+            | (Arg::Bools, Type::Bool) => return Ok(domain),
+            (Arg::Domains, item) if item.item().is_some() => return Ok(domain),
+            (Arg::SameDomain, item)
+                if first.is_some_and(|ty| ty.plain_item().join(&item).is_some()) =>
+            {
+                return Ok(domain);
             }
-            (_, Arg::Bools) => Some(text!(
+            (Arg::Ints, Type::Bool) => Some(text!("`count(…)` counts the conditions that hold")),
+            (Arg::Bools, _) => Some(text!(
                 "give a condition for each item, as in `count(x > 0 for x in xs)`; `len(…)` counts all items"
             )),
             _ => None,
@@ -181,34 +172,32 @@ impl Scope<'_> {
         .into())
     }
 
-    fn result_type(&self, row: &Builtin, first: &Type) -> Type {
-        let item = |ty: &Type| ty.item().map_or(Type::Unknown, Type::plain);
+    fn result_type(&self, row: &Builtin, args: &[Expr]) -> Type {
         match row.gives {
             Gives::Int => Type::INT,
             Gives::Bool => Type::Bool,
             Gives::Player => self.player_type(),
             Gives::Ints => Type::list_of(Type::INT),
             Gives::Cells => Type::list_of(Type::CELL),
-            Gives::Blank => {
-                let is_outside =
-                    matches!(row.action, Action::Constant(make) if make() == Value::Int(OUTSIDE));
-                Type::Symbol(
-                    Kind::Any,
-                    if is_outside {
-                        Blank::EmptyOrOutside
-                    } else {
-                        Blank::Empty
-                    },
-                )
+            Gives::Blank if row.id == BuiltinId::Outside => {
+                Type::Symbol(Kind::Any, Blank::EmptyOrOutside)
             }
+            Gives::Blank => Type::Symbol(Kind::Any, Blank::Empty),
             Gives::Filled => Type::Symbol(Kind::Fill, Blank::Empty),
             Gives::None => Type::Unknown,
-            Gives::Same => first.clone(),
-            Gives::Item => Some(item(first))
-                .filter(|ty| *ty != Type::Unknown)
-                .unwrap_or(Type::INT),
-            Gives::Items => Type::list_of(item(first)),
-            Gives::Choices => Type::list_of(Type::list_of(item(&item(first)))),
+            Gives::Same => args[0].ty.clone(),
+            Gives::Item => match args[0].ty.plain_item() {
+                Type::Unknown => Type::INT,
+                item => item,
+            },
+            Gives::Items => Type::list_of(args[0].ty.plain_item()),
+            Gives::Choices => {
+                let item = match args[0].ty.plain_item() {
+                    Type::Unknown => Type::Unknown,
+                    domain => domain.plain_item(),
+                };
+                Type::list_of(Type::list_of(item))
+            }
         }
     }
 
@@ -218,7 +207,7 @@ impl Scope<'_> {
         mut args: Vec<Expr>,
         span: &Span,
     ) -> Result<ExprKind> {
-        let in_query = self.context == Context::Query;
+        let in_query = self.in_query();
         if matches!(
             row.action,
             Action::Mover | Action::Opponent | Action::LastMover | Action::Stuck
@@ -235,6 +224,7 @@ impl Scope<'_> {
             }
             Action::Constant(make) => ExprKind::Const(make()),
             Action::Mover => ExprKind::Mover,
+            // A strategy is told who has just moved, in its first local.
             Action::LastMover if self.context == Context::Strategy => ExprKind::Local(0),
             Action::LastMover if self.checker.book.uses_again => {
                 return Err(Diagnostic::at(
@@ -254,7 +244,7 @@ impl Scope<'_> {
                     text!("`stuck` can be used only in the `when` of a move or an end"),
                 );
                 return Err(Diagnostic {
-                    hint: in_query.then(|| text!("write `{line}`", line = "over")),
+                    hint: in_query.then(|| write_instead("over")),
                     ..error
                 }
                 .into());

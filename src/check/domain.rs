@@ -1,10 +1,10 @@
 //! Domains, comprehensions, and the names that a `for` binds.
 
 use super::expression::{list_type, node};
-use super::hints::mismatch;
-use super::scope::{Context, Scope};
+use super::hints::{mismatch, write_instead};
+use super::scope::{LEVELS_PER_STEP, Scope};
 use super::symbol::SymbolKind;
-use crate::base::{Diagnostic, Result, text};
+use crate::base::{Diagnostic, Error, Result, broken, text};
 use crate::program::tree::{Binder, Clause, Expr, ExprKind};
 use crate::program::{Conversion, Type, Value};
 use crate::syntax::ast::{self, DeclarationKind, Name};
@@ -15,9 +15,7 @@ impl Scope<'_> {
         let expr = self.wanting(ast, want)?;
         self.as_domain(expr)
             .map_err(|error| match ast.as_dashed_range() {
-                Some([low, high]) => {
-                    error.hint(text!("write `{line}`", line = format!("{low}..{high}")))
-                }
+                Some([low, high]) => error.hint(write_instead(format!("{low}..{high}"))),
                 None => error,
             })
     }
@@ -30,7 +28,7 @@ impl Scope<'_> {
                 &expr.span,
             )),
             Type::Int(_) => {
-                let hint = text!("write `{line}`", line = format!("1..{}", expr.span.quote()));
+                let hint = write_instead(format!("1..{}", expr.span.quote()));
                 Err(mismatch(&expr, text!("a range or a list"))
                     .hint(hint)
                     .into())
@@ -49,7 +47,7 @@ impl Scope<'_> {
         clauses: &[ast::Clause],
         want: Option<&Type>,
     ) -> Result<(ExprKind, Type)> {
-        self.deeper(3 * clauses.len(), &item.span, |scope| {
+        self.deeper(LEVELS_PER_STEP * clauses.len(), &item.span, |scope| {
             let mut checked = Vec::new();
             for clause in clauses {
                 match clause {
@@ -78,85 +76,73 @@ impl Scope<'_> {
             clauses.push(Clause::For(self.binder(names, &domain)?, domain));
             return Ok(());
         }
-        let (slot, span) = (self.new_slot(), domain.span.clone());
-        clauses.push(Clause::For(
-            Binder::Local(slot),
-            self.convert(domain, &Type::list_of(Type::CELL))?,
-        ));
+        // `for a, b in D` over the state is `for c in D for a in [c.col] for b in [c.row]`.
+        let slot = self.new_slot();
+        let span = domain.span.clone();
+        let cells = self.convert(domain, &Type::list_of(Type::CELL))?;
+        clauses.push(Clause::For(Binder::Local(slot), cells));
         for (name, part) in names.iter().zip([ExprKind::Col, ExprKind::Row]) {
-            let part = node(
-                part(Box::new(node(ExprKind::Local(slot), Type::CELL, &span))),
-                Type::INT,
-                &span,
-            );
+            let cell = node(ExprKind::Local(slot), Type::CELL, &span);
+            let part = node(part(Box::new(cell)), Type::INT, &span);
             let only = node(ExprKind::List(vec![part]), Type::list_of(Type::INT), &span);
-            clauses.push(Clause::For(
-                self.binder(std::slice::from_ref(name), &only)?,
-                only,
-            ));
+            let binder = self.binder(std::slice::from_ref(name), &only)?;
+            clauses.push(Clause::For(binder, only));
         }
         Ok(())
     }
 
     fn sets_position(&self, name: &Name) -> bool {
-        let declared = self
-            .checker
-            .book
-            .declaration(&name.text)
-            .map(|declaration| &declaration.kind);
-        self.context == Context::Query
-            && (matches!(declared, Some(DeclarationKind::State(_)))
-                || name.text == "mover" && declared.is_none())
+        let is_part = match self.checker.book.kind_of(&name.text) {
+            Some(kind) => matches!(kind, DeclarationKind::State(_)),
+            None => name.text == "mover",
+        };
+        is_part && self.in_query()
     }
 
     /// Declares the names of a `for`.
     pub fn binder(&mut self, names: &[Name], domain: &Expr) -> Result<Binder> {
-        let (book, item) = (
-            &self.checker.book,
-            domain.ty.item().map_or(Type::Unknown, Type::plain),
-        );
+        let item = domain.ty.plain_item();
         match names {
             [col, row] if item.join(&Type::CELL).is_some() => Ok(Binder::Apart(
                 self.declare(col, Type::INT)?,
                 self.declare(row, Type::INT)?,
             )),
-            [name] if self.sets_position(name) => {
-                let field = book
-                    .index_of(&name.text)
-                    .map(|index| self.checker.symbol(index))
-                    .transpose()?;
-                let (number, ty) = match field.map(|symbol| &symbol.kind) {
-                    Some(SymbolKind::Field(number, start)) => (Some(*number), start.ty.clone()),
-                    _ => (None, self.player_type()),
-                };
-                let how = Conversion::between(&item, &ty)
-                    .filter(|how| number.is_some() || *how == Conversion::Keep);
-                let how =
-                    how.ok_or_else(|| mismatch(domain, text!("values of type `{ty}`", ty)))?;
-                Ok(number.map_or(Binder::Mover, |number| Binder::Field(number, how, ty)))
-            }
-            [name] => match book
-                .declaration(&name.text)
-                .map(|declaration| &declaration.kind)
-            {
-                Some(DeclarationKind::Param(_)) if self.context == Context::Query => {
-                    Err(Diagnostic::at(
-                        &name.span,
-                        text!(
-                            "a query can't run over the param `{name}`",
-                            name = name.text
-                        ),
-                    )
-                    .hint(text!(
-                        "sweep it with a setting: `{name}={values}`",
-                        name = name.text,
-                        values = domain.span.quote()
-                    ))
-                    .into())
+            [name] if self.sets_position(name) => self.position_binder(name, domain),
+            [name] => match self.checker.book.kind_of(&name.text) {
+                Some(DeclarationKind::Param(_)) if self.in_query() => {
+                    Err(runs_over_param(name, domain))
                 }
                 _ => self.declare(name, item).map(Binder::Local),
             },
             _ => Err(mismatch(domain, text!("a list of cells to take apart")).into()),
         }
     }
+
+    /// For a `for` over a state or over `mover`.
+    fn position_binder(&self, name: &Name, domain: &Expr) -> Result<Binder> {
+        let item = domain.ty.plain_item();
+        let misfit = |ty: &Type| mismatch(domain, text!("values of type `{ty}`", ty)).into();
+        let Some(index) = self.checker.book.index_of(&name.text) else {
+            let player = self.player_type();
+            return match Conversion::between(&item, &player) {
+                Some(Conversion::Keep) => Ok(Binder::Mover),
+                _ => Err(misfit(&player)),
+            };
+        };
+        let SymbolKind::Field(number, start) = &self.checker.symbol(index)?.kind else {
+            broken("a state's symbol is no field");
+        };
+        match Conversion::between(&item, &start.ty) {
+            Some(how) => Ok(Binder::Field(*number, how, start.ty.clone())),
+            None => Err(misfit(&start.ty)),
+        }
+    }
+}
+
+fn runs_over_param(param: &Name, domain: &Expr) -> Error {
+    let name = &param.text;
+    let values = domain.span.quote();
+    let message = text!("a query can't run over the param `{name}`", name);
+    let hint = text!("sweep it with a setting: `{name}={values}`", name, values);
+    Diagnostic::at(&param.span, message).hint(hint).into()
 }

@@ -1,26 +1,35 @@
 //! Lets checking go on after an error, so that one run tells of several.
 
-use crate::base::{Diagnostic, Error, Problem, Result, Span};
+use crate::base::{Diagnostic, Error, Problem, Result, Span, broken};
 use crate::syntax::MOST_ERRORS;
 
 /// Gathers the errors of parts that don't depend on each other.
 #[derive(Default)]
 pub struct Errors {
     found: Vec<Diagnostic>,
+    /// May be true while `found` is empty, after a [`follow_on`].
     failed: bool,
     /// A limit or an interrupt, which counts for more than any error.
     stop: Option<Error>,
 }
 
 impl Errors {
+    /// The value of a part, or `None` once its error is noted.
     pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.add(error)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.add(error);
+                None
+            }
+        }
     }
 
     pub fn add(&mut self, error: Error) {
         self.failed = true;
         let Problem::Invalid(all) = error.problem() else {
-            return self.stop = Some(error);
+            self.stop = Some(error);
+            return;
         };
         for diagnostic in all {
             // One slip that is made in several places is told once.
@@ -52,4 +61,9 @@ impl Errors {
 /// An error whose cause has been reported elsewhere.
 pub fn follow_on() -> Error {
     Problem::Invalid(Vec::new()).into()
+}
+
+/// What [`Errors::keep`] gave, once [`Errors::finish`] has found no error.
+pub fn kept<T>(part: Option<T>) -> T {
+    part.unwrap_or_else(|| broken("a part failed its check, and no error was noted"))
 }

@@ -1,7 +1,7 @@
 //! The types of expressions, and stores from one type to another.
 
 use super::hints::{bare_alternative, blame_brackets, cannot_store, mismatch};
-use super::scope::{Context, Scope};
+use super::scope::Scope;
 use crate::base::{Diagnostic, Result, Span, text};
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::{Conversion, Kind, LIST_LIMIT, Meter, Type, Value};
@@ -18,14 +18,17 @@ pub fn node(kind: ExprKind, ty: Type, span: &Span) -> Expr {
 
 /// The type in which values of both types can be compared or listed together.
 pub fn meet(a: &Type, b: &Type) -> Option<Type> {
-    let stands_for_grid =
-        |ty: &Type| ty.is_text() || matches!(ty, Type::Symbol(Kind::Any | Kind::Fill, _));
-    a.join(b).or_else(|| match (a, b) {
+    if let Some(joined) = a.join(b) {
+        return Some(joined);
+    }
+    match (a, b) {
+        // A picture stands for a grid, and so does what fills one.
         (grid @ Type::Grid(..), other) | (other, grid @ Type::Grid(..)) => {
-            stands_for_grid(other).then(|| grid.clone())
+            let fills = matches!(other, Type::Symbol(Kind::Any | Kind::Fill, _));
+            (fills || other.is_text()).then(|| grid.clone())
         }
         _ => meet(a.item()?, b.item()?).map(Type::list_of),
-    })
+    }
 }
 
 impl Scope<'_> {
@@ -68,12 +71,9 @@ impl Scope<'_> {
                 (ExprKind::List(items), list_type(item, span)?)
             }
             Ast::Comprehension(item, clauses) => {
-                let domains = clauses.iter().filter_map(|clause| {
-                    if let ast::Clause::For(_, domain) = clause {
-                        Some(domain)
-                    } else {
-                        None
-                    }
+                let domains = clauses.iter().filter_map(|clause| match clause {
+                    ast::Clause::For(_, domain) => Some(domain),
+                    ast::Clause::If(_) => None,
                 });
                 self.enclosed(|scope| scope.comprehension(item, clauses, want))
                     .map_err(|error| blame_brackets(domains, error))?
@@ -110,15 +110,7 @@ impl Scope<'_> {
     /// Works out small constants once, so that the rules needn't. An error is left for when the
     /// code runs, since it may never.
     pub fn folded(&self, expr: Expr) -> Expr {
-        let is_small = matches!(expr.kind, ExprKind::List(_) | ExprKind::Pair(..))
-            || matches!(expr.kind, ExprKind::Arithmetic(..) | ExprKind::Convert(..))
-                && expr.ty.item().is_none();
-        let (mut weight, mut is_constant) = (0, is_small);
-        expr.children(&mut |child| match child.constant() {
-            Some(value) if is_constant && weight <= LIST_LIMIT as u64 => weight += value.weight(),
-            _ => is_constant = false,
-        });
-        if !is_constant || weight > LIST_LIMIT as u64 {
+        if !is_small_constant(&expr) {
             return expr;
         }
         let expr = Rooted {
@@ -177,7 +169,8 @@ impl Scope<'_> {
             && expr.constant().is_some();
         let span = expr.span.clone();
         let converted = node(ExprKind::Convert(Box::new(expr), how), to.clone(), &span);
-        if is_picture && self.context == Context::Query {
+        if is_picture && self.in_query() {
+            // A mistyped picture is told at once, and not after a search.
             self.checker.evaluate(&Rooted {
                 code: converted.clone(),
                 slots: 0,
@@ -195,23 +188,20 @@ impl Scope<'_> {
         }
     }
 
+    /// The expressions as values of the one type in which they [`meet`], and that type.
     pub fn of_one_type(&mut self, exprs: Vec<Expr>) -> Result<(Vec<Expr>, Type)> {
-        let mut ty = Type::Unknown;
         let has_set = exprs.iter().any(|expr| matches!(expr.ty, Type::Set(_)));
-        for expr in exprs
-            .iter()
-            .filter(|expr| !(has_set && expr.ty.item() == Some(&Type::Unknown)))
-        {
+        let mut ty = Type::Unknown;
+        for expr in &exprs {
+            // Beside a set, `[]` is the empty set, and doesn't make lists of them all.
+            if has_set && expr.ty.item() == Some(&Type::Unknown) {
+                continue;
+            }
             ty = meet(&ty, &expr.ty)
                 .ok_or_else(|| mismatch(expr, text!("`{ty}`, as before it", ty)))?;
         }
-        Ok((
-            exprs
-                .into_iter()
-                .map(|expr| self.coerce(expr, &ty))
-                .collect::<Result<_>>()?,
-            ty,
-        ))
+        let coerced = exprs.into_iter().map(|expr| self.coerce(expr, &ty));
+        Ok((coerced.collect::<Result<_>>()?, ty))
     }
 
     fn conditional(
@@ -223,11 +213,11 @@ impl Scope<'_> {
     ) -> Result<Expr> {
         let conditions = arms
             .iter()
-            .map(|arm| self.condition(&arm.0))
+            .map(|(condition, _)| self.condition(condition))
             .collect::<Result<Vec<_>>>()?;
         let values = arms
             .iter()
-            .map(|arm| &arm.1)
+            .map(|(_, chosen)| chosen)
             .chain([otherwise])
             .map(|ast| value(self, ast))
             .collect::<Result<_>>()?;
@@ -241,6 +231,30 @@ impl Scope<'_> {
     }
 }
 
+/// Whether an expression only puts constants together, into a value no heavier than a list may be.
+fn is_small_constant(expr: &Expr) -> bool {
+    let is_cheap = match expr.kind {
+        ExprKind::List(_) | ExprKind::Pair(..) => true,
+        ExprKind::Arithmetic(..) | ExprKind::Convert(..) => expr.ty.item().is_none(),
+        _ => false,
+    };
+    if !is_cheap {
+        return false;
+    }
+    let mut weight = 0;
+    for part in expr.parts() {
+        let Some(value) = part.constant() else {
+            return false;
+        };
+        weight += value.weight();
+        if weight > LIST_LIMIT as u64 {
+            return false;
+        }
+    }
+    true
+}
+
+/// A list of such items, unless it would be too deep, or one item too large.
 pub fn list_type(item: Type, span: &Span) -> Result<Type> {
     if item.depth() >= NESTING_LIMIT {
         return Err(too_deep(span).into());

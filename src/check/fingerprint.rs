@@ -13,6 +13,7 @@ use crate::syntax::token::{self, tokens};
 
 pub type Fingerprint = [u8; 32];
 
+/// A declaration's tokens, without what the formatter may add or take away.
 fn spelling(declaration: &Declaration) -> String {
     let span = &declaration.span;
     let matters = |token: &token::Token| {
@@ -36,7 +37,8 @@ fn spelling(declaration: &Declaration) -> String {
     words.join(" ")
 }
 
-/// A type with all that can tell it from another. Unlike its name in a message, this must never change.
+/// A type with all that can tell it from another. Unlike its name in a message, this must never
+/// change.
 fn type_line(ty: &Type) -> String {
     let name = |kind: &program::Kind| match kind {
         program::Kind::Any => "empty".to_owned(),

@@ -8,6 +8,7 @@ use crate::program::tree::{
     Arithmetic, Binder, Clause, Expr, ExprKind, Family, Param, Program, Statement,
 };
 
+/// Whether the move has, in every position, some arguments with which it is legal.
 pub fn is_always_legal(family: &Family) -> bool {
     let has_values = |param: &Param| match &param.domain.kind {
         ExprKind::Range(low, high) => low
@@ -59,12 +60,9 @@ pub fn may_repeat(domain: &Expr) -> bool {
             !matches!(&domains.kind, ExprKind::Comprehension(each, _) if !may_repeat(each))
         }
         ExprKind::Comprehension(item, clauses) => {
-            let mut loops = clauses.iter().filter_map(|clause| {
-                if let Clause::For(binder, domain) = clause {
-                    Some((binder, domain))
-                } else {
-                    None
-                }
+            let mut loops = clauses.iter().filter_map(|clause| match clause {
+                Clause::For(binder, domain) => Some((binder, domain)),
+                Clause::If(_) => None,
             });
             match (loops.next(), loops.next()) {
                 (Some((Binder::Local(slot), domain)), None) => {
@@ -79,18 +77,17 @@ pub fn may_repeat(domain: &Expr) -> bool {
 
 /// Whether different values of a local are sure to give different values of the expression.
 fn tells_apart(expr: &Expr, slot: usize) -> bool {
-    let is_local = |part: &Expr| matches!(part.kind, ExprKind::Local(local) if local == slot);
     match &expr.kind {
         ExprKind::Pair(col, row) => tells_apart(col, slot) || tells_apart(row, slot),
-        ExprKind::Arithmetic(first, rest) if expr.ty.item().is_none() => {
-            let mut varying = [&**first]
-                .into_iter()
-                .chain(rest.iter().map(|pair| &pair.1))
-                .filter(|term| term.contains(&is_local));
-            rest.iter()
-                .all(|pair| matches!(pair.0, Arithmetic::Add | Arithmetic::Subtract))
-                && matches!((varying.next(), varying.next()), (Some(term), None) if tells_apart(term, slot))
+        // A sum does if just one of its terms varies, and that one does.
+        ExprKind::Arithmetic(_, rest) if expr.ty.item().is_none() => {
+            let is_sum = rest
+                .iter()
+                .all(|(operator, _)| matches!(operator, Arithmetic::Add | Arithmetic::Subtract));
+            let mut varying = expr.parts();
+            varying.retain(|term| term.contains(&|part| part.is_local(slot)));
+            is_sum && matches!(varying[..], [term] if tells_apart(term, slot))
         }
-        _ => is_local(expr),
+        _ => expr.is_local(slot),
     }
 }

@@ -1,5 +1,6 @@
 //! What to say and to suggest for a name or a type that is wrong.
 
+use super::scope::Context;
 use crate::base::{Diagnostic, Error, Span, Text, text};
 use crate::program::tree::Expr;
 use crate::program::{Kind, Type};
@@ -16,6 +17,11 @@ pub fn mismatch(found: &Expr, wanted: Text) -> Diagnostic {
     )
 }
 
+/// The hint that shows what to write instead.
+pub fn write_instead(line: impl Into<String>) -> Text {
+    text!("write `{line}`", line = line.into())
+}
+
 pub fn cannot_store(expr: &Expr, to: &Type) -> Error {
     let written = expr.span.quote();
     let hint = match (&expr.ty, to) {
@@ -27,14 +33,10 @@ pub fn cannot_store(expr: &Expr, to: &Type) -> Error {
         }
         _ if let Some(hint) = unquoted(expr, to) => Some(hint),
         (Type::Symbol(..), Type::Bool) => Some(text!("compare it: `{written} != empty`", written)),
-        (Type::List(..) | Type::Set(_), Type::Bool) => Some(text!(
-            "write `{line}`",
-            line = format!("len({written}) > 0")
-        )),
-        (Type::Bool, Type::Int(_)) => Some(text!(
-            "write `{line}`",
-            line = format!("1 if {written} else 0")
-        )),
+        (Type::List(..) | Type::Set(_), Type::Bool) => {
+            Some(write_instead(format!("len({written}) > 0")))
+        }
+        (Type::Bool, Type::Int(_)) => Some(write_instead(format!("1 if {written} else 0"))),
         (Type::Symbol(Kind::Any, _), Type::Symbol(..)) => Some(text!(
             "only a type with `?`, such as `{to}?`, can be `empty`",
             to
@@ -59,7 +61,7 @@ pub fn cannot_store(expr: &Expr, to: &Type) -> Error {
             Some(text!("take one item: `{written}[1]`", written))
         }
         (from, to) if to.item().is_some_and(|item| item.join(from).is_some()) => {
-            Some(text!("write `{line}`", line = format!("[{written}]")))
+            Some(write_instead(format!("[{written}]")))
         }
         _ => None,
     };
@@ -76,8 +78,9 @@ pub fn unquoted(text: &Expr, wanted: &Type) -> Option<Text> {
         return None;
     };
     let written = match &text.ty {
-        Type::Letter => value.letter().to_string(),
-        ty => ty.is_text().then(|| value.letters())?,
+        Type::Letter if !value.is_none() => value.letter().to_string(),
+        ty if ty.is_text() && !value.holds_none() => value.letters(),
+        _ => return None,
     };
     let name = match kind {
         Kind::Named(names) if names.values.contains(&written) => written.as_str(),
@@ -88,30 +91,23 @@ pub fn unquoted(text: &Expr, wanted: &Type) -> Option<Text> {
     Some(text!("write a name such as `{name}`, without quotes", name))
 }
 
-/// `n in [1..3]` runs over one value, the whole range. That is the likely cause of an error further on.
-pub fn blame_brackets<'a>(mut domains: impl Iterator<Item = &'a ast::Expr>, error: Error) -> Error {
-    let bracketed = domains.find_map(|domain| match &domain.kind {
-        Ast::List(items)
-            if matches!(
-                &items[..],
-                [ast::Expr {
-                    kind: Ast::Range(..),
-                    ..
-                }]
-            ) =>
-        {
-            Some((domain, &items[0]))
-        }
-        _ => None,
-    });
-    match bracketed.filter(|_| error.is_invalid()) {
-        Some((list, range)) => {
-            Diagnostic::at(&list.span, text!("this list has one item, the whole range"))
-                .hint(text!("write `{line}`", line = range.span.quote()))
-                .into()
-        }
-        None => error,
+/// `n in [1..3]` runs over one value, the whole range. That is the likely cause of an error
+/// further on.
+pub fn blame_brackets<'a>(domains: impl IntoIterator<Item = &'a ast::Expr>, error: Error) -> Error {
+    if !error.is_invalid() {
+        return error;
     }
+    for domain in domains {
+        if let Ast::List(items) = &domain.kind
+            && let [range] = &items[..]
+            && matches!(range.kind, Ast::Range(..))
+        {
+            let message = text!("this list has one item, the whole range");
+            let hint = write_instead(range.span.quote());
+            return Diagnostic::at(&domain.span, message).hint(hint).into();
+        }
+    }
+    error
 }
 
 /// `s == 5 or 6`
@@ -126,7 +122,7 @@ pub fn bare_alternative(operands: &[ast::Expr]) -> Option<Error> {
         let line = format!("{} in [{}, {other}]", left.span.quote(), right.span.quote());
         Some(
             Diagnostic::at(&pair[1].span, text!("an int is no condition"))
-                .hint(text!("write `{line}`", line))
+                .hint(write_instead(line))
                 .into(),
         )
     })
@@ -134,12 +130,13 @@ pub fn bare_alternative(operands: &[ast::Expr]) -> Option<Error> {
 
 /// For a declared int that is given a list or a range.
 pub fn several_values(Binding { name, value, .. }: &Binding) -> Option<Text> {
-    let (name, values) = (&name.text, value.span.quote());
+    let name = &name.text;
+    let values = value.span.quote();
     match value.kind {
-        Ast::List(_) => Some(text!(
-            "write `{line}`",
-            line = format!("{name}: {} = {values}", value.likely_type())
-        )),
+        Ast::List(_) => Some(write_instead(format!(
+            "{name}: {} = {values}",
+            value.likely_type()
+        ))),
         Ast::Range(..) => Some(text!(
             "give it one value, and try the others with `zug solve FILE \"{name}={values}\"`",
             name,
@@ -150,8 +147,10 @@ pub fn several_values(Binding { name, value, .. }: &Binding) -> Option<Text> {
 }
 
 /// What other languages call things.
-pub fn habit(at: &Span, in_query: bool) -> Option<Text> {
-    let (name, follows) = (at.text(), &at.source.text[at.end()..]);
+pub fn habit(at: &Span, context: Context) -> Option<Text> {
+    let in_query = context == Context::Query;
+    let name = at.text();
+    let follows = &at.source.text[at.end()..];
     let line = match name {
         _ if name == "input" || follows.starts_with("(input") => {
             return Some(text!(
@@ -164,7 +163,7 @@ pub fn habit(at: &Span, in_query: bool) -> Option<Text> {
         "where" if in_query => "--where",
         "who" | "кто" if in_query => "winner",
         "append" | "insert" | "pop" | "add" | "remove" if follows.starts_with('(') => {
-            return Some(text!("write `{line}`", line = format!("xs.{name}(…)")));
+            return Some(write_instead(format!("xs.{name}(…)")));
         }
         "True" | "TRUE" => "true",
         "False" | "FALSE" => "false",
@@ -207,5 +206,5 @@ pub fn habit(at: &Span, in_query: bool) -> Option<Text> {
         "pass" => return Some(text!("a block may be empty: `{ }`")),
         _ => return None,
     };
-    Some(text!("write `{line}`", line))
+    Some(write_instead(line))
 }

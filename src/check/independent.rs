@@ -18,33 +18,18 @@ impl Checker {
         let Some(span) = &program.independent else {
             return Ok(());
         };
-        let is_sequence =
-            |ty: &Type| matches!(ty, Type::List(..) | Type::Array(..)) && ty.first_index() == 1;
-        let why = match &program.fields[..] {
-            [only] if only.name != span.text() || !is_sequence(&only.ty) => {
-                text!("they must be those of a list or an array that is numbered from 1")
-            }
-            [] | [_, _, ..] => text!("they must be the only state"),
-            _ if !program.impartial => {
-                text!("the game must be impartial, and this one names a player")
-            }
-            _ if program.uses_again || program.scoring => {
-                text!("the game can't use `again` or scores")
-            }
-            _ => {
-                if let Some(end) = program.ends.iter().find(|end| !self.never_holds(end)) {
-                    return Err(refuse(
-                        &end.span,
-                        text!("an `end` would stop all of them at once"),
-                    ));
-                }
-                return program
-                    .families
-                    .iter()
-                    .try_for_each(|family| check_family(family, span.text()));
-            }
-        };
-        Err(refuse(span, why))
+        let name = span.text();
+        if let Some(why) = unsuitable(program, name) {
+            return Err(refuse(span, why));
+        }
+        if let Some(end) = program.ends.iter().find(|end| !self.never_holds(end)) {
+            let why = text!("an `end` would stop all of them at once");
+            return Err(refuse(&end.span, why));
+        }
+        for family in &program.families {
+            check_family(family, name)?;
+        }
+        Ok(())
     }
 
     pub fn never_holds(&self, end: &End) -> bool {
@@ -61,14 +46,39 @@ impl Checker {
     }
 }
 
+/// Why a game of this kind can't be a sum of the items of the state `name`, if it can't.
+fn unsuitable(program: &Program, name: &str) -> Option<Text> {
+    let [only] = &program.fields[..] else {
+        return Some(text!("they must be the only state"));
+    };
+    let is_sequence = matches!(only.ty, Type::List(..) | Type::Array(..));
+    if only.name != name || !is_sequence || only.ty.first_index() != 1 {
+        Some(text!(
+            "they must be those of a list or an array that is numbered from 1"
+        ))
+    } else if !program.impartial {
+        Some(text!(
+            "the game must be impartial, and this one names a player"
+        ))
+    } else if program.uses_again || program.scoring {
+        Some(text!("the game can't use `again` or scores"))
+    } else {
+        None
+    }
+}
+
+/// Whether this is the list itself, which is the only field.
 fn is_whole(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Field(_))
 }
 
+/// Whether this is the move's first parameter, which numbers its item.
 fn is_index(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Local(0))
+    expr.is_local(0)
 }
 
+/// A move must read and change one item alone, and may put new ones beside it. Then it does the
+/// same to that item whatever the others are.
 fn check_family(family: &Family, name: &str) -> Result<()> {
     let picks_item = family
         .params
@@ -93,11 +103,9 @@ fn check_family(family: &Family, name: &str) -> Result<()> {
         name,
         popped: false,
     };
-    family.params[1..]
-        .iter()
-        .map(|param| &param.domain)
-        .chain(&family.guard)
-        .try_for_each(|expr| reader.expr(expr))?;
+    for expr in family.head().skip(1) {
+        reader.expr(expr)?;
+    }
     reader.block(&family.body)
 }
 
@@ -137,11 +145,10 @@ impl Reader<'_> {
                 )
             }
             _ => {
-                let mut result = Ok(());
-                expr.children(&mut |child| {
-                    result = std::mem::replace(&mut result, Ok(())).and_then(|()| self.expr(child))
-                });
-                return result;
+                return expr
+                    .parts()
+                    .into_iter()
+                    .try_for_each(|part| self.expr(part));
             }
         };
         Err(refuse(&expr.span, why))
@@ -161,8 +168,12 @@ impl Reader<'_> {
                 self.popped = true;
             }
             Statement::If(arms, otherwise) => {
-                let (before, mut after) = (self.popped, self.popped);
-                arms.iter().try_for_each(|arm| self.expr(&arm.0))?;
+                for (condition, _) in arms {
+                    self.expr(condition)?;
+                }
+                // The item may be gone afterwards if any arm pops it.
+                let before = self.popped;
+                let mut after = before;
                 for body in arms.iter().map(|arm| &arm.1).chain([otherwise]) {
                     self.popped = before;
                     self.block(body)?;
@@ -171,10 +182,11 @@ impl Reader<'_> {
                 self.popped = after;
             }
             Statement::For(_, head, body) | Statement::While(head, body) => {
-                self.popped |= any_statement(
-                    body,
-                    &mut |inner| matches!(inner, Statement::Edit(list, Edit::Pop(_), _) if is_whole(list)),
-                );
+                // A `pop` in one round comes before all of the next.
+                self.popped |= any_statement(body, &mut |inner| match inner {
+                    Statement::Edit(list, Edit::Pop(_), _) => is_whole(list),
+                    _ => false,
+                });
                 self.expr(head)?;
                 self.block(body)?;
             }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::Checker;
 use super::form::misplaced_guard;
+use super::hints::write_instead;
 use crate::base::{Diagnostic, Span, Warning, text};
 use crate::program::builtins::BuiltinId;
 use crate::program::tree::{End, EndResult, Expr, ExprKind, Family, Statement, any_statement};
@@ -14,7 +15,8 @@ use crate::syntax::ast::{self, Clause, DeclarationKind as Kind};
 use crate::syntax::token::{self, tokens};
 
 impl Checker {
-    /// Whether a move is never legal for a reason that is plain in its text, such as a `when` with a false constant.
+    /// Whether a move is never legal for a reason that is plain in its text, such as a `when` with
+    /// a false constant.
     pub fn is_switched_off(&self, family: &Family) -> bool {
         family
             .guard
@@ -61,9 +63,10 @@ impl Checker {
             .declarations()
             .enumerate()
             .filter_map(move |(index, declaration)| {
-                let name = declaration.name().filter(|_| {
-                    !used.contains(&index) && !matches!(declaration.kind, Kind::Enum(..))
-                })?;
+                if used.contains(&index) || matches!(declaration.kind, Kind::Enum(..)) {
+                    return None;
+                }
+                let name = declaration.name()?;
                 Diagnostic::at(&name.span, text!("nothing uses `{name}`", name = name.text))
                     .hint(text!("use it in the rules, or remove it"))
                     .warn(Warning::Unused)
@@ -92,11 +95,15 @@ impl Checker {
         {
             let line = format!("ask {}: winner", query.span.quote());
             return Diagnostic::at(&query.span, text!("this is a label with no query"))
-                .hint(text!("write `{line}`", line))
+                .hint(write_instead(line))
                 .warn(Warning::ConstantQuery);
         }
         let mut found = None;
-        query.walk(&mut |part| found = found.take().or_else(|| self.idle_loop(part)));
+        query.walk(&mut |part| {
+            if found.is_none() {
+                found = self.idle_loop(part);
+            }
+        });
         found
     }
 
@@ -108,27 +115,30 @@ impl Checker {
         let [Clause::For(names, domain), rest @ ..] = &clauses[..] else {
             return None;
         };
-        let ([name], ast::ExprKind::Range(..)) = (&names[..], &domain.kind) else {
+        let [name] = &names[..] else {
             return None;
         };
-        let (mut is_read, mut has_word) = (self.book.names.contains_key(&name.text), false);
-        let parts = rest
-            .iter()
-            .map(|(Clause::For(_, part) | Clause::If(part))| part);
-        for part in parts.chain(Some(&**item).filter(|item| item.as_name() != Some(&name.text))) {
-            part.mentions(&mut |read| {
-                (is_read, has_word) = (
-                    is_read || read == name.text,
-                    has_word || find_word(read).is_some(),
-                )
-            });
+        if !matches!(domain.kind, ast::ExprKind::Range(..)) {
+            return None;
         }
-        let program = self.program().ok().filter(|_| has_word && !is_read)?;
-        let state = &program
-            .fields
-            .iter()
-            .find(|field| matches!(field.ty, Type::Int(_)))?
-            .name;
+        let mut is_read = self.book.names.contains_key(&name.text);
+        let mut has_word = false;
+        let mut note = |read: &str| {
+            is_read |= read == name.text;
+            has_word |= find_word(read).is_some();
+        };
+        for Clause::For(_, part) | Clause::If(part) in rest {
+            part.mentions(&mut note);
+        }
+        // Listing the name itself is no use of it.
+        if item.as_name() != Some(&name.text) {
+            item.mentions(&mut note);
+        }
+        if is_read || !has_word {
+            return None;
+        }
+        let mut fields = self.program().ok()?.fields.iter();
+        let state = &fields.find(|field| matches!(field.ty, Type::Int(_)))?.name;
         Diagnostic::at(
             &name.span,
             text!(
@@ -178,19 +188,7 @@ fn wrong_mover(program: &Program, end: &End) -> Option<Diagnostic> {
     if end.uses_stuck || program.uses_again {
         return None;
     }
-    let owner = match &end.condition.kind {
-        ExprKind::Builtin(row, args)
-            if matches!(row.id, BuiltinId::Line | BuiltinId::Connects)
-                && only_fills(program, &args[0]) =>
-        {
-            args.get(1)
-        }
-        _ => None,
-    };
-    let (place, hint) = match (
-        &player.kind,
-        owner.filter(|owner| matches!(owner.kind, ExprKind::Mover)),
-    ) {
+    let (place, hint) = match (&player.kind, mover_of_goal(program, &end.condition)) {
         (ExprKind::Mover, Some(owner)) => (
             owner,
             text!("write `last_mover` here, and in `last_mover wins`"),
@@ -215,25 +213,40 @@ fn wrong_mover(program: &Program, end: &End) -> Option<Diagnostic> {
     .warn(Warning::MoverWins)
 }
 
-/// Whether each move changes a grid only by putting one mark of its own on a cell that it asks to be empty.
-fn only_fills(program: &Program, grid: &Expr) -> bool {
-    let ExprKind::Field(field) = grid.kind else {
-        return false;
+/// The `mover` in `line(board, mover, …)` or `connects(board, mover, …)`, if no reply can undo
+/// that.
+fn mover_of_goal<'a>(program: &Program, condition: &'a Expr) -> Option<&'a Expr> {
+    let ExprKind::Builtin(row, args) = &condition.kind else {
+        return None;
     };
+    let (BuiltinId::Line | BuiltinId::Connects, [grid, owner, ..]) = (row.id, &args[..]) else {
+        return None;
+    };
+    let field = grid.field()?;
+    let is_lasting = program
+        .families
+        .iter()
+        .all(|family| only_fills(family, field));
+    (is_lasting && matches!(owner.kind, ExprKind::Mover)).then_some(owner)
+}
+
+/// Whether a move changes a grid only by putting one mark of its own on a cell that it asks to be
+/// empty.
+fn only_fills(family: &Family, grid: usize) -> bool {
     let is_empty = |part: &Expr| {
         matches!(part.ty, Type::Symbol(..)) && part.constant() == Some(&Value::Int(EMPTY))
     };
-    program.families.iter().all(|family| {
-        let mut head = family.params.iter().map(|param| &param.domain).chain(&family.guard);
-        let mut may_fill = head.any(|expr| expr.contains(&is_empty));
-        !any_statement(&family.body, &mut |statement| match statement {
-            Statement::For(..) | Statement::While(..) => true,
-            Statement::Assign(place, value) if matches!(place.root().kind, ExprKind::Field(f) if f == field) => {
-                !std::mem::take(&mut may_fill) || !matches!(value.kind, ExprKind::Mover)
-            }
-            _ => false,
-        })
-    })
+    let mut may_fill = family.head().any(|expr| expr.contains(&is_empty));
+    let does_more = any_statement(&family.body, &mut |statement| match statement {
+        Statement::For(..) | Statement::While(..) => true,
+        Statement::Assign(place, value) if place.root().field() == Some(grid) => {
+            let fills = may_fill && matches!(value.kind, ExprKind::Mover);
+            may_fill = false;
+            !fills
+        }
+        _ => false,
+    });
+    !does_more
 }
 
 /// The one player whom the ends name as the winner, in a game that otherwise treats both alike.
@@ -273,7 +286,10 @@ fn no_effect(family: &Family) -> Option<Diagnostic> {
             Statement::Again | Statement::Gain(_) | Statement::Require(_)
         ),
     });
-    let copy = &copy.filter(|_| !has_effect)?.span;
+    if has_effect {
+        return None;
+    }
+    let copy = &copy?.span;
     Diagnostic::at(
         copy,
         text!(
@@ -289,28 +305,26 @@ fn no_effect(family: &Family) -> Option<Diagnostic> {
 
 /// `i in 0..2`, and then `board[i, j]`.
 fn counts_from_zero(family: &Family) -> Option<Diagnostic> {
-    let reads_grid_at = |slot: usize| {
-        let is_param = |part: &Expr| matches!(part.kind, ExprKind::Local(local) if local == slot);
-        let is_read = |expr: &Expr| matches!(&expr.kind, ExprKind::Index(_, at) if matches!(&at.kind, ExprKind::Pair(col, row) if is_param(col) || is_param(row)));
-        family
-            .guard
-            .as_ref()
-            .is_some_and(|guard| guard.contains(&is_read))
+    let guard = family.guard.as_ref()?;
+    for (slot, param) in family.params.iter().enumerate() {
+        if let ExprKind::Range(low, _) = &param.domain.kind
+            && low.span.text() == "0"
+            && guard.contains(&|part| reads_grid_at(part, slot))
+        {
+            return Diagnostic::at(&low.span, text!("a grid has no column or row 0"))
+                .hint(text!("numbering starts at 1"))
+                .warn(Warning::OffGrid);
+        }
+    }
+    None
+}
+
+/// Whether this reads a cell whose column or row is the local.
+fn reads_grid_at(expr: &Expr, slot: usize) -> bool {
+    let ExprKind::Index(_, cell) = &expr.kind else {
+        return false;
     };
-    let zero =
-        family
-            .params
-            .iter()
-            .enumerate()
-            .find_map(|(slot, param)| match &param.domain.kind {
-                ExprKind::Range(low, _) if low.span.text() == "0" && reads_grid_at(slot) => {
-                    Some(&low.span)
-                }
-                _ => None,
-            })?;
-    Diagnostic::at(zero, text!("a grid has no column or row 0"))
-        .hint(text!("numbering starts at 1"))
-        .warn(Warning::OffGrid)
+    matches!(&cell.kind, ExprKind::Pair(col, row) if col.is_local(slot) || row.is_local(slot))
 }
 
 /// `n in 3..1`
@@ -319,16 +333,16 @@ fn backward_range(family: &Family) -> Option<Diagnostic> {
         let ExprKind::Range(low, high) = &param.domain.kind else {
             return None;
         };
-        let (low, high) = (
-            low.span.text().parse::<i64>().ok()?,
-            high.span.text().parse::<i64>().ok()?,
-        );
+        let low: i64 = low.span.text().parse().ok()?;
+        let high: i64 = high.span.text().parse().ok()?;
+        if low <= high {
+            return None;
+        }
         Diagnostic::at(
             &param.domain.span,
             text!("this range has no values, since it goes from high to low"),
         )
-        .hint(text!("write `{line}`", line = format!("{high}..{low}")))
+        .hint(write_instead(format!("{high}..{low}")))
         .warn(Warning::Slip)
-        .filter(|_| low > high)
     })
 }

@@ -22,6 +22,7 @@ mod statement;
 mod symbol;
 mod symmetry;
 mod types;
+mod unknown;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -33,7 +34,7 @@ pub use setting::{Source as SettingSource, Target};
 
 use crate::base::{Budget, Result, Span};
 use crate::program::{Program, Type, Value};
-use errors::{Errors, follow_on};
+use errors::follow_on;
 use scope::Local;
 use symbol::Symbol;
 
@@ -115,15 +116,15 @@ impl Checker {
     }
 
     fn note_local(&self, at: &Span, local: &Local) {
-        if let (Some(Ok(mut locals)), Some(ty)) = (self.locals.as_ref().map(Mutex::lock), &local.ty)
+        if let Some(locals) = &self.locals
+            && let Some(ty) = &local.ty
+            && let Ok(mut locals) = locals.lock()
         {
-            locals.insert(
-                at.start(),
-                LocalName {
-                    declared: local.declared.clone(),
-                    ty: ty.clone(),
-                },
-            );
+            let name = LocalName {
+                declared: local.declared.clone(),
+                ty: ty.clone(),
+            };
+            locals.insert(at.start(), name);
         }
     }
 

@@ -1,15 +1,14 @@
-//! What a name stands for, and what to say when it stands for nothing.
+//! What a name stands for.
 
-use std::sync::Arc;
-
+use super::expression::node;
 use super::follow_on;
 use super::rulebook::Meaning;
 use super::scope::{Context, Local, Scope};
 use super::symbol::{Symbol, SymbolKind};
-use crate::base::{Diagnostic, Error, Result, Span, closest, did_you_mean, listing, text};
-use crate::program::builtins::{BUILTINS, find_builtins};
+use crate::base::{Diagnostic, Error, Result, Span, text};
+use crate::program::builtins::find_builtins;
 use crate::program::tree::{Expr, ExprKind};
-use crate::program::words::{WORDS, find_word};
+use crate::program::words::find_word;
 use crate::program::{Cell, Enum, Type, Value};
 use crate::syntax::ast;
 
@@ -18,15 +17,13 @@ pub fn all_values(names: &Enum) -> Value {
 }
 
 fn constant(value: Value, ty: Type, span: &Span) -> Result<Expr> {
-    Ok(Expr {
-        kind: ExprKind::Const(value),
-        ty,
-        span: span.clone(),
-    })
+    Ok(node(ExprKind::Const(value), ty, span))
 }
 
 impl<'a> Scope<'a> {
-    /// A name, with its arguments if it is called.
+    /// A name, with its arguments if it is called. It is the first of these that there is: a move,
+    /// where one is wanted; a local; what the file declares; what every game has; a move; a bare
+    /// word.
     pub fn named(
         &mut self,
         name: &str,
@@ -35,52 +32,44 @@ impl<'a> Scope<'a> {
         span: &Span,
         want: Option<&Type>,
     ) -> Result<Expr> {
-        let book = &self.checker.book;
-        let holds_move = self
-            .locals
-            .get(name)
-            .is_some_and(|local| local.ty == Some(Type::Move));
-        let as_move = book
-            .moves
-            .get(name)
-            .filter(|_| self.context == Context::Query && !holds_move);
-        if let (Some(&family), Some(Type::Move)) = (as_move, want) {
+        let family = self.move_named(name);
+        if let (Some(family), Some(Type::Move)) = (family, want) {
             return self.move_value(family, args.unwrap_or_default(), span);
         }
-        if let Some(Meaning::Declaration(index)) = book
-            .names
-            .get(name)
-            .filter(|_| !self.locals.contains_key(name))
-        {
-            let symbol = self.use_symbol(*index, name, at)?;
-            if let SymbolKind::Function(function) = &symbol.kind {
-                return self.call_function(name, function, args, span);
+        if let Some(local) = self.locals.get(name) {
+            self.checker.note_local(at, local);
+            if args.is_some() {
+                return Err(not_a_function(name, at));
             }
+            let ty = local.ty.clone().ok_or_else(follow_on)?;
+            return Ok(node(ExprKind::Local(local.slot), ty, span));
         }
-        if self.locals.contains_key(name) || book.names.contains_key(name) {
-            self.locals
-                .get(name)
-                .into_iter()
-                .for_each(|local| self.checker.note_local(at, local));
-            return if args.is_some() {
-                Err(self.not_a_function(name, at))
-            } else {
-                self.declared(name, span)
-            };
+        if let Some(meaning) = self.checker.book.names.get(name) {
+            return self.declared(name, meaning, at, args, span);
         }
         if let Some(expr) = self.undeclared(name, args, span)? {
             return Ok(expr);
         }
-        match (as_move, want) {
-            (Some(&family), _) => self.move_value(family, args.unwrap_or_default(), span),
+        match (family, want) {
+            (Some(family), _) => self.move_value(family, args.unwrap_or_default(), span),
             (_, Some(Type::Letter)) if self.bare_words && name.chars().count() == 1 => {
                 constant(Value::from(name).items()[0].clone(), Type::Letter, span)
             }
             (_, Some(ty)) if self.bare_words && ty.is_text() => {
                 constant(name.into(), Type::list_of(Type::Letter), span)
             }
-            _ => Err(self.unknown(name, at, args.is_some())),
+            _ => Err(self.unknown(name, at, args)),
         }
+    }
+
+    /// The move that a name may stand for. Only a query can name one, and a local that holds a move
+    /// hides it.
+    fn move_named(&self, name: &str) -> Option<usize> {
+        let is_hidden = |local: &Local| local.ty == Some(Type::Move);
+        if !self.in_query() || self.locals.get(name).is_some_and(is_hidden) {
+            return None;
+        }
+        self.checker.book.moves.get(name).copied()
     }
 
     pub fn use_symbol(&mut self, index: usize, name: &str, at: &Span) -> Result<&'a Symbol> {
@@ -102,36 +91,44 @@ impl<'a> Scope<'a> {
         if self.context != Context::Constant {
             return Ok(());
         }
-        Err(Diagnostic::at(at, text!("`{name}` depends on the position, and a constant is needed here", name))
-            .hint(text!(
-                "use a param; or a function, for a value that changes; or `setup { … }`, to finish the start position"
-            ))
-            .into())
+        let message = text!(
+            "`{name}` depends on the position, and a constant is needed here",
+            name
+        );
+        let hint = text!(
+            "use a param; or a function, for a value that changes; or `setup { … }`, to finish the start position"
+        );
+        Err(Diagnostic::at(at, message).hint(hint).into())
     }
 
-    fn declared(&mut self, name: &str, span: &Span) -> Result<Expr> {
-        if let Some(Local { slot, ty, .. }) = self.locals.get(name) {
-            return Ok(Expr {
-                kind: ExprKind::Local(*slot),
-                ty: ty.clone().ok_or_else(follow_on)?,
-                span: span.clone(),
-            });
-        }
-        match self.checker.book.names.get(name).ok_or_else(follow_on)? {
-            Meaning::Enum(names) => constant(all_values(names), Type::list_of(names.ty()), span),
-            Meaning::Member(names, number) => constant(Value::Int(*number), names.ty(), span),
-            Meaning::Declaration(index) => match &self.checker.symbol(*index)?.kind {
+    fn declared(
+        &mut self,
+        name: &str,
+        meaning: &Meaning,
+        at: &Span,
+        args: Option<&[ast::Expr]>,
+        span: &Span,
+    ) -> Result<Expr> {
+        let (kind, ty) = match meaning {
+            Meaning::Enum(names) => (
+                ExprKind::Const(all_values(names)),
+                Type::list_of(names.ty()),
+            ),
+            Meaning::Member(names, number) => (ExprKind::Const(Value::Int(*number)), names.ty()),
+            Meaning::Declaration(index) => match &self.use_symbol(*index, name, at)?.kind {
                 SymbolKind::Constant(typed) => {
-                    constant(typed.value.clone(), typed.ty.clone(), span)
+                    (ExprKind::Const(typed.value.clone()), typed.ty.clone())
                 }
-                SymbolKind::Field(number, typed) => Ok(Expr {
-                    kind: ExprKind::Field(*number),
-                    ty: typed.ty.clone(),
-                    span: span.clone(),
-                }),
-                SymbolKind::Function(_) => Err(follow_on()),
+                SymbolKind::Field(number, typed) => (ExprKind::Field(*number), typed.ty.clone()),
+                SymbolKind::Function(function) => {
+                    return self.call_function(name, function, args, span);
+                }
             },
+        };
+        if args.is_some() {
+            return Err(not_a_function(name, at));
         }
+        Ok(node(kind, ty, span))
     }
 
     /// The names that every game has, unless it hides them.
@@ -142,109 +139,53 @@ impl<'a> Scope<'a> {
         span: &Span,
     ) -> Result<Option<Expr>> {
         let book = &self.checker.book;
-        let players: &Arc<Enum> = &book.players;
-        let player = players.values.iter().position(|player| player == name);
+        // A declaration that couldn't be read may have been meant to hide the name.
         let is_unread = book.file.unread_names.contains(name);
-        let expr = match (args, player, Cell::named(name), find_word(name)) {
-            _ if find_builtins(name).any(|row| row.is_called() == args.is_some() || !is_unread) => {
-                self.builtin(name, args, span)
-            }
-            (None, Some(index), ..) => constant((index + 1).into(), players.ty(), span),
-            (None, ..) if name == "player" => {
-                constant(all_values(players), Type::list_of(players.ty()), span)
-            }
-            (None, _, Some(cell), _) if book.names_cells => {
-                constant(Value::Cell(cell), Type::CELL, span)
-            }
-            (.., Some(row)) if self.context == Context::Query || !is_unread => {
-                self.word(row, args, span)
-            }
-            _ => return Ok(None),
-        };
-        expr.map(Some)
-    }
-
-    fn not_a_function(&self, name: &str, at: &Span) -> Error {
-        let error = Diagnostic::at(at, text!("`{name}` is no function", name));
-        let hint = match (find_builtins(name).next(), find_word(name)) {
-            (Some(_), _) => text!(
-                "your `{name}` hides the built-in of that name: rename yours",
-                name
-            ),
-            (_, Some(_)) => text!(
-                "your `{name}` hides the query word: write `game.{name}`",
-                name
-            ),
-            _ => text!(
-                "an item is `{name}[i]`, and a product is `{name} * (…)`",
-                name
-            ),
-        };
-        error.hint(hint).into()
-    }
-
-    pub fn unknown(&self, name: &str, at: &Span, is_called: bool) -> Error {
-        let book = &self.checker.book;
-        if book.file.unread_names.contains(name) {
-            return follow_on();
+        if find_builtins(name).any(|row| row.is_called() == args.is_some() || !is_unread) {
+            return self.builtin(name, args, span).map(Some);
         }
-        if self
-            .out_of_reach
-            .is_some_and(|locals| locals.contains_key(name))
+        if args.is_none()
+            && let Some((value, ty)) = self.player_or_cell(name)
         {
-            return Error::at(
-                at,
-                text!("`{name}` is a local, and a constant is needed here", name),
-            );
+            return constant(value, ty, span).map(Some);
         }
-        let own = self
-            .locals
-            .keys()
-            .chain(book.names.keys())
-            .chain(&book.players.values)
-            .chain(&book.file.unread_names)
-            .map(String::as_str);
-        let in_query = self.context == Context::Query;
-        let words = WORDS
-            .iter()
-            .map(|row| row.name())
-            .chain(book.moves.keys().map(String::as_str))
-            .filter(|_| in_query);
-        let meant = closest(name, own)
-            .or_else(|| closest(name, BUILTINS.iter().map(|row| row.name()).chain(words)));
-        let before = at.source.text[..at.start()].trim_end();
-        let hint = super::hints::habit(at, in_query).or(meant.map(|meant| did_you_mean(name, meant))).unwrap_or_else(
-            || match () {
-                _ if before.ends_with("//") => text!("a comment starts with `#`"),
-                _ if book.moves.contains_key(name) => {
-                    text!("`{name}` is a move, and rules can't name moves; keep what they need in the state", name)
-                }
-                _ if book.strategies.contains_key(name) => text!("write `{line}`", line = format!("holds({name})")),
-                _ if Cell::named(name).is_some() && !is_called => {
-                    text!("a name such as `b2` is a cell only in a game with a grid or a bounded cell")
-                }
-                _ if in_query
-                    && Cell::named(name).is_none()
-                    && !book.moves.is_empty()
-                    && before.ends_with("after(") =>
-                {
-                    text!("the moves are {names}", names = listing(book.move_names()))
-                }
-                _ if !is_called
-                    && name.starts_with(char::is_uppercase)
-                    && book.players.values[0] == "first"
-                    && !in_query =>
-                {
-                    text!("if it is a player, name both: `{line}`", line = format!("players {name}, …"))
-                }
-                _ if self.bare_words => text!("a setting takes a value, such as a number or a list in square brackets"),
-                _ if is_called => text!("declare it first: `{line}`", line = format!("fn {name}(x: int) = …")),
-                _ if in_query => text!("`:help` in the REPL lists the words that a query can use"),
-                _ => text!("declare it first: `{line}`", line = format!("state {name}: int = 1")),
-            },
-        );
-        Diagnostic::at(at, text!("`{name}` is not declared", name = at.quote()))
-            .hint(hint)
-            .into()
+        match find_word(name) {
+            Some(row) if self.in_query() || !is_unread => self.word(row, args, span).map(Some),
+            _ => Ok(None),
+        }
     }
+
+    /// `first`, `player` or `b2`.
+    fn player_or_cell(&self, name: &str) -> Option<(Value, Type)> {
+        let book = &self.checker.book;
+        let players = &book.players;
+        if let Some(index) = players.values.iter().position(|player| player == name) {
+            Some(((index + 1).into(), players.ty()))
+        } else if name == "player" {
+            Some((all_values(players), Type::list_of(players.ty())))
+        } else if book.names_cells {
+            Some((Value::Cell(Cell::named(name)?), Type::CELL))
+        } else {
+            None
+        }
+    }
+}
+
+fn not_a_function(name: &str, at: &Span) -> Error {
+    let error = Diagnostic::at(at, text!("`{name}` is no function", name));
+    let hint = match (find_builtins(name).next(), find_word(name)) {
+        (Some(_), _) => text!(
+            "your `{name}` hides the built-in of that name: rename yours",
+            name
+        ),
+        (_, Some(_)) => text!(
+            "your `{name}` hides the query word: write `game.{name}`",
+            name
+        ),
+        _ => text!(
+            "an item is `{name}[i]`, and a product is `{name} * (…)`",
+            name
+        ),
+    };
+    error.hint(hint).into()
 }

@@ -1,8 +1,8 @@
 //! The types of arithmetic and comparisons.
 
 use super::expression::{meet, node};
-use super::hints::{mismatch, unquoted};
-use super::scope::{Context, Scope};
+use super::hints::{mismatch, unquoted, write_instead};
+use super::scope::Scope;
 use crate::base::{Diagnostic, Error, Result, Span, text};
 use crate::program::tree::{Arithmetic, Comparison, Expr, ExprKind};
 use crate::program::{Cell, Type, Value};
@@ -21,7 +21,14 @@ fn result_type(operator: Arithmetic, left: &Type, right: &Type) -> Option<Type> 
 }
 
 fn bad_operands(operator: Arithmetic, left: &Type, right: &Type, span: &Span) -> Error {
-    let symbol = ["+", "-", "*", "//", "%", "**"][operator as usize];
+    let symbol = match operator {
+        Arithmetic::Add => "+",
+        Arithmetic::Subtract => "-",
+        Arithmetic::Multiply => "*",
+        Arithmetic::Divide => "//",
+        Arithmetic::Remainder => "%",
+        Arithmetic::Power => "**",
+    };
     let hint = match (left, right) {
         (Type::Bool, _) | (_, Type::Bool) => Some(text!(
             "a condition is no number: write `1 if … else 0`, or use `count(…)`"
@@ -36,7 +43,7 @@ fn bad_operands(operator: Arithmetic, left: &Type, right: &Type, span: &Span) ->
             ))
         }
         (list, _) if list.item().is_some() && operator == Arithmetic::Multiply => {
-            Some(text!("write `{line}`", line = "[0 for i in 1..n]"))
+            Some(write_instead("[0 for i in 1..n]"))
         }
         (list, _) if list.item().is_some() => {
             Some(text!("take one item: `{written}[1]`", written = "xs"))
@@ -56,7 +63,38 @@ fn bad_operands(operator: Arithmetic, left: &Type, right: &Type, span: &Span) ->
     .into()
 }
 
-/// The depths at which one of two compared values is a set and the other may be in another order.
+/// `item` is the type of the right side of `==`, or of an item of the right side of `in`.
+fn incomparable(left: &Expr, right: &Expr, item: &Type, span: &Span) -> Diagnostic {
+    let quoted = unquoted(right, &left.ty).or_else(|| unquoted(left, item));
+    let hint = quoted.or_else(|| match (&left.ty, item) {
+        (Type::Letter, other) | (other, Type::Letter) if other.is_text() => {
+            Some(text!("a letter goes in single quotes: 'a'"))
+        }
+        (Type::Symbol(..), Type::Int(_)) => Some(text!(
+            "players and enums are compared by name; an empty cell is `empty`"
+        )),
+        (list, other) if list.item().is_some_and(|each| each.join(other).is_some()) => {
+            let line = format!(
+                "all(x == {} for x in {})",
+                right.span.quote(),
+                left.span.quote()
+            );
+            Some(write_instead(line))
+        }
+        _ => None,
+    });
+    let message = text!(
+        "`{left}` can't be compared with `{right}`",
+        left = left.ty.plain(),
+        right = item.plain()
+    );
+    Diagnostic {
+        hint,
+        ..Diagnostic::at(span, message)
+    }
+}
+
+/// The depths at which one of two compared values is a set, and the other may be in another order.
 fn set_depths(left: &Type, right: &Type) -> Vec<bool> {
     let (Some(a), Some(b)) = (left.item(), right.item()) else {
         return Vec::new();
@@ -113,53 +151,46 @@ impl Scope<'_> {
         rest: &[(Comparison, ast::Expr)],
         span: &Span,
     ) -> Result<Expr> {
-        let (first, rest) = match rest {
-            [
-                (
-                    operator @ (Comparison::Equal
-                    | Comparison::NotEqual
-                    | Comparison::In
-                    | Comparison::NotIn),
-                    right,
-                ),
-            ] => {
-                let (left, right) = self.equality(
-                    first,
-                    matches!(operator, Comparison::In | Comparison::NotIn),
-                    right,
-                    span,
-                )?;
-                (left, vec![(*operator, right)])
+        use Comparison::*;
+        let kind = match rest {
+            [(operator @ (Equal | NotEqual | In | NotIn), right)] => {
+                self.equality(first, *operator, right, span)?
             }
-            _ => {
-                let first = self.expr(first)?;
-                let ty = if first.ty == Type::Letter {
-                    Type::Letter
-                } else {
-                    Type::INT
-                };
-                let rest = rest
-                    .iter()
-                    .map(|(operator, operand)| Ok((*operator, self.stored(operand, &ty)?)))
-                    .collect::<Result<_>>();
-                (self.convert(first, &ty)?, rest?)
-            }
+            _ => self.ordering(first, rest)?,
         };
-        Ok(node(
-            ExprKind::Compare(Box::new(first), rest),
-            Type::Bool,
-            span,
-        ))
+        Ok(node(kind, Type::Bool, span))
     }
 
-    /// The two sides of `==`, or of `in` if `is_in`.
+    /// A chain such as `a < b <= c`, of ints or of letters.
+    fn ordering(
+        &mut self,
+        first: &ast::Expr,
+        rest: &[(Comparison, ast::Expr)],
+    ) -> Result<ExprKind> {
+        let first = self.expr(first)?;
+        let ty = match first.ty {
+            Type::Letter => Type::Letter,
+            _ => Type::INT,
+        };
+        // The rest is checked even if the first is wrong, so that an editor learns of its locals.
+        let first = self.convert(first, &ty);
+        let rest = rest
+            .iter()
+            .map(|(operator, operand)| Ok((*operator, self.stored(operand, &ty)?)))
+            .collect::<Result<_>>();
+        Ok(ExprKind::Compare(Box::new(first?), rest?))
+    }
+
+    /// `==`, `in` and their negations. Both sides get one type, so that equal values are equal as
+    /// they are held.
     fn equality(
         &mut self,
         left: &ast::Expr,
-        is_in: bool,
+        operator: Comparison,
         right: &ast::Expr,
         span: &Span,
-    ) -> Result<(Expr, Expr)> {
+    ) -> Result<ExprKind> {
+        let is_in = matches!(operator, Comparison::In | Comparison::NotIn);
         let wrap = |ty: Type| if is_in { Type::list_of(ty) } else { ty };
         let check_right = |scope: &mut Self, want: Option<&Type>| {
             if is_in {
@@ -168,15 +199,11 @@ impl Scope<'_> {
                 scope.wanting(right, want)
             }
         };
-        let item_of = |right: &Expr| {
-            right
-                .ty
-                .item()
-                .filter(|_| is_in)
-                .unwrap_or(&right.ty)
-                .clone()
+        let item_of = |right: &Expr| match right.ty.item() {
+            Some(item) if is_in => item.clone(),
+            _ => right.ty.clone(),
         };
-        // The side that might name a move is read second, when it is known whether the other is one.
+        // A side that might name a move is read second, when it is known if the other is one.
         let (left, right) = if self.might_name_move(left) {
             let right = check_right(self, None)?;
             (self.wanting(left, Some(&item_of(&right)))?, right)
@@ -186,55 +213,20 @@ impl Scope<'_> {
             (left, right)
         };
         let item = item_of(&right);
-        let ty = meet(&left.ty, &item).ok_or_else(|| {
-            let hint = match (&left.ty, &item) {
-                _ if let Some(hint) =
-                    unquoted(&right, &left.ty).or_else(|| unquoted(&left, &item)) =>
-                {
-                    Some(hint)
-                }
-                (Type::Letter, other) | (other, Type::Letter) if other.is_text() => {
-                    Some(text!("a letter goes in single quotes: 'a'"))
-                }
-                (Type::Symbol(..), Type::Int(_)) => Some(text!(
-                    "players and enums are compared by name; an empty cell is `empty`"
-                )),
-                (list, other) if list.item().is_some_and(|each| each.join(other).is_some()) => {
-                    Some(text!(
-                        "write `{line}`",
-                        line = format!(
-                            "all(x == {} for x in {})",
-                            right.span.quote(),
-                            left.span.quote()
-                        )
-                    ))
-                }
-                _ => None,
-            };
-            let message = text!(
-                "`{left}` can't be compared with `{right}`",
-                left = left.ty.plain(),
-                right = item.plain()
-            );
-            Diagnostic {
-                hint,
-                ..Diagnostic::at(span, message)
-            }
-        })?;
-        let depths = set_depths(&left.ty, &item);
-        let outer = is_in
-            .then_some(false)
-            .into_iter()
-            .chain(depths.clone())
-            .collect();
-        Ok((
-            as_sets(self.coerce(left, &ty)?, depths),
-            as_sets(self.coerce(right, &wrap(ty))?, outer),
-        ))
+        let ty = meet(&left.ty, &item).ok_or_else(|| incomparable(&left, &right, &item, span))?;
+        let left_depths = set_depths(&left.ty, &item);
+        let mut right_depths = left_depths.clone();
+        if is_in {
+            // The domain itself is only searched, so its order doesn't matter.
+            right_depths.insert(0, false);
+        }
+        let left = as_sets(self.coerce(left, &ty)?, left_depths);
+        let right = as_sets(self.coerce(right, &wrap(ty))?, right_depths);
+        Ok(ExprKind::Compare(Box::new(left), vec![(operator, right)]))
     }
 
     fn might_name_move(&self, ast: &ast::Expr) -> bool {
-        self.context == Context::Query
+        self.in_query()
             && match &ast.kind {
                 Ast::Name(name) => self.checker.book.moves.contains_key(name),
                 Ast::Call(head, _) | Ast::Comprehension(head, _) | Ast::If(_, head) => {

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::call::{wrong_count, wrong_form};
 use super::expression::node;
-use super::hints::mismatch;
+use super::hints::{mismatch, write_instead};
 use super::scope::{Context, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, closest, did_you_mean, listing, text};
 use crate::program::tree::{Expr, ExprKind, Rooted};
@@ -21,14 +21,24 @@ impl Checker {
         self.query_with(|scope| scope.condition(ast))
     }
 
+    /// A condition that is read in every position that can be reached.
+    pub fn filter(&self, ast: &ast::Expr) -> Result<Rooted<Expr>> {
+        self.query_with(|scope| {
+            let query = scope.condition(ast)?;
+            scope.check_names_no_player(&ast.span)?;
+            Ok(query)
+        })
+    }
+
     /// A move as someone typed it, if it reads as one.
     pub fn typed_move(&self, ast: &ast::Expr) -> Option<Result<Rooted<Expr>>> {
-        let head = if let Ast::Call(head, _) = &ast.kind {
-            head
-        } else {
-            ast
+        let head = match &ast.kind {
+            Ast::Call(head, _) => head,
+            _ => ast,
         };
-        self.book.moves.get(head.as_name()?)?;
+        if !self.book.moves.contains_key(head.as_name()?) {
+            return None;
+        }
         Some(self.query_with(|scope| {
             scope.bare_words = true;
             scope.wanting(ast, Some(&Type::Move))
@@ -49,7 +59,7 @@ impl Checker {
             let hint = match closest(name, names()) {
                 Some(meant) => did_you_mean(name, meant),
                 None if self.book.players.values.iter().any(|player| player == name) => {
-                    text!("write `{line}`", line = format!("--for {name}"))
+                    write_instead(format!("--for {name}"))
                 }
                 None if strategies.is_empty() => {
                     text!(
@@ -87,20 +97,8 @@ impl Scope<'_> {
     }
 
     pub fn word(&mut self, row: &WordRow, args: Option<&[ast::Expr]>, span: &Span) -> Result<Expr> {
-        if self.context != Context::Query {
-            return Err(Diagnostic::at(
-                span,
-                text!("`{name}` is a query word, and can't be used in rules", name = row.name()),
-            )
-            .hint(match self.context {
-                Context::Strategy => {
-                    text!("a strategy is checked without solving, so it may use only the state and functions")
-                }
-                _ => text!(
-                    "rules say how the game goes; questions go in `ask` lines. An end is `end when …: last_mover wins`"
-                ),
-            })
-            .into());
+        if !self.in_query() {
+            return Err(self.word_in_rules(row, span));
         }
         self.check_applies(row, span)?;
         let args = match (row.takes, args) {
@@ -116,26 +114,14 @@ impl Scope<'_> {
                 args.push(self.expr(query)?);
                 args
             }
-            (Takes::Strategy, Some([strategy, player @ ..])) if player.len() < 2 => {
-                let index = self
-                    .checker
-                    .strategy(strategy.span.text())
-                    .map_err(|error| error.or_at(&strategy.span))?;
-                let player = player
-                    .first()
-                    .map(|player| self.stored(player, &self.player_type()))
-                    .transpose()?;
-                [node(
-                    ExprKind::Const(index.into()),
-                    Type::INT,
-                    &strategy.span,
-                )]
-                .into_iter()
-                .chain(player)
-                .collect()
-            }
+            (Takes::Strategy, Some([strategy])) => vec![self.strategy_number(&strategy.span)?],
+            (Takes::Strategy, Some([strategy, player])) => vec![
+                self.strategy_number(&strategy.span)?,
+                self.stored(player, &self.player_type())?,
+            ],
             (_, Some([n])) if matches!(row.word, Word::Win | Word::Loss) => {
-                let (name, n) = (row.name(), n.span.quote());
+                let name = row.name();
+                let n = n.span.quote();
                 return Err(wrong_form(name, span).hint(text!(
                     "did you mean `{name}_in({n})` or `{name}_within({n})`?",
                     name,
@@ -149,9 +135,33 @@ impl Scope<'_> {
             Gives::Int => Type::INT,
             Gives::Player => self.player_type(),
             Gives::Moves => Type::list_of(Type::Move),
-            Gives::Last => args.last().map_or(Type::Unknown, |last| last.ty.plain()),
+            Gives::Last => args[args.len() - 1].ty.plain(),
         };
         Ok(node(ExprKind::Word(row.word, args), ty, span))
+    }
+
+    fn word_in_rules(&self, row: &WordRow, span: &Span) -> Error {
+        let message = text!(
+            "`{name}` is a query word, and can't be used in rules",
+            name = row.name()
+        );
+        let hint = match self.context {
+            Context::Strategy => text!(
+                "a strategy is checked without solving, so it may use only the state and functions"
+            ),
+            _ => text!(
+                "rules say how the game goes; questions go in `ask` lines. An end is `end when …: last_mover wins`"
+            ),
+        };
+        Diagnostic::at(span, message).hint(hint).into()
+    }
+
+    fn strategy_number(&self, name: &Span) -> Result<Expr> {
+        let index = self
+            .checker
+            .strategy(name.text())
+            .map_err(|error| error.or_at(name))?;
+        Ok(node(ExprKind::Const(index.into()), Type::INT, name))
     }
 
     fn leading_move(&mut self, ast: &ast::Expr) -> Result<Expr> {
@@ -173,63 +183,59 @@ impl Scope<'_> {
     fn elsewhere(&mut self, row: &WordRow, ast: &ast::Expr, ty: &Type) -> Result<Expr> {
         let outer = std::mem::take(&mut self.uses.player);
         let query = self.stored(ast, ty)?;
-        let over_all = matches!(
+        if matches!(
             row.word,
             Word::Always | Word::CountPositions | Word::MaxOver
-        );
-        if over_all && self.uses.player && self.checker.program()?.impartial {
-            return Err(players_unknown(&ast.span));
+        ) {
+            self.check_names_no_player(&ast.span)?;
         }
         self.uses.player |= outer;
         Ok(query)
     }
 
+    /// For a query that is read in all positions, which an impartial game keeps without the mover.
+    fn check_names_no_player(&self, query: &Span) -> Result<()> {
+        if self.uses.player && self.checker.program()?.impartial {
+            return Err(players_unknown(query));
+        }
+        Ok(())
+    }
+
     fn check_applies(&self, row: &WordRow, span: &Span) -> Result<()> {
-        let (program, name) = (self.checker.program()?, row.name());
-        let counts_turns = matches!(
+        let program = self.checker.program()?;
+        let name = row.name();
+        let needs_plain_turns = matches!(
             row.word,
-            Word::WinIn | Word::WinWithin | Word::LossIn | Word::LossWithin
+            Word::WinIn | Word::WinWithin | Word::LossIn | Word::LossWithin | Word::Grundy
         );
-        let (message, hint) = match () {
-            _ if (counts_turns || row.word == Word::Grundy) && program.scoring => (
+        let refuse = |message, hint| Err(Diagnostic::at(span, message).hint(hint).into());
+        if needs_plain_turns && program.scoring {
+            refuse(
                 text!("`{name}` has no meaning in a scoring game", name),
                 text!("ask for `{word}`", word = "score"),
-            ),
-            _ if (counts_turns || row.word == Word::Grundy) && program.uses_again => (
+            )
+        } else if needs_plain_turns && program.uses_again {
+            refuse(
                 text!("`{name}` has no meaning in a game that uses `again`", name),
                 text!("ask for `{word}`", word = "plies"),
-            ),
-            _ if row.word == Word::Grundy && !program.impartial => (
+            )
+        } else if row.word == Word::Grundy && !program.impartial {
+            refuse(
                 text!("only an impartial game has Grundy numbers"),
                 text!(
                     "this game's state, moves or ends name a player, so the two may have different moves"
                 ),
-            ),
-            _ => return Ok(()),
-        };
-        Err(Diagnostic::at(span, message).hint(hint).into())
+            )
+        } else {
+            Ok(())
+        }
     }
 }
 
 fn players_unknown(span: &Span) -> Error {
-    Diagnostic::at(
-        span,
-        text!("in an impartial game a position doesn't say whose turn it is, so this can't name a player"),
-    )
-    .hint(text!("use `win` and `loss`, which speak for whoever is to move"))
-    .into()
-}
-
-impl Checker {
-    /// A condition that is read in every position that can be reached.
-    pub fn filter(&self, ast: &ast::Expr) -> Result<Rooted<Expr>> {
-        self.query_with(|scope| {
-            let query = scope.condition(ast)?;
-            if scope.uses.player && scope.checker.program()?.impartial {
-                Err(players_unknown(&ast.span))
-            } else {
-                Ok(query)
-            }
-        })
-    }
+    let message = text!(
+        "in an impartial game a position doesn't say whose turn it is, so this can't name a player"
+    );
+    let hint = text!("use `win` and `loss`, which speak for whoever is to move");
+    Diagnostic::at(span, message).hint(hint).into()
 }

@@ -3,13 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::base::{Diagnostic, Source, listing, text};
+use crate::base::{Diagnostic, Source, broken, listing, text};
 use crate::program::Enum;
 use crate::syntax::ast::{
     Declaration, DeclarationKind, File, Name, StatementKind, TYPE_WORDS, Verdict, any_statement,
 };
 use crate::syntax::parse_file;
 use crate::syntax::token::tokens;
+
+/// One slip can close many rings, so only the first few are told.
+const MOST_RING_ERRORS: usize = 3;
 
 pub struct Rulebook {
     pub file: File,
@@ -36,6 +39,19 @@ pub(super) enum Meaning {
     /// A player or an enum's value, with its number.
     Member(Arc<Enum>, i64),
 }
+
+/// Names clash only within one of these.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Space {
+    Value,
+    Move,
+    Strategy,
+    /// The keywords of the declarations that a file may have only one of.
+    Once,
+}
+
+/// The line on which each name was last declared.
+type Seen<'a> = HashMap<(Space, &'a str), usize>;
 
 impl Rulebook {
     /// Reads a file. Its errors come out when its program is asked for.
@@ -96,21 +112,29 @@ impl Rulebook {
             .map(String::as_str)
     }
 
+    pub(super) fn kind_of(&self, name: &str) -> Option<&DeclarationKind> {
+        self.declaration(name).map(|declaration| &declaration.kind)
+    }
+
+    /// The number among the fields of the state that has this declaration.
+    pub(super) fn field_number(&self, declaration: usize) -> usize {
+        self.fields
+            .binary_search(&declaration)
+            .unwrap_or_else(|_| broken("a declaration was taken for a state's"))
+    }
+
     pub(super) fn move_names(&self) -> impl Iterator<Item = &str> {
-        self.declarations().filter_map(|it| {
-            if let DeclarationKind::Move(family) = &it.kind {
-                Some(family.name.text.as_str())
-            } else {
-                None
-            }
-        })
+        self.declarations()
+            .filter_map(|declaration| match &declaration.kind {
+                DeclarationKind::Move(family) => Some(family.name.text.as_str()),
+                _ => None,
+            })
     }
 
     pub(super) fn index_of(&self, name: &str) -> Option<usize> {
-        if let Some(&Meaning::Declaration(index)) = self.names.get(name) {
-            Some(index)
-        } else {
-            None
+        match self.names.get(name) {
+            Some(&Meaning::Declaration(index)) => Some(index),
+            _ => None,
         }
     }
 
@@ -119,67 +143,69 @@ impl Rulebook {
         mentions: impl FnOnce(&mut dyn FnMut(&'a str)),
     ) -> Vec<usize> {
         let mut needs = Vec::new();
-        mentions(&mut |name| needs.extend(self.index_of(name)));
+        mentions(&mut |name| {
+            if let Some(index) = self.index_of(name) {
+                needs.push(index);
+            }
+        });
         needs.sort_unstable();
         needs.dedup();
         needs
     }
 
-    /// `seen` holds the line on which each name was first declared, by name space.
-    fn declare<'a>(
-        &mut self,
-        index: usize,
-        declaration: &'a Declaration,
-        seen: &mut HashMap<(&'a str, &'a str), usize>,
-    ) {
+    /// Whether the name is still free. If it isn't, that is an error.
+    fn claim<'a>(&mut self, space: Space, name: &'a Name, seen: &mut Seen<'a>) -> bool {
+        let Some(line) = seen.insert((space, &name.text), name.span.line()) else {
+            return true;
+        };
+        let message = text!(
+            "`{name}` is already declared, on line {line}",
+            name = name.text,
+            line
+        );
+        let hint = text!("choose another name");
+        self.errors
+            .push(Diagnostic::at(&name.span, message).hint(hint));
+        false
+    }
+
+    fn declare_value<'a>(&mut self, name: &'a Name, meaning: Meaning, seen: &mut Seen<'a>) {
+        if self.claim(Space::Value, name, seen) {
+            self.names.insert(name.text.clone(), meaning);
+        }
+    }
+
+    fn declare_members<'a>(&mut self, names: Arc<Enum>, values: &'a [Name], seen: &mut Seen<'a>) {
+        for (number, value) in (1..).zip(values) {
+            self.declare_value(value, Meaning::Member(names.clone(), number), seen);
+        }
+    }
+
+    fn declare_enum<'a>(&mut self, name: &'a Name, values: &'a [Name], seen: &mut Seen<'a>) {
+        let names = Arc::new(Enum {
+            name: name.text.clone(),
+            values: values.iter().map(|value| value.text.clone()).collect(),
+            is_player: false,
+        });
+        self.declare_members(names.clone(), values, seen);
+        if TYPE_WORDS.contains(&name.text.as_str()) {
+            let message = text!("`{name}` is already a type", name = name.text);
+            self.errors.push(Diagnostic::at(&name.span, message));
+        } else {
+            self.declare_value(name, Meaning::Enum(names), seen);
+        }
+    }
+
+    fn declare<'a>(&mut self, index: usize, declaration: &'a Declaration, seen: &mut Seen<'a>) {
         use DeclarationKind as Kind;
-        let mut claim = |errors: &mut Vec<Diagnostic>, space: &'a str, name: &'a Name| {
-            let first = seen.insert((space, &name.text), name.span.line());
-            errors.extend(first.map(|line| {
-                Diagnostic::at(
-                    &name.span,
-                    text!(
-                        "`{name}` is already declared, on line {line}",
-                        name = name.text,
-                        line
-                    ),
-                )
-                .hint(text!("choose another name"))
-            }));
-            first.is_none()
-        };
-        let mut members = |book: &mut Self, names: Arc<Enum>, values: &'a [Name]| {
-            for (number, value) in (1..).zip(values) {
-                if claim(&mut book.errors, "value", value) {
-                    book.names
-                        .insert(value.text.clone(), Meaning::Member(names.clone(), number));
-                }
-            }
-        };
         match &declaration.kind {
             Kind::Players(names) => {
                 self.players = players([&names[0].text, &names[1].text]);
-                members(self, self.players.clone(), names);
+                self.declare_members(self.players.clone(), names, seen);
             }
-            Kind::Enum(name, values) => {
-                let texts = values.iter().map(|value| value.text.clone()).collect();
-                let names = Arc::new(Enum {
-                    name: name.text.clone(),
-                    values: texts,
-                    is_player: false,
-                });
-                members(self, names.clone(), values);
-                if TYPE_WORDS.contains(&name.text.as_str()) {
-                    self.errors.push(Diagnostic::at(
-                        &name.span,
-                        text!("`{name}` is already a type", name = name.text),
-                    ));
-                } else if claim(&mut self.errors, "value", name) {
-                    self.names.insert(name.text.clone(), Meaning::Enum(names));
-                }
-            }
+            Kind::Enum(name, values) => self.declare_enum(name, values, seen),
             Kind::Move(family) => {
-                if claim(&mut self.errors, "move", &family.name) {
+                if self.claim(Space::Move, &family.name, seen) {
                     self.moves
                         .insert(family.name.text.clone(), self.moves.len());
                 }
@@ -190,23 +216,25 @@ impl Rulebook {
                     matches!(kind, StatementKind::Gain(_))
                 });
             }
-            Kind::Strategy(name, _) if claim(&mut self.errors, "strategy", name) => {
+            Kind::Strategy(name, _) if self.claim(Space::Strategy, name, seen) => {
                 self.strategies
                     .insert(name.text.clone(), self.strategies.len());
             }
             Kind::End(_, verdict) => self.scoring |= matches!(verdict, Verdict::Scores(..)),
             kind => {
-                if let Some(name) = declaration
-                    .name()
-                    .filter(|name| claim(&mut self.errors, "value", name))
-                {
-                    self.names
-                        .insert(name.text.clone(), Meaning::Declaration(index));
+                if let Some(name) = declaration.name() {
+                    self.declare_value(name, Meaning::Declaration(index), seen);
                 }
-                self.fields
-                    .extend(matches!(kind, Kind::State(_)).then_some(index));
+                if let Kind::State(_) = kind {
+                    self.fields.push(index);
+                }
             }
         }
+        self.check_once(declaration, seen);
+    }
+
+    fn check_once(&mut self, declaration: &Declaration, seen: &mut Seen) {
+        use DeclarationKind as Kind;
         let once = match declaration.kind {
             Kind::Game(_) => "game",
             Kind::Players(_) => "players",
@@ -216,7 +244,7 @@ impl Rulebook {
             Kind::Estimate(_) => "estimate",
             _ => return,
         };
-        if let Some(line) = seen.insert(("once", once), declaration.span.line()) {
+        if let Some(line) = seen.insert((Space::Once, once), declaration.span.line()) {
             let message = text!(
                 "a file has only one `{word}`, and there is one on line {line}",
                 word = once,
@@ -235,44 +263,43 @@ impl Rulebook {
         mut enter: impl FnMut(usize, &[Step]) -> bool,
         mut finish: impl FnMut(usize),
     ) {
+        // Each step's declaration needs the next one's.
         let mut path: Vec<Step> = Vec::new();
         for &root in roots {
-            path.extend(enter(root, &[]).then_some(Step {
-                declaration: root,
-                done: 0,
-            }));
+            if enter(root, &[]) {
+                path.push(Step::new(root));
+            }
             while let Some(step) = path.last_mut() {
+                let Some(&next) = self.needs[step.declaration].get(step.done) else {
+                    finish(step.declaration);
+                    path.pop();
+                    continue;
+                };
                 step.done += 1;
-                match self.needs[step.declaration].get(step.done - 1) {
-                    Some(&next) => path.extend(enter(next, &path).then_some(Step {
-                        declaration: next,
-                        done: 0,
-                    })),
-                    None => path
-                        .pop()
-                        .into_iter()
-                        .for_each(|step| finish(step.declaration)),
+                if enter(next, &path) {
+                    path.push(Step::new(next));
                 }
             }
         }
     }
 
+    /// Marks at least one declaration of every ring, so that the rest can be checked in order.
     fn find_rings(&mut self) {
         let all: Vec<usize> = (0..self.needs.len()).collect();
+        // How long the path was when each was entered. One that is still there closes a ring.
         let mut depths: Vec<Option<usize>> = vec![None; all.len()];
-        let (mut in_ring, mut errors) = (HashSet::new(), Vec::new());
+        let mut in_ring = HashSet::new();
+        let mut errors = Vec::new();
         let enter = |index: usize, path: &[Step]| {
             let Some(depth) = depths[index] else {
                 depths[index] = Some(path.len());
                 return true;
             };
-            if path
+            let closes_ring = path
                 .get(depth)
-                .is_some_and(|step| step.declaration == index)
-                && in_ring.insert(index)
-                && errors.len() < 3
-            {
-                errors.extend(self.ring_error(&path[depth..]));
+                .is_some_and(|step| step.declaration == index);
+            if closes_ring && in_ring.insert(index) && errors.len() < MOST_RING_ERRORS {
+                errors.push(self.ring_error(&path[depth..]));
             }
             false
         };
@@ -281,41 +308,51 @@ impl Rulebook {
         self.errors.extend(errors);
     }
 
-    fn ring_error(&self, ring: &[Step]) -> Option<Diagnostic> {
-        let mut declarations = ring
-            .iter()
-            .map(|step| &self.file.declarations[step.declaration]);
-        let first = declarations.next()?;
-        let name = first.name()?;
-        let message = match ring.len() {
-            1 => text!("`{name}` depends on itself", name = name.text),
-            _ => {
-                let others = listing(
-                    declarations
-                        .filter_map(Declaration::name)
-                        .map(|name| format!("`{}`", name.text)),
-                );
-                text!(
-                    "`{name}` depends on itself, through {others}",
-                    name = name.text,
-                    others
-                )
-            }
+    fn ring_error(&self, ring: &[Step]) -> Diagnostic {
+        let declaration = |step: &Step| &self.file.declarations[step.declaration];
+        let name_of = |step: &Step| {
+            declaration(step)
+                .name()
+                .unwrap_or_else(|| broken("a declaration with no name is needed"))
         };
-        Some(Diagnostic::at(&name.span, message).hint(match first.kind {
+        let name = name_of(&ring[0]);
+        let message = if ring.len() == 1 {
+            text!("`{name}` depends on itself", name = name.text)
+        } else {
+            let others = ring[1..]
+                .iter()
+                .map(|step| format!("`{}`", name_of(step).text));
+            text!(
+                "`{name}` depends on itself, through {others}",
+                name = name.text,
+                others = listing(others)
+            )
+        };
+        let hint = match declaration(&ring[0]).kind {
             DeclarationKind::Function(_) => {
                 text!(
                     "a function can't recurse: use a loop. zug does the search itself, so ask `win`"
                 )
             }
             _ => text!("give one of them a value that doesn't need the others"),
-        }))
+        };
+        Diagnostic::at(&name.span, message).hint(hint)
     }
 }
 
 pub(super) struct Step {
     declaration: usize,
+    /// How many of its needs have been looked at.
     done: usize,
+}
+
+impl Step {
+    fn new(declaration: usize) -> Self {
+        Self {
+            declaration,
+            done: 0,
+        }
+    }
 }
 
 fn players(names: [&str; 2]) -> Arc<Enum> {
@@ -329,11 +366,12 @@ fn players(names: [&str; 2]) -> Arc<Enum> {
 /// Whether `grid[` or `cell[` stands anywhere that a type does.
 fn has_board_type(source: &Source) -> bool {
     let mut recent = ["", ""];
-    tokens(&source.text, 0..source.text.len())
-        .filter(|token| token.text != "\n")
-        .any(|token| {
-            let found = matches!((recent, token.text), ([":" | "of", "grid" | "cell"], "["));
-            recent = [recent[1], token.text];
-            found
-        })
+    for token in tokens(&source.text, 0..source.text.len()) {
+        match (recent, token.text) {
+            ([":" | "of", "grid" | "cell"], "[") => return true,
+            (_, "\n") => {}
+            ([_, last], text) => recent = [last, text],
+        }
+    }
+    false
 }

@@ -1,16 +1,17 @@
 //! Puts a program together from its declarations.
 
+use super::errors::{Errors, kept};
 use super::evident::is_evident;
 use super::form::{is_always_legal, may_repeat, misplaced_guard};
-use super::hints::blame_brackets;
+use super::hints::{blame_brackets, write_instead};
 use super::scope::{Context, Scope};
 use super::symbol::SymbolKind;
-use super::{Checker, Errors, Typed};
-use crate::base::{Diagnostic, Error, Problem, Result, Span, text};
+use super::{Checker, Typed};
+use crate::base::{Diagnostic, Error, Problem, Result, Span, broken, text};
 use crate::interp::Interp;
 
 use crate::program::tree::*;
-use crate::program::{POSITION_LIMIT, Type, position_too_large};
+use crate::program::{POSITION_LIMIT, position_too_large};
 use crate::syntax::ast::{self, Declaration, DeclarationKind as Kind, Verdict};
 
 /// A program while its declarations are added.
@@ -18,6 +19,7 @@ struct Draft {
     program: Program,
     setup: Option<Rooted<Block>>,
     names_player: bool,
+    /// The least that the fields so far take in a position.
     bits: usize,
 }
 
@@ -34,12 +36,13 @@ impl Checker {
             bits: 0,
         };
         for (index, declaration) in self.book.declarations().enumerate() {
-            if !errors.is_full() {
-                errors.keep(
-                    self.budget
-                        .check()
-                        .and_then(|()| self.add(index, declaration, &mut draft)),
-                );
+            if errors.is_full() {
+                break;
+            }
+            if let Err(stop) = self.budget.check() {
+                errors.add(stop);
+            } else if let Err(error) = self.add(index, declaration, &mut draft) {
+                errors.add(error);
             }
         }
         errors.finish()?;
@@ -69,69 +72,53 @@ impl Checker {
         Declaration { kind, span }: &Declaration,
         draft: &mut Draft,
     ) -> Result<()> {
-        let (program, mut scope) = (&mut draft.program, Scope::new(self, Context::Reading));
+        let program = &mut draft.program;
+        let mut scope = Scope::new(self, Context::Reading);
         match kind {
             Kind::Game(title) => program.title = title.clone(),
             Kind::Players(_) | Kind::Enum(..) | Kind::Ask(..) | Kind::Expect(..) => {}
-            Kind::Param(_) | Kind::Const(_) | Kind::Function(_) => _ = self.symbol(index)?,
-            Kind::State(binding) => {
-                let symbol = self.symbol(index)?;
-                let SymbolKind::Field(_, Typed { value, ty }) = &symbol.kind else {
-                    return Ok(());
-                };
-                draft.names_player |= symbol.uses.player;
-                program.has_same_moves &= !symbol.uses.player;
-                draft.bits = draft.bits.saturating_add(ty.footprint().bits);
-                program.fields.push(Field {
-                    name: binding.name.text.clone(),
-                    ty: ty.clone(),
-                });
-                program.start.fields.push(value.clone());
-                if draft.bits > POSITION_LIMIT {
-                    draft.bits = 0;
-                    return Err(Error::from(position_too_large())
-                        .or_at(binding.ty.as_ref().map_or(span, |ty| &ty.span)));
-                }
+            Kind::Param(_) | Kind::Const(_) | Kind::Function(_) => {
+                self.symbol(index)?;
             }
+            Kind::State(binding) => self.add_field(index, binding, span, draft)?,
             Kind::Setup(block) => draft.setup = Some(scope.change(block)?),
             Kind::Move(family) => {
-                let checked = scope.family(family).map_err(|error| {
-                    blame_brackets(family.params.iter().map(|param| &param.1), error)
-                });
-                program.families.push(checked?);
+                let domains = family.params.iter().map(|(_, domain)| domain);
+                let checked = scope
+                    .family(family)
+                    .map_err(|error| blame_brackets(domains, error))?;
+                program.families.push(checked);
                 program.has_same_moves &= !scope.uses.player;
             }
             Kind::End(condition, verdict) => {
                 program.ends.push(scope.end(condition, verdict, span)?)
             }
             Kind::Show(ast::Show::Text(template)) => {
-                program.show = Some(Show::Text(
-                    scope.template(template).map(|text| scope.rooted(text))?,
-                ))
+                let template = scope.template(template)?;
+                program.show = Some(Show::Text(scope.rooted(template)));
             }
             Kind::Show(ast::Show::Value(value)) => {
-                program.show = Some(Show::Value(
-                    scope.expr(value).map(|value| scope.rooted(value))?,
-                ))
+                let value = scope.expr(value)?;
+                program.show = Some(Show::Value(scope.rooted(value)));
             }
             Kind::Symmetries(all) => {
                 for symmetry in all {
-                    program
-                        .symmetries
-                        .extend(Scope::new(self, Context::Change).symmetry(symmetry)?);
+                    if let Some(symmetry) = Scope::new(self, Context::Change).symmetry(symmetry)? {
+                        program.symmetries.push(symmetry);
+                    }
                 }
             }
-            Kind::SymmetryBlock(block) => program.symmetries.push(
-                scope
-                    .change(block)
-                    .map(|block| self.symmetry_block(block, span))?,
-            ),
+            Kind::SymmetryBlock(block) => {
+                let block = scope.change(block)?;
+                program.symmetries.push(self.symmetry_block(block, span));
+            }
             Kind::Independent(name) => {
                 scope.named(&name.text, &name.span, None, &name.span, None)?;
                 program.independent = Some(name.span.clone());
             }
             Kind::Strategy(name, condition) => {
                 scope.context = Context::Strategy;
+                // The first local is `last_mover`.
                 scope.new_slot();
                 let condition = scope.condition(condition)?;
                 program.strategies.push(Strategy {
@@ -140,10 +127,40 @@ impl Checker {
                 });
             }
             Kind::Estimate(worth) => {
-                program.estimate = Some(scope.int(worth).map(|worth| scope.rooted(*worth))?)
+                let worth = *scope.int(worth)?;
+                program.estimate = Some(scope.rooted(worth));
             }
         }
         draft.names_player |= scope.uses.player && matches!(kind, Kind::Move(_) | Kind::End(..));
+        Ok(())
+    }
+
+    fn add_field(
+        &self,
+        index: usize,
+        binding: &ast::Binding,
+        span: &Span,
+        draft: &mut Draft,
+    ) -> Result<()> {
+        let symbol = self.symbol(index)?;
+        let SymbolKind::Field(_, Typed { value, ty }) = &symbol.kind else {
+            broken("a state's symbol is no field");
+        };
+        let program = &mut draft.program;
+        draft.names_player |= symbol.uses.player;
+        program.has_same_moves &= !symbol.uses.player;
+        program.fields.push(Field {
+            name: binding.name.text.clone(),
+            ty: ty.clone(),
+        });
+        program.start.fields.push(value.clone());
+        draft.bits = draft.bits.saturating_add(ty.footprint().bits);
+        if draft.bits > POSITION_LIMIT {
+            // The fields after this one aren't to blame.
+            draft.bits = 0;
+            let at = binding.ty.as_ref().map_or(span, |ty| &ty.span);
+            return Err(Error::from(position_too_large()).or_at(at));
+        }
         Ok(())
     }
 
@@ -158,41 +175,42 @@ impl Checker {
                     .into(),
             );
         }
-        match program.families.iter().find(|family| is_always_legal(family)) {
-            Some(family) if program.ends.is_empty() => Err(Diagnostic::at(
-                &family.span,
-                text!("no play can end: `{name}` is always legal, and there is no `end`", name = family.name),
-            )
-            .hint(match misplaced_guard(family) {
-                Some(condition) => text!(
-                    "an `if` forbids nothing: write `when {condition}` before the block",
-                    condition = condition.span.quote()
-                ),
-                None => text!("is an `end` or a `when` missing? For example: `end when s <= 0: last_mover wins`"),
-            })
-            .into()),
+        match program
+            .families
+            .iter()
+            .find(|family| is_always_legal(family))
+        {
+            Some(family) if program.ends.is_empty() => Err(never_ends(family)),
             _ => Ok(()),
         }
     }
 
     /// The value of a condition that reads nothing of the position, if it has one.
     pub(super) fn constant_truth(&self, condition: &Expr, slots: usize) -> Option<bool> {
-        let value = (!reads_position(condition)).then(|| {
-            self.evaluate(&Rooted {
-                code: condition.clone(),
-                slots,
-            })
-        })?;
-        value.ok().map(|value| value.is_true())
+        if condition.reads_position() {
+            return None;
+        }
+        let code = condition.clone();
+        let value = self.evaluate(&Rooted { code, slots }).ok()?;
+        Some(value.is_true())
     }
 }
 
-pub fn reads_position(expr: &Expr) -> bool {
-    expr.contains(&|part| match &part.kind {
-        ExprKind::Field(_) | ExprKind::Mover | ExprKind::Opponent | ExprKind::Stuck => true,
-        ExprKind::Call(function, _) => function.reads_position,
-        _ => false,
-    })
+fn never_ends(family: &Family) -> Error {
+    let message = text!(
+        "no play can end: `{name}` is always legal, and there is no `end`",
+        name = family.name
+    );
+    let hint = match misplaced_guard(family) {
+        Some(condition) => text!(
+            "an `if` forbids nothing: write `when {condition}` before the block",
+            condition = condition.span.quote()
+        ),
+        None => text!(
+            "is an `end` or a `when` missing? For example: `end when s <= 0: last_mover wins`"
+        ),
+    };
+    Diagnostic::at(&family.span, message).hint(hint).into()
 }
 
 impl Scope<'_> {
@@ -201,13 +219,14 @@ impl Scope<'_> {
         self.block(block).map(|block| self.rooted(block))
     }
 
-    fn family(&mut self, family: &ast::Move) -> Result<Family> {
-        // The parameters must be the first locals, though their domains may have locals of their own.
+    /// The parameters must be the first locals, though their domains may have locals of their own.
+    fn params(&mut self, family: &ast::Move) -> Result<Vec<Param>> {
+        debug_assert_eq!(self.slots(), 0);
+        let slots: Vec<usize> = family.params.iter().map(|_| self.new_slot()).collect();
         let mut params = Vec::new();
-        family.params.iter().for_each(|_| _ = self.new_slot());
-        for (slot, (name, domain)) in family.params.iter().enumerate() {
+        for (slot, (name, domain)) in slots.into_iter().zip(&family.params) {
             let domain = self.domain(domain, None)?;
-            let ty = domain.ty.item().map_or(Type::Unknown, Type::plain);
+            let ty = domain.ty.plain_item();
             self.declare(name, ty.clone())?;
             self.locals
                 .entry(name.text.clone())
@@ -218,32 +237,42 @@ impl Scope<'_> {
                 domain,
             });
         }
+        Ok(params)
+    }
+
+    /// The `when` of a move or of an end.
+    fn guard(&mut self, condition: &ast::Expr) -> Result<Expr> {
+        self.in_context(Context::Condition, |scope| scope.condition(condition))
+    }
+
+    fn family(&mut self, family: &ast::Move) -> Result<Family> {
+        let params = self.params(family)?;
+        let names: Vec<&ast::Name> = family.params.iter().map(|(name, _)| name).collect();
         let mut errors = Errors::default();
-        let guard = family.guard.as_ref().and_then(|guard| {
-            errors.keep(self.in_context(Context::Condition, |scope| scope.condition(guard)))
-        });
-        let names: Vec<&ast::Name> = family.params.iter().map(|param| &param.0).collect();
-        let body = errors
-            .keep(self.in_context(Context::Move, |scope| scope.body(&names, &family.body)))
-            .unwrap_or_default();
+        let guard = family
+            .guard
+            .as_ref()
+            .and_then(|guard| errors.keep(self.guard(guard)));
+        let body = self.in_context(Context::Move, |scope| scope.body(&names, &family.body));
+        let body = errors.keep(body);
         let label = family
             .label
             .as_ref()
             .and_then(|label| errors.keep(self.template(label)));
         errors.finish()?;
-        let (name, span) = (family.name.text.clone(), family.name.span.clone());
+        let body = kept(body);
         let has_require = any_statement(&body, &mut |statement| {
             matches!(statement, Statement::Require(_))
         });
         Ok(Family {
-            name,
-            span,
+            name: family.name.text.clone(),
+            span: family.name.span.clone(),
             has_require,
             params,
             guard,
             label,
             body,
-            slots: self.rooted(()).slots,
+            slots: self.slots(),
         })
     }
 
@@ -257,19 +286,18 @@ impl Scope<'_> {
 
     fn end(&mut self, condition: &ast::Expr, verdict: &Verdict, span: &Span) -> Result<End> {
         let mut errors = Errors::default();
-        let condition =
-            errors.keep(self.in_context(Context::Condition, |scope| scope.condition(condition)));
+        let condition = errors.keep(self.guard(condition));
         let names_player = self.uses.player;
         let result = errors.keep(self.end_result(verdict));
         errors.finish()?;
-        let (condition, result) = condition.zip(result).ok_or_else(super::follow_on)?;
+        let condition = kept(condition);
         let uses_stuck = condition.contains(&|part| matches!(part.kind, ExprKind::Stuck));
         Ok(End {
             condition,
-            result,
+            result: kept(result),
             uses_stuck,
             names_player,
-            slots: self.rooted(()).slots,
+            slots: self.slots(),
             span: span.clone(),
         })
     }
@@ -281,10 +309,7 @@ impl Scope<'_> {
                     &player.span,
                     text!("in a scoring game nobody `wins` or `loses`: the points decide"),
                 )
-                .hint(text!(
-                    "write `{line}`",
-                    line = format!("{} scores 1", player.span.quote())
-                ))
+                .hint(write_instead(format!("{} scores 1", player.span.quote())))
                 .into());
             }
             Verdict::Wins(player) => EndResult::Wins(self.end_player(player)?),

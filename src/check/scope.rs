@@ -51,6 +51,7 @@ pub struct Scope<'a> {
     pub locals: HashMap<String, Local>,
     /// The locals' names, innermost last.
     order: Vec<String>,
+    /// No slot is given out twice, so a local's slot never holds another's value.
     slots: usize,
     depth: usize,
     pub loops: usize,
@@ -66,6 +67,8 @@ pub struct Scope<'a> {
 
 /// Every walk of the tree recurses, so its height is bounded even where no one kind of nesting is.
 const HEIGHT_LIMIT: usize = 3000;
+/// The levels that a statement or a clause counts for: running one takes that many calls.
+pub const LEVELS_PER_STEP: usize = 3;
 
 impl<'a> Scope<'a> {
     pub fn new(checker: &'a Checker, context: Context) -> Self {
@@ -90,6 +93,14 @@ impl<'a> Scope<'a> {
             code,
             slots: self.slots,
         }
+    }
+
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    pub fn in_query(&self) -> bool {
+        self.context == Context::Query
     }
 
     pub fn new_slot(&mut self) -> usize {
@@ -130,9 +141,9 @@ impl<'a> Scope<'a> {
     pub fn enclosed<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
         let count = self.order.len();
         let result = inner(self);
-        self.order
-            .drain(count..)
-            .for_each(|name| _ = self.locals.remove(&name));
+        for name in self.order.drain(count..) {
+            self.locals.remove(&name);
+        }
         result
     }
 
@@ -172,8 +183,8 @@ impl<'a> Scope<'a> {
             ..Scope::new(self.checker, Context::Constant)
         };
         let expr = check(&mut inner, ast)?;
-        let (expr, names_player) = (inner.rooted(expr), inner.uses.player);
-        self.uses.player |= names_player;
+        let expr = inner.rooted(expr);
+        self.uses.player |= inner.uses.player;
         Ok((self.checker.evaluate(&expr)?, expr.code.ty))
     }
 

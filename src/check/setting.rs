@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use super::expression::node;
+use super::hints::{cannot_store, write_instead};
 use super::scope::{Context, Scope};
 use super::statement::storage;
 use super::{Checker, Typed};
 use crate::base::{Diagnostic, Error, Result, closest, did_you_mean, listing, text};
-use crate::interp::Interp;
+
 use crate::program::tree::{Block, Expr, ExprKind, Rooted, Statement};
-use crate::program::{Conversion, Kind, Program, Type, Value};
+use crate::program::{Conversion, Kind, Type, Value};
 use crate::syntax::ast::{self, Binding, DeclarationKind, Setting};
 use crate::syntax::could_be_picture;
 
@@ -35,103 +36,90 @@ pub struct Source {
 impl Checker {
     pub fn target(&self, setting: &Setting) -> Result<Target> {
         let name = setting.name.text.as_str();
-        match self
-            .book
-            .index_of(name)
-            .map(|index| (index, &self.book.file.declarations[index].kind))
-        {
-            Some((_, DeclarationKind::Param(_))) => Ok(Target::Param),
-            Some((index, DeclarationKind::State(_))) => Ok(Target::Field(
-                self.book.fields.partition_point(|&earlier| earlier < index),
-            )),
-            None if name == "mover" => Ok(Target::Mover),
-            other => {
-                let is_settable = |declaration: &&ast::Declaration| {
-                    matches!(
-                        declaration.kind,
-                        DeclarationKind::Param(_) | DeclarationKind::State(_)
-                    )
-                };
-                let names = || {
-                    self.book
-                        .declarations()
-                        .filter(is_settable)
-                        .filter_map(|it| Some(it.name()?.text.as_str()))
-                        .chain(["mover"])
-                };
-                let hint = match (other, closest(name, names())) {
-                    (Some((_, DeclarationKind::Const(_))), _) => {
-                        text!("it is a `const`; declare it as a `param` to set it")
-                    }
-                    (_, Some(meant)) => did_you_mean(name, meant),
-                    _ => text!("to compare, write `==`"),
-                };
-                Err(Diagnostic::at(
-                    &setting.name.span,
-                    text!("`{name}` is nothing that can be set", name),
-                )
-                .note(text!(
-                    "this game's settings are {names}",
-                    names = listing(names())
-                ))
-                .hint(hint)
-                .into())
-            }
+        let Some(index) = self.book.index_of(name) else {
+            return match name {
+                "mover" => Ok(Target::Mover),
+                _ => Err(self.not_settable(&setting.name)),
+            };
+        };
+        match self.book.file.declarations[index].kind {
+            DeclarationKind::Param(_) => Ok(Target::Param),
+            DeclarationKind::State(_) => Ok(Target::Field(self.book.field_number(index))),
+            _ => Err(self.not_settable(&setting.name)),
         }
+    }
+
+    fn settable_names(&self) -> impl Iterator<Item = &str> {
+        let declared = self
+            .book
+            .declarations()
+            .filter_map(|declaration| settable(&declaration.kind));
+        declared
+            .map(|binding| binding.name.text.as_str())
+            .chain(["mover"])
+    }
+
+    fn not_settable(&self, written: &ast::Name) -> Error {
+        let name = written.text.as_str();
+        let hint = if let Some(DeclarationKind::Const(_)) = self.book.kind_of(name) {
+            text!("it is a `const`; declare it as a `param` to set it")
+        } else if let Some(meant) = closest(name, self.settable_names()) {
+            did_you_mean(name, meant)
+        } else {
+            text!("to compare, write `==`")
+        };
+        let message = text!("`{name}` is nothing that can be set", name);
+        let names = listing(self.settable_names());
+        Diagnostic::at(&written.span, message)
+            .note(text!("this game's settings are {names}", names))
+            .hint(hint)
+            .into()
     }
 
     /// Fails if a setting reads what only a later one sets.
     pub fn check_order(&self, settings: &[Setting]) -> Result<()> {
         for (at, setting) in settings.iter().enumerate() {
-            let mut read = HashSet::new();
-            let direct = self.book.needs_of(|found| {
-                setting
-                    .indices
-                    .iter()
-                    .chain([&setting.value])
-                    .for_each(|expr| expr.mentions(found))
-            });
-            let is_set = |index: usize| {
-                settings[..=at]
-                    .iter()
-                    .any(|earlier| self.book.index_of(&earlier.name.text) == Some(index))
+            let (so_far, later) = settings.split_at(at + 1);
+            let read = self.defaults_read(setting, so_far);
+            let is_read = |other: &&Setting| {
+                let index = self.book.index_of(&other.name.text);
+                index.is_some_and(|index| read.contains(&index))
             };
-            self.book.visit_needs(
-                &direct,
-                |index, _| !is_set(index) && read.insert(index),
-                drop,
-            );
-            if let Some(later) = settings[at + 1..].iter().find(|later| {
-                self.book
-                    .index_of(&later.name.text)
-                    .is_some_and(|index| read.contains(&index))
-            }) {
-                return Err(Diagnostic::at(
-                    &setting.value.span,
-                    text!(
-                        "this uses `{name}`, which is set later",
-                        name = later.name.text
-                    ),
-                )
-                .hint(text!(
-                    "settings are read from left to right: put that one first"
-                ))
-                .into());
+            if let Some(late) = later.iter().find(is_read) {
+                let message = text!(
+                    "this uses `{name}`, which is set later",
+                    name = late.name.text
+                );
+                let hint = text!("settings are read from left to right: put that one first");
+                return Err(Diagnostic::at(&setting.value.span, message)
+                    .hint(hint)
+                    .into());
             }
         }
         Ok(())
     }
 
-    fn binding(&self, setting: &Setting) -> Option<&Binding> {
-        match &self.book.declaration(&setting.name.text)?.kind {
-            DeclarationKind::Param(binding) | DeclarationKind::State(binding) => Some(binding),
-            _ => None,
-        }
+    /// The declarations that a setting reads, at any remove, and that none of `so_far` sets.
+    fn defaults_read(&self, setting: &Setting, so_far: &[Setting]) -> HashSet<usize> {
+        let direct = self.book.needs_of(|found| {
+            for expr in setting.indices.iter().chain([&setting.value]) {
+                expr.mentions(found);
+            }
+        });
+        let is_set = |index: usize| {
+            so_far
+                .iter()
+                .any(|earlier| self.book.index_of(&earlier.name.text) == Some(index))
+        };
+        let mut read = HashSet::new();
+        let enter = |index: usize, _: &[_]| !is_set(index) && read.insert(index);
+        self.book.visit_needs(&direct, enter, drop);
+        read
     }
 
     /// The place that a setting sets, inside local 0.
     fn place(&self, scope: &mut Scope, setting: &Setting) -> Result<Expr> {
-        let whole = match self.binding(setting) {
+        let whole = match self.book.kind_of(&setting.name.text).and_then(settable) {
             Some(binding) => Scope::new(self, Context::Constant).binding_type(binding)?,
             None => self.book.players.ty(),
         };
@@ -141,30 +129,17 @@ impl Checker {
         })?;
         match place.root().kind {
             ExprKind::Local(_) => Ok(place),
-            _ => Err(Error::at(
-                &setting.name.span,
-                text!("only a name or one of its items can be set"),
-            )),
+            _ => Err(no_place(setting)),
         }
     }
 
+    /// A right side that can be stored is one value. Otherwise it is a sweep, if its items can be.
     pub fn setting_source(&self, setting: &Setting) -> Result<Source> {
         let stored_as = storage(&self.place(&mut Scope::new(self, Context::Reading), setting)?);
         let mut scope = Scope::new(self, Context::Reading);
         scope.bare_words = setting.from_outside;
-        let (ast, span) = (&setting.value, &setting.value.span);
-        let expr = match scope.wanting(ast, Some(&stored_as)) {
-            Ok(expr) => expr,
-            Err(_) if matches!(stored_as, Type::Grid(..)) && could_be_picture(span.text()) => node(
-                ExprKind::Const(span.text().into()),
-                Type::list_of(Type::Letter),
-                span,
-            ),
-            Err(error) if setting.from_outside => scope
-                .wanting(ast, Some(&Type::list_of(stored_as.clone())))
-                .map_err(|_| error)?,
-            Err(error) => return Err(error),
-        };
+        let expr = scope.right_side(setting, &stored_as)?;
+        let span = &setting.value.span;
         // `1..` reads as a picture, which only a grid can store.
         if span.text().ends_with("..")
             && !matches!(stored_as, Type::Grid(..))
@@ -172,38 +147,23 @@ impl Checker {
         {
             let line = format!("{}100", span.text());
             let error = Diagnostic::at(span, text!("a range needs both its ends"));
-            return Err(error.hint(text!("write `{line}`", line)).into());
+            return Err(error.hint(write_instead(line)).into());
         }
+        // A param whose default is `empty` takes its kind from the setting.
+        let is_open = matches!(stored_as, Type::Symbol(Kind::Any, _));
         let fits = |ty: &Type| {
             Conversion::between(ty, &stored_as).is_some()
-                || matches!(
-                    (&stored_as, ty),
-                    (Type::Symbol(Kind::Any, _), Type::Symbol(..))
-                )
+                || is_open && matches!(ty, Type::Symbol(..))
         };
-        let domain = if fits(&expr.ty) {
-            None
+        let sweeps = !fits(&expr.ty);
+        let (ty, expr) = if !sweeps {
+            (expr.ty.clone(), expr)
+        } else if let Ok(domain) = scope.as_domain(expr.clone())
+            && domain.ty.item().is_some_and(fits)
+        {
+            (domain.ty.plain_item(), domain)
         } else {
-            Some(
-                scope
-                    .as_domain(expr.clone())
-                    .ok()
-                    .filter(|domain| domain.ty.item().is_some_and(fits)),
-            )
-        };
-        let (expr, ty, sweeps) = match domain {
-            None => (expr.clone(), expr.ty, false),
-            Some(Some(domain)) => (
-                domain.clone(),
-                domain.ty.item().map_or(Type::Unknown, Type::plain),
-                true,
-            ),
-            Some(None) => {
-                return Err(scope
-                    .convert(expr, &stored_as)
-                    .err()
-                    .unwrap_or_else(super::follow_on));
-            }
+            return Err(cannot_store(&expr, &stored_as));
         };
         Ok(Source {
             expr: scope.rooted(expr),
@@ -219,11 +179,9 @@ impl Checker {
     pub fn setting_store(&self, setting: &Setting, ty: &Type) -> Result<Rooted<Block>> {
         let mut scope = Scope::new(self, Context::Reading);
         let place = self.place(&mut scope, setting)?;
-        if scope.rooted(()).slots > 1 {
-            return Err(Error::at(
-                &setting.name.span,
-                text!("only a name or one of its items can be set"),
-            ));
+        // The value must be local 1, so an index may have no locals of its own.
+        if scope.slots() > 1 {
+            return Err(no_place(setting));
         }
         let value = node(
             ExprKind::Local(scope.new_slot()),
@@ -240,10 +198,12 @@ impl Checker {
 
     /// What a param is after a setting gives it, or one of its items, a value.
     pub fn param_after(&self, setting: &Setting, value: Value, ty: &Type) -> Result<Typed> {
-        let Some(whole) = Some(setting)
-            .filter(|it| !it.indices.is_empty())
-            .and_then(|it| self.declared_value(&it.name.text))
-        else {
+        let whole = if setting.indices.is_empty() {
+            None
+        } else {
+            self.declared_value(&setting.name.text)
+        };
+        let Some(whole) = whole else {
             return Ok(Typed {
                 value,
                 ty: ty.clone(),
@@ -257,14 +217,37 @@ impl Checker {
             ty: whole.ty,
         })
     }
+}
 
-    /// Runs code that reads no position.
-    pub fn with_blank<T>(&self, work: impl FnOnce(&mut Interp) -> T) -> T {
-        let program: Program = self.blank_program();
-        work(&mut Interp::new(
-            &program,
-            &self.budget,
-            program.start.clone(),
-        ))
+impl Scope<'_> {
+    fn right_side(&mut self, setting: &Setting, stored_as: &Type) -> Result<Expr> {
+        let ast = &setting.value;
+        let error = match self.wanting(ast, Some(stored_as)) {
+            Ok(expr) => return Ok(expr),
+            Err(error) => error,
+        };
+        // A picture without its quotes may read as a wrong expression, such as `XO/OX`.
+        if matches!(stored_as, Type::Grid(..)) && could_be_picture(ast.span.text()) {
+            let picture = ExprKind::Const(ast.span.text().into());
+            return Ok(node(picture, Type::list_of(Type::Letter), &ast.span));
+        }
+        if !setting.from_outside {
+            return Err(error);
+        }
+        // It may be a sweep over bare words.
+        let domain = Type::list_of(stored_as.clone());
+        self.wanting(ast, Some(&domain)).map_err(|_| error)
     }
+}
+
+fn settable(kind: &DeclarationKind) -> Option<&Binding> {
+    match kind {
+        DeclarationKind::Param(binding) | DeclarationKind::State(binding) => Some(binding),
+        _ => None,
+    }
+}
+
+fn no_place(setting: &Setting) -> Error {
+    let message = text!("only a name or one of its items can be set");
+    Error::at(&setting.name.span, message)
 }

@@ -1,11 +1,11 @@
 //! Statements and places.
 
-use super::Errors;
 use super::call::wrong_form;
+use super::errors::{Errors, kept};
 use super::expression::node;
-use super::hints::mismatch;
+use super::hints::{blame_brackets, mismatch, write_instead};
 use super::operator::combine;
-use super::scope::{Context, Local, Scope};
+use super::scope::{Context, LEVELS_PER_STEP, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, closest, text};
 use crate::program::tree::{Block, Edit, Expr, ExprKind, Statement};
 use crate::program::{Blank, Type};
@@ -43,16 +43,16 @@ impl Scope<'_> {
     /// A block with parameters or loop names. One that it changes is copied first, so only a
     /// `let` ever changes.
     pub fn body(&mut self, params: &[&Name], block: &ast::Block) -> Result<Block> {
-        let (mut statements, mut originals) = (Vec::new(), Vec::new());
+        let mut statements = Vec::new();
+        let mut originals = Vec::new();
         for name in params.iter().filter(|name| changes(block, &name.text)) {
             let slot = self.new_slot();
-            if let Some(local @ Local { ty: Some(_), .. }) = self.locals.get_mut(&name.text) {
+            if let Some(local) = self.locals.get_mut(&name.text)
+                && let Some(ty) = &local.ty
+            {
                 originals.push((name.text.clone(), local.clone()));
-                let ty = local.ty.clone().unwrap_or(Type::Unknown);
-                statements.push(Statement::Let(
-                    slot,
-                    node(ExprKind::Local(local.slot), ty, &name.span),
-                ));
+                let original = node(ExprKind::Local(local.slot), ty.clone(), &name.span);
+                statements.push(Statement::Let(slot, original));
                 local.slot = slot;
             }
         }
@@ -64,9 +64,10 @@ impl Scope<'_> {
 
     pub fn block(&mut self, block: &ast::Block) -> Result<Block> {
         self.enclosed(|scope| {
-            let (mut errors, mut checked) = (Errors::default(), Vec::new());
+            let mut errors = Errors::default();
+            let mut checked = Vec::new();
             for statement in block {
-                errors.keep(scope.deeper(3, &statement.span, |scope| {
+                errors.keep(scope.deeper(LEVELS_PER_STEP, &statement.span, |scope| {
                     scope.statement(statement, &mut checked)
                 }));
                 if errors.is_full() {
@@ -77,35 +78,32 @@ impl Scope<'_> {
         })
     }
 
-    fn statement(
-        &mut self,
-        ast::Statement { kind, span }: &ast::Statement,
-        out: &mut Block,
-    ) -> Result<()> {
-        let only_in = |allowed: bool, place| {
-            let word = span
-                .text()
-                .split(|c: char| !c.is_alphabetic())
-                .next()
-                .unwrap_or("");
-            if allowed {
-                Ok(())
-            } else {
-                Err(Error::at(
-                    span,
-                    text!("`{word}` can be used only in {place}", word, place),
-                ))
-            }
+    /// Fails for a statement that has no meaning where it stands. The interpreter relies on that.
+    fn check_allowed(&self, kind: &Kind, span: &Span) -> Result<()> {
+        let only_in = |place| {
+            let written = span.text();
+            let end = written.find(|letter: char| !letter.is_alphabetic());
+            let word = &written[..end.unwrap_or(written.len())];
+            Error::at(
+                span,
+                text!("`{word}` can be used only in {place}", word, place),
+            )
         };
         match kind {
-            Kind::Break | Kind::Continue => only_in(self.loops > 0, text!("a loop"))?,
-            Kind::Again | Kind::Require(_) | Kind::Gain(_) => {
-                only_in(self.context == Context::Move, text!("a `move`"))?
+            Kind::Break | Kind::Continue if self.loops == 0 => Err(only_in(text!("a loop"))),
+            Kind::Again | Kind::Require(_) | Kind::Gain(_) if self.context != Context::Move => {
+                Err(only_in(text!("a `move`")))
             }
-            Kind::Return(_) => only_in(self.context == Context::Function, text!("a function"))
-                .map_err(|error| error.hint(text!("a move changes the state: `s += 1`")))?,
-            _ => {}
+            Kind::Return(_) if self.context != Context::Function => {
+                Err(only_in(text!("a function")).hint(text!("a move changes the state: `s += 1`")))
+            }
+            _ => Ok(()),
         }
+    }
+
+    fn statement(&mut self, statement: &ast::Statement, out: &mut Block) -> Result<()> {
+        let ast::Statement { kind, span } = statement;
+        self.check_allowed(kind, span)?;
         let statement = match kind {
             Kind::Let(binding) => self.binding(binding)?,
             Kind::Assign(places, values) => return self.assignment(places, values, out),
@@ -116,27 +114,10 @@ impl Scope<'_> {
                 let value = self.convert(value, &storage(&place))?;
                 self.store(place, value)?
             }
-            Kind::If(arms, otherwise) => {
-                let mut errors = Errors::default();
-                let mut arm = |(condition, body): &(ast::Expr, ast::Block)| {
-                    errors
-                        .keep(self.condition(condition))
-                        .zip(errors.keep(self.block(body)))
-                };
-                let arms = arms.iter().filter_map(&mut arm).collect();
-                let otherwise = errors.keep(self.block(otherwise));
-                errors.finish()?;
-                Statement::If(arms, otherwise.unwrap_or_default())
-            }
+            Kind::If(arms, otherwise) => self.branches(arms, otherwise)?,
             Kind::For(names, domain, body) => self
-                .enclosed(|scope| {
-                    let domain = scope.domain(domain, None)?;
-                    let binder = scope.binder(names, &domain)?;
-                    scope
-                        .loop_body(&names.iter().collect::<Vec<_>>(), body)
-                        .map(|body| Statement::For(binder, domain, body))
-                })
-                .map_err(|error| super::hints::blame_brackets([domain].into_iter(), error))?,
+                .enclosed(|scope| scope.for_loop(names, domain, body))
+                .map_err(|error| blame_brackets([domain], error))?,
             Kind::While(condition, body) => {
                 Statement::While(self.condition(condition)?, self.loop_body(&[], body)?)
             }
@@ -159,6 +140,38 @@ impl Scope<'_> {
         Ok(())
     }
 
+    fn branches(
+        &mut self,
+        arms: &[(ast::Expr, ast::Block)],
+        otherwise: &ast::Block,
+    ) -> Result<Statement> {
+        let mut errors = Errors::default();
+        let mut checked = Vec::new();
+        for (condition, body) in arms {
+            let condition = errors.keep(self.condition(condition));
+            let body = errors.keep(self.block(body));
+            if let (Some(condition), Some(body)) = (condition, body) {
+                checked.push((condition, body));
+            }
+        }
+        let otherwise = errors.keep(self.block(otherwise));
+        errors.finish()?;
+        Ok(Statement::If(checked, kept(otherwise)))
+    }
+
+    fn for_loop(
+        &mut self,
+        names: &[Name],
+        domain: &ast::Expr,
+        body: &ast::Block,
+    ) -> Result<Statement> {
+        let domain = self.domain(domain, None)?;
+        let binder = self.binder(names, &domain)?;
+        let names: Vec<&Name> = names.iter().collect();
+        let body = self.loop_body(&names, body)?;
+        Ok(Statement::For(binder, domain, body))
+    }
+
     fn loop_body(&mut self, names: &[&Name], body: &ast::Block) -> Result<Block> {
         self.loops += 1;
         let body = self.body(names, body);
@@ -166,36 +179,39 @@ impl Scope<'_> {
         body
     }
 
-    fn binding(&mut self, Binding { name, ty, value }: &Binding) -> Result<Statement> {
-        let checked = match ty {
-            Some(ty) => self
-                .resolve_type(ty)
-                .and_then(|ty| Ok((self.stored(value, &ty)?, ty))),
-            None => self.expr(value).and_then(|value| match value.ty.plain() {
-                ty if ty.any(&Type::is_open) => {
-                    let ty = if ty.is_open() {
-                        "player?"
-                    } else {
-                        "list[20] of int"
-                    };
-                    Err(Diagnostic::at(
-                        &name.span,
-                        text!(
-                            "`{name}` needs a type, since its value doesn't show one",
-                            name = name.text
-                        ),
-                    )
-                    .hint(text!(
-                        "write `{line}`",
-                        line = format!("let {}: {ty} = {}", name.text, value.span.quote())
-                    ))
-                    .into())
-                }
-                ty => Ok((value, ty)),
-            }),
+    fn binding(&mut self, binding: &Binding) -> Result<Statement> {
+        // The name is declared even if its value is wrong, so that its uses give no more errors.
+        let checked = self.local_value(binding);
+        let ty = checked.as_ref().ok().map(|(_, ty)| ty.clone());
+        let slot = self.declare_maybe(&binding.name, ty)?;
+        let (value, _) = checked?;
+        Ok(Statement::Let(slot, value))
+    }
+
+    /// The value of a `let`, and the type of its name.
+    fn local_value(&mut self, Binding { name, ty, value }: &Binding) -> Result<(Expr, Type)> {
+        if let Some(written) = ty {
+            let ty = self.resolve_type(written)?;
+            return Ok((self.stored(value, &ty)?, ty));
+        }
+        let value = self.expr(value)?;
+        let ty = value.ty.plain();
+        if !ty.any(&Type::is_open) {
+            return Ok((value, ty));
+        }
+        let likely = if ty.is_open() {
+            "player?"
+        } else {
+            "list[20] of int"
         };
-        let slot = self.declare_maybe(name, checked.as_ref().ok().map(|(_, ty)| ty.clone()));
-        Ok(Statement::Let(slot?, checked?.0))
+        let line = format!("let {}: {likely} = {}", name.text, value.span.quote());
+        let message = text!(
+            "`{name}` needs a type, since its value doesn't show one",
+            name = name.text
+        );
+        Err(Diagnostic::at(&name.span, message)
+            .hint(write_instead(line))
+            .into())
     }
 
     fn assignment(
@@ -209,9 +225,11 @@ impl Scope<'_> {
             let place = self.place(place)?;
             let mut value = self.stored(value, &storage(&place))?;
             if places.len() > 1 {
+                // All values are worked out before any is stored, so `a, b = b, a` swaps.
                 let slot = self.new_slot();
-                let kept = node(ExprKind::Local(slot), value.ty.clone(), &value.span);
-                out.push(Statement::Let(slot, std::mem::replace(&mut value, kept)));
+                let held = node(ExprKind::Local(slot), value.ty.clone(), &value.span);
+                out.push(Statement::Let(slot, value));
+                value = held;
             }
             stores.push(self.store(place, value)?);
         }
@@ -239,34 +257,28 @@ impl Scope<'_> {
         Ok(Statement::Assign(cell, value))
     }
 
+    /// Whether a name is neither declared nor a likely slip for one that is.
+    fn is_like_no_name(&self, name: &str) -> bool {
+        let book = &self.checker.book;
+        let unread = book.file.unread_names.iter().map(String::as_str);
+        !book.names.contains_key(name) && closest(name, book.all_names().chain(unread)).is_none()
+    }
+
+    /// Something that may be changed: a local or a field, an item of one, or a part of such a cell.
     pub fn place(&mut self, ast: &ast::Expr) -> Result<Expr> {
-        let (book, name) = (&self.checker.book, root_name(ast).unwrap_or(""));
-        let place = self.expr(ast).map_err(|error| match &ast.kind {
-            Ast::Name(_)
-                if !book.names.contains_key(name)
-                    && closest(
-                        name,
-                        book.all_names()
-                            .chain(book.file.unread_names.iter().map(String::as_str)),
-                    )
-                    .is_none() =>
-            {
-                error.hint(text!(
-                    "make a local with `let {name} = …`, or declare `state {name}: int = 0`",
-                    name
-                ))
-            }
+        let place = self.expr(ast).map_err(|error| match ast.as_name() {
+            Some(name) if self.is_like_no_name(name) => error.hint(text!(
+                "make a local with `let {name} = …`, or declare `state {name}: int = 0`",
+                name
+            )),
             _ => error,
         })?;
-        let whole = if let ExprKind::Col(cell) | ExprKind::Row(cell) = &place.kind {
-            cell
-        } else {
-            &place
+        let whole = match &place.kind {
+            ExprKind::Col(cell) | ExprKind::Row(cell) => cell,
+            _ => &place,
         };
-        let hint = match (
-            &whole.root().kind,
-            book.declaration(name).map(|declaration| &declaration.kind),
-        ) {
+        let declared = root_name(ast).and_then(|name| self.checker.book.kind_of(name));
+        let hint = match (&whole.root().kind, declared) {
             (ExprKind::Field(_), _) if self.context == Context::Function => {
                 text!("a function only reads the state; changes belong in a move")
             }
@@ -322,10 +334,7 @@ impl Scope<'_> {
                         "an array keeps its size; declare a `list[20] of …` for one that changes"
                     ),
                     _ if member == "sort" => {
-                        text!(
-                            "write `{line}`",
-                            line = format!("{0} = sorted({0})", base.span.quote())
-                        )
+                        write_instead(format!("{0} = sorted({0})", base.span.quote()))
                     }
                     _ => text!(
                         "a list has `append`, `insert` and `pop`; a set has `add` and `remove`"
@@ -350,28 +359,20 @@ impl Scope<'_> {
             |left: &Span, right: &Span| left.source.span(left.end()..right.start()).quote();
         let hint = match &ast.kind {
             _ if self.context == Context::Function => {
-                text!(
-                    "write `{line}`",
-                    line = format!("return {}", ast.span.quote())
-                )
+                write_instead(format!("return {}", ast.span.quote()))
             }
             Ast::Arithmetic(first, rest) if root_name(first).is_some() && rest.len() == 1 => {
-                let (operand, name) = (&rest[0].1, first.span.quote());
-                text!(
-                    "write `{line}`",
-                    line = format!(
-                        "{name} {}= {}",
-                        between(&first.span, &operand.span),
-                        operand.span.quote()
-                    )
-                )
+                let operand = &rest[0].1.span;
+                let operator = between(&first.span, operand);
+                write_instead(format!(
+                    "{} {operator}= {}",
+                    first.span.quote(),
+                    operand.quote()
+                ))
             }
-            Ast::Compare(first, rest) if rest[0].0 == ast::Comparison::Equal => {
-                text!(
-                    "write `{line}`",
-                    line = format!("{} = {}", first.span.quote(), rest[0].1.span.quote())
-                )
-            }
+            Ast::Compare(first, rest) if rest[0].0 == ast::Comparison::Equal => write_instead(
+                format!("{} = {}", first.span.quote(), rest[0].1.span.quote()),
+            ),
             Ast::Compare(..) | Ast::And(_) | Ast::Or(_) => {
                 text!("a condition on a move goes after `when` or `require`")
             }

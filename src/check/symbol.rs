@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use super::expression::node;
+use super::hints::several_values;
 use super::scope::{Context, Scope, Uses};
 use super::{Checker, Typed, follow_on};
-use crate::base::{Diagnostic, Error, Result, text};
+use crate::base::{Diagnostic, Error, Result, broken, text};
+use crate::interp::Interp;
 use crate::program::tree::{Expr, ExprKind, Function, Rooted};
 use crate::program::{Player, Program, State, Type, Value};
 use crate::syntax::ast::{self, Binding, DeclarationKind};
@@ -23,19 +26,22 @@ pub enum SymbolKind {
 }
 
 impl Checker {
-    /// The symbol of a declaration, checked after all that it needs.
+    /// The symbol of a declaration, checked after all that it needs. So checking one never recurses
+    /// into another, however long the chain. One on a ring is never checked: its error is told
+    /// once, by the rulebook.
     pub(super) fn symbol(&self, index: usize) -> Result<&Symbol> {
         let is_due = |index: usize, _: &[_]| {
             self.symbols[index].get().is_none() && !self.book.in_ring.contains(&index)
         };
         self.book.visit_needs(&[index], is_due, |index| {
-            _ = self.symbols[index].set(self.check_symbol(index))
+            // Another thread may get there first, with the same result.
+            let checked = self.check_symbol(index);
+            self.symbols[index].get_or_init(|| checked);
         });
-        self.symbols[index]
-            .get()
-            .ok_or_else(follow_on)?
-            .as_ref()
-            .map_err(Error::clone)
+        match self.symbols[index].get() {
+            Some(checked) => checked.as_ref().map_err(Error::clone),
+            None => Err(follow_on()),
+        }
     }
 
     /// A program without rules, in which constants are worked out.
@@ -65,6 +71,16 @@ impl Checker {
         }
     }
 
+    /// Runs code that reads no position.
+    pub fn with_blank<T>(&self, work: impl FnOnce(&mut Interp) -> T) -> T {
+        let program = self.blank_program();
+        work(&mut Interp::new(
+            &program,
+            &self.budget,
+            program.start.clone(),
+        ))
+    }
+
     /// The value of an expression that reads no position.
     pub(super) fn evaluate(&self, expr: &Rooted<Expr>) -> Result<Value> {
         if let Some(value) = expr.code.constant() {
@@ -82,12 +98,9 @@ impl Checker {
     }
 
     pub fn result_type(&self, function: &str) -> Option<&Type> {
-        if let SymbolKind::Function(function) =
-            &self.symbol(self.book.index_of(function)?).ok()?.kind
-        {
-            Some(&function.result)
-        } else {
-            None
+        match &self.symbol(self.book.index_of(function)?).ok()?.kind {
+            SymbolKind::Function(function) => Some(&function.result),
+            _ => None,
         }
     }
 
@@ -100,14 +113,13 @@ impl Checker {
             }
             DeclarationKind::State(binding) => {
                 scope.is_state = true;
-                let number = self.book.fields.partition_point(|&earlier| earlier < index);
-                SymbolKind::Field(number, scope.binding_value(binding)?)
+                SymbolKind::Field(self.book.field_number(index), scope.binding_value(binding)?)
             }
             DeclarationKind::Function(function) => {
                 scope.context = Context::Function;
                 SymbolKind::Function(Arc::new(scope.function(function)?))
             }
-            _ => return Err(follow_on()),
+            _ => broken("a declaration that names no value was taken for a symbol"),
         };
         Ok(Symbol {
             kind,
@@ -125,36 +137,35 @@ impl Scope<'_> {
         }
     }
 
-    fn binding_value(&mut self, binding: &Binding) -> Result<Typed> {
-        let declared = binding
-            .ty
-            .as_ref()
-            .map(|ty| self.resolve_type(ty))
-            .transpose()?;
-        let mut expr = match &declared {
-            Some(ty @ Type::Int(_)) if let Some(hint) = super::hints::several_values(binding) => {
-                self.stored(&binding.value, ty)
-                    .map_err(|error| error.hint(hint))?
-            }
-            Some(ty) => self.stored(&binding.value, ty)?,
-            None => self.expr(&binding.value)?,
+    /// The value that the file gives a name, and the name's type.
+    fn default_value(&mut self, binding: &Binding) -> Result<(Expr, Type)> {
+        let Some(written) = &binding.ty else {
+            let expr = self.expr(&binding.value)?;
+            let ty = expr.ty.plain();
+            return Ok((expr, ty));
         };
-        let mut ty = declared.unwrap_or_else(|| expr.ty.plain());
+        let ty = self.resolve_type(written)?;
+        let expr =
+            self.stored(&binding.value, &ty)
+                .map_err(|error| match several_values(binding) {
+                    Some(hint) if matches!(ty, Type::Int(_)) => error.hint(hint),
+                    _ => error,
+                })?;
+        Ok((expr, ty))
+    }
+
+    fn binding_value(&mut self, binding: &Binding) -> Result<Typed> {
+        let (mut expr, mut ty) = self.default_value(binding)?;
         if let Some((set, at)) = self.checker.params.0.get(&binding.name.text) {
-            if binding.ty.is_none() {
-                ty = ty
-                    .join(&set.ty)
-                    .filter(|_| ty.any(&|part| part.is_open()))
-                    .unwrap_or(ty);
+            // A setting settles what the default leaves open, such as the items of `[]`.
+            if binding.ty.is_none()
+                && ty.any(&Type::is_open)
+                && let Some(settled) = ty.join(&set.ty)
+            {
+                ty = settled;
             }
-            expr = self.convert(
-                Expr {
-                    kind: ExprKind::Const(set.value.clone()),
-                    ty: set.ty.clone(),
-                    span: at.clone(),
-                },
-                &ty,
-            )?;
+            let value = node(ExprKind::Const(set.value.clone()), set.ty.clone(), at);
+            expr = self.convert(value, &ty)?;
         }
         self.uses.player |= ty.involves_player();
         Ok(Typed {
@@ -172,11 +183,14 @@ impl Scope<'_> {
         }
         let names: Vec<&ast::Name> = function.params.iter().map(|param| &param.0).collect();
         let body = self.body(&names, &function.body)?;
-        let result = self.returns.take().ok_or_else(|| {
-            Diagnostic::at(&function.name.span, text!("`{name}` returns nothing", name = function.name.text)).hint(
-                text!("a function gives a value with `return`, and can't change the state; changes belong in a move"),
-            )
-        })?;
+        let Some(result) = self.returns.take() else {
+            let name = &function.name;
+            let message = text!("`{name}` returns nothing", name = name.text);
+            let hint = text!(
+                "a function gives a value with `return`, and can't change the state; changes belong in a move"
+            );
+            return Err(Diagnostic::at(&name.span, message).hint(hint).into());
+        };
         self.uses.calls += 1;
         if self.uses.calls > NESTING_LIMIT {
             return Err(too_deep(&function.name.span).into());

@@ -4,7 +4,7 @@ use super::Checker;
 use super::expression::node;
 use super::hints::mismatch;
 use super::scope::Scope;
-use crate::base::{Diagnostic, Result, Span, text};
+use crate::base::{Diagnostic, Error, Result, Span, text};
 use crate::program::Type;
 use crate::program::builtins::{Action, find_builtins};
 use crate::program::tree::{
@@ -12,19 +12,11 @@ use crate::program::tree::{
 };
 use crate::syntax::ast::{self, ExprKind as Ast};
 
-fn field(place: &Expr) -> Option<usize> {
-    if let ExprKind::Field(index) = place.kind {
-        Some(index)
-    } else {
-        None
-    }
-}
-
 impl Checker {
     pub(super) fn symmetry_block(&self, block: Rooted<Block>, span: &Span) -> Symmetry {
         let touched = |index: &usize| {
             let touches = |part: &Expr| {
-                field(part) == Some(*index)
+                part.field() == Some(*index)
                     || matches!(&part.kind, ExprKind::Call(called, _) if called.reads_position)
             };
             any_statement(&block.code, &mut |statement| {
@@ -46,34 +38,24 @@ impl Scope<'_> {
     /// `None` for a turn that the board's shape rules out.
     pub fn symmetry(&mut self, ast: &ast::Expr) -> Result<Option<Symmetry>> {
         let span = &ast.span;
-        let unknown = || {
-            Diagnostic::at(span, text!("this is no symmetry"))
-                .hint(text!("write `sort`, `mirror`, `flip`, `half_turn`, `transpose` or `rotate` of a state, or a block: `symmetry { … }`"))
-        };
         let Ast::Call(head, args) = &ast.kind else {
-            return Err(unknown().into());
+            return Err(no_symmetry(span));
         };
-        let name = head
-            .as_name()
-            .filter(|_| !args.is_empty())
-            .ok_or_else(unknown)?;
-        let turn = find_builtins(name).find_map(|row| {
-            if let Action::Turn(transform) = row.action {
-                Some((row, transform))
-            } else {
-                None
-            }
+        let Some(name) = head.as_name() else {
+            return Err(no_symmetry(span));
+        };
+        let turn = find_builtins(name).find_map(|row| match row.action {
+            Action::Turn(transform) => Some((row, transform)),
+            _ => None,
         });
-        if turn.is_none() && name != "sort" {
-            return Err(unknown().into());
+        if args.is_empty() || turn.is_none() && name != "sort" {
+            return Err(no_symmetry(span));
         }
         let places = args
             .iter()
             .map(|arg| self.place(arg))
             .collect::<Result<Vec<_>>>()?;
-        let fields: Option<Vec<usize>> = places.iter().map(field).collect();
-        let fields =
-            fields.filter(|fields| (1..fields.len()).all(|at| !fields[..at].contains(&fields[at])));
+        let fields = distinct_fields(&places);
         let Some((row, transform)) = turn else {
             return sort(&places, fields, span).map(Some);
         };
@@ -85,23 +67,47 @@ impl Scope<'_> {
                 return Ok(None);
             }
         }
-        let turned = |place: Expr| {
-            Statement::Assign(
-                place.clone(),
-                node(ExprKind::Builtin(row, vec![place.clone()]), place.ty, span),
-            )
-        };
-        Ok(Some(match fields {
-            Some(fields) => Symmetry {
+        if let Some(fields) = fields {
+            return Ok(Some(Symmetry {
                 touches: fields.clone(),
                 kind: SymmetryKind::Turn(transform, fields),
                 span: span.clone(),
-            },
-            None => self
-                .checker
-                .symmetry_block(self.rooted(places.into_iter().map(turned).collect()), span),
-        }))
+            }));
+        }
+        // A turn of items, or of one grid twice, is the block that it stands for.
+        let turn_in_place = |place: Expr| {
+            let turned = node(
+                ExprKind::Builtin(row, vec![place.clone()]),
+                place.ty.clone(),
+                span,
+            );
+            Statement::Assign(place, turned)
+        };
+        let block = self.rooted(places.into_iter().map(turn_in_place).collect());
+        Ok(Some(self.checker.symmetry_block(block, span)))
     }
+}
+
+fn no_symmetry(span: &Span) -> Error {
+    let hint = text!(
+        "write `sort`, `mirror`, `flip`, `half_turn`, `transpose` or `rotate` of a state, or a block: `symmetry { … }`"
+    );
+    Diagnostic::at(span, text!("this is no symmetry"))
+        .hint(hint)
+        .into()
+}
+
+/// `None` unless each place is a whole field, and no two are the same.
+fn distinct_fields(places: &[Expr]) -> Option<Vec<usize>> {
+    let mut fields = Vec::new();
+    for place in places {
+        let field = place.field()?;
+        if fields.contains(&field) {
+            return None;
+        }
+        fields.push(field);
+    }
+    Some(fields)
 }
 
 fn sort(places: &[Expr], fields: Option<Vec<usize>>, span: &Span) -> Result<Symmetry> {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::follow_on;
+use super::name::all_values;
 use super::rulebook::Meaning;
 use super::scope::Scope;
 use crate::base::{Diagnostic, Error, Result, Span, closest, text};
@@ -18,93 +20,96 @@ impl Type {
         matches!(self, Type::Unknown | Type::Symbol(Kind::Any, _))
     }
 
-    /// The bits that a value takes if its lists are empty, and the plain values in it.
+    /// The room that a value takes if its lists are empty. The counts saturate.
     pub(super) fn footprint(&self) -> Footprint {
-        let (bits, items) = match self {
-            Type::Array(dimension, item) => {
-                let Footprint { bits, items } = item.footprint();
-                (
-                    bits.max(1).saturating_mul(dimension.len),
-                    items.max(1).saturating_mul(dimension.len),
-                )
-            }
-            Type::List(..) => (0, 1),
-            Type::Set(members) => (members.values.len(), 1),
-            Type::Grid(size, kind) => (size.area().saturating_mul(kind.len()), size.area()),
-            Type::Cell(None) => (128, 1),
-            Type::Cell(Some(size)) => ((size.cols.ilog2() + size.rows.ilog2() + 2) as usize, 1),
-            _ => (self.bounds().bits() as usize, 1),
+        let single = |bits: u32| Footprint {
+            bits: bits as usize,
+            items: 1,
         };
-        Footprint { bits, items }
+        match self {
+            Type::Array(dimension, item) => {
+                let each = item.footprint();
+                Footprint {
+                    bits: each.bits.max(1).saturating_mul(dimension.len),
+                    items: each.items.max(1).saturating_mul(dimension.len),
+                }
+            }
+            Type::List(..) => single(0),
+            Type::Set(members) => Footprint {
+                bits: members.values.len(),
+                items: 1,
+            },
+            Type::Grid(size, kind) => Footprint {
+                bits: size.area().saturating_mul(kind.len()),
+                items: size.area(),
+            },
+            Type::Cell(None) => single(2 * i64::BITS),
+            Type::Cell(Some(size)) => single((size.cols.ilog2() + 1) + (size.rows.ilog2() + 1)),
+            _ => single(self.bounds().bits()),
+        }
     }
 }
 
 pub(super) struct Footprint {
     pub bits: usize,
+    /// The plain values in it.
     pub items: usize,
 }
 
 impl Scope<'_> {
+    /// No value of the type that this gives, nor of one inside it, has more than [`LIST_LIMIT`]
+    /// plain values. So filling one needs no check.
     pub fn resolve_type(&mut self, written: &ast::Type) -> Result<Type> {
         let span = &written.span;
         let ty = match &written.kind {
-            TypeKind::Named { name, optional } => self.named_type(name, *optional)?,
-            TypeKind::Range(ast::Expr {
-                kind: ExprKind::Index(base, _) | ExprKind::Call(base, _),
-                ..
-            }) if let Some(name) = base.as_name() => {
-                return Err(self.unknown_type(&Name {
-                    text: name.to_owned(),
-                    span: span.clone(),
-                }));
-            }
-            TypeKind::Range(range) => {
-                let bounds = self
-                    .bounds(range)?
-                    .filter(|bounds| bounds.low <= bounds.high);
-                Type::Int(Some(bounds.ok_or_else(|| {
-                    Diagnostic::at(span, text!("this is no type, or a range with no values"))
-                        .hint(text!("a type for ints is `int` or `0..9`"))
-                })?))
-            }
+            TypeKind::Named {
+                name,
+                optional: false,
+            } => self.named_type(name)?,
+            TypeKind::Named {
+                name,
+                optional: true,
+            } => self.optional_type(name)?,
+            TypeKind::Range(range) => self.range_type(range, span)?,
             TypeKind::Cell(sizes) => Type::Cell(Some(self.size(sizes, span)?)),
             TypeKind::Array(dimensions, item) => {
                 let dimensions = dimensions
                     .iter()
                     .map(|dimension| self.dimension(dimension))
                     .collect::<Result<Vec<_>>>()?;
-                dimensions
-                    .into_iter()
-                    .rfold(self.resolve_type(item)?, |item, dimension| {
-                        Type::Array(dimension, Arc::new(item))
-                    })
+                let mut ty = self.resolve_type(item)?;
+                let mut items = ty.footprint().items;
+                for dimension in dimensions.into_iter().rev() {
+                    // Each level is checked: `array[0, n]` is empty, but filling it makes one row.
+                    items = items.max(1).saturating_mul(dimension.len);
+                    if items > LIST_LIMIT {
+                        return Err(self.too_large(span));
+                    }
+                    ty = Type::Array(dimension, Arc::new(ty));
+                }
+                ty
             }
             TypeKind::List(sizes, item) => {
-                let [most] = &sizes[..] else {
-                    return Err(Error::at(
-                        span,
-                        text!("a list has one capacity: `list[8] of int`"),
-                    ));
+                let [capacity] = &sizes[..] else {
+                    let message = text!("a list has one capacity: `list[8] of int`");
+                    return Err(Error::at(span, message));
                 };
-                Type::List(
-                    Some(self.count(most, 0)?),
-                    Arc::new(self.resolve_type(item)?),
-                )
+                // No list gets as long as a capacity that saturates.
+                let capacity = saturated(self.count(capacity, 0)?);
+                Type::List(Some(capacity), Arc::new(self.resolve_type(item)?))
             }
             TypeKind::Set(domain) => {
                 let (values, ty) = match self.enum_named(domain.as_name()) {
-                    Some(names) => (super::name::all_values(&names), Type::list_of(names.ty())),
+                    Some(names) => (all_values(&names), Type::list_of(names.ty())),
                     None => self.constant(domain, |scope, domain| scope.domain(domain, None))?,
                 };
-                Type::Set(Arc::new(Members::new(
-                    ty.item().map_or(Type::Unknown, Type::plain),
-                    values.items(),
-                )))
+                Type::Set(Arc::new(Members::new(ty.plain_item(), values.items())))
             }
             TypeKind::Grid(sizes, item) => {
-                let kind = item
-                    .as_ref()
-                    .map_or(Ok(Kind::Fill), |item| self.grid_kind(item))?;
+                let kind = match item {
+                    Some(item) => self.grid_kind(item)?,
+                    None => Kind::Fill,
+                };
                 Type::Grid(self.size(sizes, span)?, kind)
             }
         };
@@ -114,61 +119,80 @@ impl Scope<'_> {
         Ok(ty)
     }
 
+    fn range_type(&mut self, range: &ast::Expr, span: &Span) -> Result<Type> {
+        // `vector[3]` and `str(5)` are read as expressions, but are meant as types.
+        if let ExprKind::Index(base, _) | ExprKind::Call(base, _) = &range.kind
+            && let Some(name) = base.as_name()
+        {
+            return Err(self.unknown_type(&Name {
+                text: name.to_owned(),
+                span: span.clone(),
+            }));
+        }
+        match self.bounds(range)? {
+            Some(bounds) if bounds.low <= bounds.high => Ok(Type::Int(Some(bounds))),
+            _ => {
+                let message = text!("this is no type, or a range with no values");
+                let hint = text!("a type for ints is `int` or `0..9`");
+                Err(Diagnostic::at(span, message).hint(hint).into())
+            }
+        }
+    }
+
     fn too_large(&self, span: &Span) -> Error {
-        (if self.is_state {
+        let error = if self.is_state {
             position_too_large().into()
         } else {
             Meter::too_long()
-        })
-        .or_at(span)
+        };
+        error.or_at(span)
     }
 
     fn enum_named(&self, name: Option<&str>) -> Option<Arc<Enum>> {
-        match (name?, self.checker.book.names.get(name?)) {
-            ("player", _) => Some(self.checker.book.players.clone()),
-            (_, Some(Meaning::Enum(names))) => Some(names.clone()),
-            _ => None,
+        let book = &self.checker.book;
+        match name? {
+            "player" => Some(book.players.clone()),
+            name => match book.names.get(name)? {
+                Meaning::Enum(names) => Some(names.clone()),
+                _ => None,
+            },
         }
     }
 
-    fn named_type(&mut self, name: &Name, optional: bool) -> Result<Type> {
-        let ty = match (name.text.as_str(), self.enum_named(Some(&name.text))) {
-            (_, Some(names)) => {
-                return Ok(Type::Symbol(
-                    Kind::Named(names),
-                    if optional { Blank::Empty } else { Blank::Never },
-                ));
-            }
-            ("int", _) => Type::INT,
-            ("bool", _) => Type::Bool,
-            ("letter", _) => Type::Letter,
-            ("cell", _) => Type::CELL,
-            _ => return Err(self.unknown_type(name)),
-        };
-        if optional {
-            return Err(Diagnostic::at(
-                &name.span,
-                text!("only a player or an enum can be `empty`"),
-            )
-            .hint(text!(
-                "let a value such as 0 stand for nothing, or add a `bool`"
-            ))
-            .into());
+    fn named_type(&self, name: &Name) -> Result<Type> {
+        if let Some(names) = self.enum_named(Some(&name.text)) {
+            return Ok(names.ty());
         }
-        Ok(ty)
+        match name.text.as_str() {
+            "int" => Ok(Type::INT),
+            "bool" => Ok(Type::Bool),
+            "letter" => Ok(Type::Letter),
+            "cell" => Ok(Type::CELL),
+            _ => Err(self.unknown_type(name)),
+        }
+    }
+
+    /// `player?`
+    fn optional_type(&self, name: &Name) -> Result<Type> {
+        let Type::Symbol(kind, _) = self.named_type(name)? else {
+            let message = text!("only a player or an enum can be `empty`");
+            let hint = text!("let a value such as 0 stand for nothing, or add a `bool`");
+            return Err(Diagnostic::at(&name.span, message).hint(hint).into());
+        };
+        Ok(Type::Symbol(kind, Blank::Empty))
     }
 
     fn unknown_type(&self, name: &Name) -> Error {
         let book = &self.checker.book;
         if book.file.unread_names.contains(&name.text) && name.text.starts_with(char::is_uppercase)
         {
-            return super::follow_on();
+            return follow_on();
         }
         let enums = book
             .names
             .iter()
-            .filter(|entry| matches!(entry.1, Meaning::Enum(_)))
-            .map(|entry| entry.0.as_str());
+            .filter(|(_, meaning)| matches!(meaning, Meaning::Enum(_)))
+            .map(|(name, _)| name.as_str());
         let meant = match name.text.to_lowercase().as_str() {
             "integer" | "number" | "long" | "float" | "nat" | "число" => Some("int"),
             "boolean" => Some("bool"),
@@ -198,22 +222,24 @@ impl Scope<'_> {
     }
 
     fn grid_kind(&mut self, item: &ast::Type) -> Result<Kind> {
-        match self.resolve_type(item)? {
-            Type::Symbol(kind, _) if kind.len() <= MOST_VALUES => Ok(kind),
-            _ => Err(Diagnostic::at(
-                &item.span,
-                text!("a grid holds players, or an enum of up to {most} values", most = MOST_VALUES),
-            )
-            .hint(text!("for numbers, use `array[cols, rows] of int`; for empty and filled cells, leave out `of`"))
-            .into()),
+        if let Type::Symbol(kind, _) = self.resolve_type(item)?
+            && kind.len() <= MOST_VALUES
+        {
+            return Ok(kind);
         }
+        let message = text!(
+            "a grid holds players, or an enum of up to {most} values",
+            most = MOST_VALUES
+        );
+        let hint = text!(
+            "for numbers, use `array[cols, rows] of int`; for empty and filled cells, leave out `of`"
+        );
+        Err(Diagnostic::at(&item.span, message).hint(hint).into())
     }
 
     fn constant_int(&mut self, ast: &ast::Expr) -> Result<i64> {
-        Ok(self
-            .constant(ast, |scope, ast| scope.stored(ast, &Type::INT))?
-            .0
-            .int())
+        let (value, _) = self.constant(ast, |scope, ast| scope.stored(ast, &Type::INT))?;
+        Ok(value.int())
     }
 
     /// The ends of a range, if this is one.
@@ -227,15 +253,16 @@ impl Scope<'_> {
         }))
     }
 
-    fn count(&mut self, ast: &ast::Expr, least: usize) -> Result<usize> {
+    /// A size as it is written, which a `usize` may be too narrow for.
+    fn count(&mut self, ast: &ast::Expr, least: u64) -> Result<u64> {
         let n = self.constant_int(ast)?;
-        let count = usize::try_from(n).ok().filter(|&count| count >= least);
-        count.ok_or_else(|| {
-            Error::at(
-                &ast.span,
-                text!("this size is {n}, and must be at least {least}", n, least),
-            )
-        })
+        match u64::try_from(n) {
+            Ok(count) if count >= least => Ok(count),
+            _ => {
+                let message = text!("this size is {n}, and must be at least {least}", n, least);
+                Err(Error::at(&ast.span, message))
+            }
+        }
     }
 
     fn size(&mut self, sizes: &[ast::Expr], span: &Span) -> Result<Size> {
@@ -245,14 +272,12 @@ impl Scope<'_> {
                 text!("a board has two sizes: its columns and its rows"),
             ));
         };
-        let size = Size {
-            cols: self.count(cols, 1)?,
-            rows: self.count(rows, 1)?,
-        };
-        size.cols
-            .checked_mul(size.rows)
-            .map(|_| size)
-            .ok_or_else(|| self.too_large(span))
+        let cols = usize::try_from(self.count(cols, 1)?);
+        let rows = usize::try_from(self.count(rows, 1)?);
+        match (cols, rows) {
+            (Ok(cols), Ok(rows)) if cols.checked_mul(rows).is_some() => Ok(Size { cols, rows }),
+            _ => Err(self.too_large(span)),
+        }
     }
 
     fn dimension(&mut self, ast: &ast::Expr) -> Result<Dimension> {
@@ -263,23 +288,20 @@ impl Scope<'_> {
                 names: Some(names),
             });
         }
-        Ok(match self.bounds(ast)? {
-            Some(Bounds { low, high }) => {
-                let len = (i128::from(high) - i128::from(low) + 1)
-                    .max(0)
-                    .try_into()
-                    .unwrap_or(usize::MAX);
-                Dimension {
-                    first: low,
-                    len,
-                    names: None,
-                }
-            }
-            None => Dimension {
-                first: 1,
-                len: self.count(ast, 0)?,
-                names: None,
-            },
+        // A length that saturates is refused with the type's footprint.
+        let (first, len) = match self.bounds(ast)? {
+            Some(Bounds { low, high }) if high < low => (low, 0),
+            Some(Bounds { low, high }) => (low, high.abs_diff(low).saturating_add(1)),
+            None => (1, self.count(ast, 0)?),
+        };
+        Ok(Dimension {
+            first,
+            len: saturated(len),
+            names: None,
         })
     }
+}
+
+fn saturated(count: u64) -> usize {
+    usize::try_from(count).unwrap_or(usize::MAX)
 }

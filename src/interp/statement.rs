@@ -230,8 +230,8 @@ impl Interp<'_> {
         }
     }
 
-    /// The way to a place. Each position is in range, and stays so until the place is changed, since
-    /// no expression changes a field or a variable.
+    /// The way to a place. Each position is in range, and stays so until the place is changed,
+    /// since no expression changes a field or a variable.
     fn path(&mut self, place: &Expr) -> Result<Path> {
         let ExprKind::Index(base, index) = &place.kind else {
             return Ok(Path::new());

@@ -22,7 +22,8 @@ pub enum Shape {
     Int(IntShape),
     /// The column, then the row.
     Cell(IntShape, IntShape),
-    /// `room` items, of which the unused are zero; then the length. An array's length takes no bits.
+    /// `room` items, of which the unused are zero; then the length. An array's length takes no
+    /// bits.
     Items {
         item: Box<Shape>,
         room: usize,
@@ -80,8 +81,8 @@ impl IntShape {
         n >= self.low && n.abs_diff(self.low).checked_shr(self.bits).unwrap_or(0) == 0
     }
 
-    /// Widens the shape until `n` fits. All that fitted before still does. It takes at least one more
-    /// bit unless the limit forbids, so it widens 64 times at most.
+    /// Widens the shape until `n` fits. All that fitted before still does. It takes at least one
+    /// more bit unless the limit forbids, so it widens 64 times at most.
     fn cover(&mut self, n: i64) {
         if self.fits(n) {
             return;

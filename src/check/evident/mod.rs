@@ -99,15 +99,12 @@ impl Prover<'_> {
         for family in &self.program.families {
             let meaning = self.meaning(family, reading)?;
             let is_ordered = picking(self.program, family, Some(list))?.is_ordered;
-            if is_ordered
-                && self.meaning(
-                    family,
-                    Reading {
-                        picks: Exchange(0, 1),
-                        ..reading
-                    },
-                )? != meaning
-            {
+            // A pair that comes in one order only must do the same as it would in the other.
+            let exchanged = Reading {
+                picks: Exchange(0, 1),
+                ..reading
+            };
+            if is_ordered && self.meaning(family, exchanged)? != meaning {
                 return None;
             }
         }
@@ -123,14 +120,11 @@ impl Prover<'_> {
         let mut moves = Vec::new();
         for family in &self.program.families {
             moves.push(self.meaning(family, PLAIN)?);
-            for (a, b) in (0..family.params.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
-                moves.push(self.meaning(
-                    family,
-                    Reading {
-                        params: Exchange(a, b),
-                        ..PLAIN
-                    },
-                )?);
+            for b in 0..family.params.len() {
+                for a in 0..b {
+                    let params = Exchange(a, b);
+                    moves.push(self.meaning(family, Reading { params, ..PLAIN })?);
+                }
             }
         }
         for family in &self.program.families {
@@ -276,37 +270,21 @@ impl Family {
     /// Whether the move ever reads, changes or pops the item that a parameter numbers.
     fn indexes_by(&self, list: usize, slot: usize) -> bool {
         let is_item = |expr: &Expr| match &expr.kind {
-            ExprKind::Index(base, index) => {
-                matches!(base.kind, ExprKind::Field(f) if f == list) && is_local(index, slot)
-            }
+            ExprKind::Index(base, index) => base.field() == Some(list) && index.is_local(slot),
             _ => false,
         };
-        let in_head = self
-            .params
-            .iter()
-            .map(|param| &param.domain)
-            .chain(&self.guard)
-            .any(|it| it.contains(&is_item));
-        in_head
-            || any_statement(&self.body, &mut |statement| {
-                matches!(statement, Statement::Edit(_, Edit::Pop(index), _) if is_local(index, slot))
-                    || statement
-                        .expressions()
-                        .iter()
-                        .any(|expr| expr.contains(&is_item))
+        let names_item = |expr: &Expr| expr.contains(&is_item);
+        self.head().any(names_item)
+            || any_statement(&self.body, &mut |statement| match statement {
+                Statement::Edit(_, Edit::Pop(index), _) if index.is_local(slot) => true,
+                _ => statement.expressions().into_iter().any(names_item),
             })
     }
 }
 
-fn is_local(expr: &Expr, slot: usize) -> bool {
-    matches!(expr.kind, ExprKind::Local(local) if local == slot)
-}
-
 fn is_last_index(expr: &Expr, list: usize, ty: &Type) -> bool {
     match (&expr.kind, ty) {
-        (ExprKind::Len(of), _) => {
-            ty.first_index() == 1 && matches!(of.kind, ExprKind::Field(field) if field == list)
-        }
+        (ExprKind::Len(of), _) => ty.first_index() == 1 && of.field() == Some(list),
         (ExprKind::Const(Value::Int(last)), Type::Array(dimension, _)) => {
             i128::from(*last) - i128::from(dimension.first) + 1 == dimension.len as i128
         }
@@ -319,7 +297,7 @@ fn is_one_more(expr: &Expr, slot: usize) -> bool {
     let ExprKind::Arithmetic(first, rest) = &expr.kind else {
         return false;
     };
-    is_local(first, slot)
+    first.is_local(slot)
         && matches!(&rest[..], [(Arithmetic::Add, one)] if one.constant() == Some(&Value::Int(1)))
 }
 
@@ -331,8 +309,8 @@ fn relation(condition: &Expr, first: usize, second: usize) -> Option<Comparison>
     let [(operator, right)] = &rest[..] else {
         return None;
     };
-    let is_forward = is_local(left, first) && is_local(right, second);
-    let is_backward = is_local(left, second) && is_local(right, first);
+    let is_forward = left.is_local(first) && right.is_local(second);
+    let is_backward = left.is_local(second) && right.is_local(first);
     match operator {
         Comparison::NotEqual if is_forward || is_backward => Some(Comparison::NotEqual),
         Comparison::Less if is_forward => Some(Comparison::Less),

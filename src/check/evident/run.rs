@@ -33,7 +33,8 @@ pub struct World {
     pub effects: Vec<Term>,
 }
 
-/// The sorted list can be reached only through the picks, or as a multiset. So no term depends on its order.
+/// The sorted list can be reached only through the picks, or as a multiset. So no term
+/// depends on its order.
 pub struct Run<'a> {
     pub terms: &'a mut Terms,
     pub world: World,
@@ -108,11 +109,7 @@ impl Run<'_> {
             }
             Call(function, args) => self.inlined(&function.body.code, args),
             Mover | Opponent | Stuck | Pair(..) | Col(_) | Row(_) | List(_) | Range(..)
-            | Not(_) | If(..) => {
-                let mut parts = Vec::new();
-                expr.children(&mut |part| parts.push(part));
-                self.applied(Head::Form(discriminant(&expr.kind)), parts)
-            }
+            | Not(_) | If(..) => self.applied(Head::Form(discriminant(&expr.kind)), expr.parts()),
             Comprehension(..) | Choices(_) | Slice(..) | Convert(..) | AsSets(..) | Move(..)
             | Word(..) => None,
         }
@@ -164,10 +161,9 @@ impl Run<'_> {
             ..self.world.clone()
         };
         // The function's locals are not the move's parameters.
-        world
-            .picks
-            .iter_mut()
-            .for_each(|pick| pick.is_in_place = false);
+        for pick in &mut world.picks {
+            pick.is_in_place = false;
+        }
         Run {
             terms: self.terms,
             world,
@@ -203,15 +199,12 @@ impl Run<'_> {
                 Comparison::In | Comparison::NotIn => self.unordered(operand)?,
                 _ => self.term(operand)?,
             };
-            links.push(match operator {
-                Comparison::Greater => self
-                    .terms
-                    .make(Head::Compare(Comparison::Less), vec![right, left]),
-                Comparison::GreaterOrEqual => self
-                    .terms
-                    .make(Head::Compare(Comparison::LessOrEqual), vec![right, left]),
-                _ => self.terms.make(Head::Compare(*operator), vec![left, right]),
-            }?);
+            let (operator, sides) = match *operator {
+                Comparison::Greater => (Comparison::Less, vec![right, left]),
+                Comparison::GreaterOrEqual => (Comparison::LessOrEqual, vec![right, left]),
+                operator => (operator, vec![left, right]),
+            };
+            links.push(self.terms.make(Head::Compare(operator), sides)?);
             left = right;
         }
         self.terms.make(Head::And, links)
@@ -252,7 +245,9 @@ impl Run<'_> {
     fn store(&mut self, place: &Expr, value: Term) -> Option<()> {
         match &place.kind {
             _ if self.is_sorted(place) => return None,
-            ExprKind::Local(slot) => _ = self.world.locals.insert(*slot, value),
+            ExprKind::Local(slot) => {
+                self.world.locals.insert(*slot, value);
+            }
             ExprKind::Field(field) => self.world.fields[*field] = value,
             ExprKind::Index(list, index) if self.is_sorted(list) => self.pick(index)?.item = value,
             ExprKind::Index(list, index) => {
