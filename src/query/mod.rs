@@ -1,12 +1,9 @@
 //! Questions about a game: query words, sweeps, and the results that commands report.
 
 mod analysis;
-mod batch;
 mod cache;
-mod coverage;
-mod expect;
+mod check;
 mod explain;
-mod holds;
 mod idle;
 mod jump;
 mod oracle;
@@ -14,8 +11,8 @@ mod route;
 mod saved;
 mod searcher;
 mod solution;
-mod starts;
 mod stats;
+mod strategy;
 mod sweep;
 mod symmetry;
 mod tables;
@@ -25,15 +22,17 @@ mod view;
 mod walker;
 
 pub use analysis::{Analysis, Assumption};
-pub use batch::for_each_answer;
 pub use cache::Cache;
-pub use coverage::{Scrutiny, play_warnings};
-pub use expect::{Tally, check_file};
-pub use holds::{Breach, Counterexample, refute};
+pub use check::{Scrutiny, Tally, Usage, check_file, finished_starts, play_warnings};
 pub use saved::SavedTable;
 pub use solution::{Depth, Judgement, MoveReport, Solution};
-pub use starts::{Usage, finished_starts};
 pub use stats::Stats;
-pub use sweep::{Assigned, Attempt, Base, Combination, Start, Sweep, not_one_start, setting_name};
+pub use strategy::{Breach, Counterexample, refute};
+pub use sweep::{Assigned, Base, Combination, Sweep, for_each_answer, not_one_start, setting_name};
+#[allow(
+    unused_imports,
+    reason = "a `Sweep` gives these, though no caller names them"
+)]
+pub use sweep::{Attempt, Start};
 pub use view::{Board, View};
 pub use walker::Walker;

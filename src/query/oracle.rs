@@ -122,7 +122,7 @@ impl Analysis {
             .into_iter()
             .filter(|&player| only.is_none_or(|only| *only == player.into()))
         {
-            let Some(play) = super::holds::refute(
+            let Some(play) = super::strategy::refute(
                 self.rules(),
                 &self.program.strategies[strategy],
                 player,

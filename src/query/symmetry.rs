@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Walker;
+use super::check::Starts;
 use super::route::way;
-use super::starts::Starts;
 use super::walker::{search, widening};
 use crate::base::{Budget, Diagnostic, Error, Problem, Result, Text, text};
 use crate::check::Checker;

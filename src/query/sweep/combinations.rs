@@ -342,7 +342,7 @@ impl Start {
 }
 
 /// Adds the settings to an error, as they could be typed.
-pub(super) fn with_settings(error: Error, checker: &Checker, settings: &[Assigned]) -> Error {
+pub fn with_settings(error: Error, checker: &Checker, settings: &[Assigned]) -> Error {
     let program = checker.blank_program();
     let typed = |it: &Assigned| {
         format!(

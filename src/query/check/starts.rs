@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Base, Sweep};
 use crate::base::{Budget, Diagnostic, Error, Result, Warning, text};
 use crate::check::Checker;
 use crate::interp::Rules;
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::words::Word;
 use crate::program::{State, Value};
+use crate::query::sweep::{Base, Sweep};
 use crate::syntax::ast::{self, DeclarationKind, Setting};
 
 const MOST_STARTS: usize = 20_000;

@@ -5,9 +5,11 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Analysis, Attempt, Cache, Combination, Sweep};
+use super::combinations::{Attempt, Combination, Sweep};
 use crate::base::{Result, alongside, broken};
 use crate::program::State;
+use crate::query::analysis::Analysis;
+use crate::query::cache::Cache;
 
 /// A thread takes up to this many starts of one game at a time.
 const RUN: usize = 1 << 14;

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use super::coverage::{Scrutiny, play_warnings};
-use super::idle::is_game_of_stones;
 use super::starts::{Starts, finished_starts};
-use super::sweep::with_settings;
-use super::symmetry::SymmetryProof;
-use super::{Analysis, Base, Cache, Start, Sweep};
 use crate::base::{Diagnostic, Error, Problem, Result, Span, text};
 use crate::check::Checker;
 use crate::interp::Rules;
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::{State, Style};
+use crate::query::analysis::Analysis;
+use crate::query::cache::Cache;
+use crate::query::idle::is_game_of_stones;
+use crate::query::sweep::{Base, Start, Sweep, with_settings};
+use crate::query::symmetry::SymmetryProof;
+use crate::query::view::View;
 use crate::syntax::ast::{self, DeclarationKind, Setting};
 
 /// The rules are tried on this many positions, whatever the file expects.
@@ -98,7 +100,7 @@ impl Checking<'_> {
     fn rules(&mut self) -> Result<()> {
         let analysis = self.cache.analysis(&self.base.checker)?;
         let start = analysis.program.start.clone();
-        super::View::of(analysis.rules(), &start)?;
+        View::of(analysis.rules(), &start)?;
         // A sum is valued item by item, and may overflow its list only as a whole.
         if analysis.program.independent.is_none() {
             let is_large = analysis.walker(&start, false)?.find(TRIED)?;

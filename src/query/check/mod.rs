@@ -1,0 +1,9 @@
+//! What `zug check` finds out by play and by search, once the rules are well typed.
+
+mod coverage;
+mod expect;
+mod starts;
+
+pub use coverage::{Scrutiny, play_warnings};
+pub use expect::{Tally, check_file};
+pub use starts::{Starts, Usage, finished_starts};
