@@ -2,7 +2,7 @@
 
 use crate::base::Result;
 use crate::interp::Rules;
-use crate::program::tree::Show;
+use crate::program::tree::{Expr, Rooted, Show};
 use crate::program::{Cell, Kind, Size, State, Style, Type, Value, picture_marks};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,13 +24,19 @@ pub struct Board {
 /// Cells are drawn only on a board that a screen has room for.
 const LARGEST_SIDE: i64 = 100;
 
+/// A mark on a cell.
+struct Piece {
+    cell: Cell,
+    mark: char,
+}
+
 impl Board {
     fn of_grid(value: &Value, kind: &Kind) -> Self {
+        let grid = value.grid();
         let marks = picture_marks(kind);
         Self {
-            size: value.grid().size,
-            marks: value
-                .grid()
+            size: grid.size,
+            marks: grid
                 .cells
                 .iter()
                 .map(|&held| marks[usize::from(held)])
@@ -38,14 +44,38 @@ impl Board {
         }
     }
 
-    fn of_cells(size: Size, cells: impl Iterator<Item = (Cell, char)>) -> Self {
+    /// A piece hides an earlier one on the same cell.
+    fn of_pieces(size: Size, pieces: impl IntoIterator<Item = Piece>) -> Self {
         let mut marks = vec!['.'; size.area()];
-        cells.for_each(|(cell, mark)| {
-            size.index(cell)
-                .into_iter()
-                .for_each(|index| marks[index] = mark)
-        });
+        for piece in pieces {
+            if let Some(index) = size.index(piece.cell) {
+                marks[index] = piece.mark;
+            }
+        }
         Self { size, marks }
+    }
+
+    /// Draws the fields that are bounded cells, each by the first letter of its name, if they are
+    /// all on one board.
+    fn of_cell_fields(rules: Rules, state: &State) -> Option<Self> {
+        let mut common_size = None;
+        let mut pieces = Vec::new();
+        for (field, value) in rules.program.fields.iter().zip(&state.fields) {
+            if let Type::Cell(Some(size)) = field.ty
+                && let Some(mark) = field.name.chars().next()
+            {
+                if *common_size.get_or_insert(size) != size {
+                    return None;
+                }
+                let cell = value.cell();
+                pieces.push(Piece { cell, mark });
+            }
+        }
+        let size = common_size?;
+        if size.cols.max(size.rows) as i64 > LARGEST_SIDE {
+            return None;
+        }
+        Some(Self::of_pieces(size, pieces))
     }
 
     /// From the top row down.
@@ -63,103 +93,98 @@ impl Board {
 
 impl View {
     pub fn of(rules: Rules, state: &State) -> Result<Self> {
-        let text = |line: String| Self {
+        match &rules.program.show {
+            None => Ok(Self::of_fields(rules, state)),
+            Some(Show::Text(template)) => {
+                let line = rules.at(state).fill(&template.code, template.slots, &[])?;
+                Ok(Self::of_text(line))
+            }
+            Some(Show::Value(expr)) => Self::of_value(rules, state, expr),
+        }
+    }
+
+    fn of_text(line: String) -> Self {
+        Self {
             boards: Vec::new(),
             caption: line.clone(),
             line,
-        };
-        let board = |board: Board| Self {
+        }
+    }
+
+    fn of_board(board: Board) -> Self {
+        Self {
             line: board.picture(),
             boards: vec![board],
             caption: String::new(),
-        };
-        Ok(match &rules.program.show {
-            None => Self::of_fields(rules, state),
-            Some(Show::Text(template)) => {
-                text(rules.at(state).fill(&template.code, template.slots, &[])?)
-            }
-            Some(Show::Value(expr)) => {
-                let (value, ty) = (rules.at(state).value(expr)?, &expr.code.ty);
-                // The board keeps the size that it has at the start, while the cells on it get fewer.
-                let extent = || {
-                    extent(
-                        value
-                            .items()
-                            .iter()
-                            .chain(rules.at(&rules.program.start).value(expr).ok()?.items()),
-                    )
-                };
-                match (
-                    ty,
-                    matches!(ty.item(), Some(Type::Cell(_)))
-                        .then(extent)
-                        .flatten(),
-                ) {
-                    (Type::Grid(_, kind), _) => board(Board::of_grid(&value, kind)),
-                    (_, Some(size)) => board(Board::of_cells(
-                        size,
-                        value.items().iter().map(|cell| (cell.cell(), '#')),
-                    )),
-                    _ => text(rules.program.printer().write(&value, ty, Style::Plain)),
-                }
-            }
-        })
+        }
     }
 
-    /// Grids are drawn, and so are bounded cells, each by the first letter of its name.
+    /// A grid is drawn, and so is a collection of cells; any other value is written.
+    fn of_value(rules: Rules, state: &State, expr: &Rooted<Expr>) -> Result<Self> {
+        let value = rules.at(state).value(expr)?;
+        let ty = &expr.code.ty;
+        if let Type::Grid(_, kind) = ty {
+            return Ok(Self::of_board(Board::of_grid(&value, kind)));
+        }
+        // The board keeps the size that it has at the start, while the cells on it get fewer.
+        if let Some(Type::Cell(_)) = ty.item()
+            && let Ok(at_start) = rules.at(&rules.program.start).value(expr)
+            && let Some(size) = extent(value.items().iter().chain(at_start.items()))
+        {
+            let pieces = value.items().iter().map(|item| Piece {
+                cell: item.cell(),
+                mark: '#',
+            });
+            return Ok(Self::of_board(Board::of_pieces(size, pieces)));
+        }
+        let line = rules.program.printer().write(&value, ty, Style::Plain);
+        Ok(Self::of_text(line))
+    }
+
+    /// Grids are drawn, or bounded cells if there is no grid. All but grids go in the caption.
     fn of_fields(rules: Rules, state: &State) -> Self {
-        let fields = || rules.program.fields.iter().zip(&state.fields);
-        let (mut boards, mut rest, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
-        for (field, value) in fields() {
-            match (&field.ty, value) {
-                (Type::Grid(_, kind), _) => boards.push(Board::of_grid(value, kind)),
-                (Type::Array(_, item), _) if let Type::Grid(_, kind) = &**item => {
+        let mut boards = Vec::new();
+        let mut settings = Vec::new();
+        for (field, value) in rules.program.fields.iter().zip(&state.fields) {
+            match &field.ty {
+                Type::Grid(_, kind) => boards.push(Board::of_grid(value, kind)),
+                Type::Array(_, item) if let Type::Grid(_, kind) = &**item => {
                     boards.extend(value.items().iter().map(|grid| Board::of_grid(grid, kind)));
                 }
-                _ => rest.push(format!(
-                    "{}={}",
-                    field.name,
-                    rules.program.printer().setting(value, &field.ty)
-                )),
-            }
-            if let (Type::Cell(Some(size)), Some(mark)) = (&field.ty, field.name.chars().next()) {
-                pieces.push((*size, (value.cell(), mark)));
+                ty => {
+                    let written = rules.program.printer().setting(value, ty);
+                    settings.push(format!("{}={written}", field.name));
+                }
             }
         }
-        let size = pieces
-            .first()
-            .map(|piece| piece.0)
-            .filter(|size| size.cols.max(size.rows) as i64 <= LARGEST_SIDE);
-        if let Some(size) =
-            size.filter(|size| boards.is_empty() && pieces.iter().all(|piece| piece.0 == *size))
+        if boards.is_empty()
+            && let Some(board) = Board::of_cell_fields(rules, state)
         {
-            boards.push(Board::of_cells(
-                size,
-                pieces.into_iter().map(|piece| piece.1),
-            ));
+            boards.push(board);
         }
-        let line = match (&boards[..], &rest[..]) {
-            ([only], []) => only.picture(),
+        let line = match &boards[..] {
+            [only] if settings.is_empty() => only.picture(),
             _ => rules.program.describe_fields(state),
         };
         Self {
             boards,
-            caption: rest.join(" "),
+            caption: settings.join(" "),
             line,
         }
     }
 }
 
 /// The least board that holds the cells, if it can be drawn.
-fn extent<'a>(mut cells: impl Iterator<Item = &'a Value>) -> Option<Size> {
-    cells.try_fold(Size { cols: 1, rows: 1 }, |size, cell| {
+fn extent<'a>(cells: impl Iterator<Item = &'a Value>) -> Option<Size> {
+    let drawable = 1..=LARGEST_SIDE;
+    let mut size = Size { cols: 1, rows: 1 };
+    for cell in cells {
         let Cell { col, row } = cell.cell();
-        let fits = [col, row]
-            .iter()
-            .all(|side| (1..=LARGEST_SIDE).contains(side));
-        fits.then(|| Size {
-            cols: size.cols.max(col as usize),
-            rows: size.rows.max(row as usize),
-        })
-    })
+        if !drawable.contains(&col) || !drawable.contains(&row) {
+            return None;
+        }
+        size.cols = size.cols.max(col as usize);
+        size.rows = size.rows.max(row as usize);
+    }
+    Some(size)
 }

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::starts::{Starts, Usage};
-use crate::base::{Budget, Diagnostic, Result, Warning, text};
+use crate::base::{Budget, Diagnostic, Result, Span, Warning, text};
 use crate::check::{Checker, may_be_stuck, sole_winner};
 use crate::interp::Rules;
+use crate::program::tree::Family;
 use crate::program::{Player, Program, State};
 
 /// How much play is looked at, in steps of the interpreter.
@@ -24,22 +25,31 @@ impl Scrutiny {
 
 /// What a position or a move costs besides the steps that the rules count.
 const STEPS_TO_VISIT: u64 = 4;
+/// Copying and hashing a large position costs a further step for this much of its weight.
+const WEIGHT_PER_STEP: u64 = 4;
 
-/// What has come into play so far. A part of a game proves nothing, so only the whole gives warnings.
+/// What has come into play so far.
+///
+/// A part of a game proves nothing, so only the whole gives warnings.
 struct Coverage {
+    /// For each end, whether it has finished a game.
     applied: Vec<bool>,
     /// For each end, an earlier one that applied where it held too.
     caught_by: Vec<Option<usize>>,
     /// The ends that are worth a warning if they never apply.
     doubted_ends: Vec<usize>,
+    /// For each family of moves, whether one has been legal.
     played: Vec<bool>,
+    /// The families that are worth a warning if they are never played.
     doubted_moves: Vec<usize>,
     /// The player who has won every finished position, and whom all the ends name.
     sole_winner: Option<Player>,
     steps_left: u64,
 }
 
-/// Looks at play from the file's starts, and from the command's. An error in the rules is left for a search to report.
+/// Looks at play from the file's starts, and from the command's.
+///
+/// An error in the rules is left for a search to report.
 pub fn play_warnings(
     checker: &Arc<Checker>,
     command: Option<Usage>,
@@ -50,16 +60,13 @@ pub fn play_warnings(
         return Vec::new();
     };
     let mut coverage = Coverage::new(checker, program, scrutiny);
+    let mut warnings = Vec::new();
     // Where a move is always legal, the text alone shows that only one player can win.
-    let evident_winner = if may_be_stuck(program) {
-        None
-    } else {
-        coverage.sole_winner.take()
-    };
-    let mut warnings: Vec<Diagnostic> = evident_winner
-        .and_then(|winner| one_winner(program, winner))
-        .into_iter()
-        .collect();
+    if !may_be_stuck(program)
+        && let Some(winner) = coverage.sole_winner.take()
+    {
+        warnings.extend(one_winner(program, winner));
+    }
     if let Ok(true) = coverage.explore_all(checker, command, budget) {
         warnings.extend(coverage.warnings(program));
     }
@@ -68,7 +75,8 @@ pub fn play_warnings(
 
 impl Coverage {
     fn new(checker: &Checker, program: &Program, scrutiny: Scrutiny) -> Self {
-        // `stuck` holds in most finished positions, so it is often caught and rightly there all the same.
+        // `stuck` holds in most finished positions, so it is often caught, and rightly there
+        // all the same.
         let is_doubted = |&end: &usize| {
             !program.ends[end].uses_stuck && !checker.never_holds(&program.ends[end])
         };
@@ -86,13 +94,24 @@ impl Coverage {
         }
     }
 
+    fn unapplied_ends(&self) -> impl Iterator<Item = usize> {
+        self.doubted_ends
+            .iter()
+            .copied()
+            .filter(|&end| !self.applied[end])
+    }
+
+    fn unplayed_moves(&self) -> impl Iterator<Item = usize> {
+        self.doubted_moves
+            .iter()
+            .copied()
+            .filter(|&family| !self.played[family])
+    }
+
     fn has_doubts(&self) -> bool {
         self.sole_winner.is_some()
-            || self.doubted_ends.iter().any(|&end| !self.applied[end])
-            || self
-                .doubted_moves
-                .iter()
-                .any(|&family| !self.played[family])
+            || self.unapplied_ends().next().is_some()
+            || self.unplayed_moves().next().is_some()
     }
 
     /// Says whether doubts are left after all play has been seen.
@@ -103,26 +122,23 @@ impl Coverage {
         budget: &Budget,
     ) -> Result<bool> {
         let program = checker.program()?;
+        // The file's own start settles most doubts, and the others take work to gather.
         if !self.explore(Rules { program, budget }, vec![program.start.clone()])? {
             return Ok(false);
         }
         let mut starts = Starts::of(checker, command, budget)?;
-        starts.groups[0].states.remove(0);
+        let own_start = starts.groups[0].states.remove(0);
+        debug_assert!(own_start == program.start);
         for group in starts.groups {
-            if !self.explore(
-                Rules {
-                    program: group.checker.program()?,
-                    budget,
-                },
-                group.states,
-            )? {
+            let program = group.checker.program()?;
+            if !self.explore(Rules { program, budget }, group.states)? {
                 return Ok(false);
             }
         }
         Ok(starts.is_whole)
     }
 
-    /// The same for the play from some starts.
+    /// Says whether doubts are left after all play from these starts has been seen.
     fn explore(&mut self, rules: Rules, starts: Vec<State>) -> Result<bool> {
         let mut seen: FxHashSet<State> = starts.iter().cloned().collect();
         let mut waiting = VecDeque::from(starts);
@@ -131,6 +147,7 @@ impl Coverage {
                 return Ok(true);
             };
             for mut next in self.visit(rules, &state)? {
+                // Who moves makes no difference there, so a position is visited only once.
                 if rules.program.impartial {
                     next.mover = Player::First;
                 }
@@ -148,14 +165,16 @@ impl Coverage {
         let allowed = interp.steps_left();
         let mut first_end = None;
         for (number, end) in rules.program.ends.iter().enumerate() {
-            match first_end {
-                None if interp.meets(end)? => first_end = Some(number),
-                Some(_) if !end.uses_stuck && interp.meets(end).unwrap_or(false) => {
-                    self.caught_by[number] = first_end
+            if first_end.is_none() {
+                if interp.meets(end)? {
+                    first_end = Some(number);
                 }
-                _ => {}
+            } else if !end.uses_stuck && interp.meets(end).unwrap_or(false) {
+                // Play never tries this end here, so an error in it is no fault.
+                self.caught_by[number] = first_end;
             }
         }
+
         let mut after = Vec::new();
         match first_end {
             Some(end) => self.applied[end] = true,
@@ -165,79 +184,82 @@ impl Coverage {
                     after.push(made.state.clone());
                     Ok(())
                 })?;
+                // A player who is stuck loses, so the other can win after all.
                 if after.is_empty() && self.sole_winner == Some(state.mover) {
                     self.sole_winner = None;
                 }
             }
         }
-        let size: u64 = state.fields.iter().map(|field| field.weight() / 4).sum();
-        let spent =
-            allowed - interp.steps_left() + (STEPS_TO_VISIT + size) * (after.len() as u64 + 1);
+
+        let steps_to_copy: u64 = state
+            .fields
+            .iter()
+            .map(|field| field.weight() / WEIGHT_PER_STEP)
+            .sum();
+        let positions = after.len() as u64 + 1;
+        let counted = allowed - interp.steps_left();
+        let spent = counted + (STEPS_TO_VISIT + steps_to_copy) * positions;
         self.steps_left = self.steps_left.saturating_sub(spent);
         Ok(after)
     }
 
     fn warnings(&self, program: &Program) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
-        for &end in self.doubted_ends.iter().filter(|&&end| !self.applied[end]) {
-            let Some(earlier) = self.caught_by[end] else {
-                continue;
-            };
-            let line = program.ends[earlier].span.line();
-            let message = text!(
-                "this `end` never applies, because the one on line {line} catches it first",
-                line
-            );
-            let warning = Diagnostic::at(&program.ends[end].span, message);
-            warnings.extend(
-                warning
-                    .hint(text!("ends are tried from the top: put this one first"))
-                    .warn(Warning::UnreachedEnd),
-            );
+        for end in self.unapplied_ends() {
+            if let Some(earlier) = self.caught_by[end] {
+                warnings.extend(caught_end(
+                    &program.ends[end].span,
+                    &program.ends[earlier].span,
+                ));
+            }
         }
         if let Some(end) = self.applied.iter().position(|&applied| applied)
             && !self.played.contains(&true)
         {
-            let message = text!("this `end` holds at the start, so no move is ever made");
-            let warning = Diagnostic::at(&program.ends[end].span, message);
-            warnings.extend(
-                warning
-                    .hint(text!("look at its condition, and at the start values"))
-                    .warn(Warning::UnplayedMove),
-            );
+            // The warnings below would only follow from this one.
+            warnings.extend(over_at_start(&program.ends[end].span));
             return warnings;
         }
-        for &family in self
-            .doubted_moves
-            .iter()
-            .filter(|&&family| !self.played[family])
-        {
-            let family = &program.families[family];
-            let warning = Diagnostic::at(
-                &family.span,
-                text!("the move `{name}` is never legal", name = family.name),
-            )
-            .hint(text!(
-                "look at its `when`, and at the values that its parameters run over"
-            ));
-            warnings.extend(warning.warn(Warning::UnplayedMove));
+        for family in self.unplayed_moves() {
+            warnings.extend(never_legal(&program.families[family]));
         }
-        warnings.extend(
-            self.sole_winner
-                .and_then(|winner| one_winner(program, winner)),
-        );
+        if let Some(winner) = self.sole_winner {
+            warnings.extend(one_winner(program, winner));
+        }
         warnings
     }
 }
 
+fn caught_end(end: &Span, earlier: &Span) -> Option<Diagnostic> {
+    let message = text!(
+        "this `end` never applies, because the one on line {line} catches it first",
+        line = earlier.line()
+    );
+    Diagnostic::at(end, message)
+        .hint(text!("ends are tried from the top: put this one first"))
+        .warn(Warning::UnreachedEnd)
+}
+
+fn over_at_start(end: &Span) -> Option<Diagnostic> {
+    let message = text!("this `end` holds at the start, so no move is ever made");
+    Diagnostic::at(end, message)
+        .hint(text!("look at its condition, and at the start values"))
+        .warn(Warning::UnplayedMove)
+}
+
+fn never_legal(family: &Family) -> Option<Diagnostic> {
+    let message = text!("the move `{name}` is never legal", name = family.name);
+    let hint = text!("look at its `when`, and at the values that its parameters run over");
+    Diagnostic::at(&family.span, message)
+        .hint(hint)
+        .warn(Warning::UnplayedMove)
+}
+
 fn one_winner(program: &Program, winner: Player) -> Option<Diagnostic> {
     let loser = program.player_name(winner.other());
-    Diagnostic::at(
-        &program.ends.first()?.span,
-        text!("{loser} can never win, whoever makes the last move", loser),
-    )
-    .hint(text!(
-        "if whoever ends the game wins it, write `last_mover wins`"
-    ))
-    .warn(Warning::OneWinner)
+    let message = text!("{loser} can never win, whoever makes the last move", loser);
+    let hint = text!("if whoever ends the game wins it, write `last_mover wins`");
+    Diagnostic::at(&program.ends.first()?.span, message)
+        .hint(hint)
+        .warn(Warning::OneWinner)
 }

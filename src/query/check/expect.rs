@@ -18,7 +18,9 @@ use crate::query::view::View;
 use crate::syntax::ast::{self, DeclarationKind, Setting};
 
 /// The rules are tried on this many positions, whatever the file expects.
-const TRIED: usize = 3000;
+const POSITIONS_TRIED: usize = 3000;
+/// A note shows no more of a value than this, since a list may be of any length.
+const MOST_CHARS_SHOWN: usize = 400;
 
 #[derive(Default)]
 pub struct Tally {
@@ -28,6 +30,12 @@ pub struct Tally {
     pub problems: Vec<Error>,
     pub warnings: Vec<Diagnostic>,
     pub symmetry: SymmetryProof,
+}
+
+/// An `expect`'s condition under one choice of params.
+struct Condition {
+    checker: Arc<Checker>,
+    query: Rooted<Expr>,
 }
 
 struct Checking<'a> {
@@ -49,11 +57,10 @@ pub fn check_file(checker: &Arc<Checker>, cache: &mut Cache) -> Tally {
             ..Tally::default()
         },
     };
-    let result = checking.all();
-    let Checking {
-        mut tally, cache, ..
-    } = checking;
-    tally.problems.extend(result.err());
+    if let Err(error) = checking.all() {
+        checking.tally.problems.push(error);
+    }
+    let mut tally = checking.tally;
     tally.warnings.extend(cache.take_warnings());
     tally
 }
@@ -63,7 +70,7 @@ impl Checking<'_> {
     fn all(&mut self) -> Result<()> {
         let checker = self.base.checker.clone();
         let budget = self.cache.budget.clone();
-        self.rules()?;
+        self.try_rules()?;
         self.tally.expects = checker
             .book
             .declarations()
@@ -77,12 +84,13 @@ impl Checking<'_> {
                 }
                 _ => Ok(()),
             };
-            match result {
-                Err(error) if error.stop().is_some() && budget.check().is_err() => {
+            if let Err(error) = result {
+                // After either of these, no later result could be had or trusted.
+                let is_budget_spent = error.stop().is_some() && budget.check().is_err();
+                if is_budget_spent || error.is_false_symmetry() {
                     return Err(error);
                 }
-                Err(error) if error.is_false_symmetry() => return Err(error),
-                result => self.tally.problems.extend(result.err()),
+                self.tally.problems.push(error);
             }
         }
         if !checker.program()?.symmetries.is_empty() && !self.cache.options.no_symmetry {
@@ -90,20 +98,20 @@ impl Checking<'_> {
             self.tally.symmetry = SymmetryProof::attempt(&starts, self.cache.options, &budget)?;
         }
         if self.tally.problems.is_empty() {
-            self.tally
-                .warnings
-                .extend(play_warnings(&checker, None, Scrutiny::THOROUGH, &budget));
+            let warnings = play_warnings(&checker, None, Scrutiny::THOROUGH, &budget);
+            self.tally.warnings.extend(warnings);
         }
         Ok(())
     }
 
-    fn rules(&mut self) -> Result<()> {
+    /// Shows the start and plays a little, to meet the errors that only a run can.
+    fn try_rules(&mut self) -> Result<()> {
         let analysis = self.cache.analysis(&self.base.checker)?;
         let start = analysis.program.start.clone();
         View::of(analysis.rules(), &start)?;
         // A sum is valued item by item, and may overflow its list only as a whole.
         if analysis.program.independent.is_none() {
-            let is_large = analysis.walker(&start, false)?.find(TRIED)?;
+            let is_large = analysis.walker(&start, false)?.find(POSITIONS_TRIED)?;
             if !is_large && is_game_of_stones(&analysis.program) {
                 // Solving it shows whether an idle move makes it a draw.
                 analysis.is_easy(&start);
@@ -112,37 +120,39 @@ impl Checking<'_> {
         Ok(())
     }
 
+    /// An `ask` is checked, and not answered.
     fn ask(&mut self, query: &ast::Expr) -> Result<()> {
         let query = self.base.checker.query(query)?;
         let rules = Rules {
             program: self.base.checker.program()?,
             budget: &self.cache.budget,
         };
-        self.tally
-            .warnings
-            .extend(finished_starts(rules, &query, &rules.program.start));
+        if let Some(warning) = finished_starts(rules, &query, &rules.program.start) {
+            self.tally.warnings.push(warning);
+        }
         Ok(())
     }
 
     fn expect(&mut self, settings: &[Setting], query: &ast::Expr, span: &Span) -> Result<()> {
-        let (base, budget, mut count) = (self.base.clone(), self.cache.budget.clone(), 0);
-        let mut checked: Option<(Arc<Checker>, Rooted<Expr>)> = None;
+        let base = self.base.clone();
+        let budget = self.cache.budget.clone();
+        // The condition is checked anew only when a param changes.
+        let mut last: Option<Condition> = None;
         Sweep::new(&base, settings, &budget)?.run(&mut |start| {
-            count += 1;
-            checked.take_if(|(checker, _)| !Arc::ptr_eq(checker, &start.checker));
-            let (_, query) = match &mut checked {
-                Some(kept) => kept,
-                empty => empty.insert((start.checker.clone(), start.checker.condition(query)?)),
+            let condition = match last.take() {
+                Some(kept) if Arc::ptr_eq(&kept.checker, &start.checker) => kept,
+                _ => Condition {
+                    checker: start.checker.clone(),
+                    query: start.checker.condition(query)?,
+                },
             };
-            self.judge(&start, query)
+            let condition = last.insert(condition);
+            self.judge(&start, &condition.query)
                 .map_err(|error| with_settings(error, &start.checker, &start.settings))
         })?;
-        if count == 0 {
-            return Err(Problem::Refuted(Diagnostic::at(
-                span,
-                text!("this tests nothing, since its settings have no values"),
-            ))
-            .into());
+        if last.is_none() {
+            let message = text!("this tests nothing, since its settings have no values");
+            return Err(Problem::Refuted(Diagnostic::at(span, message)).into());
         }
         self.tally.passed += 1;
         Ok(())
@@ -154,7 +164,8 @@ impl Checking<'_> {
         if analysis.ask(query, &start.state)?.is_true() {
             return Ok(());
         }
-        Err(Problem::Refuted(why_false(analysis, &query.code, query.slots, &start.state)?).into())
+        let reason = why_false(analysis, &query.code, query.slots, &start.state)?;
+        Err(Problem::Refuted(reason).into())
     }
 }
 
@@ -165,47 +176,40 @@ fn why_false(
     slots: usize,
     state: &State,
 ) -> Result<Diagnostic> {
-    let value = |analysis: &mut Analysis, part: &Expr| {
-        analysis.ask(
-            &Rooted {
-                code: part.clone(),
-                slots,
-            },
-            state,
-        )
+    let as_query = |part: &Expr| Rooted {
+        code: part.clone(),
+        slots,
     };
     let mut error = Diagnostic::at(&condition.span, text!("this `expect` is false"));
     match &condition.kind {
         ExprKind::And(operands) => {
             for operand in operands {
                 analysis.counterexample = None;
-                if !value(analysis, operand)?.is_true() {
+                if !analysis.ask(&as_query(operand), state)?.is_true() {
                     return why_false(analysis, operand, slots, state);
                 }
             }
         }
         ExprKind::Compare(first, rest) => {
-            for side in [&**first]
-                .into_iter()
-                .chain(rest.iter().map(|pair| &pair.1))
-                .filter(|side| !matches!(side.kind, ExprKind::Range(..)))
-            {
-                let shown = value(analysis, side).map(|held| {
-                    analysis
-                        .program
-                        .printer()
-                        .write(&held, &side.ty, Style::Plain)
-                })?;
-                let shown: String = shown.chars().take(400).collect();
-                error.notes.push(text!(
-                    "`{side}` is {shown}",
-                    side = side.span.quote(),
-                    shown
-                ));
+            let others = rest.iter().map(|(_, side)| side);
+            for side in std::iter::once(&**first).chain(others) {
+                if matches!(side.kind, ExprKind::Range(..)) {
+                    continue;
+                }
+                let value = analysis.ask(&as_query(side), state)?;
+                let written = analysis
+                    .program
+                    .printer()
+                    .write(&value, &side.ty, Style::Plain);
+                let shown: String = written.chars().take(MOST_CHARS_SHOWN).collect();
+                let note = text!("`{side}` is {shown}", side = side.span.quote(), shown);
+                error.notes.push(note);
             }
         }
         _ => {}
     }
-    error.notes.extend(analysis.counterexample.take());
+    if let Some(counterexample) = analysis.counterexample.take() {
+        error.notes.push(counterexample);
+    }
     Ok(error)
 }

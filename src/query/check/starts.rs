@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::base::{Budget, Diagnostic, Error, Result, Warning, text};
 use crate::check::Checker;
 use crate::interp::Rules;
@@ -11,17 +13,34 @@ use crate::program::{State, Value};
 use crate::query::sweep::{Base, Sweep};
 use crate::syntax::ast::{self, DeclarationKind, Setting};
 
+/// A sweep may be of any length, and a check should be quick.
 const MOST_STARTS: usize = 20_000;
 /// Each choice of params is checked anew, and is kept.
 const MOST_GAMES: usize = 200;
-/// For the loops of one query.
-const STEPS: u64 = 100_000;
+/// For the loops of one query, which may run over any range.
+const MOST_STEPS: u64 = 100_000;
 
 /// One `ask`, `expect` or command.
 #[derive(Clone, Copy)]
 pub struct Usage<'a> {
     pub settings: &'a [Setting],
     pub queries: &'a [ast::Expr],
+}
+
+impl<'a> Usage<'a> {
+    fn of(declaration: &'a DeclarationKind) -> Option<Self> {
+        match declaration {
+            DeclarationKind::Ask(_, query) => Some(Self {
+                settings: &[],
+                queries: std::slice::from_ref(query),
+            }),
+            DeclarationKind::Expect(settings, query) => Some(Self {
+                settings,
+                queries: std::slice::from_ref(query),
+            }),
+            _ => None,
+        }
+    }
 }
 
 /// The starts under one choice of params.
@@ -35,7 +54,8 @@ pub struct Starts {
     pub groups: Vec<Group>,
     /// False if there are too many, or some can't be worked out without a search.
     pub is_whole: bool,
-    seen: rustc_hash::FxHashSet<(usize, State)>,
+    /// Each state of `groups`, with the number of its group.
+    seen: FxHashSet<(usize, State)>,
 }
 
 impl Starts {
@@ -43,24 +63,13 @@ impl Starts {
         let mut starts = Self {
             groups: Vec::new(),
             is_whole: true,
-            seen: Default::default(),
+            seen: FxHashSet::default(),
         };
         starts.add(checker, &checker.program()?.start)?;
-        let in_file =
-            checker
-                .book
-                .declarations()
-                .filter_map(|declaration| match &declaration.kind {
-                    DeclarationKind::Ask(_, query) => Some(Usage {
-                        settings: &[],
-                        queries: std::slice::from_ref(query),
-                    }),
-                    DeclarationKind::Expect(settings, query) => Some(Usage {
-                        settings,
-                        queries: std::slice::from_ref(query),
-                    }),
-                    _ => None,
-                });
+        let in_file = checker
+            .book
+            .declarations()
+            .filter_map(|declaration| Usage::of(&declaration.kind));
         let base = Base {
             checker: checker.clone(),
             state: None,
@@ -88,7 +97,7 @@ impl Starts {
             };
             for query in usage.queries {
                 let query = start.checker.query(query)?;
-                let mut interp = rules.at(&start.state).with_steps(STEPS);
+                let mut interp = rules.at(&start.state).with_steps(MOST_STEPS);
                 interp.for_each_start(&query, &mut |state, _| self.add(&start.checker, state))?;
             }
             Ok(())
@@ -96,24 +105,31 @@ impl Starts {
     }
 
     fn add(&mut self, checker: &Arc<Checker>, state: &State) -> Result<()> {
-        let known = self
-            .groups
-            .iter()
-            .rposition(|group| group.checker.params == checker.params);
-        if self.seen.len() >= MOST_STARTS || known.is_none() && self.groups.len() >= MOST_GAMES {
+        if self.seen.len() >= MOST_STARTS {
             return Err(too_many());
         }
-        let number = known.unwrap_or_else(|| {
-            self.groups.push(Group {
-                checker: checker.clone(),
-                states: Vec::new(),
-            });
-            self.groups.len() - 1
-        });
+        let number = self.group_for(checker)?;
         if self.seen.insert((number, state.clone())) {
             self.groups[number].states.push(state.clone());
         }
         Ok(())
+    }
+
+    /// The number of the group with these params, which is added if there is none.
+    fn group_for(&mut self, checker: &Arc<Checker>) -> Result<usize> {
+        let has_same_params = |group: &Group| group.checker.params == checker.params;
+        // A sweep mostly stays with the latest.
+        if let Some(known) = self.groups.iter().rposition(has_same_params) {
+            return Ok(known);
+        }
+        if self.groups.len() >= MOST_GAMES {
+            return Err(too_many());
+        }
+        self.groups.push(Group {
+            checker: checker.clone(),
+            states: Vec::new(),
+        });
+        Ok(self.groups.len() - 1)
     }
 }
 
@@ -122,37 +138,44 @@ fn too_many() -> Error {
     Error::new("too many starts")
 }
 
-/// Warns of a `for` over starts in which an `end` holds already. The empty position doesn't count, since
-/// a table of results usually begins with it.
+/// Warns of a `for` over starts in which an `end` holds already.
+///
+/// The empty position doesn't count, since a table of results usually begins with it.
 pub fn finished_starts(rules: Rules, query: &Rooted<Expr>, from: &State) -> Option<Diagnostic> {
-    if query
-        .code
-        .contains(&|part| matches!(part.kind, ExprKind::Word(Word::Over, _)))
-    {
+    let is_over = |part: &Expr| matches!(part.kind, ExprKind::Word(Word::Over, _));
+    if query.code.contains(&is_over) {
         return None;
     }
     let mut warning = None;
-    let mut interp = rules.at(from).with_steps(STEPS);
+    let mut interp = rules.at(from).with_steps(MOST_STEPS);
     // An error is for the query itself to report.
-    _ = interp.for_each_start(query, &mut |state, domain| {
-        let is_empty = state
-            .fields
-            .iter()
-            .zip(&from.fields)
-            .all(|(now, was)| now == was || *now == Value::Int(0));
-        let mut at_start = rules.at(state).with_steps(STEPS);
-        for end in rules.program.ends.iter().filter(|end| !end.uses_stuck) {
-            if warning.is_none() && !is_empty && at_start.meets(end)? {
-                let position = rules.program.describe_fields(state);
-                let message = text!(
-                    "the game is already over in some of these starts, such as {position}",
-                    position
-                );
-                let hint = text!("narrow the range, or add `not over` to the condition");
-                warning = Some(Diagnostic::at(domain, message).hint(hint));
-            }
+    let _ = interp.for_each_start(query, &mut |state, domain| {
+        if warning.is_none() && !is_emptied(state, from) && meets_an_end(rules, state)? {
+            let message = text!(
+                "the game is already over in some of these starts, such as {position}",
+                position = rules.program.describe_fields(state)
+            );
+            let hint = text!("narrow the range, or add `not over` to the condition");
+            warning = Some(Diagnostic::at(domain, message).hint(hint));
         }
         Ok(())
     });
     warning?.warn(Warning::FinishedStart)
+}
+
+/// Whether every field that has changed is now zero.
+fn is_emptied(state: &State, from: &State) -> bool {
+    let mut fields = state.fields.iter().zip(&from.fields);
+    fields.all(|(now, was)| now == was || *now == Value::Int(0))
+}
+
+/// Leaves out the ends that need the moves to be listed.
+fn meets_an_end(rules: Rules, state: &State) -> Result<bool> {
+    let mut interp = rules.at(state).with_steps(MOST_STEPS);
+    for end in &rules.program.ends {
+        if !end.uses_stuck && interp.meets(end)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

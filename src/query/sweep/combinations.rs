@@ -1,50 +1,16 @@
 //! Settings to start positions, one for each combination of their values.
+//!
+//! The settings are nested loops, the first outermost, and each may depend on those before it.
 
 use std::sync::Arc;
 
+use super::start::{Assigned, Attempt, Base, Combination, Start};
 use crate::base::{Budget, Diagnostic, Error, Result, Warning, text};
 use crate::check::{Checker, SettingSource, Target, Typed};
 use crate::interp::Interp;
 use crate::program::tree::{Block, Rooted};
 use crate::program::{Conversion, State, Type, Value, convert};
 use crate::syntax::ast::Setting;
-
-/// What settings are applied to.
-#[derive(Clone)]
-pub struct Base {
-    pub checker: Arc<Checker>,
-    /// The position so far. It gives way to the game's start if a param is set.
-    pub state: Option<State>,
-}
-
-/// The value that a setting has in one combination.
-#[derive(Clone, Debug)]
-pub struct Assigned {
-    /// As it was written, with its indices.
-    pub name: Arc<str>,
-    pub value: Typed,
-    pub is_swept: bool,
-}
-
-#[derive(Clone)]
-pub struct Start {
-    pub checker: Arc<Checker>,
-    pub state: State,
-    pub settings: Vec<Assigned>,
-}
-
-/// The values of a sweep's settings in one row.
-pub struct Combination {
-    pub checker: Arc<Checker>,
-    /// Those after one that has no value are missing.
-    pub settings: Vec<Assigned>,
-}
-
-/// A combination with its start, or with why it has none.
-pub struct Attempt {
-    pub combination: Combination,
-    pub state: Result<State>,
-}
 
 type Visit<'v> = &'v mut dyn FnMut(Attempt) -> Result<()>;
 
@@ -53,17 +19,18 @@ struct Cached<T>(Option<(Arc<Checker>, Arc<T>)>);
 
 impl<T> Cached<T> {
     fn get(&mut self, checker: &Arc<Checker>, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-        match &self.0 {
-            Some((owner, value)) if Arc::ptr_eq(owner, checker) => Ok(value.clone()),
-            _ => Ok(self
-                .0
-                .insert((checker.clone(), Arc::new(make()?)))
-                .1
-                .clone()),
+        if let Some((owner, value)) = &self.0
+            && Arc::ptr_eq(owner, checker)
+        {
+            return Ok(value.clone());
         }
+        let value = Arc::new(make()?);
+        self.0 = Some((checker.clone(), value.clone()));
+        Ok(value)
     }
 }
 
+/// The loop over one setting's values.
 struct Level<'a> {
     setting: &'a Setting,
     name: Arc<str>,
@@ -74,12 +41,51 @@ struct Level<'a> {
     made: Option<Arc<Checker>>,
 }
 
+impl<'a> Level<'a> {
+    fn new(setting: &'a Setting, checker: &Checker) -> Result<Self> {
+        Ok(Self {
+            setting,
+            name: setting_name(setting).into(),
+            target: checker.target(setting)?,
+            source: Cached(None),
+            store: Cached(None),
+            made: None,
+        })
+    }
+}
+
+/// The value that a level has now, as it was written.
+struct Choice {
+    value: Value,
+    source: Arc<SettingSource>,
+}
+
+impl Choice {
+    /// A picture is shown as the grid that it stands for; other values as they were written.
+    fn as_shown(&self) -> Typed {
+        let Self { value, source } = self;
+        if source.ty.is_text()
+            && matches!(source.stored_as, Type::Grid(..))
+            && let Ok(grid) = convert(value.clone(), &Conversion::Picture, &source.stored_as)
+        {
+            return Typed {
+                value: grid,
+                ty: source.stored_as.clone(),
+            };
+        }
+        Typed {
+            value: value.clone(),
+            ty: source.ty.clone(),
+        }
+    }
+}
+
 pub struct Sweep<'a> {
     base: &'a Base,
     budget: &'a Budget,
     levels: Vec<Level<'a>>,
-    /// The values of the settings read so far, as they were written.
-    chosen: Vec<(Value, Arc<SettingSource>)>,
+    /// One for each of the outer levels, so its length is the number of the next.
+    chosen: Vec<Choice>,
 }
 
 /// A setting's name with its indices, as a key of JSON has it.
@@ -102,36 +108,19 @@ impl<'a> Sweep<'a> {
             base.checker.program()?;
         }
         base.checker.check_order(settings)?;
-        for value in settings.iter().map(|setting| &setting.value) {
-            let Some([low, high]) = value.as_dashed_range().filter(|&[low, _]| low >= 0) else {
-                continue;
-            };
-            let message = text!("this is the one number {n}", n = low - high);
-            let warning = Diagnostic::at(&value.span, message).hint(text!(
-                "a range is `{low}..{high}`",
-                low,
-                high
-            ));
-            warning
-                .warn(Warning::Slip)
-                .into_iter()
-                .for_each(|warning| budget.notify(warning));
+        for setting in settings {
+            if let Some(warning) = dashed_range_warning(setting) {
+                budget.notify(warning);
+            }
         }
-        let level = |setting| {
-            let (name, target) = (setting_name(setting).into(), base.checker.target(setting)?);
-            Ok(Level {
-                setting,
-                name,
-                target,
-                source: Cached(None),
-                store: Cached(None),
-                made: None,
-            })
-        };
+        let levels = settings
+            .iter()
+            .map(|setting| Level::new(setting, &base.checker))
+            .collect::<Result<_>>()?;
         Ok(Self {
             base,
             budget,
-            levels: settings.iter().map(level).collect::<Result<_>>()?,
+            levels,
             chosen: Vec::new(),
         })
     }
@@ -148,6 +137,7 @@ impl<'a> Sweep<'a> {
         })
     }
 
+    /// Visits the combinations that have no start too.
     pub fn attempt_all(mut self, visit: Visit) -> Result<()> {
         self.descend(&self.base.checker.clone(), visit)
     }
@@ -155,91 +145,98 @@ impl<'a> Sweep<'a> {
     /// Fails if the settings sweep.
     pub fn single(self) -> Result<Start> {
         let mut found = None;
-        self.run(&mut |start| match start.is_swept() {
-            true => Err(not_one_start()),
-            false => {
-                found = Some(start);
-                Ok(())
+        self.run(&mut |start| {
+            if start.is_swept() {
+                return Err(not_one_start());
             }
+            found = Some(start);
+            Ok(())
         })?;
         found.ok_or_else(not_one_start)
     }
 
+    /// Visits every combination that begins with the values chosen, and leaves those as they were.
     fn descend(&mut self, checker: &Arc<Checker>, visit: Visit) -> Result<()> {
-        let Some(level) = self.levels.get_mut(self.chosen.len()) else {
+        let depth = self.chosen.len();
+        let Some(level) = self.levels.get_mut(depth) else {
             let state = self.state(checker);
-            return visit(Attempt {
-                combination: self.combination(checker),
-                state,
-            });
+            return visit(self.attempt(checker, state));
         };
         let source = level
             .source
             .get(checker, || checker.setting_source(level.setting))?;
+
         // An error further down is no fault of this setting's values.
         let mut has_failed_below = false;
-        let result = self.each_value(checker, &source, &mut |sweep, next, value| {
-            sweep.chosen.push((value, source.clone()));
+        let result = self.each_value(checker, &source, &mut |sweep, value| {
+            let next = sweep.checker_after(checker, &value, &source.ty);
+            sweep.chosen.push(Choice {
+                value,
+                source: source.clone(),
+            });
             let result = match next {
                 Ok(next) => sweep.descend(&next, visit),
-                Err(error) => visit(Attempt {
-                    combination: sweep.combination(checker),
-                    state: Err(error),
-                }),
+                Err(error) => visit(sweep.attempt(checker, Err(error))),
             };
             sweep.chosen.pop();
             has_failed_below = result.is_err();
             result
         });
+        debug_assert_eq!(self.chosen.len(), depth);
+
         match result {
-            Err(error)
-                if !has_failed_below && self.chosen.iter().any(|(_, source)| source.sweeps) =>
-            {
-                visit(Attempt {
-                    combination: self.combination(checker),
-                    state: Err(error),
-                })
+            // The values may be missing for this row alone, so the outer loops go on.
+            Err(error) if !has_failed_below && self.is_within_sweep() => {
+                visit(self.attempt(checker, Err(error)))
             }
             result => result,
         }
     }
 
-    /// Gives each value of the next setting, with the checker that it leads to.
+    fn is_within_sweep(&self) -> bool {
+        self.chosen.iter().any(|choice| choice.source.sweeps)
+    }
+
+    /// Gives each value of the next setting.
     fn each_value(
         &mut self,
         checker: &Arc<Checker>,
         source: &SettingSource,
-        choose: &mut impl FnMut(&mut Self, Result<Arc<Checker>>, Value) -> Result<()>,
+        choose: &mut impl FnMut(&mut Self, Value) -> Result<()>,
     ) -> Result<()> {
         let blank = checker.blank_program();
-        let mut interp = match source.reads_position {
-            true => Interp::new(checker.program()?, self.budget, self.state(checker)?),
-            false => Interp::new(&blank, self.budget, blank.start.clone()),
-        };
-        let mut choose = |value: Value| {
-            let next = self.checker_after(checker, &value, &source.ty);
-            choose(self, next, value)
+        let mut interp = if source.reads_position {
+            Interp::new(checker.program()?, self.budget, self.state(checker)?)
+        } else {
+            Interp::new(&blank, self.budget, blank.start.clone())
         };
         if source.sweeps {
-            interp.sweep(&source.expr, &mut choose)
+            interp.sweep(&source.expr, &mut |value| choose(self, value))
         } else {
-            choose(interp.value(&source.expr)?)
+            choose(self, interp.value(&source.expr)?)
         }
     }
 
-    fn combination(&self, checker: &Arc<Checker>) -> Combination {
-        let assigned =
-            |(level, (value, source)): (&Level, &(Value, Arc<SettingSource>))| Assigned {
+    /// The row of the values chosen.
+    fn attempt(&self, checker: &Arc<Checker>, state: Result<State>) -> Attempt {
+        let settings = self
+            .levels
+            .iter()
+            .zip(&self.chosen)
+            .map(|(level, choice)| Assigned {
                 name: level.name.clone(),
-                value: as_shown(value, source),
-                is_swept: source.sweeps,
-            };
-        Combination {
+                value: choice.as_shown(),
+                is_swept: choice.source.sweeps,
+            })
+            .collect();
+        let combination = Combination {
             checker: checker.clone(),
-            settings: self.levels.iter().zip(&self.chosen).map(assigned).collect(),
-        }
+            settings,
+        };
+        Attempt { combination, state }
     }
 
+    /// The checker once the next setting has this value. Only a param makes it another.
     fn checker_after(
         &mut self,
         checker: &Arc<Checker>,
@@ -250,49 +247,46 @@ impl<'a> Sweep<'a> {
         if level.target != Target::Param {
             return Ok(checker.clone());
         }
+        let setting = level.setting;
+        let param = checker.param_after(setting, value.clone(), ty)?;
         let mut params = checker.params.clone();
-        params.set(
-            &level.setting.name.text,
-            checker.param_after(level.setting, value.clone(), ty)?,
-            &level.setting.value.span,
-        );
+        params.set(&setting.name.text, param, &setting.value.span);
+
         level.made.take_if(|made| made.params != params);
-        Ok(level
+        let made = level
             .made
-            .get_or_insert_with(|| Checker::new(checker.book.clone(), params, self.budget))
-            .clone())
+            .get_or_insert_with(|| Checker::new(checker.book.clone(), params, self.budget));
+        Ok(made.clone())
     }
 
     /// The position that the settings read so far give.
     fn state(&mut self, checker: &Arc<Checker>) -> Result<State> {
         let program = checker.program()?;
-        let kept = self
-            .base
-            .state
-            .as_ref()
-            .filter(|_| Arc::ptr_eq(checker, &self.base.checker));
-        let mut state = kept.unwrap_or(&program.start).clone();
-        for (level, (value, source)) in self.levels.iter_mut().zip(&self.chosen) {
-            let mut store = |old: Value| {
+        let mut state = match &self.base.state {
+            Some(kept) if Arc::ptr_eq(checker, &self.base.checker) => kept.clone(),
+            _ => program.start.clone(),
+        };
+        for (level, Choice { value, source }) in self.levels.iter_mut().zip(&self.chosen) {
+            let mover = state.mover;
+            // A setting with indices changes only a part of the old value.
+            let mut stored_in = |old: Value| {
                 let store = level
                     .store
                     .get(checker, || checker.setting_store(level.setting, &source.ty))?;
-                Interp::new(
-                    program,
-                    self.budget,
-                    State {
-                        fields: Vec::new(),
-                        mover: state.mover,
-                    },
-                )
-                .returned_by(&store, [old, value.clone()])
+                let no_fields = State {
+                    fields: Vec::new(),
+                    mover,
+                };
+                let mut interp = Interp::new(program, self.budget, no_fields);
+                interp.returned_by(&store, [old, value.clone()])
             };
             match level.target {
                 Target::Param => {}
                 Target::Field(index) => {
-                    state.fields[index] = store(std::mem::take(&mut state.fields[index]))?
+                    let old = std::mem::take(&mut state.fields[index]);
+                    state.fields[index] = stored_in(old)?;
                 }
-                Target::Mover => state.mover = store(Value::None)?.player(),
+                Target::Mover => state.mover = stored_in(Value::None)?.player(),
             }
         }
         Ok(state)
@@ -305,57 +299,14 @@ pub fn not_one_start() -> Error {
         .into()
 }
 
-/// A picture is shown as the grid that it stands for; other values as they were written.
-fn as_shown(value: &Value, source: &SettingSource) -> Typed {
-    let is_picture = source.ty.is_text() && matches!(source.stored_as, Type::Grid(..));
-    match is_picture.then(|| convert(value.clone(), &Conversion::Picture, &source.stored_as)) {
-        Some(Ok(grid)) => Typed {
-            value: grid,
-            ty: source.stored_as.clone(),
-        },
-        _ => Typed {
-            value: value.clone(),
-            ty: source.ty.clone(),
-        },
+/// `n=1-9` is a subtraction, where a range was most likely meant.
+fn dashed_range_warning(setting: &Setting) -> Option<Diagnostic> {
+    let [low, high] = setting.value.as_dashed_range()?;
+    if low < 0 {
+        return None;
     }
-}
-
-impl Combination {
-    pub fn is_swept(&self) -> bool {
-        self.settings.iter().any(|setting| setting.is_swept)
-    }
-
-    /// Says with which values of a sweep an error came.
-    pub fn blame(&self, error: Error) -> Error {
-        if self.is_swept() {
-            with_settings(error, &self.checker, &self.settings)
-        } else {
-            error
-        }
-    }
-}
-
-impl Start {
-    pub fn is_swept(&self) -> bool {
-        self.settings.iter().any(|setting| setting.is_swept)
-    }
-}
-
-/// Adds the settings to an error, as they could be typed.
-pub fn with_settings(error: Error, checker: &Checker, settings: &[Assigned]) -> Error {
-    let program = checker.blank_program();
-    let typed = |it: &Assigned| {
-        format!(
-            "{}={}",
-            it.name,
-            program.printer().setting(&it.value.value, &it.value.ty)
-        )
-    };
-    match settings {
-        [] => error,
-        _ => error.note(text!(
-            "with {settings}",
-            settings = settings.iter().map(typed).collect::<Vec<_>>().join(" ")
-        )),
-    }
+    let message = text!("this is the one number {n}", n = low - high);
+    Diagnostic::at(&setting.value.span, message)
+        .hint(text!("a range is `{low}..{high}`", low, high))
+        .warn(Warning::Slip)
 }

@@ -2,9 +2,9 @@
 
 mod batch;
 mod combinations;
+mod start;
 
 pub use batch::for_each_answer;
-pub(super) use combinations::with_settings;
-pub use combinations::{
-    Assigned, Attempt, Base, Combination, Start, Sweep, not_one_start, setting_name,
-};
+pub use combinations::{Sweep, not_one_start, setting_name};
+pub(super) use start::with_settings;
+pub use start::{Assigned, Attempt, Base, Combination, Start};
