@@ -9,7 +9,6 @@ use crate::support::{files_under, project, read};
 pub struct SourceFile {
     /// From `src/`.
     pub path: PathBuf,
-    /// All but the modules of tests.
     pub items: Vec<Item>,
 }
 
@@ -42,13 +41,19 @@ fn is_cfg_test(attribute: &Attribute) -> bool {
     attribute.path().is_ident("cfg") && condition.is_ok_and(|name| name == "test")
 }
 
+pub fn files_with_tests() -> Vec<SourceFile> {
+    let root = project("src");
+    let paths = files_under(&root, "rs");
+    assert!(!paths.is_empty());
+    let parse = |path: &PathBuf| SourceFile::parse(path.strip_prefix(&root).unwrap(), &read(path));
+    paths.iter().map(parse).collect()
+}
+
 /// The files of `src/`, without the modules that are declared under `#[cfg(test)]`.
 pub fn source_files() -> Vec<SourceFile> {
-    let root = project("src");
-    let mut files = Vec::new();
+    let mut files = files_with_tests();
     let mut test_modules = Vec::new();
-    for path in files_under(&root, "rs") {
-        let mut file = SourceFile::parse(path.strip_prefix(&root).unwrap(), &read(&path));
+    for file in &mut files {
         let parent = file.module();
         file.items.retain(|item| match item {
             Item::Mod(module) if module.attrs.iter().any(is_cfg_test) => {
@@ -57,12 +62,10 @@ pub fn source_files() -> Vec<SourceFile> {
             }
             _ => true,
         });
-        files.push(file);
     }
     files.retain(|file| {
         let module = file.module();
         !test_modules.iter().any(|tests| module.starts_with(tests))
     });
-    assert!(!files.is_empty());
     files
 }
