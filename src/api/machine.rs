@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::{Budget, Error, Limits, Result, text};
 use crate::game::{Children, Ending, Machine, Verdict, words_for};
+use crate::solve::Opening;
 use crate::solve::{Halt, Solver};
 
 /// The exact value of a position in a game of your own, with its plies.
@@ -34,7 +35,7 @@ use crate::solve::{Halt, Solver};
 /// ```
 pub fn solve(machine: impl Machine + 'static, position: &[u64], limits: Limits) -> Result<Verdict> {
     let mut solver = Guarded::solver(machine, Play::Any, position, limits)?;
-    solver.exact_verdict(position).map_err(value_error)
+    solver.verdict(position).map_err(value_error)
 }
 
 /// Who wins in a game of your own: 1, 0 or -1 for the mover's win, a draw or a loss. In a scoring
@@ -44,7 +45,9 @@ pub fn solve(machine: impl Machine + 'static, position: &[u64], limits: Limits) 
 /// asks [`Machine::ending`] of each child, and orders the moves by [`Machine::estimate`].
 pub fn worth(machine: impl Machine + 'static, position: &[u64], limits: Limits) -> Result<i64> {
     let mut solver = Guarded::solver(machine, Play::Any, position, limits)?;
-    solver.worth(position, true).map_err(value_error)
+    solver
+        .worth(position, Opening::Shortcut)
+        .map_err(value_error)
 }
 
 /// The Grundy number of a position in an impartial game of your own, which it values part by

@@ -13,6 +13,7 @@ use crate::base::{Result, broken};
 use crate::interp::Walk;
 use crate::query::View;
 use crate::report::{self, Content, Listed};
+use crate::solve::Counting;
 use crate::syntax::parse_expression;
 
 impl Session {
@@ -87,7 +88,7 @@ impl Session {
             let query = parse_expression(&typed("query", query))?;
             let query = position.checker().filter(&query)?;
             let analysis = session.analysis(position)?;
-            let mut walker = analysis.walker(position.state()?, false)?;
+            let mut walker = analysis.walker(position.state()?, Counting::Positions)?;
             let mut count = 0;
             while Some(count) != most
                 && let Some(state) = walker.next()?

@@ -10,7 +10,7 @@ use crate::base::{Diagnostic, Result, listing, text, tidy};
 use crate::check::Checker;
 use crate::program::{Player, Program, State};
 use crate::proof::{Request, prove, try_strategy, whole_graph};
-use crate::query::{Analysis, Depth};
+use crate::query::{Analysis, Depth, Wanted};
 use crate::report::{Body, Content, Heading};
 use crate::syntax::ast;
 
@@ -198,7 +198,6 @@ fn solve(
     if let Some(plies) = options.opening {
         analysis.prove_opening(state, plies)?;
     }
-    let with_replies = options.detail == Detail::Shown && company == Company::Alone;
     let depth = match options.detail {
         Detail::Graph => return Ok(Body::Graph(Box::new(whole_graph(analysis, state)?))),
         Detail::Winner => Depth::Quick,
@@ -206,7 +205,12 @@ fn solve(
         Detail::Shown if company == Company::Alone => Depth::Moves,
         Detail::Shown | Detail::Value => Depth::Value,
     };
-    let solution = analysis.solution(state, depth, options.census, with_replies)?;
+    let wanted = Wanted {
+        depth,
+        census: options.census,
+        replies: options.detail == Detail::Shown && company == Company::Alone,
+    };
+    let solution = analysis.solution(state, wanted)?;
     Ok(Body::Solution(Box::new(solution)))
 }
 

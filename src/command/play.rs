@@ -15,6 +15,7 @@ use crate::play::{Builtin, Cause, Choice, Finish, Record, review};
 use crate::program::Player;
 use crate::query::Analysis;
 use crate::report::{Content, mistake};
+use crate::solve::Opening;
 
 /// How long zug tries to solve a game before it settles for searching; and to review one.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -213,7 +214,7 @@ impl Sitting<'_, '_> {
                 name
             ));
         };
-        let worth = self.analysis.worth(&state, false)?;
+        let worth = self.analysis.worth(&state, Opening::Exhaustive)?;
         self.announce(&match worth {
             score if self.analysis.program.scoring => {
                 text!(

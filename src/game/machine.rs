@@ -152,10 +152,6 @@ impl Children {
         self.count
     }
 
-    pub(crate) fn width(&self) -> usize {
-        self.width
-    }
-
     pub(crate) fn is_plain(&self) -> bool {
         self.plain
     }

@@ -14,7 +14,7 @@ mod statement;
 pub use arithmetic::{arithmetic, int_arithmetic};
 #[cfg(feature = "jit")]
 pub use expression::as_sets;
-pub use query::{Oracle, Walk};
+pub use query::{Alike, Oracle, Walk};
 pub use rules::{Rules, Successor};
 #[cfg(feature = "jit")]
 pub use statement::Change;

@@ -13,8 +13,23 @@ pub trait Oracle {
     /// The positions that can be reached from `state`, nearest first.
     fn walk(&mut self, state: &State) -> Result<Box<dyn Walk>>;
 
+    /// Those positions in groups that `query` can't tell apart, if that is quicker than a walk.
+    fn survey(&mut self, state: &State, query: &Expr) -> Result<Option<Vec<Alike>>>;
+
     /// Hears why an `always` is false.
     fn refuted(&mut self, counterexample: Text);
+}
+
+/// Positions in which a query has one value.
+pub struct Alike {
+    pub example: State,
+    pub count: usize,
+}
+
+/// A value of a query, and how many positions give it.
+struct Counted {
+    value: Value,
+    positions: usize,
 }
 
 pub trait Walk {
@@ -113,6 +128,13 @@ impl<'a> Interp<'a> {
     }
 
     fn count_positions(&mut self, query: &Expr) -> Result<Value> {
+        if let Some(counts) = self.survey(query)? {
+            let true_ones = counts.iter().filter(|counted| counted.value.is_true());
+            return Ok(true_ones
+                .map(|counted| counted.positions)
+                .sum::<usize>()
+                .into());
+        }
         let mut walk = self.walk()?;
         let mut count = 0;
         while let Some(value) = self.eval_in_next(&mut *walk, query)? {
@@ -122,6 +144,10 @@ impl<'a> Interp<'a> {
     }
 
     fn max_over(&mut self, query: &Expr) -> Result<Value> {
+        if let Some(counts) = self.survey(query)? {
+            let values = counts.into_iter().map(|counted| counted.value);
+            return Ok(values.max().unwrap_or(Value::None));
+        }
         let mut walk = self.walk()?;
         // `none` is less than every int.
         let mut greatest = Value::None;
@@ -129,6 +155,27 @@ impl<'a> Interp<'a> {
             greatest = greatest.max(value);
         }
         Ok(greatest)
+    }
+
+    /// The query's values in all positions. `None` if those must be walked, as they are to find
+    /// the way to an error.
+    fn survey(&mut self, query: &Expr) -> Result<Option<Vec<Counted>>> {
+        let start = self.state.clone();
+        let Some(groups) = self.oracle()?.survey(&start, query)? else {
+            return Ok(None);
+        };
+        let mut counts = Vec::new();
+        for group in groups {
+            match self.eval_in(group.example, query) {
+                Ok(value) => counts.push(Counted {
+                    value,
+                    positions: group.count,
+                }),
+                Err(error) if error.is_invalid() => return Ok(None),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Some(counts))
     }
 
     fn walk(&mut self) -> Result<Box<dyn Walk>> {

@@ -6,6 +6,7 @@ use super::Record;
 use crate::base::Result;
 use crate::program::Player;
 use crate::query::Analysis;
+use crate::solve::Opening;
 
 pub struct Mistake {
     /// Counted from 1.
@@ -58,8 +59,10 @@ pub fn review(
 fn mistake(analysis: &mut Analysis, record: &Record, index: usize) -> Result<Option<Mistake>> {
     let state = record.after(index);
     let made = &record.moves[index];
-    let before = analysis.worth(state, false)?;
-    let after = made.turn.back_up(analysis.worth(&made.state, false)?)?;
+    let before = analysis.worth(state, Opening::Exhaustive)?;
+    let after = made
+        .turn
+        .back_up(analysis.worth(&made.state, Opening::Exhaustive)?)?;
     if after >= before {
         return Ok(None);
     }

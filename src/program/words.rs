@@ -1,4 +1,4 @@
-//! The table of query words. `query::oracle` answers them.
+//! The table of query words. `query::analysis::oracle` answers them.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {

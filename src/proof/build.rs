@@ -8,6 +8,7 @@ use crate::game::Outcome;
 use crate::interp::Successor;
 use crate::program::{Player, Program, State};
 use crate::query::Analysis;
+use crate::solve::{Goal, Opening};
 
 #[derive(Clone, Copy)]
 pub struct Request {
@@ -135,12 +136,12 @@ fn own_move(
 /// A move that keeps the outcome, and hands over a position which the strategy has already.
 fn listed_move(analysis: &mut Analysis, graph: &Graph, state: &State) -> Result<Option<Successor>> {
     let goal = match analysis.outcome(state)? {
-        Outcome::Win => 1,
-        Outcome::Draw | Outcome::Loss => 0,
+        Outcome::Win => Goal::WIN,
+        Outcome::Draw | Outcome::Loss => Goal::NO_LOSS,
     };
     for next in analysis.moves(state)? {
         let is_listed = !next.turn.again && graph.has(&next.state);
-        if is_listed && analysis.move_reaches(&next, goal, false)? {
+        if is_listed && analysis.move_reaches(&next, goal, Opening::Exhaustive)? {
             return Ok(Some(next));
         }
     }

@@ -1,12 +1,19 @@
-//! Keeps an analysis for as long as the rules and the params stay the same.
+//! Keeps an analysis for each choice of params, for as long as the rules stay the same.
 
-use super::SavedTable;
-use super::symmetry::Tested;
-use super::{Analysis, Stats};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::analysis::Analysis;
+use super::saved::format::SavedTable;
+use super::stats::Stats;
+use super::symmetry::proof::Tested;
 use crate::base::{Budget, Diagnostic, Result};
 use crate::check::Checker;
 use crate::compile::Options;
-use std::sync::Arc;
+
+const MOST_EARLIER: usize = 64;
+/// Earlier analyses are kept while no more than one part in so many of the memory is in use.
+const MEMORY_SHARE: u64 = 8;
 
 pub struct Cache {
     pub options: Options,
@@ -14,6 +21,8 @@ pub struct Cache {
     /// For every analysis of the job in hand to take in.
     pub tables: Vec<Arc<SavedTable>>,
     pub current: Option<Analysis>,
+    /// Those of other params, with the one that was used last at the back.
+    earlier: VecDeque<Analysis>,
     /// Where `check` has proved the symmetries.
     pub tested: Option<Arc<Tested>>,
     pub(super) retired: Stats,
@@ -26,52 +35,69 @@ impl Cache {
             budget: budget.clone(),
             tables: Vec::new(),
             current: None,
+            earlier: VecDeque::new(),
             tested: None,
             retired: Stats::default(),
         }
     }
 
     pub fn analysis(&mut self, checker: &Arc<Checker>) -> Result<&mut Analysis> {
-        let is_same = |kept: &Arc<Checker>| {
-            Arc::ptr_eq(kept, checker)
-                || Arc::ptr_eq(&kept.book, &checker.book) && kept.params == checker.params
+        let options = self.options;
+        let has_same_rules = |kept: &Analysis| {
+            kept.options == options && Arc::ptr_eq(&kept.checker.book, &checker.book)
         };
-        if let Some(mut old) = self
-            .current
-            .take_if(|kept| !is_same(&kept.checker) || kept.options != self.options)
-        {
-            self.retired.add(&old.take_stats());
+        let is_wanted = |kept: &Analysis| {
+            has_same_rules(kept)
+                && (Arc::ptr_eq(&kept.checker, checker) || kept.checker.params == checker.params)
+        };
+        if !self.current.as_ref().is_some_and(is_wanted) {
+            let found = self.earlier.iter().position(is_wanted);
+            let found = found.and_then(|place| self.earlier.remove(place));
+            if let Some(mut last) = std::mem::replace(&mut self.current, found) {
+                self.retired.add(&last.take_stats());
+                self.earlier.push_back(last);
+            }
+            self.earlier.retain(has_same_rules);
+            self.make_room();
         }
         let analysis = match &mut self.current {
             Some(kept) => kept,
-            empty => empty.insert(Analysis::new(checker, self.options, &self.budget)?),
+            empty => empty.insert(Analysis::new(checker, options, &self.budget)?),
         };
         analysis.tested.clone_from(&self.tested);
-        self.tables
-            .iter()
-            .try_for_each(|table| analysis.use_table(table))?;
+        for table in &self.tables {
+            analysis.use_table(table)?;
+        }
         Ok(analysis)
+    }
+
+    fn make_room(&mut self) {
+        let most_bytes = self.budget.memory() / MEMORY_SHARE;
+        while !self.earlier.is_empty()
+            && (self.earlier.len() > MOST_EARLIER || self.budget.held() > most_bytes)
+        {
+            self.earlier.pop_front();
+        }
     }
 
     /// What was noticed on the way to the answers.
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
-        let current = self
-            .current
-            .as_mut()
-            .map(|analysis| std::mem::take(&mut analysis.warnings));
-        self.retired.add(&Stats {
-            warnings: current.unwrap_or_default(),
-            ..Stats::default()
-        });
+        if let Some(analysis) = &mut self.current {
+            let warnings = std::mem::take(&mut analysis.warnings);
+            self.retired.add(&Stats {
+                warnings,
+                ..Stats::default()
+            });
+        }
         std::mem::take(&mut self.retired.warnings)
     }
 
     /// How the answers since the last call were found.
     pub fn take_stats(&mut self) -> Stats {
         let mut stats = std::mem::take(&mut self.retired);
-        self.current
-            .iter_mut()
-            .for_each(|analysis| stats.add(&analysis.take_stats()));
+        if let Some(analysis) = &mut self.current {
+            stats.add(&analysis.take_stats());
+        }
         stats
     }
 }

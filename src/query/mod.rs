@@ -3,29 +3,22 @@
 mod analysis;
 mod cache;
 mod check;
-mod explain;
-mod idle;
-mod jump;
-mod oracle;
-mod route;
 mod saved;
-mod searcher;
+mod search;
 mod solution;
 mod stats;
 mod strategy;
 mod sweep;
 mod symmetry;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod view;
-mod walker;
 
 pub use analysis::{Analysis, Assumption};
 pub use cache::Cache;
 pub use check::{Scrutiny, Tally, Usage, check_file, finished_starts, play_warnings};
-pub use saved::SavedTable;
-pub use solution::{Depth, Judgement, MoveReport, Solution};
+pub use saved::format::SavedTable;
+pub use solution::{Depth, Judgement, MoveReport, Solution, Wanted};
 pub use stats::Stats;
 pub use strategy::{Breach, Counterexample, refute};
 pub use sweep::{Assigned, Base, Combination, Sweep, for_each_answer, not_one_start, setting_name};
@@ -35,4 +28,3 @@ pub use sweep::{Assigned, Base, Combination, Sweep, for_each_answer, not_one_sta
 )]
 pub use sweep::{Attempt, Start};
 pub use view::{Board, View};
-pub use walker::Walker;

@@ -1,12 +1,12 @@
 //! How answers were found.
 
 use crate::base::Diagnostic;
-use crate::solve::Method;
+use crate::solve::MethodName;
 
 #[derive(Clone, Default)]
 pub struct Stats {
     pub compiled: bool,
-    pub methods: Vec<Method>,
+    pub methods: Vec<MethodName>,
     /// Of the tables that were used, the one with the widest keys.
     pub table: Option<TableForm>,
     /// What was noticed on the way, once for each kind.
@@ -27,11 +27,11 @@ impl Stats {
         self.methods.sort_unstable();
         self.methods.dedup();
         for warning in &other.warnings {
-            if self
+            let is_new = self
                 .warnings
                 .iter()
-                .all(|known| known.warning != warning.warning)
-            {
+                .all(|known| known.warning != warning.warning);
+            if is_new {
                 self.warnings.push(warning.clone());
             }
         }

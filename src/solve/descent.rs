@@ -1,21 +1,42 @@
-//! Solves every position below one, depth first. It stores no edges, so it needs a game without
-//! cycles, and says so when it meets one.
+//! Solves every position below the root, depth first. It stores no edges, so it needs a game
+//! without cycles, and says so when it meets one.
 //!
-//! Threads share only the table. Each takes the children in an order of its own, so they seldom
-//! work on the same position, and it does no harm when they do. In a large table each thread also
-//! takes turns between several workers, so that one works while another waits for the memory.
+//! Threads share only the table of values. Each worker starts at the root and takes the children in
+//! an order of its own, so they seldom work on the same position, and it does no harm when they do.
+//! In a large table each thread also takes turns between several workers, its lanes, so that one
+//! works while another waits for the memory.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::code::{decode, encode};
-use super::table::Table;
-use super::{Halt, Search, Trail};
-use crate::base::{Result, fork_join};
+use super::halt::Halt;
+use super::keys::Keys;
+use super::method::{Finding, Method, MethodName, Question, Role, Task};
+use super::region::{hash, spread};
+use super::search::{Search, Work, work_of};
+use super::table::{Table, ValueCode, Writers};
+use super::trail::Trail;
+use crate::base::{Result, broken, fork_join};
 use crate::game::{Children, Ending, Turn, Verdict};
+
+/// Threads pay only in a search that has already solved this many positions.
+const WORTH_THREADS: usize = 30_000;
+const LANES: usize = 4;
+/// Where a position takes more work than this, the fetches of its own children already overlap.
+const FEW_MOVES_WORK: u64 = 40;
+
+#[derive(Default)]
+pub struct Descent {
+    workers: Vec<Worker>,
+    added: usize,
+    /// Set after an error, so that the one reported is the one that a single worker meets.
+    is_alone: bool,
+    has_few_moves: bool,
+}
 
 /// A position whose children are not all solved yet.
 struct Frame {
+    /// The best move among those to solved children.
     best: Option<Verdict>,
     /// How many of the waiting children belong to the frames below.
     floor: usize,
@@ -23,257 +44,257 @@ struct Frame {
     turn: Turn,
 }
 
+/// A position that is expanded, and whose children's entries are on their way from the memory.
+struct Fetching {
+    turn: Turn,
+    ending: Option<Ending>,
+}
+
+/// The trail has a position for each frame, and one more while that is being fetched.
 struct Worker {
     number: usize,
-    width: usize,
     frames: Vec<Frame>,
     trail: Trail,
-    /// Children that were unsolved when their parent was expanded, end to end.
-    waiting: Vec<u64>,
-    /// Their turns. Shorter than the children where the rest are plain.
+    /// Children that were unsolved when their parent was expanded.
+    waiting: Keys,
+    /// Their turns, up to the last that isn't plain.
     turns: Vec<Turn>,
     children: Children,
-    /// The move to the position whose children are being fetched, and its ending.
-    fetching: Option<(Turn, Option<Ending>)>,
+    fetching: Option<Fetching>,
+    /// In this round.
+    tally: Tally,
+}
+
+#[derive(Default)]
+struct Tally {
     expanded: u64,
     added: usize,
     work: u64,
 }
 
-/// Why a worker came back without an error.
+/// Why a thread came back without an error.
 enum Pause {
     Solved(Verdict),
-    NoRoom { code: u64 },
-    Asked,
+    /// The table must grow, or widen to hold this code.
+    NoRoom(ValueCode),
+    TurnOver,
 }
 
-/// What one round allows each worker.
+/// The time between two growths of the table, and what it allows.
 #[derive(Clone, Copy)]
 struct Round<'a> {
     search: Search<'a>,
-    table: &'a Table,
+    table: &'a Table<ValueCode>,
+    scoring: bool,
+    writers: Writers,
+    /// The entries that each worker may add.
     room: usize,
+    /// For each thread.
     work: u64,
-    shared: bool,
-    pause: &'a AtomicBool,
+    /// Raised by the first thread to come back.
+    is_over: &'a AtomicBool,
 }
 
-pub struct Descent {
-    root: Vec<u64>,
-    workers: Vec<Worker>,
-    added: usize,
-    /// Set after an error, so that the one reported is the one that a single thread meets.
-    alone: bool,
-    /// With many moves, the fetches of one position already overlap.
-    has_few_moves: bool,
-}
-
-/// Threads pay only in a search that has already solved this many positions.
-const WORTH_THREADS: usize = 30_000;
-
-const LANES: usize = 4;
-const FEW_MOVES_WORK: u64 = 40;
-
-impl Descent {
-    pub fn new(search: Search, root: &[u64]) -> Self {
-        Self {
-            root: root.to_vec(),
-            workers: vec![Worker::new(search, root, 0)],
-            added: 0,
-            alone: false,
-            has_few_moves: false,
-        }
+impl Method for Descent {
+    fn name(&self) -> MethodName {
+        MethodName::Descent
     }
 
-    /// The positions from the root to the one in hand.
-    pub fn trail(&self) -> &Trail {
-        &self.workers[0].trail
+    fn role(&self, task: &Task) -> Option<Role> {
+        (task.question != Question::Grundy && !task.has_met_cycle).then_some(Role::Exhaustive)
     }
 
-    /// Goes on for about `work`. `None` if the root is still unsolved then.
-    pub fn advance(
-        &mut self,
-        search: Search,
-        table: &mut Table,
-        mut work: u64,
-    ) -> Result<Option<Verdict>, Halt> {
-        let mut needed_code = 1;
-        while work > 0 {
-            let threads = if self.added >= WORTH_THREADS && !self.alone {
-                search.budget.threads()
-            } else {
-                1
-            };
-            let lanes = if table.misses_cache() && self.has_few_moves && !self.alone {
-                LANES
-            } else {
-                1
-            };
-            while self.workers.len() < threads * lanes {
-                self.workers
-                    .push(Worker::new(search, &self.root, self.workers.len()));
-            }
-            let count = self.workers.len();
-            table.make_room(
-                (table.len() / 64).max(8 * count),
-                needed_code,
-                search.budget,
-            )?;
-            let room = if count == 1 && self.added < WORTH_THREADS {
-                table.room().min(WORTH_THREADS)
-            } else {
-                table.room() / count
-            };
-            let pause = AtomicBool::new(false);
-            let results = self.run(
-                Round {
-                    search,
-                    table,
-                    room,
-                    work,
-                    shared: threads > 1,
-                    pause: &pause,
-                },
-                threads,
-            );
-            let (all_work, expanded) = self.workers.iter().fold((0, 0), |(work, expanded), it| {
-                (work + it.work, expanded + it.expanded)
-            });
-            self.has_few_moves = all_work < expanded * FEW_MOVES_WORK;
-            work = work.saturating_sub(all_work / threads as u64);
-            for worker in &mut self.workers {
-                table.count(worker.added);
-                self.added += std::mem::take(&mut worker.added);
-                (worker.work, worker.expanded) = (0, 0);
-            }
-            for result in results {
-                match result {
-                    Ok(Pause::Solved(verdict)) => return Ok(Some(verdict)),
-                    Ok(Pause::NoRoom { code }) => needed_code = needed_code.max(code),
-                    Ok(Pause::Asked) => {}
-                    Err(halt) if count > 1 && halt.is_final(search) => {
+    fn advance(&mut self, task: &mut Task, work: &mut Work) -> Result<Option<Finding>, Halt> {
+        task.knowledge.note_search_from(task.root);
+        let mut needed_code = ValueCode::DRAW;
+        while !work.is_used_up() {
+            let pauses = self.round(task, needed_code, work)?;
+            let has_rivals = self.workers.len() > 1;
+            for pause in pauses {
+                match pause {
+                    Ok(Pause::Solved(verdict)) => return Ok(Some(Finding::Value(verdict))),
+                    Ok(Pause::NoRoom(code)) if !task.knowledge.values.can_hold(code) => {
+                        needed_code = code;
+                    }
+                    Ok(_) => {}
+                    Err(halt) if has_rivals && will_be_shown(&halt, task) => {
                         *self = Self {
-                            alone: true,
-                            ..Self::new(search, &self.root)
-                        }
+                            is_alone: true,
+                            ..Self::default()
+                        };
                     }
                     Err(halt) => return Err(halt),
                 }
             }
         }
+        if let Some(Worker { trail, .. }) = self.workers.first() {
+            task.report_depth(trail.len(), &mut trail.positions().rev());
+        }
         Ok(None)
     }
 
-    fn run(&mut self, round: Round, threads: usize) -> Vec<Result<Pause, Halt>> {
-        let work = move |lanes: &mut [Worker]| {
-            let result = take_turns(lanes, round);
-            round.pause.store(true, Relaxed);
-            result
-        };
-        let lanes = self.workers.len().div_ceil(threads);
-        fork_join(self.workers.chunks_mut(lanes), work)
+    fn rest(&mut self) {
+        *self = Self::default();
     }
 }
 
+fn will_be_shown(halt: &Halt, task: &Task) -> bool {
+    halt.is_error_in_rules() || matches!(halt, Halt::Cycle(_)) && task.knowledge.scoring
+}
+
+impl Descent {
+    /// Makes room in the table, and runs all threads until one of them pauses.
+    fn round(
+        &mut self,
+        task: &mut Task,
+        needed_code: ValueCode,
+        work: &mut Work,
+    ) -> Result<Vec<Result<Pause, Halt>>> {
+        /// A round with less room than this for each worker, or than this part of the table, isn't
+        /// worth starting threads for.
+        const LEAST_ROOM: usize = 8;
+        const LEAST_PART: usize = 64;
+        let search = task.search;
+        let table = &mut task.knowledge.values;
+        let is_large = self.added >= WORTH_THREADS;
+        let threads = if is_large && !self.is_alone {
+            search.budget.threads()
+        } else {
+            1
+        };
+        let waits_for_memory = table.misses_cache() && self.has_few_moves;
+        let lanes = if waits_for_memory && !self.is_alone {
+            LANES
+        } else {
+            1
+        };
+        while self.workers.len() < threads * lanes {
+            self.workers
+                .push(Worker::new(search, task.root, self.workers.len()));
+        }
+
+        let count = self.workers.len();
+        let wanted = (table.len() / LEAST_PART).max(LEAST_ROOM * count);
+        table.make_room_for(wanted, needed_code, search.budget)?;
+        // A first round ends in time for the threads to start.
+        let most_room = if count == 1 && !is_large {
+            WORTH_THREADS
+        } else {
+            usize::MAX
+        };
+        let round = Round {
+            search,
+            table,
+            scoring: task.knowledge.scoring,
+            writers: if threads > 1 {
+                Writers::Several
+            } else {
+                Writers::One
+            },
+            room: most_room.min(table.room() / count),
+            work: work.left(),
+            is_over: &AtomicBool::new(false),
+        };
+        let pauses = fork_join(self.workers.chunks_mut(count.div_ceil(threads)), |lanes| {
+            let pause = take_turns(lanes, round);
+            round.is_over.store(true, Relaxed);
+            pause
+        });
+
+        let mut total = Tally::default();
+        for worker in &mut self.workers {
+            let tally = std::mem::take(&mut worker.tally);
+            total.expanded += tally.expanded;
+            total.added += tally.added;
+            total.work += tally.work;
+        }
+        table.count(total.added);
+        self.added += total.added;
+        self.has_few_moves = total.work < total.expanded * FEW_MOVES_WORK;
+        work.add(total.work / threads as u64);
+        Ok(pauses)
+    }
+}
+
+/// Lets one thread's workers expand a position each, in turn.
 fn take_turns(lanes: &mut [Worker], round: Round) -> Result<Pause, Halt> {
     const BETWEEN_REPORTS: u64 = 64;
-    let scoring = round.search.machine.is_scoring();
+    let budget = round.search.budget;
+    let count = lanes.len() as u64;
     loop {
         for turn in 0..BETWEEN_REPORTS {
-            for lane in 0..lanes.len() {
-                let worker = &mut lanes[lane];
+            for worker in lanes.iter_mut() {
                 if let Some(pause) = worker
-                    .step(round, scoring)
+                    .step(round)
                     .map_err(|halt| halt.along(&worker.trail))?
                 {
-                    _ = round.search.budget.spend(turn * lanes.len() as u64);
+                    // A stop can wait, since this may be the answer.
+                    _ = budget.spend(turn * count);
                     return Ok(pause);
                 }
             }
         }
-        round
-            .search
-            .budget
-            .spend(BETWEEN_REPORTS * lanes.len() as u64)?;
-        if round.pause.load(Relaxed)
-            || lanes.iter().map(|worker| worker.work).sum::<u64>() >= round.work
-        {
-            return Ok(Pause::Asked);
+        budget.spend(BETWEEN_REPORTS * count)?;
+        let work: u64 = lanes.iter().map(|worker| worker.tally.work).sum();
+        if round.is_over.load(Relaxed) || work >= round.work {
+            return Ok(Pause::TurnOver);
         }
     }
 }
 
 impl Worker {
     fn new(search: Search, root: &[u64], number: usize) -> Self {
-        let (width, children) = (root.len(), search.children());
-        let (frames, trail, turns) = (Vec::new(), Trail::new(width), Vec::new());
         Self {
             number,
-            width,
-            frames,
-            trail,
-            waiting: root.to_vec(),
-            turns,
-            children,
+            frames: Vec::new(),
+            trail: Trail::new(search.width()),
+            waiting: Keys::of(root),
+            turns: Vec::new(),
+            children: search.children(),
             fetching: None,
-            expanded: 0,
-            added: 0,
-            work: 0,
+            tally: Tally::default(),
         }
     }
 
     /// Goes on until it has expanded one more position, or must pause.
     #[inline]
-    fn step(&mut self, round: Round, scoring: bool) -> Result<Option<Pause>, Halt> {
-        let table = round.table;
-        if let Some((turn, ending)) = self.fetching.take() {
-            self.open_frame(round, turn, ending, scoring)?;
+    fn step(&mut self, round: Round) -> Result<Option<Pause>, Halt> {
+        if let Some(fetched) = self.fetching.take() {
+            self.open_frame(round, fetched)?;
         }
+        // Each time round, one position turns out to be solved, and its parent hears of it.
         loop {
             let floor = self.frames.last().map_or(0, |frame| frame.floor);
-            let (verdict, turn) = if self.waiting.len() > floor * self.width {
-                let start = self.waiting.len() - self.width;
-                let turn = if self.turns.len() * self.width > start {
-                    self.turns.pop().unwrap_or_default()
-                } else {
-                    Turn::default()
-                };
-                let known = decode(table.get(&self.waiting[start..]), scoring);
-                if known.is_none() {
-                    self.trail
-                        .push(&self.waiting[start..], round.search.budget)?;
-                }
-                self.waiting.truncate(start);
-                let Some(verdict) = known else {
-                    self.fetching = Some((
-                        turn,
-                        self.children
-                            .canonical_of(round.search.machine, self.trail.last())?,
-                    ));
-                    table.prefetch(self.children.words());
-                    self.work += super::work_of(&self.children);
-                    self.expanded += 1;
+            let verdict;
+            let turn;
+            if self.waiting.len() > floor {
+                turn = self.pop_turn();
+                let Some(code) = round.table.get(self.waiting.last()) else {
+                    self.expand_next(round, turn)?;
                     return Ok(None);
                 };
-                (verdict, turn)
+                self.waiting.pop();
+                verdict = code.verdict(round.scoring);
             } else {
                 let Some(&Frame {
-                    best: Some(verdict),
-                    turn,
+                    best: Some(best),
+                    turn: led_here,
                     ..
                 }) = self.frames.last()
                 else {
-                    return Ok(Some(Pause::Asked));
+                    broken("a position has neither an ending nor a solved child");
                 };
-                let code = encode(verdict);
-                if self.added == round.room || !table.can_hold(code) {
-                    return Ok(Some(Pause::NoRoom { code }));
+                let code = ValueCode::of(best);
+                if self.tally.added == round.room || !round.table.can_hold(code) {
+                    return Ok(Some(Pause::NoRoom(code)));
                 }
-                self.added += usize::from(table.insert(self.trail.last(), code, round.shared));
+                let is_new = round.table.insert(self.trail.last(), code, round.writers);
+                self.tally.added += usize::from(is_new);
                 self.frames.pop();
                 self.trail.pop();
-                (verdict, turn)
-            };
+                verdict = best;
+                turn = led_here;
+            }
             let Some(parent) = self.frames.last_mut() else {
                 return Ok(Some(Pause::Solved(verdict)));
             };
@@ -281,76 +302,101 @@ impl Worker {
         }
     }
 
-    /// Gives the last position of the trail a frame, with the best of its solved children.
+    /// The move to the last waiting child.
     #[inline]
-    fn open_frame(
-        &mut self,
-        round: Round,
-        turn: Turn,
-        ending: Option<Ending>,
-        scoring: bool,
-    ) -> Result<()> {
-        let (Round { search, table, .. }, start) = (round, self.waiting.len());
-        let mut best = ending.map(|ending| Verdict::of_ending(ending, scoring));
-        let keys = self.children.words();
-        search.budget.grow(&mut self.waiting, keys.len())?;
-        search.budget.grow(&mut self.frames, 1)?;
+    fn pop_turn(&mut self) -> Turn {
+        debug_assert!(self.turns.len() <= self.waiting.len());
+        let has_turn = self.turns.len() == self.waiting.len();
+        self.turns.pop_if(|_| has_turn).unwrap_or_default()
+    }
 
-        if ending.is_none() && self.children.is_plain() && !scoring {
-            best = decode(table.least(keys, &mut self.waiting), false)
-                .map(|child| child.before(Turn::default()))
-                .transpose()?;
-            self.order(start);
-        } else if ending.is_none() {
-            self.turns.resize(start / self.width, Turn::default());
-            let count = self.children.len();
-            for index in (0..count).map(|index| {
-                if self.number == 0 {
-                    index
-                } else {
-                    (count - 1 - index + self.number / 2) % count
-                }
-            }) {
-                let (child, turn) = (self.children.position(index), self.children.turn(index));
-                match decode(table.get(child), scoring) {
-                    Some(verdict) => best = best.max(Some(verdict.before(turn)?)),
-                    None => {
-                        self.waiting.extend_from_slice(child);
-                        self.turns.push(turn);
-                    }
+    /// Moves the last waiting child to the trail, and starts to fetch its children's entries.
+    #[inline]
+    fn expand_next(&mut self, round: Round, turn: Turn) -> Result<(), Halt> {
+        self.trail
+            .push_new(self.waiting.last(), round.search.budget)?;
+        self.waiting.pop();
+        let ending = self
+            .children
+            .canonical_of(round.search.machine, self.trail.last())?;
+        self.fetching = Some(Fetching { turn, ending });
+        round.table.prefetch(self.children.words());
+        self.tally.work += work_of(&self.children);
+        self.tally.expanded += 1;
+        Ok(())
+    }
+
+    /// Gives the last position of the trail a frame, and makes its unsolved children wait.
+    #[inline]
+    fn open_frame(&mut self, round: Round, Fetching { turn, ending }: Fetching) -> Result<()> {
+        let floor = self.waiting.len();
+        self.waiting
+            .reserve(self.children.len(), round.search.budget)?;
+        round.search.budget.grow(&mut self.frames, 1)?;
+        let best = match ending {
+            Some(ending) => Some(Verdict::of_ending(ending, round.scoring)),
+            None if self.children.is_plain() && !round.scoring => self.sift_plain(round)?,
+            None => self.sift_with_turns(round)?,
+        };
+        self.frames.push(Frame { best, floor, turn });
+        debug_assert_eq!(self.frames.len(), self.trail.len());
+        Ok(())
+    }
+
+    /// The best move to a solved child, where every move passes the turn and gains nothing.
+    #[inline]
+    fn sift_plain(&mut self, round: Round) -> Result<Option<Verdict>> {
+        let floor = self.waiting.len();
+        let best = round
+            .table
+            .best_child(self.children.words(), &mut self.waiting);
+        self.order_from(floor);
+        best.map(|child| child.verdict(false).before(Turn::default()))
+            .transpose()
+    }
+
+    #[inline]
+    fn sift_with_turns(&mut self, round: Round) -> Result<Option<Verdict>> {
+        self.turns.resize(self.waiting.len(), Turn::default());
+        let count = self.children.len();
+        let mut best = None;
+        for place in 0..count {
+            let index = match self.number {
+                0 => place,
+                number => (count - 1 - place + number / 2) % count,
+            };
+            let child = self.children.position(index);
+            let turn = self.children.turn(index);
+            match round.table.get(child) {
+                Some(code) => best = best.max(Some(code.verdict(round.scoring).before(turn)?)),
+                None => {
+                    self.waiting.push(child);
+                    self.turns.push(turn);
                 }
             }
         }
-        self.frames.push(Frame {
-            best,
-            floor: if self.width == 1 {
-                start
-            } else {
-                start / self.width
-            },
-            turn,
-        });
-        Ok(())
+        Ok(best)
     }
 
     /// Puts the new waiting children in this worker's order. The last is taken first.
     #[inline]
-    fn order(&mut self, start: usize) {
-        const MANY: usize = 8;
-        let (new, width) = (&mut self.waiting[start..], self.width);
-        if new.len() <= width {
+    fn order_from(&mut self, floor: usize) {
+        const WORTH_SORTING: usize = 8;
+        let count = self.waiting.len() - floor;
+        if count < 2 {
             return;
         }
-        if width == 1 && new.len() > MANY {
+        let parent = self.trail.last()[0];
+        if count > WORTH_SORTING
+            && let Some(children) = self.waiting.as_numbers_from(floor)
+        {
             // The child least like its parent is mostly the nearest to the end, and once it is
             // solved its siblings need no second look at theirs.
-            let parent = self.trail.last()[0];
-            new.sort_unstable_by_key(|child| child.abs_diff(parent));
+            children.sort_unstable_by_key(|child| child.abs_diff(parent));
         }
         if self.number > 0 {
-            let count = new.len() / width;
-            let mixed = super::region::hash(&[self.trail.last()[0], self.number as u64]);
-            new.rotate_left(width * (1 + super::region::spread(mixed, count - 1)));
+            let places = 1 + spread(hash(&[parent, self.number as u64]), count - 1);
+            self.waiting.rotate_from(floor, places);
         }
     }
 }

@@ -1,121 +1,167 @@
-//! Grundy numbers. A position that splits is worth the nim-sum of its parts.
+//! Grundy numbers, depth first. A position that splits is worth the nim-sum of its parts.
 
-use super::table::Table;
-use super::{Halt, Search, Trail};
+use super::halt::Halt;
+use super::keys::Keys;
+use super::method::{Finding, Method, MethodName, Question, Role, Task};
+use super::search::{Search, Work, work_of};
+use super::table::{GrundyNumber, Table};
+use super::trail::Trail;
 use crate::base::Result;
 use crate::game::{Children, Ending};
 
-/// A table's code is one more than the number.
-pub struct Grundy<'a> {
-    search: Search<'a>,
-    table: &'a mut Table,
+#[derive(Default)]
+pub struct Grundy(Option<Box<Searcher>>);
+
+/// The table and the stacks hold only parts. A part is expanded twice: to find the unsolved parts
+/// of its children, and again when those have their numbers.
+struct Searcher {
     trail: Trail,
-    /// For each position of the trail, how many waiting words belong to those before it.
+    /// For each position of the trail, how many waiting parts belong to those before it.
     floors: Vec<usize>,
-    waiting: Vec<u64>,
+    waiting: Keys,
     children: Children,
+    /// Of one position, end to end.
     parts: Vec<u64>,
-    seen: Vec<bool>,
+    /// For each number, whether a child has it.
+    is_taken: Vec<bool>,
 }
 
-impl<'a> Grundy<'a> {
-    pub fn new(search: Search<'a>, table: &'a mut Table) -> Self {
-        let (trail, children) = (Trail::new(search.width()), search.children());
+impl Method for Grundy {
+    fn name(&self) -> MethodName {
+        MethodName::Grundy
+    }
+
+    fn role(&self, task: &Task) -> Option<Role> {
+        (task.question == Question::Grundy).then_some(Role::Exhaustive)
+    }
+
+    fn advance(&mut self, task: &mut Task, work: &mut Work) -> Result<Option<Finding>, Halt> {
+        let search = task.search;
+        let table = task.knowledge.grundy_numbers_mut(search)?;
+        let searcher = self
+            .0
+            .get_or_insert_with(|| Box::new(Searcher::new(search)));
+        while !work.is_used_up() {
+            if searcher.is_idle() {
+                searcher.parts.clear();
+                search.machine.split(task.root, &mut searcher.parts)?;
+                if let Some(sum) = searcher.sum_of_parts(search, table) {
+                    return Ok(Some(Finding::Grundy(sum)));
+                }
+            }
+            searcher
+                .step(search, table, work)
+                .map_err(|halt| halt.along(&searcher.trail))?;
+        }
+        Ok(None)
+    }
+
+    fn rest(&mut self) {
+        if let Some(searcher) = &mut self.0 {
+            searcher.trail.clear();
+            searcher.floors.clear();
+            searcher.waiting.clear();
+        }
+    }
+}
+
+impl Searcher {
+    fn new(search: Search) -> Self {
         Self {
-            search,
-            table,
-            trail,
+            trail: Trail::new(search.width()),
             floors: Vec::new(),
-            waiting: Vec::new(),
-            children,
+            waiting: Keys::new(search.width()),
+            children: search.children(),
             parts: Vec::new(),
-            seen: Vec::new(),
+            is_taken: Vec::new(),
         }
     }
 
-    pub fn of(mut self, position: &[u64]) -> Result<u64, Halt> {
-        loop {
-            self.parts.clear();
-            self.search.machine.split(position, &mut self.parts)?;
-            if let Some(sum) = self.sum_of_parts() {
-                return Ok(sum);
-            }
-            self.solve_waiting()
-                .map_err(|halt| halt.along(&self.trail))?;
-        }
+    fn is_idle(&self) -> bool {
+        self.waiting.is_empty() && self.floors.is_empty()
     }
 
-    /// `None` if some parts are unsolved; they are then waiting.
+    /// The nim-sum of the `parts`. `None` if some are unsolved, and those then wait.
     #[inline]
-    fn sum_of_parts(&mut self) -> Option<u64> {
-        let mut sum = Some(0);
-        for part in self.parts.chunks_exact(self.search.width()) {
-            let number = self.table.get(part).checked_sub(1);
-            self.waiting
-                .extend(part.iter().filter(|_| number.is_none()));
-            sum = sum.zip(number).map(|(sum, number)| sum ^ number);
+    fn sum_of_parts(&mut self, search: Search, table: &Table<GrundyNumber>) -> Option<u64> {
+        let mut sum = 0;
+        let mut is_whole = true;
+        for part in self.parts.chunks_exact(search.width()) {
+            match table.get(part) {
+                Some(GrundyNumber(number)) => sum ^= number,
+                None => {
+                    is_whole = false;
+                    self.waiting.push(part);
+                }
+            }
         }
-        sum
+        is_whole.then_some(sum)
     }
 
-    fn solve_waiting(&mut self) -> Result<(), Halt> {
-        let width = self.search.width();
-        while !self.waiting.is_empty() || self.trail.len() > 0 {
-            if self.waiting.len() > self.floors.last().copied().unwrap_or(0) {
-                let start = self.waiting.len() - width;
-                let is_new = self.table.get(&self.waiting[start..]) == 0;
-                if is_new {
-                    self.trail
-                        .push(&self.waiting[start..], self.search.budget)?;
-                    self.floors.push(start);
-                }
-                self.waiting.truncate(start);
-                if !is_new {
-                    continue;
-                }
+    /// Takes up a waiting part, or else the last of the trail, for which nothing waits any more.
+    fn step(
+        &mut self,
+        search: Search,
+        table: &mut Table<GrundyNumber>,
+        work: &mut Work,
+    ) -> Result<(), Halt> {
+        if self.waiting.len() > self.floors.last().copied().unwrap_or(0) {
+            if table.get(self.waiting.last()).is_some() {
+                self.waiting.pop();
+                return Ok(());
             }
-            if let Some(number) = self.least_excluded()? {
-                self.table
-                    .set(self.trail.last(), number + 1, self.search.budget)?;
-                self.trail.pop();
-                self.floors.pop();
-            }
+            self.trail.push_new(self.waiting.last(), search.budget)?;
+            self.waiting.pop();
+            self.floors.push(self.waiting.len());
+        }
+        let number = self.mex(search, table)?;
+        work.add(work_of(&self.children));
+        if let Some(number) = number {
+            table.set(self.trail.last(), GrundyNumber(number), search.budget)?;
+            self.trail.pop();
+            self.floors.pop();
         }
         Ok(())
     }
 
-    /// The number of the trail's last position, or `None` if it must wait for others.
-    fn least_excluded(&mut self) -> Result<Option<u64>, Halt> {
-        let (Search { machine, budget }, start) = (self.search, self.waiting.len());
-        budget.spend(1)?;
-        match self.children.canonical_of(machine, self.trail.last())? {
+    /// The least number that no child of the trail's last position has, or `None` if it must wait.
+    fn mex(&mut self, search: Search, table: &Table<GrundyNumber>) -> Result<Option<u64>, Halt> {
+        search.budget.spend(1)?;
+        match self
+            .children
+            .canonical_of(search.machine, self.trail.last())?
+        {
             Some(Ending::Loss) => return Ok(Some(0)),
             Some(_) => return Err(Halt::NotLost(Box::new(self.trail.clone()))),
             None => {}
         }
-        self.seen.clear();
-        self.seen.resize(self.children.len() + 1, false);
+        let floor = self.waiting.len();
+        // Among n children, one of the numbers up to n is missing.
+        self.is_taken.clear();
+        self.is_taken.resize(self.children.len() + 1, false);
         for index in 0..self.children.len() {
             self.parts.clear();
-            machine.split(self.children.position(index), &mut self.parts)?;
-            budget.grow(&mut self.waiting, self.parts.len())?;
-            if let Some(seen) = self
-                .sum_of_parts()
-                .and_then(|sum| self.seen.get_mut(sum as usize))
+            search
+                .machine
+                .split(self.children.position(index), &mut self.parts)?;
+            self.waiting.reserve(self.parts.len(), search.budget)?;
+            if let Some(sum) = self.sum_of_parts(search, table)
+                && sum < self.is_taken.len() as u64
             {
-                *seen = true;
+                self.is_taken[sum as usize] = true;
             }
         }
-        if self.waiting.len() == start {
-            return Ok(self
-                .seen
-                .iter()
-                .position(|seen| !seen)
-                .map(|number| number as u64));
+        if self.waiting.len() == floor {
+            return Ok(Some(
+                self.is_taken
+                    .iter()
+                    .take_while(|&&is_taken| is_taken)
+                    .count() as u64,
+            ));
         }
-        if self.search.width() == 1 {
+        if let Some(parts) = self.waiting.as_numbers_from(floor) {
             // Small parts first: the larger ones then find all that they need solved.
-            self.waiting[start..].sort_unstable_by(|a, b| b.cmp(a));
+            parts.sort_unstable_by(|a, b| b.cmp(a));
         }
         Ok(None)
     }

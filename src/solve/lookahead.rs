@@ -1,22 +1,52 @@
-//! Picks a good move by the clock, in a game too large to solve. Nothing found here is ever kept as a value.
+//! Picks a good move by the clock, in a game too large to solve. It reads what is proved and writes
+//! nothing back, so a guess can't become an answer.
 
-use super::ordering::playout;
-use super::{Halt, Search, Solver};
+use super::halt::Halt;
+use super::playout::playout;
+use super::search::Search;
+use super::solver::Solver;
 use crate::base::{Instant, Result};
 use crate::game::{Children, Turn, Verdict};
 
 /// A guess at what a position is worth to its mover.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy)]
 struct Guess(f64);
 
-/// A proved win is worth this, less its plies. No estimate comes near it.
+/// A proved win is worth this, less its plies.
 const WON: f64 = 1e15;
+/// No estimate counts for more, so none is taken for a proof.
+const GREATEST_ESTIMATE: f64 = WON / 4.0;
+/// The search recurses, so its depth is bounded.
 const DEEPEST: usize = 60;
+
+/// Only guesses between these two matter.
+#[derive(Clone, Copy)]
+struct AlphaBeta {
+    alpha: f64,
+    beta: f64,
+}
+
+/// How far a position lies from the root, and how much further the search goes.
+#[derive(Clone, Copy)]
+struct Depth {
+    so_far: usize,
+    left: usize,
+}
+
+/// A move of the root, by its number.
+#[derive(Clone, Copy)]
+struct Rated {
+    index: usize,
+    guess: Guess,
+}
 
 struct Lookahead<'a> {
     solver: &'a Solver,
     search: Search<'a>,
     deadline: Instant,
+    /// With an estimate only the best move's guess is needed. Without one, every losing move must
+    /// show as lost, since random plays choose among the rest.
+    has_estimate: bool,
     nodes: u64,
     /// Whether the last pass had to guess anywhere.
     has_guessed: bool,
@@ -28,15 +58,33 @@ impl Guess {
         Guess(turn.gain as f64 + if turn.again { self.0 } else { -self.0 })
     }
 
-    fn of(verdict: Verdict, plies_so_far: usize) -> Self {
-        let won = |plies: u64| WON - (plies as f64).min(WON / 4.0) - plies_so_far as f64;
-        Guess(verdict.plies().map_or(verdict.worth() as f64, |plies| {
-            won(plies) * verdict.worth() as f64
-        }))
+    fn of(verdict: Verdict, depth: Depth) -> Self {
+        let worth = verdict.worth() as f64;
+        Guess(match verdict.plies() {
+            Some(plies) => {
+                worth * (WON - (plies as f64).min(GREATEST_ESTIMATE) - depth.so_far as f64)
+            }
+            None => worth,
+        })
     }
 
     fn is_decided(self) -> bool {
         self.0.abs() > WON / 2.0
+    }
+}
+
+impl AlphaBeta {
+    fn after(self, turn: Turn) -> Self {
+        let alpha = self.alpha - turn.gain as f64;
+        let beta = self.beta - turn.gain as f64;
+        if turn.again {
+            Self { alpha, beta }
+        } else {
+            Self {
+                alpha: -beta,
+                beta: -alpha,
+            }
+        }
     }
 }
 
@@ -48,184 +96,215 @@ impl Solver {
         deadline: Instant,
         random: &mut fastrand::Rng,
     ) -> Result<usize, Halt> {
+        /// Without an estimate, looking ahead finds only tactics, and gets this part of the time.
+        const TACTICS_SHARE: u32 = 3;
+        let began = Instant::now();
         let search = Search {
             machine: &*self.machine,
             budget: &self.budget,
         };
-        let (mut children, began) = (search.children(), Instant::now());
+        let mut children = search.children();
         children.of(search.machine, position)?;
         let has_estimate = search.machine.estimate(position)?.is_some();
-        let for_tactics = if has_estimate {
-            deadline
-        } else {
-            began + deadline.saturating_duration_since(began) / 3
-        };
+        let for_tactics = began + deadline.saturating_duration_since(began) / TACTICS_SHARE;
         let mut ahead = Lookahead {
             solver: self,
             search,
-            deadline: for_tactics,
+            deadline: if has_estimate { deadline } else { for_tactics },
+            has_estimate,
             nodes: 0,
             has_guessed: true,
             spare: Vec::new(),
         };
-        let mut moves: Vec<(usize, Guess)> = (0..children.len())
-            .map(|index| (index, Guess(0.0)))
-            .collect();
+
+        let unrated = |index| Rated {
+            index,
+            guess: Guess(0.0),
+        };
+        let mut moves: Vec<Rated> = (0..children.len()).map(unrated).collect();
         random.shuffle(&mut moves);
+        let is_clear = |ahead: &Lookahead, moves: &[Rated]| {
+            moves.len() < 2 || !ahead.has_guessed || moves[0].guess.is_decided()
+        };
         for depth in 0..DEEPEST {
-            if moves.len() < 2
-                || !ahead.has_guessed
-                || moves[0].1.is_decided()
-                || !ahead.rank(&children, &mut moves, depth, has_estimate)?
-            {
+            if is_clear(&ahead, &moves) {
                 break;
             }
+            match ahead.rate(&children, &moves, depth)? {
+                Some(rated) => moves = rated,
+                None => break,
+            }
         }
-        let Some(&(best, guess)) = moves.first() else {
-            return Ok(0);
-        };
-        if has_estimate || !ahead.has_guessed || guess.is_decided() || moves.len() == 1 {
-            return Ok(best);
+        if has_estimate || is_clear(&ahead, &moves) {
+            return Ok(moves.first().map_or(0, |best| best.index));
         }
         ahead.deadline = deadline;
-        let safe: Vec<usize> = moves
-            .into_iter()
-            .filter(|(_, guess)| !guess.is_decided())
-            .map(|(index, _)| index)
-            .collect();
-        Ok(ahead.by_playouts(&children, &safe, random)?)
+        moves.retain(|rated| !rated.guess.is_decided());
+        Ok(ahead.by_playouts(&children, &moves, random)?)
+    }
+
+    /// The value of a position as far as it is proved, with some plies where those aren't known.
+    fn recall(&self, position: &[u64]) -> Result<Option<Verdict>> {
+        const SOME_PLIES: u64 = 1 << 20;
+        if self.solved() == 0 && self.knowledge.bounds.is_none() {
+            return Ok(None);
+        }
+        let key = self.canonical(position)?;
+        if let Some(verdict) = self.knowledge.value(&key) {
+            return Ok(Some(verdict));
+        }
+        let worth = self
+            .knowledge
+            .window(&key)
+            .and_then(|window| window.exact());
+        Ok(worth.map(|worth| match worth {
+            _ if self.knowledge.scoring => Verdict::Score(worth),
+            ..0 => Verdict::Loss(SOME_PLIES),
+            0 => Verdict::Draw,
+            1.. => Verdict::Win(SOME_PLIES),
+        }))
     }
 }
 
 impl Lookahead<'_> {
-    /// Sorts the moves from the best, unless the time runs out. Unless `only_best`, a losing one is sure to show as lost.
-    fn rank(
+    /// The moves from the best, after a search to this depth. `None` if the time runs out.
+    fn rate(
         &mut self,
         children: &Children,
-        moves: &mut Vec<(usize, Guess)>,
+        moves: &[Rated],
         depth: usize,
-        only_best: bool,
-    ) -> Result<bool> {
-        let (mut ranked, mut floor) = (Vec::new(), f64::NEG_INFINITY);
+    ) -> Result<Option<Vec<Rated>>> {
+        let mut rated = Vec::new();
+        let mut window = AlphaBeta {
+            alpha: f64::NEG_INFINITY,
+            beta: f64::INFINITY,
+        };
+        let depth = Depth {
+            so_far: 0,
+            left: depth + 1,
+        };
         self.has_guessed = false;
-        for &(index, _) in moves.iter() {
-            let Some(guess) = self.through(children, index, depth, 1, [floor, f64::INFINITY])?
-            else {
+        for &Rated { index, .. } in moves {
+            let Some(guess) = self.guess_move(children, index, depth, window)? else {
                 self.has_guessed = true;
-                return Ok(false);
+                return Ok(None);
             };
-            floor = if only_best { floor.max(guess.0) } else { floor };
-            ranked.push((index, guess));
+            if self.has_estimate {
+                window.alpha = window.alpha.max(guess.0);
+            }
+            rated.push(Rated { index, guess });
         }
-        ranked.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
-        *moves = ranked;
-        Ok(true)
+        rated.sort_by(|a, b| b.guess.0.total_cmp(&a.guess.0));
+        Ok(Some(rated))
     }
 
-    fn through(
+    fn guess_move(
         &mut self,
         children: &Children,
         index: usize,
-        depth: usize,
-        plies: usize,
-        [low, high]: [f64; 2],
+        depth: Depth,
+        window: AlphaBeta,
     ) -> Result<Option<Guess>> {
         let turn = children.turn(index);
-        let [low, high] = [low - turn.gain as f64, high - turn.gain as f64];
-        let after = self.guess(
-            children.position(index),
-            depth,
-            plies,
-            if turn.again {
-                [low, high]
-            } else {
-                [-high, -low]
-            },
-        )?;
+        let deeper = Depth {
+            so_far: depth.so_far + 1,
+            left: depth.left - 1,
+        };
+        let after = self.guess(children.position(index), deeper, window.after(turn))?;
         Ok(after.map(|after| after.before(turn)))
     }
 
-    /// Alpha-beta to a fixed depth. `None` if the time is up; the first two plies are always finished.
+    /// Alpha-beta to a fixed depth. `None` if the time is up.
     fn guess(
         &mut self,
         position: &[u64],
-        depth: usize,
-        plies: usize,
-        [mut low, high]: [f64; 2],
+        depth: Depth,
+        window: AlphaBeta,
     ) -> Result<Option<Guess>> {
-        let (machine, scoring) = (self.search.machine, self.search.machine.is_scoring());
+        const NODES_BETWEEN_LOOKS: u64 = 16;
+        /// So that no move that loses at once is ever played.
+        const ALWAYS_FINISHED: usize = 2;
         self.nodes += 1;
-        if self.nodes.is_multiple_of(16) && depth + plies > 2 && Instant::now() >= self.deadline {
+        if self.nodes.is_multiple_of(NODES_BETWEEN_LOOKS)
+            && depth.so_far + depth.left > ALWAYS_FINISHED
+            && Instant::now() >= self.deadline
+        {
             return Ok(None);
         }
         if let Some(known) = self.solver.recall(position)? {
-            return Ok(Some(Guess::of(known, plies)));
+            return Ok(Some(Guess::of(known, depth)));
         }
+        let machine = self.search.machine;
         let mut children = self.spare.pop().unwrap_or_else(|| self.search.children());
-        let ending = if depth == 0 {
-            machine.ending(position, &mut children)?
-        } else {
-            children.of(machine, position)?
+        let ending = match depth.left {
+            0 => machine.ending(position, &mut children)?,
+            _ => children.of(machine, position)?,
         };
-        let mut best = ending.map_or(Guess(f64::NEG_INFINITY), |ending| {
-            Guess::of(Verdict::of_ending(ending, scoring), plies)
-        });
-        if ending.is_none() && depth == 0 {
+        let guess = if let Some(ending) = ending {
+            Some(Guess::of(
+                Verdict::of_ending(ending, machine.is_scoring()),
+                depth,
+            ))
+        } else if depth.left == 0 {
             self.has_guessed = true;
-            best = Guess(
-                (machine.estimate(position)?.unwrap_or(0) as f64).clamp(-WON / 4.0, WON / 4.0),
-            );
-        }
-        for index in (0..children.len()).filter(|_| ending.is_none() && depth > 0) {
-            let Some(guess) = self.through(&children, index, depth - 1, plies + 1, [low, high])?
-            else {
+            let estimate = machine.estimate(position)?.unwrap_or(0) as f64;
+            Some(Guess(estimate.clamp(-GREATEST_ESTIMATE, GREATEST_ESTIMATE)))
+        } else {
+            self.best_of(&children, depth, window)?
+        };
+        self.spare.push(children);
+        Ok(guess)
+    }
+
+    fn best_of(
+        &mut self,
+        children: &Children,
+        depth: Depth,
+        mut window: AlphaBeta,
+    ) -> Result<Option<Guess>> {
+        let mut best = f64::NEG_INFINITY;
+        for index in 0..children.len() {
+            let Some(guess) = self.guess_move(children, index, depth, window)? else {
                 return Ok(None);
             };
-            (best, low) = (Guess(best.0.max(guess.0)), low.max(guess.0));
-            if low >= high {
+            best = best.max(guess.0);
+            window.alpha = window.alpha.max(guess.0);
+            if window.alpha >= window.beta {
                 break;
             }
         }
-        self.spare.push(children);
-        Ok(Some(best))
+        Ok(Some(Guess(best)))
     }
 
     /// Shares random plays out among the moves by the UCB1 rule, and picks the one that got most.
     fn by_playouts(
         &mut self,
         children: &Children,
-        moves: &[usize],
+        moves: &[Rated],
         random: &mut fastrand::Rng,
     ) -> Result<usize> {
-        let (mut plays, mut wins, mut scratch) = (
-            vec![1e-9; moves.len()],
-            vec![0.0; moves.len()],
-            self.search.children(),
-        );
+        /// In place of 0, so that a move with no play yet is the most doubtful and divides safely.
+        const NEXT_TO_NONE: f64 = 1e-9;
+        let mut plays = vec![NEXT_TO_NONE; moves.len()];
+        let mut wins = vec![0.0; moves.len()];
+        let mut scratch = self.search.children();
         let best_by = |measure: &dyn Fn(usize) -> f64| {
             (0..moves.len())
                 .rev()
                 .max_by(|&a, &b| measure(a).total_cmp(&measure(b)))
                 .unwrap_or(0)
         };
-        let deadline = self.deadline;
-        for total in (2u32..u32::MAX).take_while(|_| Instant::now() < deadline) {
-            let doubt = f64::from(total).ln() / 2.0;
-            let tried = best_by(&|arm| wins[arm] / plays[arm] + (doubt / plays[arm]).sqrt());
-            let after = playout(
-                self.search,
-                children.position(moves[tried]),
-                &mut scratch,
-                random,
-                &mut 0,
-            )?;
-            let points = Guess(after).before(children.turn(moves[tried])).0;
-            plays[tried] += 1.0;
-            wins[tried] += (points.clamp(-1.0, 1.0) + 1.0) / 2.0;
+        let mut total: f64 = 2.0;
+        while Instant::now() < self.deadline {
+            let doubt = total.ln() / 2.0;
+            let arm = best_by(&|arm| wins[arm] / plays[arm] + (doubt / plays[arm]).sqrt());
+            let index = moves[arm].index;
+            let play = playout(self.search, children.position(index), &mut scratch, random)?;
+            let points = Guess(play.worth).before(children.turn(index)).0;
+            plays[arm] += 1.0;
+            wins[arm] += (points.clamp(-1.0, 1.0) + 1.0) / 2.0;
+            total += 1.0;
         }
-        Ok(moves
-            .get(best_by(&|arm| plays[arm] + wins[arm] / plays[arm]))
-            .copied()
-            .unwrap_or(0))
+        Ok(moves[best_by(&|arm| plays[arm] + wins[arm] / plays[arm])].index)
     }
 }

@@ -1,166 +1,202 @@
-//! Learns during a search which moves tend to succeed.
+//! Guesses which move alpha-beta should try first, and learns from how its guesses went.
 
+use super::playout::playout;
 use super::region::spread;
-use super::{Search, work_of};
+use super::search::{Search, work_of};
 use crate::base::Result;
-use crate::game::{Children, Turn, Verdict};
+use crate::game::{Children, Turn};
 
-/// A move as the solver can know it: by the bits that it changes.
+/// A move as the solver can know it: by a hash of the bits that it changes.
 #[derive(Clone, Copy)]
 pub struct MoveKind(u16);
 
 const KINDS: usize = 1 << 12;
 
+// The parts of a move's promise, in one unit.
+/// For a kind of move that has always succeeded.
+const SURE: f32 = 4096.0;
+/// For each point that it gains, or that `estimate` gives it.
+const POINT: i64 = 4096;
+/// Against it, for each eighth of a doubling of the replies.
+const REPLY: i64 = 100;
+/// For winning every random play.
+const PLAYS: f64 = 20_000.0;
+
+/// The size of a subtree is known for this many plies from the root.
+const TRACKED_DEPTH: usize = 256;
+/// A running mean gives its newest sample one part in so many, and is kept times that.
+const SMOOTHING: u64 = 16;
+
 impl MoveKind {
     #[inline]
     pub fn between(before: &[u64], after: &[u64]) -> Self {
-        let mix = |so_far: u64, (a, b): (&u64, &u64)| {
-            (so_far.rotate_left(29) ^ a ^ b).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        };
-        Self(spread(before.iter().zip(after).fold(0, mix), KINDS) as u16)
+        const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+        let mut hash: u64 = 0;
+        for (old, new) in before.iter().zip(after) {
+            hash = (hash.rotate_left(29) ^ old ^ new).wrapping_mul(ODD);
+        }
+        Self(spread(hash, KINDS) as u16)
     }
 }
 
+/// The history heuristic's record of one kind of move, in weighted tries.
 #[derive(Clone, Copy)]
-struct Record {
+struct History {
     succeeded: f32,
     tried: f32,
 }
 
-pub struct History(Vec<Record>);
-
-impl History {
-    /// What a move that always succeeds promises; and in the same units one point, and an eighth
-    /// of a doubling of the replies.
-    const SURE: f32 = 4096.0;
-    pub const POINT: i64 = 4096;
-    pub const REPLY: i64 = 100;
-    /// And winning every random play.
-    pub const PLAYS: f64 = 20_000.0;
-
-    pub fn new() -> Self {
-        Self(vec![
-            Record {
-                succeeded: 1.0,
-                tried: 2.0
-            };
-            KINDS
-        ])
-    }
-
-    /// The last of the moves succeeded, and the others failed. A success is worth more the fewer nodes it
-    /// took against what is usual at its depth, and all counts for more where more is at stake.
-    #[inline]
-    pub fn record(&mut self, moves: &[MoveKind], nodes: u64, usual: u64) {
-        const MEMORY: f32 = 2e6;
-        let [nodes, usual] = [nodes, usual].map(|count| (count + 1).ilog2() as f32);
-        let (weight, thrift) = (
-            (usual + 1.0).powi(2),
-            (0.5 + (usual - nodes) / 24.0).clamp(0.0, 1.0),
-        );
-        for (index, kind) in moves.iter().enumerate() {
-            let record = &mut self.0[usize::from(kind.0)];
-            record.tried += weight;
-            record.succeeded += if index + 1 == moves.len() {
-                weight * thrift
-            } else {
-                0.0
-            };
-            if record.tried > MEMORY {
-                *record = Record {
-                    succeeded: record.succeeded / 2.0,
-                    tried: record.tried / 2.0,
-                };
-            }
-        }
-    }
-
-    #[inline]
-    pub fn promise(&self, kind: MoveKind) -> i64 {
-        let record = self.0[usize::from(kind.0)];
-        (Self::SURE * record.succeeded / record.tried) as i64
-    }
+/// How far it pays to look past each move of a position.
+#[derive(Clone, Copy)]
+pub struct Care {
+    counts_replies: bool,
+    /// How many random plays each move gets, if any.
+    plays: u64,
 }
 
-/// Looks past a move, to guess whether it will be quick to prove.
-pub struct Scout {
+pub struct MoveOrdering {
+    history: Vec<History>,
+    /// For each depth, a running mean of the nodes that a position there takes.
+    sizes: Vec<u64>,
     replies: Children,
     random: fastrand::Rng,
-    pub work: u64,
+    work: u64,
 }
 
-impl Scout {
+impl MoveOrdering {
     pub fn new(search: Search) -> Self {
         Self {
+            history: vec![
+                History {
+                    succeeded: 1.0,
+                    tried: 2.0
+                };
+                KINDS
+            ],
+            sizes: vec![0; TRACKED_DEPTH],
             replies: search.children(),
             random: fastrand::Rng::with_seed(1),
             work: 0,
         }
     }
 
-    pub fn replies(&mut self, search: Search, position: &[u64]) -> Result<usize> {
-        self.replies.of(search.machine, position)?;
-        self.work += work_of(&self.replies);
-        Ok(self.replies.len())
+    #[inline]
+    fn usual_nodes(&self, depth: usize) -> u64 {
+        self.sizes.get(depth).map_or(0, |mean| mean / SMOOTHING)
     }
 
-    /// What random plays after a move bring its maker on average: from -1 if all are lost to 1.
-    pub fn success(
+    /// A position at this depth has taken so many nodes.
+    #[inline]
+    pub fn note_size(&mut self, depth: usize, nodes: u64) {
+        if let Some(mean) = self.sizes.get_mut(depth) {
+            *mean = (*mean * (SMOOTHING - 1) + nodes * SMOOTHING) / SMOOTHING;
+        }
+    }
+
+    pub fn expect_at_least(&mut self, depth: usize, nodes: u64) {
+        if let Some(mean) = self.sizes.get_mut(depth) {
+            *mean = (*mean).max(nodes * SMOOTHING);
+        }
+    }
+
+    /// The last of the moves has succeeded, and the others failed. A success is worth more the
+    /// fewer nodes it took against what is usual, and all counts for more where more is at stake.
+    #[inline]
+    pub fn note_cut_off(&mut self, depth: usize, moves: &[MoveKind], nodes: u64) {
+        /// Past this weight a record is halved, so that it can still change.
+        const MEMORY: f32 = 2e6;
+        /// A success that takes 2^12 times the usual nodes counts for nothing.
+        const DOUBLINGS: f32 = 24.0;
+        let magnitude = |count: u64| (count + 1).ilog2() as f32;
+        let usual = magnitude(self.usual_nodes(depth));
+        let weight = (usual + 1.0).powi(2);
+        let thrift = (0.5 + (usual - magnitude(nodes)) / DOUBLINGS).clamp(0.0, 1.0);
+        for (index, kind) in moves.iter().enumerate() {
+            let record = &mut self.history[usize::from(kind.0)];
+            record.tried += weight;
+            if index + 1 == moves.len() {
+                record.succeeded += weight * thrift;
+            }
+            if record.tried > MEMORY {
+                record.succeeded /= 2.0;
+                record.tried /= 2.0;
+            }
+        }
+    }
+
+    /// The more nodes hang on each move, the more care its place is worth.
+    #[inline]
+    pub fn care_at(&self, depth: usize, moves: usize) -> Care {
+        const NODES_FOR_A_PLAY: u64 = 40;
+        /// Fewer random plays tell nothing, and more tell little more.
+        const FEWEST_PLAYS: u64 = 40;
+        const MOST_PLAYS: u64 = 4000;
+        let nodes_for_a_move = self.usual_nodes(depth) / moves as u64;
+        let plays = nodes_for_a_move / NODES_FOR_A_PLAY;
+        Care {
+            counts_replies: nodes_for_a_move >= 2,
+            plays: if plays < FEWEST_PLAYS {
+                0
+            } else {
+                plays.min(MOST_PLAYS)
+            },
+        }
+    }
+
+    /// How likely a move is to reach the goal, and quickly. `child` is the position after it.
+    #[inline]
+    pub fn promise(
         &mut self,
         search: Search,
-        after: &[u64],
+        child: &[u64],
         turn: Turn,
-        plays: u64,
-    ) -> Result<f64> {
+        kind: MoveKind,
+        care: Care,
+    ) -> Result<i64> {
+        /// Far beyond any real gain, and far from an overflow.
+        const MOST_POINTS: i64 = 1 << 30;
+        const POINTS_FOR_AGAIN: i64 = 2;
+        let estimate = search.machine.estimate(child)?.unwrap_or(0);
+        let later = if turn.again {
+            estimate
+        } else {
+            estimate.saturating_neg()
+        };
+        let mut points = turn
+            .gain
+            .saturating_add(later)
+            .clamp(-MOST_POINTS, MOST_POINTS);
+        if turn.again {
+            points += POINTS_FOR_AGAIN;
+        }
+        let record = self.history[usize::from(kind.0)];
+        let mut promise = (SURE * record.succeeded / record.tried) as i64 + points * POINT;
+        if care.counts_replies && !turn.again {
+            // A move that leaves few replies is quick to prove.
+            self.replies.of(search.machine, child)?;
+            self.work += work_of(&self.replies);
+            let eighths = (self.replies.len() as u128 + 1).saturating_pow(8).ilog2();
+            promise -= i64::from(eighths) * REPLY;
+        }
+        if care.plays > 0 && !search.machine.is_scoring() {
+            promise += (self.success(search, child, turn, care.plays)? * PLAYS) as i64;
+        }
+        Ok(promise)
+    }
+
+    /// What random plays after a move bring its maker on average: from -1 if all are lost, to 1.
+    fn success(&mut self, search: Search, child: &[u64], turn: Turn, plays: u64) -> Result<f64> {
         let mut total = 0.0;
         for _ in 0..plays {
-            let worth = playout(
-                search,
-                after,
-                &mut self.replies,
-                &mut self.random,
-                &mut self.work,
-            )?;
-            total += if turn.again { worth } else { -worth };
+            let play = playout(search, child, &mut self.replies, &mut self.random)?;
+            self.work += play.work;
+            total += if turn.again { play.worth } else { -play.worth };
         }
         Ok(total / plays as f64)
     }
-}
 
-/// What one random play from a position brings its mover. Random play goes where no sensible
-/// player would, so an error in the rules just ends it.
-pub fn playout(
-    search: Search,
-    start: &[u64],
-    children: &mut Children,
-    random: &mut fastrand::Rng,
-    work: &mut u64,
-) -> Result<f64> {
-    const LONGEST: usize = 400;
-    let (machine, mut position) = (
-        search.machine,
-        smallvec::SmallVec::<[u64; 4]>::from_slice(start),
-    );
-    let (mut points, mut sign) = (0.0, 1.0);
-    for _ in 0..LONGEST {
-        match children.of(machine, &position) {
-            Ok(None) => *work += work_of(children),
-            Ok(Some(ending)) => {
-                return Ok(
-                    points + sign * Verdict::of_ending(ending, machine.is_scoring()).worth() as f64
-                );
-            }
-            Err(error) if error.is_invalid() => break,
-            Err(error) => return Err(error),
-        }
-        let index = random.usize(..children.len());
-        position.copy_from_slice(children.position(index));
-        points += sign * children.turn(index).gain as f64;
-        sign = if children.turn(index).again {
-            sign
-        } else {
-            -sign
-        };
+    /// The work of looking past moves, since the last call.
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.work)
     }
-    Ok(points)
 }

@@ -3,50 +3,58 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Search, on_all_threads};
-use crate::base::Result;
+use super::keys::Keys;
+use super::search::Search;
+use crate::base::{Result, fork_join};
 
 /// Enough starts for threads to share evenly.
 const STARTS: usize = 2000;
 
 pub fn perft(search: Search, root: &[u64], mut plies: u64) -> Result<u64> {
-    let (width, mut children) = (search.width(), search.children());
-    let mut starts = root.to_vec();
-    while plies > 0 && (1..STARTS * width).contains(&starts.len()) {
-        let mut next = Vec::new();
-        for position in starts.chunks_exact(width) {
+    let mut children = search.children();
+    let mut starts = Keys::of(root);
+    while plies > 0 && (1..STARTS).contains(&starts.len()) {
+        let mut next = Keys::new(search.width());
+        for position in starts.iter() {
             search.budget.spend(1)?;
             children.of(search.machine, position)?;
-            search.budget.grow(&mut next, children.words().len())?;
-            next.extend_from_slice(children.words());
+            next.reserve(children.len(), search.budget)?;
+            next.push_all(children.words(), children.len());
         }
-        (starts, plies) = (next, plies - 1);
+        starts = next;
+        plies -= 1;
     }
     if plies == 0 || starts.is_empty() {
-        return Ok((starts.len() / width) as u64);
+        return Ok(starts.len() as u64);
     }
-    let next = AtomicUsize::new(0);
-    let counts = on_all_threads(search.budget, || {
-        let mine =
-            std::iter::from_fn(|| starts.chunks_exact(width).nth(next.fetch_add(1, Relaxed)));
-        mine.map(|start| count_below(search, start, plies))
-            .sum::<Result<u64>>()
-            .inspect_err(|_| next.store(starts.len(), Relaxed))
-    })?;
-    Ok(counts.into_iter().sum())
+    let next_start = AtomicUsize::new(0);
+    let counts = fork_join(0..search.budget.threads(), |_| {
+        let mut count = 0;
+        while let Some(start) = starts.iter().nth(next_start.fetch_add(1, Relaxed)) {
+            // After an error, the other threads take no more starts.
+            count += count_below(search, start, plies)
+                .inspect_err(|_| next_start.store(starts.len(), Relaxed))?;
+        }
+        Ok(count)
+    });
+    counts.into_iter().sum()
 }
 
 fn count_below(search: Search, start: &[u64], plies: u64) -> Result<u64> {
-    let (width, mut children) = (search.width(), search.children());
-    // `floors` holds, for each ply, where its positions begin among those waiting.
-    let (mut waiting, mut floors) = (start.to_vec(), vec![0]);
-    let (mut count, mut expanded) = (0, 0);
+    const BETWEEN_REPORTS: u64 = 256;
+    let mut children = search.children();
+    let mut waiting = Keys::of(start);
+    // For each ply, where its positions begin among those waiting.
+    let mut floors = vec![0];
+    let mut count = 0;
+    let mut unreported = 0;
     while let Some(&floor) = floors.last() {
+        // The moves of the last ply are counted, and not kept.
         if floors.len() as u64 == plies {
-            for position in waiting[floor..].chunks_exact(width) {
+            for position in waiting.iter_from(floor) {
                 children.of(search.machine, position)?;
                 count += children.len() as u64;
-                expanded += 1;
+                unreported += 1;
             }
             waiting.truncate(floor);
         }
@@ -54,15 +62,14 @@ fn count_below(search: Search, start: &[u64], plies: u64) -> Result<u64> {
             floors.pop();
             continue;
         }
-        let last = waiting.len() - width;
-        children.of(search.machine, &waiting[last..])?;
-        waiting.truncate(last);
-        floors.push(last);
-        search.budget.grow(&mut waiting, children.words().len())?;
-        waiting.extend_from_slice(children.words());
-        expanded += 1;
-        if expanded >= 256 {
-            search.budget.spend(std::mem::take(&mut expanded))?;
+        children.of(search.machine, waiting.last())?;
+        waiting.pop();
+        floors.push(waiting.len());
+        waiting.reserve(children.len(), search.budget)?;
+        waiting.push_all(children.words(), children.len());
+        unreported += 1;
+        if unreported >= BETWEEN_REPORTS {
+            search.budget.spend(std::mem::take(&mut unreported))?;
         }
     }
     Ok(count)

@@ -1,121 +1,69 @@
-//! The line of play that a depth-first search is on, and the ways that a search can halt.
+//! The line of play that a depth-first search is on.
 
-use crate::base::{Budget, Error};
+use std::slice::ChunksExact;
 
-/// Positions end to end, from the root.
-#[derive(Clone, Debug, Default)]
-pub struct Trail {
-    words: Vec<u64>,
-    width: usize,
-    len: usize,
-}
+use rustc_hash::FxHashSet;
 
-#[derive(Debug)]
-pub enum Halt {
-    /// With the way to the position where it happened, if the search knows one.
-    Failed(Error, Box<Trail>),
-    /// The trail's last position is also an earlier one.
-    Cycle(Box<Trail>),
-    /// The trail ends in a finished position that isn't lost, so there are no Grundy numbers.
-    NotLost(Box<Trail>),
-}
+use super::keys::Keys;
+use crate::base::{Budget, Result};
 
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Halt::Failed(error, Box::default())
-    }
-}
-
-impl Halt {
-    /// Whether this is a fault of the game's, which will be shown.
-    pub(super) fn is_final(&self, search: super::Search) -> bool {
-        match self {
-            Halt::Failed(error, _) => error.is_invalid(),
-            Halt::Cycle(_) | Halt::NotLost(_) => search.machine.is_scoring(),
-        }
-    }
-
-    pub(super) fn along(self, trail: &Trail) -> Self {
-        match self {
-            Halt::Failed(error, _) if error.is_invalid() => {
-                Halt::Failed(error, Box::new(trail.clone()))
-            }
-            other => other,
-        }
-    }
-}
+/// The positions from the root to the one in hand.
+#[derive(Clone, Debug)]
+pub struct Trail(Keys);
 
 impl Trail {
     pub fn new(width: usize) -> Self {
-        Self {
-            words: Vec::new(),
-            width,
-            len: 0,
-        }
+        Self(Keys::new(width))
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.0.len()
     }
 
-    pub fn positions(&self) -> std::slice::ChunksExact<'_, u64> {
-        self.words.chunks_exact(self.width.max(1))
+    pub fn positions(&self) -> ChunksExact<'_, u64> {
+        self.0.iter()
     }
 
     #[inline]
     pub fn last(&self) -> &[u64] {
-        &self.words[self.words.len() - self.width..]
+        self.0.last()
     }
 
-    /// Adds a position without asking whether it has been here before.
     #[inline]
-    pub fn extend(&mut self, position: &[u64], budget: &Budget) -> Result<(), Error> {
-        budget.grow(&mut self.words, self.width)?;
-        position.iter().for_each(|&word| self.words.push(word));
-        self.len += 1;
+    pub fn push(&mut self, position: &[u64], budget: &Budget) -> Result<()> {
+        self.0.reserve(1, budget)?;
+        self.0.push(position);
         Ok(())
-    }
-
-    /// Adds a position. A search that goes round a cycle is caught within a few rounds, as in
-    /// Brent's method: each position is compared with the one at the last power of two.
-    #[inline]
-    pub fn push(&mut self, position: &[u64], budget: &Budget) -> Result<(), Halt> {
-        let mark = self
-            .len
-            .checked_ilog2()
-            .map(|power| ((1 << power) - 1) * self.width);
-        self.extend(position, budget)?;
-        match mark {
-            Some(mark) if self.words[mark..].iter().zip(position).all(|(a, b)| a == b) => {
-                Err(self.cycle())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// The trail up to its first repetition.
-    #[cold]
-    fn cycle(&self) -> Halt {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let len = self
-            .positions()
-            .position(|position| !seen.insert(position))
-            .map_or(self.len, |repeat| repeat + 1);
-        Halt::Cycle(Box::new(Self {
-            words: self.words[..len * self.width].to_vec(),
-            width: self.width,
-            len,
-        }))
-    }
-
-    pub fn clear(&mut self) {
-        self.len = 0;
-        self.words.clear();
     }
 
     #[inline]
     pub fn pop(&mut self) {
-        self.len -= 1;
-        self.words.truncate(self.len * self.width);
+        self.0.pop();
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Whether the last position is seen to be an earlier one too. As in Brent's method, it is
+    /// compared only with the one at the last power of two, so a search that goes round a cycle is
+    /// caught within a few rounds, and threads need share no marks.
+    #[inline]
+    pub fn is_seen_to_repeat(&self) -> bool {
+        let Some(power) = (self.len() - 1).checked_ilog2() else {
+            return false;
+        };
+        let earlier = self.0.get((1 << power) - 1);
+        earlier.iter().zip(self.last()).all(|(a, b)| a == b)
+    }
+
+    #[cold]
+    pub fn up_to_first_repetition(&self) -> Self {
+        let mut seen = FxHashSet::default();
+        let mut trail = self.clone();
+        if let Some(repeated) = self.positions().position(|position| !seen.insert(position)) {
+            trail.0.truncate(repeated + 1);
+        }
+        trail
     }
 }

@@ -164,19 +164,4 @@ impl Budget {
         }
         vector.try_reserve(more).map_err(|_| self.out_of_memory())
     }
-
-    /// A vector that may be huge, filled with `item`.
-    pub fn filled<T: Clone>(&self, length: usize, item: T) -> Result<Vec<T>> {
-        /// Items that take a few milliseconds to write.
-        const BETWEEN_CHECKS: usize = 1 << 22;
-        self.reserve(length.saturating_mul(size_of::<T>()))?;
-        let mut vector = Vec::new();
-        self.grow(&mut vector, length)?;
-        while vector.len() < length {
-            let more = BETWEEN_CHECKS.min(length - vector.len());
-            self.check_after(more as u64)?;
-            vector.resize(vector.len() + more, item.clone());
-        }
-        Ok(vector)
-    }
 }

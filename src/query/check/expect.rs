@@ -11,10 +11,11 @@ use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::{State, Style};
 use crate::query::analysis::Analysis;
 use crate::query::cache::Cache;
-use crate::query::idle::is_game_of_stones;
+use crate::query::search::idle::is_game_of_stones;
 use crate::query::sweep::{Base, Start, Sweep, with_settings};
-use crate::query::symmetry::SymmetryProof;
+use crate::query::symmetry::proof::SymmetryProof;
 use crate::query::view::View;
+use crate::solve::Counting;
 use crate::syntax::ast::{self, DeclarationKind, Setting};
 
 /// The rules are tried on this many positions, whatever the file expects.
@@ -111,7 +112,9 @@ impl Checking<'_> {
         View::of(analysis.rules(), &start)?;
         // A sum is valued item by item, and may overflow its list only as a whole.
         if analysis.program.independent.is_none() {
-            let is_large = analysis.walker(&start, false)?.find(POSITIONS_TRIED)?;
+            let is_large = analysis
+                .walker(&start, Counting::Positions)?
+                .find(POSITIONS_TRIED)?;
             if !is_large && is_game_of_stones(&analysis.program) {
                 // Solving it shows whether an idle move makes it a draw.
                 analysis.is_easy(&start);

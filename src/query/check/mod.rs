@@ -2,8 +2,8 @@
 
 mod coverage;
 mod expect;
-mod starts;
+pub mod starts;
 
 pub use coverage::{Scrutiny, play_warnings};
 pub use expect::{Tally, check_file};
-pub use starts::{Starts, Usage, finished_starts};
+pub use starts::{Usage, finished_starts};

@@ -1,41 +1,39 @@
 //! Rescanning, which the planner picks only when memory is short.
 
-use super::{Analysis, DRAW, Retrograde, Search, Table, TooDeep, decode};
+use super::{Analysis, Code, Knowledge, Listing, Pass, Search, ValueCode, Work};
 use crate::solve::tests::graph::{Graph, Kind};
 use crate::solve::tests::{budget, naive};
 
 fn assert_rescans(name: &str, graph: &Graph, threads: usize) {
     let budget = &budget(threads);
-    let (search, solved) = (
-        Search {
-            machine: graph,
-            budget,
-        },
-        &Table::new(graph.bits, 7, budget).unwrap(),
-    );
-    let mut retrograde = Retrograde::new(search, &graph.key(0)).unwrap();
-    assert!(retrograde.list(search, solved, u64::MAX).unwrap());
-    let table = &mut retrograde.table;
-    loop {
-        table.held().for_each(|slot| table.set_at(slot, DRAW));
-        let Some(TooDeep(code)) = Analysis {
-            search,
-            table,
-            solved,
-        }
-        .by_rescanning()
-        .unwrap() else {
-            break;
-        };
-        table.make_room(0, code * 2, budget).unwrap();
+    let search = Search {
+        machine: graph,
+        budget,
+    };
+    let knowledge = &Knowledge::new(search).unwrap();
+    let mut listing = Listing::new(search, &graph.key(0)).unwrap();
+    listing
+        .extend(search, knowledge, &mut Work::new(u64::MAX))
+        .unwrap();
+    assert!(listing.is_whole());
+    let mut table = listing.table.refilled(ValueCode::DRAW);
+    while let Pass::TooDeep(code) = (Analysis {
+        search,
+        table: &table,
+        knowledge,
+    })
+    .by_rescanning()
+    .unwrap()
+    {
+        table
+            .make_room_for(0, ValueCode::from_number(code.to_number() * 2), budget)
+            .unwrap();
+        table = table.refilled(ValueCode::DRAW);
     }
     let truth = naive::verdicts(graph);
     for node in naive::reachable(graph) {
-        assert_eq!(
-            decode(table.get(&graph.key(node)), false),
-            Some(truth[node]),
-            "{name}, node {node}"
-        );
+        let found = table.get(&graph.key(node)).map(|code| code.verdict(false));
+        assert_eq!(found, Some(truth[node]), "{name}, node {node}");
     }
 }
 

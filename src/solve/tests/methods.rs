@@ -7,14 +7,16 @@ use fastrand::Rng;
 use super::graph::{Graph, KINDS, Kind, Node};
 use super::{budget, naive};
 use crate::game::{Ending, Turn, Verdict};
-use crate::solve::{Census, Effort, Halt, Reach, Search, Solver, perft};
+use crate::solve::{
+    Census, Claim, Counting, Goal, Halt, Opening, Reach, Search, Side, Solver, perft,
+};
 
 fn solver(graph: &Arc<Graph>, threads: usize) -> Solver {
     Solver::new(graph.clone(), &budget(threads)).unwrap()
 }
 
 fn verdict(solver: &mut Solver, key: &[u64]) -> Verdict {
-    solver.verdict(key, Effort::Full).unwrap().unwrap()
+    solver.verdict(key).unwrap()
 }
 
 /// All nodes in an order that makes later questions meet earlier answers.
@@ -96,7 +98,9 @@ fn large_graphs_on_one_thread_and_several() {
             let name = format!("seed {seed}, {kind:?}, {bits} bits, {threads} threads");
             assert_solves_all(&name, &graph, threads);
             assert_eq!(
-                solver(&graph, threads).worth(&graph.key(0), false).unwrap(),
+                solver(&graph, threads)
+                    .worth(&graph.key(0), Opening::Exhaustive)
+                    .unwrap(),
                 worth,
                 "{name}"
             );
@@ -119,7 +123,14 @@ fn wins_within_a_horizon() {
             for (for_mover, plies) in
                 [rng.u64(..14), exact, exact.saturating_sub(1)].map(|plies| (rng.bool(), plies))
             {
-                let found = solver.within(&graph.key(node), for_mover, plies).unwrap();
+                let winner = if for_mover {
+                    Side::Mover
+                } else {
+                    Side::Opponent
+                };
+                let found = solver
+                    .holds(&graph.key(node), Claim { winner, plies })
+                    .unwrap();
                 assert_eq!(
                     found,
                     is_within(truth[node], for_mover, plies),
@@ -134,15 +145,15 @@ fn wins_within_a_horizon() {
 fn worth_with_and_without_cutoffs() {
     for (name, graph) in Graph::samples() {
         let truth = naive::verdicts(&graph);
-        for cutoffs_first in [false, true] {
+        for opening in [Opening::Exhaustive, Opening::Shortcut] {
             let (mut solver, mut rng) = (solver(&graph, 1), Rng::with_seed(3));
             for node in shuffled(&graph).into_iter().take(40) {
                 let (key, worth) = (graph.key(node), naive::worth(truth[node]));
                 let goal = worth + rng.i64(-1..=2);
-                let reached = solver.reaches(&key, goal.into(), cutoffs_first).unwrap();
+                let reached = solver.reaches(&key, Goal::at_least(goal), opening).unwrap();
                 assert_eq!(reached, worth >= goal, "{name}, node {node}, goal {goal}");
                 assert_eq!(
-                    solver.worth(&key, cutoffs_first).unwrap(),
+                    solver.worth(&key, opening).unwrap(),
                     worth,
                     "{name}, node {node}"
                 );
@@ -162,9 +173,9 @@ fn cutoffs_that_must_forget() {
     ) {
         let graph = Graph::random(seed, 1000, kind, bits);
         let (mut solver, truth) = (solver(&graph, 1), naive::verdicts(&graph));
-        solver.most_bounds = 64;
+        solver.knowledge.most_bounds = 64;
         for node in shuffled(&graph).into_iter().take(60) {
-            let worth = solver.worth(&graph.key(node), true).unwrap();
+            let worth = solver.worth(&graph.key(node), Opening::Shortcut).unwrap();
             assert_eq!(worth, naive::worth(truth[node]), "seed {seed}, node {node}");
         }
     }
@@ -203,7 +214,7 @@ fn what_has_no_answer_is_refused() {
         Err(Halt::Cycle(_))
     ));
     assert!(matches!(
-        solver(&ring, 1).worth(&ring.key(0), true),
+        solver(&ring, 1).worth(&ring.key(0), Opening::Shortcut),
         Err(Halt::Cycle(_))
     ));
     let ring = Graph::new(ring.nodes.clone(), Kind::Cyclic, 9);
@@ -219,7 +230,7 @@ fn an_heir_knows_what_was_proved() {
         let (mut old, truth) = (solver(&graph, 1), naive::verdicts(&graph));
         let middle = graph.nodes.len() / 2;
         old.solve_all(&graph.key(middle)).unwrap();
-        old.worth(&graph.key(0), true).unwrap();
+        old.worth(&graph.key(0), Opening::Shortcut).unwrap();
         let wider = Graph::new(graph.nodes.clone(), graph.kind, graph.bits + 17);
         let mut heir = solver(&wider, 1);
         let mut rekey = |from: &[u64], to: &mut [u64]| {
@@ -234,7 +245,7 @@ fn an_heir_knows_what_was_proved() {
         );
         for node in shuffled(&graph).into_iter().take(30) {
             assert_eq!(
-                heir.worth(&wider.key(node), true).unwrap(),
+                heir.worth(&wider.key(node), Opening::Shortcut).unwrap(),
                 naive::worth(truth[node]),
                 "{name}, node {node}"
             );
@@ -260,7 +271,7 @@ fn perft_and_reach() {
                 "{name}, {plies} plies"
             );
         }
-        let mut reach = Reach::new(search, &root, false).unwrap();
+        let mut reach = Reach::new(search, &root, Counting::Positions).unwrap();
         reach.expand_until(search, |_| false).unwrap();
         let found: Vec<_> = (0..reach.len())
             .map(|number| graph.node(reach.position(number)))
@@ -277,7 +288,10 @@ fn a_line_a_million_plies_deep() {
         verdict(&mut solver(&graph, 2), &root),
         Verdict::Loss(1_000_000)
     );
-    assert_eq!(solver(&graph, 1).worth(&root, true).unwrap(), -1);
+    assert_eq!(
+        solver(&graph, 1).worth(&root, Opening::Shortcut).unwrap(),
+        -1
+    );
     assert_eq!(solver(&graph, 1).grundy(&graph.key(1)).unwrap(), 1);
     assert_eq!(
         perft(

@@ -3,6 +3,7 @@
 pub mod graph;
 mod methods;
 pub mod naive;
+pub mod promise;
 mod tables;
 
 use crate::base::{Budget, Limits};

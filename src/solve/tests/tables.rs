@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::budget;
 use super::graph::WIDTHS;
 use crate::game::words_for;
-use crate::solve::table::Table;
+use crate::solve::table::{Code, Table, ValueCode};
 
 /// Often all zeros or all ones in a word, since those may mark an empty slot.
 fn random_key(rng: &mut Rng, bits: usize) -> Vec<u64> {
@@ -22,15 +22,16 @@ fn random_key(rng: &mut Rng, bits: usize) -> Vec<u64> {
 fn a_table_keeps_its_entries_as_it_grows_and_its_codes_widen() {
     let budget = budget(1);
     for bits in WIDTHS.into_iter().chain([1, 14, 15, 24, 32, 33, 57, 128]) {
-        let (mut table, mut map) = (Table::new(bits, 7, &budget).unwrap(), HashMap::new());
+        let mut table = Table::<ValueCode>::new(bits, &budget).unwrap();
+        let mut map = HashMap::new();
         let mut rng = Rng::with_seed(bits as u64);
         for code_bits in [3, 7, 8, 15, 16, 17, 31, 33, 63] {
             let greatest = (1 << code_bits) - 1;
             for round in 0..6000 {
                 let key = random_key(&mut rng, bits);
                 assert_eq!(
-                    table.get(&key),
-                    map.get(&key).copied().unwrap_or(0),
+                    table.get(&key).map(Code::to_number),
+                    map.get(&key).copied(),
                     "{bits} bits, key {key:?}"
                 );
                 let code = if round % 50 == 0 {
@@ -38,12 +39,18 @@ fn a_table_keeps_its_entries_as_it_grows_and_its_codes_widen() {
                 } else {
                     rng.u64(1..=greatest)
                 };
-                table.set(&key, code, &budget).unwrap();
+                table
+                    .set(&key, ValueCode::from_number(code), &budget)
+                    .unwrap();
                 map.insert(key, code);
             }
             let mut held = HashMap::new();
-            let visit = |key: &[u64], code| {
-                assert_eq!(held.insert(key.to_vec(), code), None, "a key is held twice");
+            let visit = |key: &[u64], code: ValueCode| {
+                assert_eq!(
+                    held.insert(key.to_vec(), code.to_number()),
+                    None,
+                    "a key is held twice"
+                );
                 Ok(())
             };
             table.for_each(visit).unwrap();

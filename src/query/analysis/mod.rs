@@ -1,0 +1,220 @@
+//! One game under one choice of params, with all that has been solved in it.
+//!
+//! This file keeps the searchers, and doubts what they rest on. The others each put one kind of
+//! question to them.
+
+mod moves;
+mod oracle;
+mod solution;
+mod survey;
+mod tables;
+mod values;
+
+use std::sync::Arc;
+
+use super::saved::format::SavedTable;
+use super::search::idle::is_game_of_stones;
+use super::search::searcher::Searcher;
+use super::search::walker::Walker;
+use super::stats::{Stats, TableForm};
+use super::symmetry::proof::Tested;
+use super::symmetry::trial::spot_check;
+use crate::base::{Budget, Diagnostic, Result, Text};
+use crate::check::Checker;
+use crate::compile::{Engine, Options};
+use crate::interp::{Interp, Rules};
+use crate::program::tree::{Expr, Rooted};
+use crate::program::{Program, State, Value};
+use crate::solve::{Counting, Halt, Solver};
+
+/// Something that the author has declared, and zug has not proved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Assumption {
+    Symmetry,
+}
+
+pub struct Analysis {
+    pub checker: Arc<Checker>,
+    pub program: Arc<Program>,
+    pub budget: Budget,
+    pub(super) options: Options,
+    whole: Option<Searcher>,
+    /// For the items of an `independent` state, one at a time.
+    items: Option<Searcher>,
+    /// The saved tables that have been taken in.
+    tables: Vec<Arc<SavedTable>>,
+    /// Whether one of them rests on a symmetry.
+    trusts_symmetry: bool,
+    has_untyped_facts: bool,
+    /// Where `check` has proved the symmetries.
+    pub(super) tested: Option<Arc<Tested>>,
+    /// Whether the answer in hand has leant on a symmetry that isn't proved.
+    has_leant: bool,
+    /// How many questions have leant on one.
+    doubts: usize,
+    has_sought_idle_move: bool,
+    pub(super) warnings: Vec<Diagnostic>,
+    /// Why the last `always` or `holds` was false.
+    pub counterexample: Option<Text>,
+}
+
+impl Analysis {
+    pub(super) fn new(checker: &Arc<Checker>, options: Options, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            checker: checker.clone(),
+            program: checker.program()?.clone(),
+            budget: budget.clone(),
+            options,
+            whole: None,
+            items: None,
+            tables: Vec::new(),
+            trusts_symmetry: false,
+            has_untyped_facts: false,
+            tested: None,
+            has_leant: false,
+            doubts: 0,
+            has_sought_idle_move: false,
+            warnings: Vec::new(),
+            counterexample: None,
+        })
+    }
+
+    pub fn rules(&self) -> Rules<'_> {
+        Rules {
+            program: &self.program,
+            budget: &self.budget,
+        }
+    }
+
+    /// Whether a position is valued item by item.
+    fn is_sum(&self) -> bool {
+        self.program.independent.is_some()
+    }
+
+    /// The value of a query.
+    pub fn ask(&mut self, query: &Rooted<Expr>, state: &State) -> Result<Value> {
+        let program = self.program.clone();
+        let budget = self.budget.clone();
+        Interp::new(&program, &budget, state.clone())
+            .with_oracle(self)
+            .value(query)
+    }
+
+    /// Ends a job, and says how its answers were found.
+    pub(super) fn take_stats(&mut self) -> Stats {
+        let mut stats = Stats {
+            warnings: std::mem::take(&mut self.warnings),
+            ..Stats::default()
+        };
+        self.tables.clear();
+        for searcher in self.whole.iter_mut().chain(&mut self.items) {
+            searcher.engine.forget_failure();
+            let methods = searcher.solver.close_job();
+            let table = TableForm {
+                bits: searcher.engine.layout.bits(),
+                is_direct: searcher.solver.is_direct(),
+            };
+            stats.add(&Stats {
+                compiled: searcher.was_compiled || searcher.engine.is_compiled(),
+                table: (!methods.is_empty()).then_some(table),
+                methods,
+                warnings: Vec::new(),
+            });
+        }
+        stats
+    }
+
+    /// Remembers for the statistics that work was done with an engine that isn't the solver's.
+    fn note_engine(&mut self, engine: &Engine) {
+        if let Some(searcher) = &mut self.whole {
+            searcher.was_compiled |= engine.is_compiled();
+        }
+    }
+
+    /// The first position that is asked about gives the first layout.
+    pub(super) fn searcher(&mut self, state: &State) -> Result<&mut Searcher> {
+        Ok(match &mut self.whole {
+            Some(searcher) => searcher,
+            empty => {
+                let engine = Engine::new(&self.program, state, self.options, &self.budget)?;
+                empty.insert(Searcher::new(engine)?)
+            }
+        })
+    }
+
+    fn item_searcher(&mut self) -> Result<&mut Searcher> {
+        Ok(match &mut self.items {
+            Some(searcher) => searcher,
+            empty => {
+                let program = Arc::new(self.program.loosened());
+                let engine = Engine::new(&program, &program.start, self.options, &self.budget)?;
+                empty.insert(Searcher::new(engine)?)
+            }
+        })
+    }
+
+    pub fn engine(&mut self, state: &State) -> Result<Arc<Engine>> {
+        Ok(self.searcher(state)?.engine.clone())
+    }
+
+    pub fn walker(&mut self, state: &State, counting: Counting) -> Result<Walker> {
+        if counting == Counting::Classes {
+            self.doubt_symmetry(state)?;
+        }
+        Walker::new(&self.engine(state)?, state, counting)
+    }
+
+    /// Every question about a whole position goes through here.
+    pub(super) fn solve<T>(
+        &mut self,
+        state: &State,
+        work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>,
+    ) -> Result<T> {
+        self.doubt_symmetry(state)?;
+        let result = self.searcher(state)?.with(state, work)?;
+        self.doubt_draw(state);
+        Ok(result)
+    }
+
+    /// Tries the symmetries from the first position asked about, and from ever fewer after it.
+    fn doubt_symmetry(&mut self, state: &State) -> Result<()> {
+        /// They are tried at the questions whose number is a power of this.
+        const SPACING: usize = 8;
+        let covers = |tested: &Arc<Tested>| tested.covers(&self.checker, state);
+        if self.program.is_evidently_symmetric || self.tested.as_ref().is_some_and(covers) {
+            return Ok(());
+        }
+        self.has_leant |= self.trusts_symmetry || !self.options.no_symmetry;
+        if self.options.no_symmetry {
+            return Ok(());
+        }
+        let number = self.doubts + 1;
+        if number == SPACING.pow(number.ilog(SPACING)) {
+            spot_check(&self.engine(state)?, state)?;
+        }
+        self.doubts = number;
+        Ok(())
+    }
+
+    /// The first time that a game of stones is drawn, looks for an idle move to blame.
+    fn doubt_draw(&mut self, state: &State) {
+        if let Some(searcher) = &self.whole
+            && searcher.solver.has_cycles()
+            && !self.has_sought_idle_move
+            && is_game_of_stones(&self.program)
+            && searcher.is_known_draw(state)
+        {
+            self.has_sought_idle_move = true;
+            self.warnings.extend(searcher.idle_move(state));
+        }
+    }
+
+    /// What the answers since the last call have leant on, though it isn't proved.
+    pub fn take_assumptions(&mut self) -> Vec<Assumption> {
+        if std::mem::take(&mut self.has_leant) {
+            vec![Assumption::Symmetry]
+        } else {
+            Vec::new()
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Answers the query words.
+
+use super::Analysis;
+use crate::base::{Result, Text, broken, text};
+use crate::game::Outcome;
+use crate::interp::{Alike, Oracle, Successor, Walk};
+use crate::program::tree::Expr;
+use crate::program::words::Word;
+use crate::program::{Move, Player, State, Value};
+use crate::query::search::route::play_text;
+use crate::query::strategy::{Counterexample, refute};
+use crate::solve::{Claim, Counting, Goal, Opening, Side};
+
+fn count(n: u64) -> Value {
+    Value::Int(n as i64)
+}
+
+impl Oracle for Analysis {
+    fn answer(&mut self, word: Word, args: &[Value], state: &State) -> Result<Value> {
+        // `none` is less than every int.
+        let n = match args.first() {
+            Some(n) if !n.is_none() => n.int(),
+            _ => -1,
+        };
+        let scoring = self.program.scoring;
+        Ok(match word {
+            Word::Win => self.reaches(state, Goal::WIN, Opening::Exhaustive)?.into(),
+            Word::Loss => (!self.reaches(state, Goal::NO_LOSS, Opening::Exhaustive)?).into(),
+            Word::Draw => (self.outcome(state)? == Outcome::Draw).into(),
+            Word::Over => self.rules().ending(state)?.is_some().into(),
+            Word::Winner => {
+                let winner = state.mover.winner(self.outcome(state)?);
+                winner.map_or(Value::None, Value::from)
+            }
+            Word::Plies if scoring => Value::None,
+            Word::Plies => self.verdict(state)?.plies().map_or(Value::None, count),
+            Word::Score if scoring => Value::Int(self.worth(state, Opening::Exhaustive)?),
+            Word::Score => Value::None,
+            Word::Grundy => count(self.grundy(state)?),
+            Word::WinWithin => self.wins_within(state, Side::Mover, n)?.into(),
+            Word::LossWithin => self.wins_within(state, Side::Opponent, n)?.into(),
+            Word::WinIn => self.wins_in(state, Side::Mover, n)?.into(),
+            Word::LossIn => self.wins_in(state, Side::Opponent, n)?.into(),
+            Word::Moves => Value::list(self.moves(state)?.into_iter().map(|next| next.made.into())),
+            Word::WinningMoves => self.winning_moves(state)?,
+            Word::BestMoves => {
+                let value = self.value_for_play(state)?;
+                self.those_moves(self.moves(state)?, |analysis, next| {
+                    analysis.keeps(next, value)
+                })?
+            }
+            Word::Positions => self.count_reached(state, Counting::Positions)?.into(),
+            Word::Classes => self.count_reached(state, Counting::Classes)?.into(),
+            Word::Perft if n < 0 => count(0),
+            Word::Perft => count(self.perft(state, n as u64)?),
+            Word::Holds => self.holds_for_any(state, n as usize, args.get(1))?.into(),
+            // The interpreter runs these, since they read a query of their own.
+            Word::AnyMove
+            | Word::AllMoves
+            | Word::CountMoves
+            | Word::After
+            | Word::Always
+            | Word::CountPositions
+            | Word::MaxOver => broken("the oracle was asked a word that the interpreter runs"),
+        })
+    }
+
+    fn walk(&mut self, state: &State) -> Result<Box<dyn Walk>> {
+        Ok(Box::new(self.walker(state, Counting::Positions)?))
+    }
+
+    fn survey(&mut self, state: &State, query: &Expr) -> Result<Option<Vec<Alike>>> {
+        self.group_by_value(state, query)
+    }
+
+    fn refuted(&mut self, counterexample: Text) {
+        self.counterexample = Some(text!("it is false {counterexample}", counterexample));
+    }
+}
+
+impl Analysis {
+    /// Whether one side can force a win with its own `n`-th move at the latest.
+    fn wins_within(&mut self, state: &State, winner: Side, n: i64) -> Result<bool> {
+        let Ok(n) = u64::try_from(n) else {
+            return Ok(false);
+        };
+        let plies = match winner {
+            Side::Mover => (2 * n).saturating_sub(1),
+            Side::Opponent => 2 * n,
+        };
+        self.solve(state, |solver, key| {
+            solver.holds(key, Claim { winner, plies })
+        })
+    }
+
+    /// The same, and not sooner.
+    fn wins_in(&mut self, state: &State, winner: Side, n: i64) -> Result<bool> {
+        Ok(!self.wins_within(state, winner, n.saturating_sub(1))?
+            && self.wins_within(state, winner, n)?)
+    }
+
+    fn winning_moves(&mut self, state: &State) -> Result<Value> {
+        if !self.reaches(state, Goal::WIN, Opening::Exhaustive)? {
+            return Ok(Value::list([]));
+        }
+        let moves = self.moves_for_value(state)?;
+        self.those_moves(moves, |analysis, next| {
+            analysis.move_reaches(next, Goal::WIN, Opening::Exhaustive)
+        })
+    }
+
+    fn count_reached(&mut self, state: &State, counting: Counting) -> Result<usize> {
+        let mut walker = self.walker(state, counting)?;
+        let found = walker.count();
+        self.note_engine(&walker.engine);
+        found
+    }
+
+    fn those_moves(
+        &mut self,
+        moves: Vec<Successor>,
+        mut keep: impl FnMut(&mut Self, &Successor) -> Result<bool>,
+    ) -> Result<Value> {
+        let mut kept = Vec::new();
+        for next in moves {
+            if keep(self, &next)? {
+                kept.push(next.made.into());
+            }
+        }
+        Ok(Value::list(kept))
+    }
+
+    fn holds_for_any(
+        &mut self,
+        state: &State,
+        strategy: usize,
+        only: Option<&Value>,
+    ) -> Result<bool> {
+        let strategy = &self.program.strategies[strategy];
+        let mut reasons = Vec::new();
+        for player in Player::BOTH {
+            if only.is_some_and(|only| *only != player.into()) {
+                continue;
+            }
+            match refute(self.rules(), strategy, player, state)? {
+                Some(play) => reasons.push(self.describe_breach(play, player)),
+                None => return Ok(true),
+            }
+        }
+        self.counterexample = Some(Text::Joined(reasons, "\n"));
+        Ok(false)
+    }
+
+    fn describe_breach(&self, play: Counterexample, player: Player) -> Text {
+        let breach = play.breach.explain(self.program.player_name(player));
+        let moves: Vec<Move> = play.moves.into_iter().map(|next| next.made).collect();
+        if moves.is_empty() {
+            return text!("at the start, {breach}", breach);
+        }
+        text!(
+            "after {moves}, {breach}",
+            moves = play_text(self.rules(), &moves),
+            breach
+        )
+    }
+}

@@ -1,0 +1,210 @@
+//! Works out a [`Solution`].
+
+use super::Analysis;
+use crate::base::{Diagnostic, Error, Result, Stop, Warning, text};
+use crate::game::{Outcome, Verdict};
+use crate::interp::Successor;
+use crate::program::State;
+use crate::query::solution::{Depth, Judgement, MoveReport, Solution, Wanted};
+use crate::query::view::View;
+use crate::solve::{Opening, Solver};
+
+/// Stands in a report until the search has been.
+const NOT_YET: Judgement = Judgement::Unknown(Stop::Interrupted);
+
+/// How the values are found.
+#[derive(Clone, Copy, PartialEq)]
+enum Valuing {
+    Whole,
+    /// By the Grundy numbers of a sum's items, which give no plies.
+    ByItems,
+}
+
+/// The limit that an error is, or else the error.
+fn limit_of(error: Error) -> Result<Stop> {
+    match error.stop() {
+        Some(stop) if error.is_limit() => Ok(stop),
+        _ => Err(error),
+    }
+}
+
+impl Analysis {
+    pub fn solution(&mut self, state: &State, wanted: Wanted) -> Result<Solution> {
+        let valuing = if self.is_sum() && !wanted.census {
+            Valuing::ByItems
+        } else {
+            Valuing::Whole
+        };
+        let moves = match (wanted.depth, valuing) {
+            (Depth::Value, _) => Vec::new(),
+            (_, Valuing::ByItems) => self.moves_for_value(state)?,
+            (_, Valuing::Whole) => self.moves(state)?,
+        };
+        // What the rules have to say comes first, since a limit that stops the search stops them too.
+        let mut solution = self.unsolved(state, wanted.depth, &moves)?;
+        let values = match self.judge_start(state, wanted, valuing, &mut solution) {
+            Ok(()) if wanted.depth == Depth::Quick => {
+                if let Some(keeper) = self.keeper(moves, solution.value)? {
+                    solution.moves.push(self.report(state, &keeper)?);
+                }
+                return Ok(solution);
+            }
+            Ok(()) => self.judge_moves(&moves, valuing)?,
+            Err(error) if wanted.depth == Depth::Moves && valuing == Valuing::Whole => {
+                self.salvage(&moves, limit_of(error)?, wanted, &mut solution)
+            }
+            Err(error) => return Err(error),
+        };
+        for ((report, next), value) in solution.moves.iter_mut().zip(&moves).zip(values) {
+            report.value = value;
+            let is_exact = matches!(value, Judgement::Exact(_));
+            if wanted.replies && is_exact && value.is_shown_among(moves.len()) {
+                report.reply = self.reply(&next.state);
+            }
+        }
+        Ok(solution)
+    }
+
+    fn unsolved(&self, state: &State, depth: Depth, moves: &[Successor]) -> Result<Solution> {
+        let listed = if depth == Depth::Moves { moves } else { &[] };
+        Ok(Solution {
+            position: self.program.describe(state),
+            view: View::of(self.rules(), state)?,
+            mover: state.mover,
+            is_over: self.rules().ending(state)?.is_some(),
+            depth,
+            value: NOT_YET,
+            moves: listed
+                .iter()
+                .map(|next| self.report(state, next))
+                .collect::<Result<_>>()?,
+            census: None,
+        })
+    }
+
+    fn report(&self, before: &State, next: &Successor) -> Result<MoveReport> {
+        let rules = self.rules();
+        Ok(MoveReport {
+            name: rules.name(&next.made),
+            label: rules.label(before, &next.made)?,
+            to: self.program.describe(&next.state),
+            view: View::of(rules, &next.state)?,
+            turn: next.turn,
+            value: NOT_YET,
+            reply: None,
+        })
+    }
+
+    fn judge_start(
+        &mut self,
+        state: &State,
+        wanted: Wanted,
+        valuing: Valuing,
+        solution: &mut Solution,
+    ) -> Result<()> {
+        if wanted.census {
+            solution.census = Some(self.census(state)?);
+        }
+        solution.value = if wanted.depth == Depth::Quick || valuing == Valuing::ByItems {
+            let worth = self.worth(state, Opening::Shortcut)?;
+            self.judge_worth(worth)
+        } else {
+            Judgement::Exact(self.verdict(state)?)
+        };
+        Ok(())
+    }
+
+    /// After a limit, the values of the moves that were solved. One that wins shows who wins.
+    fn salvage(
+        &self,
+        moves: &[Successor],
+        stop: Stop,
+        wanted: Wanted,
+        solution: &mut Solution,
+    ) -> Vec<Judgement> {
+        let unknown = Judgement::Unknown(stop);
+        let solved = |next: &Successor| {
+            self.whole
+                .as_ref()?
+                .known(&next.state)?
+                .before(next.turn)
+                .ok()
+        };
+        let values: Vec<Judgement> = moves
+            .iter()
+            .map(|next| solved(next).map_or(unknown, Judgement::Exact))
+            .collect();
+        let is_won = values
+            .iter()
+            .any(|value| matches!(value, Judgement::Exact(Verdict::Win(_))));
+        solution.value = if is_won && !wanted.census {
+            Judgement::Only(Outcome::Win)
+        } else {
+            unknown
+        };
+        values
+    }
+
+    /// The label of the first best move, unless a limit or an error keeps it unknown.
+    fn reply(&mut self, state: &State) -> Option<String> {
+        let reply = self.best_move(state).ok()??;
+        self.rules().label(state, &reply.made).ok()
+    }
+
+    /// A limit leaves the rest unknown.
+    fn judge_moves(&mut self, moves: &[Successor], valuing: Valuing) -> Result<Vec<Judgement>> {
+        let mut values = vec![None; moves.len()];
+        let judged = match valuing {
+            Valuing::Whole => self.solve_moves(moves, &mut values),
+            Valuing::ByItems => self.sum_up_moves(moves, &mut values),
+        };
+        self.budget.notify_if_slow(None);
+        let rest = match judged {
+            Ok(()) => NOT_YET,
+            Err(error) => Judgement::Unknown(limit_of(error)?),
+        };
+        Ok(values
+            .into_iter()
+            .map(|value| value.unwrap_or(rest))
+            .collect())
+    }
+
+    fn sum_up_moves(
+        &mut self,
+        moves: &[Successor],
+        values: &mut [Option<Judgement>],
+    ) -> Result<()> {
+        for (next, value) in moves.iter().zip(values) {
+            let worth = self.worth(&next.state, Opening::Exhaustive)?;
+            *value = Some(self.judge_worth(-worth));
+        }
+        Ok(())
+    }
+
+    /// The easy moves are solved first, so that a limit leaves only the hard ones unknown.
+    fn solve_moves(&mut self, moves: &[Successor], values: &mut [Option<Judgement>]) -> Result<()> {
+        for (next, value) in moves.iter().zip(&mut *values) {
+            if let Some(verdict) = self.solve(&next.state, Solver::glance)? {
+                *value = Some(Judgement::Exact(verdict.before(next.turn)?));
+            }
+        }
+        // A short win may be proved where some other move leads to endless positions.
+        if values.contains(&None) {
+            let notice = Diagnostic::new(text!(
+                "who wins is known, but some moves are still being solved, which may never end"
+            ))
+            .hint(text!(
+                "`--quick` asks only who wins, which takes far fewer positions"
+            ));
+            self.budget.notify_if_slow(notice.warn(Warning::Endless));
+        }
+        for (next, value) in moves.iter().zip(values) {
+            if value.is_none() {
+                *value = Some(Judgement::Exact(
+                    self.verdict(&next.state)?.before(next.turn)?,
+                ));
+            }
+        }
+        Ok(())
+    }
+}

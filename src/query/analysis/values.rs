@@ -1,0 +1,134 @@
+//! The value of a position, and figures of those that it reaches.
+
+use super::Analysis;
+use crate::base::Result;
+use crate::game::{Outcome, Verdict};
+use crate::program::tree::EndResult;
+use crate::program::{Player, State, Value};
+use crate::query::search::explain::explain;
+use crate::query::search::widening::{search, widening};
+use crate::query::solution::Judgement;
+use crate::solve::{Census, Goal, Opening, Solver, perft};
+
+impl Analysis {
+    /// The exact value, with its plies.
+    pub fn verdict(&mut self, state: &State) -> Result<Verdict> {
+        self.solve(state, Solver::verdict)
+    }
+
+    /// Whether a glance is enough for the exact value.
+    pub fn is_easy(&mut self, state: &State) -> bool {
+        matches!(self.solve(state, Solver::glance), Ok(Some(_)))
+    }
+
+    /// The winner, if a glance shows who that is.
+    pub fn evident_winner(&mut self, state: &State) -> Option<Player> {
+        let outcome = if self.is_sum() {
+            self.outcome(state).ok()?
+        } else {
+            self.solve(state, Solver::glance).ok()??.outcome()
+        };
+        state.mover.winner(outcome)
+    }
+
+    pub fn reaches(&mut self, state: &State, goal: Goal, opening: Opening) -> Result<bool> {
+        if self.is_sum() {
+            return Ok(goal.is_reached_by(self.worth(state, opening)?));
+        }
+        self.solve(state, |solver, key| solver.reaches(key, goal, opening))
+    }
+
+    /// The score; without scores a win is 1, a draw 0 and a loss -1.
+    pub fn worth(&mut self, state: &State, opening: Opening) -> Result<i64> {
+        if self.is_sum() {
+            let outcome = if self.grundy(state)? == 0 {
+                Outcome::Loss
+            } else {
+                Outcome::Win
+            };
+            return Ok(outcome.sign());
+        }
+        self.solve(state, |solver, key| solver.worth(key, opening))
+    }
+
+    pub fn judge_worth(&self, worth: i64) -> Judgement {
+        if self.program.scoring {
+            Judgement::Exact(Verdict::Score(worth))
+        } else {
+            Judgement::Only(Outcome::of_sign(worth))
+        }
+    }
+
+    pub fn outcome(&mut self, state: &State) -> Result<Outcome> {
+        Ok(if self.reaches(state, Goal::WIN, Opening::Exhaustive)? {
+            Outcome::Win
+        } else if self.reaches(state, Goal::NO_LOSS, Opening::Exhaustive)? {
+            Outcome::Draw
+        } else {
+            Outcome::Loss
+        })
+    }
+
+    /// The value as far as the choice of a best move depends on it. A draw or a score has no
+    /// plies, and so is found without solving every position.
+    pub fn value_for_play(&mut self, state: &State) -> Result<Verdict> {
+        if self.program.scoring {
+            return self.worth(state, Opening::Exhaustive).map(Verdict::Score);
+        }
+        let may_end_in_draw = self
+            .program
+            .ends
+            .iter()
+            .any(|end| matches!(end.result, EndResult::Draw));
+        if may_end_in_draw && !self.is_easy(state) && self.outcome(state)? == Outcome::Draw {
+            return Ok(Verdict::Draw);
+        }
+        self.verdict(state)
+    }
+
+    pub fn grundy(&mut self, state: &State) -> Result<u64> {
+        let list = match &state.fields[..] {
+            [list] if self.is_sum() => list,
+            _ => return self.solve(state, Solver::grundy),
+        };
+        let searcher = self.item_searcher()?;
+        let mut sum = 0;
+        for item in list.items() {
+            let alone = State {
+                fields: vec![Value::list([item.clone()])],
+                mover: state.mover,
+            };
+            sum ^= searcher.with(&alone, Solver::grundy)?;
+        }
+        Ok(sum)
+    }
+
+    /// Solves every position in a table of their own. A census that was cut short, or saved, goes
+    /// on where it was.
+    pub fn census(&mut self, state: &State) -> Result<Census> {
+        let searcher = self.searcher(state)?;
+        let mut dropped = Vec::new();
+        if !searcher.is_origin(state) {
+            searcher.solver.forget()?;
+            // Saved tables count as taken in only when they are back.
+            dropped = std::mem::take(&mut self.tables);
+        }
+        let census = self.solve(state, |solver, key| {
+            solver.solve_all(key)?;
+            Ok(solver.census())
+        })?;
+        for table in &dropped {
+            self.use_table(table)?;
+        }
+        Ok(census)
+    }
+
+    pub fn perft(&mut self, state: &State, plies: u64) -> Result<u64> {
+        let mut engine = self.engine(state)?;
+        let count = widening(&mut engine, |engine| {
+            perft(search(engine), &engine.pack(state)?, plies)
+        });
+        self.note_engine(&engine);
+        count.map_err(|error| explain(&engine, state, error.into()))
+    }
+}

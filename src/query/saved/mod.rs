@@ -1,0 +1,5 @@
+//! Saved tables.
+
+pub mod fit;
+pub mod format;
+mod section;

@@ -1,0 +1,90 @@
+//! Turns a halted search into an error that shows the moves which lead to the trouble.
+
+use std::sync::Arc;
+
+use super::route::{Route, play_text, way};
+use super::walker::Walker;
+use crate::base::{Diagnostic, Error, text};
+use crate::compile::Engine;
+use crate::program::State;
+use crate::solve::{Counting, Halt, Trail};
+
+/// How many positions are searched for a shorter way to an error than the solver took.
+const NEARBY: usize = 20_000;
+
+pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
+    match halt {
+        Halt::Failed(error, trail) if has_a_place(&error) => {
+            nearest_error(engine, root, trail.as_deref()).unwrap_or(error)
+        }
+        Halt::Failed(error, _) => error,
+        Halt::Cycle(trail) if engine.program.splits && !engine.program.scoring => {
+            cycle_of_item(engine, &trail).into()
+        }
+        Halt::Cycle(trail) => cycle(engine, root, &trail).into(),
+        Halt::NotLost(trail) => not_lost(engine, &route(engine, root, &trail)).into(),
+    }
+}
+
+/// An error of the rules says where it happened; one of a symmetry or a score has no way there.
+fn has_a_place(error: &Error) -> bool {
+    error.is_invalid() && error.diagnostics().iter().any(|it| !it.notes.is_empty())
+}
+
+fn route(engine: &Engine, root: &State, trail: &Trail) -> Route {
+    Route::along(engine, root, trail).unwrap_or_else(|_| Route::staying_at(root))
+}
+
+/// The first error near the root, or else near the end of the solver's trail.
+fn nearest_error(engine: &Arc<Engine>, root: &State, trail: Option<&Trail>) -> Option<Error> {
+    let first_after = |route: Route, most: usize| {
+        let mut walker = Walker::new(engine, &route.end, Counting::Positions).ok()?;
+        walker.lead_in = route.moves;
+        walker.find(most).err().filter(Error::is_invalid)
+    };
+    let at_root = Route::staying_at(root);
+    match trail {
+        None => first_after(at_root, usize::MAX),
+        Some(trail) => {
+            first_after(at_root, NEARBY).or_else(|| first_after(route(engine, root, trail), NEARBY))
+        }
+    }
+}
+
+fn cycle(engine: &Engine, root: &State, trail: &Trail) -> Diagnostic {
+    let rules = engine.rules();
+    let route = route(engine, root, trail);
+    let start = trail
+        .positions()
+        .position(|key| key == trail.last())
+        .unwrap_or(0);
+    let (lead_in, cycle) = route.moves.split_at(start.min(route.moves.len()));
+    let mut error = Diagnostic::new(if engine.program.scoring {
+        text!("a scoring game can't have a cycle, since a play that never ends has no score")
+    } else {
+        text!("a game with a cycle has no Grundy numbers")
+    });
+    error.notes.extend(way(rules, lead_in));
+    error.note(text!(
+        "the moves {cycle} lead back to the position {position}",
+        cycle = play_text(rules, cycle),
+        position = engine.program.describe(&route.end)
+    ))
+}
+
+fn cycle_of_item(engine: &Engine, trail: &Trail) -> Diagnostic {
+    let why = text!("an item can come back to itself");
+    let mut error = Diagnostic::new(text!("the items aren't `independent`: {why}", why));
+    error.span = engine.program.independent.clone();
+    let position = engine.program.describe(&engine.unpack(trail.last()));
+    error.note(text!("in the position {position}", position))
+}
+
+fn not_lost(engine: &Engine, route: &Route) -> Diagnostic {
+    let position = engine.program.describe(&route.end);
+    let message =
+        text!("there are Grundy numbers only if every finished position is lost for the mover");
+    let mut error = Diagnostic::new(message).note(text!("this one isn't: {position}", position));
+    error.notes.extend(way(engine.rules(), &route.moves));
+    error
+}

@@ -1,0 +1,73 @@
+//! The planner on the bundled games, and on those that once cost it far too much.
+
+use std::path::{Path, PathBuf};
+
+use super::cache_for;
+use crate::compile::Backend;
+use crate::program::State;
+use crate::query::analysis::Analysis;
+use crate::query::search::random_play::RandomPlay;
+use crate::solve::FIRST_TURN;
+use crate::solve::tests::promise::assert_promise;
+
+fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn game_files() -> Vec<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let families = sorted_entries(&root.join("games"));
+    let mut files: Vec<_> = families
+        .iter()
+        .flat_map(|family| sorted_entries(family))
+        .collect();
+    for name in ["fox-and-hounds", "quick-slower", "late-connect-four"] {
+        files.push(root.join(format!("tests/games/{name}.game")));
+    }
+    files
+}
+
+/// The start and some later positions of one random play, so that a large game has one that is small enough.
+fn ever_later_positions(analysis: &Analysis) -> Vec<State> {
+    const LONGEST: usize = 60;
+    const STAGES: usize = 6;
+    let start = &analysis.program.start;
+    let mut play = RandomPlay::new(start, LONGEST);
+    let mut positions = vec![start.clone()];
+    while play.step(analysis.rules()).is_ok() && !play.moves.is_empty() {
+        positions.push(play.state.clone());
+    }
+    let last = positions.len() - 1;
+    (0..=STAGES)
+        .map(|stage| positions[last * stage / STAGES].clone())
+        .collect()
+}
+
+#[test]
+fn a_weaker_question_costs_at_most_about_twice_a_stronger_one() {
+    const MOST_WORK: u64 = 30 * FIRST_TURN;
+    let mut large = 0;
+    for file in game_files() {
+        let (checker, mut cache) =
+            cache_for(&std::fs::read_to_string(&file).unwrap(), Backend::Auto);
+        let analysis = cache.analysis(&checker).unwrap();
+        let name = file.display().to_string();
+        let work = ever_later_positions(analysis).iter().find_map(|state| {
+            // A widening starts the whole trial again, so that none is counted.
+            analysis
+                .solve(state, |solver, key| {
+                    assert_promise(&name, solver, key, MOST_WORK)
+                })
+                .unwrap()
+        });
+        assert!(
+            work.is_some(),
+            "{name} has no position that is small enough"
+        );
+        large += usize::from(work > Some(4 * FIRST_TURN));
+    }
+    assert!(large >= 5, "only {large} games outlast the first turns");
+}

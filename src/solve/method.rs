@@ -1,0 +1,180 @@
+//! What a search method is: a type that says which questions it serves, and advances by some work.
+
+use super::halt::Halt;
+use super::knowledge::Knowledge;
+use super::search::{Search, Work};
+use super::window::{Goal, Window};
+use crate::base::{Text, text};
+use crate::game::Verdict;
+
+/// Something to find out about one position, the root.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    /// Its value, by way of the value of every position that it reaches.
+    Everything,
+    /// Its value, with the plies.
+    Value,
+    /// Whether its worth reaches a goal. The value would tell.
+    Reaches(Goal, Opening),
+    /// Whether one side wins within so many plies. The value would tell.
+    Wins(Claim),
+    Grundy,
+}
+
+/// Who gets the first turn, where only the worth is asked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Opening {
+    /// That settles a small game for all the questions to come.
+    Exhaustive,
+    /// For a game that is likely to be large.
+    Shortcut,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Opponent,
+    Mover,
+}
+
+/// That one side can force a win within a number of plies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Claim {
+    pub winner: Side,
+    pub plies: u64,
+}
+
+impl Side {
+    /// The same player, as seen from the position after a move that does or doesn't keep the turn.
+    #[inline]
+    pub fn after(self, turn: crate::game::Turn) -> Self {
+        if (self == Side::Mover) == turn.again {
+            Side::Mover
+        } else {
+            Side::Opponent
+        }
+    }
+}
+
+impl Claim {
+    #[inline]
+    pub fn is_met_by(self, verdict: Verdict) -> bool {
+        match (verdict, self.winner) {
+            (Verdict::Win(plies), Side::Mover) | (Verdict::Loss(plies), Side::Opponent) => {
+                plies <= self.plies
+            }
+            _ => false,
+        }
+    }
+}
+
+/// What a method has found of the root. It is always enough to answer the question.
+#[derive(Clone, Copy)]
+pub enum Finding {
+    Value(Verdict),
+    Worth(Window),
+    Holds(bool),
+    Grundy(u64),
+}
+
+/// How a method stands to a question, which decides its share of the work.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It visits every position that the root reaches, and so costs the same whatever is asked.
+    Exhaustive,
+    /// It answers just this question, mostly sooner than an exhaustive method and at times far later.
+    Shortcut(Odds),
+    /// It answers only with luck, but may do so in a game of any size.
+    LongShot,
+}
+
+/// How likely a shortcut is to beat an exhaustive method.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Odds {
+    /// The most work that it may take on the strength of the game's estimated size.
+    pub head_start: u64,
+    /// After that it gets one part of work for so many of the exhaustive method's. At least 1.
+    pub against: u64,
+}
+
+impl Odds {
+    pub const EVEN: Self = Self {
+        head_start: u64::MAX,
+        against: 1,
+    };
+}
+
+/// Hears of the root and the newest positions of a search that keeps going deeper.
+pub type Alarm = Box<dyn FnMut(&[u64], &mut dyn Iterator<Item = &[u64]>) + Send>;
+
+/// A question, with all that a method needs to work on it.
+pub struct Task<'a> {
+    pub search: Search<'a>,
+    /// A canonical form.
+    pub root: &'a [u64],
+    pub question: Question,
+    pub knowledge: &'a mut Knowledge,
+    /// Whether some method has met a cycle below this root.
+    pub has_met_cycle: bool,
+    pub alarm: Option<&'a mut Alarm>,
+}
+
+impl Task<'_> {
+    pub fn report_depth(&mut self, depth: usize, newest: &mut dyn Iterator<Item = &[u64]>) {
+        const SUSPICIOUS_DEPTH: usize = 1 << 20;
+        if depth > SUSPICIOUS_DEPTH
+            && let Some(alarm) = &mut self.alarm
+        {
+            alarm(self.root, newest);
+        }
+    }
+}
+
+/// A resumable search. It keeps its own stack, since games can be a million plies deep.
+///
+/// Between two calls of [`rest`](Self::rest) the root stays the same, though the question may not.
+pub trait Method: Send {
+    fn name(&self) -> MethodName;
+
+    /// `None` if it can't answer the question.
+    fn role(&self, task: &Task) -> Option<Role>;
+
+    /// Goes on from where it was, adding what it proves to the knowledge. Gives `None` if the work
+    /// runs out first. After anything else, it is rested.
+    fn advance(&mut self, task: &mut Task, work: &mut Work) -> Result<Option<Finding>, Halt>;
+
+    /// Drops the search that is under way.
+    fn rest(&mut self);
+}
+
+/// How an answer was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MethodName {
+    Saved,
+    Descent,
+    Retrograde,
+    Rescan,
+    DepthLimited,
+    AlphaBeta,
+    Grundy,
+}
+
+impl MethodName {
+    /// Its name, and why it is chosen.
+    pub fn explain(self) -> Text {
+        match self {
+            Self::Saved => text!("a saved table"),
+            Self::Descent => text!("depth-first search of every position (no cycle was met)"),
+            Self::Retrograde => text!("retrograde analysis (the game has cycles)"),
+            Self::Rescan => text!(
+                "retrograde analysis by rescanning (the game has cycles, and its moves don't fit in memory)"
+            ),
+            Self::DepthLimited => {
+                text!("depth-limited search (the answer lies within a few plies)")
+            }
+            Self::AlphaBeta => {
+                text!("alpha-beta search with cut-offs (only who wins, or the score, is asked)")
+            }
+            Self::Grundy => text!("Grundy numbers (they are asked for, or the game is a sum)"),
+        }
+    }
+}

@@ -1,0 +1,363 @@
+//! Shares the work on a question among the methods that can answer it.
+//!
+//! Nothing tells in advance whether a game is small, cyclic or endless, so the methods take turns
+//! of doubling work until one answers. The promise is that a weaker question never costs more than
+//! about twice a stronger one. Say that solving the game whole takes the work W. Then:
+//!
+//! - the exhaustive method serves every question, and takes at most W;
+//! - a shortcut takes no more than the exhaustive method has, or than random plays show W to be
+//!   at least, so it too takes at most W;
+//! - a long shot gets the same small share of any question.
+//!
+//! The estimate of W is what lets a shortcut have nearly all the work in a huge game.
+
+use super::alpha_beta::AlphaBeta;
+use super::depth_limited::{Deepening, DepthLimited};
+use super::descent::Descent;
+use super::grundy::Grundy;
+use super::halt::Halt;
+use super::knowledge::Key;
+use super::method::{Finding, Method, MethodName, Odds, Opening, Question, Role, Task};
+use super::retrograde::Retrograde;
+use super::search::{Search, Work};
+use super::size::SizeEstimate;
+use crate::base::broken;
+
+/// A few milliseconds' worth, in which most games that people write are solved whole.
+pub const FIRST_TURN: u64 = 1 << 19;
+/// Some seconds' worth, so that no method waits long for its next turn.
+const LONGEST_TURN: u64 = 1 << 28;
+/// What a long shot, and the estimate of the size, each get at first.
+const FIRST_SIDE_TURN: u64 = FIRST_TURN / 4;
+/// After that, they get one part in so many of all the work.
+const LONG_SHOT_SHARE: u64 = 128;
+const ESTIMATE_SHARE: u64 = 32;
+/// A long shot that has just succeeded is tried again before anything else, for this long.
+const LUCKY_TURN: u64 = FIRST_TURN / 64;
+/// When memory has stopped all else, a long shot gets one last turn, of this much at least and most.
+const LAST_TURN: std::ops::RangeInclusive<u64> = 1 << 23..=1 << 26;
+
+const METHODS: usize = 6;
+
+pub struct Scheduler {
+    methods: [Box<dyn Method>; METHODS],
+    /// The root of the searches that are under way.
+    root: Key,
+    has_met_cycle: bool,
+    size: Option<SizeEstimate>,
+    ledger: Ledger,
+    /// Whether the last value came from a long shot, as the next then may.
+    is_lucky: bool,
+    /// The methods that have answered or been stopped, in the order of their first use.
+    pub used: Vec<MethodName>,
+    /// All the work so far.
+    pub work: u64,
+}
+
+/// The work of the questions that a shortcut has served, without their first turns.
+///
+/// It runs over a whole job, so that the many questions of one query keep the promise together.
+#[derive(Default)]
+struct Ledger {
+    exhaustive: u64,
+    shortcuts: u64,
+    /// The most that any exhaustive search has been estimated to need.
+    estimate: u64,
+}
+
+/// The work on one question.
+#[derive(Default)]
+struct Contest {
+    spent: u64,
+    spent_by_long_shots: u64,
+    /// The methods that have dropped out.
+    is_out: [bool; METHODS],
+    /// Why the last of them did.
+    setback: Option<Halt>,
+}
+
+impl Ledger {
+    /// The work that a shortcut may still take.
+    fn allowance(&self, odds: Odds) -> u64 {
+        let earned = self.exhaustive / odds.against;
+        earned
+            .max(self.estimate.min(odds.head_start))
+            .saturating_sub(self.shortcuts)
+    }
+}
+
+impl Scheduler {
+    pub fn new(search: Search) -> Self {
+        Self {
+            methods: [
+                Box::new(Descent::default()),
+                Box::new(Retrograde::default()),
+                Box::new(Grundy::default()),
+                Box::new(AlphaBeta::default()),
+                Box::new(DepthLimited::new(search)),
+                Box::new(Deepening::new(search)),
+            ],
+            root: Key::new(),
+            has_met_cycle: false,
+            size: None,
+            ledger: Ledger::default(),
+            is_lucky: false,
+            used: Vec::new(),
+            work: 0,
+        }
+    }
+
+    pub fn note_use(&mut self, method: MethodName) {
+        if !self.used.contains(&method) {
+            self.used.push(method);
+        }
+    }
+
+    /// Drops the searches that are under way. What they have proved stays.
+    pub fn rest(&mut self) {
+        self.root.clear();
+        self.has_met_cycle = false;
+        self.size = None;
+        for method in &mut self.methods {
+            method.rest();
+        }
+    }
+
+    /// Ends a job, and gives the methods that it used.
+    pub fn close_job(&mut self) -> Vec<MethodName> {
+        self.rest();
+        self.ledger = Ledger::default();
+        std::mem::take(&mut self.used)
+    }
+
+    /// Works on a question until it is answered, or gives `None` after about `most_work`.
+    pub fn answer(&mut self, task: &mut Task, most_work: u64) -> Result<Option<Finding>, Halt> {
+        if self.root[..] != *task.root {
+            self.rest();
+            self.root.extend_from_slice(task.root);
+        }
+        task.has_met_cycle = self.has_met_cycle;
+        let mut contest = Contest::default();
+        if let Some(finding) = self.open(task, &mut contest)? {
+            return Ok(Some(finding));
+        }
+        let mut turn = FIRST_TURN;
+        while contest.spent < most_work {
+            turn = (2 * turn).min(LONGEST_TURN);
+            if let Some(finding) = self.round(task, &mut contest, turn)? {
+                return Ok(Some(finding));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first turns. They are off the ledger, so that a sweep of easy questions pays for no
+    /// exhaustive search.
+    fn open(&mut self, task: &mut Task, contest: &mut Contest) -> Result<Option<Finding>, Halt> {
+        if self.is_lucky
+            && task.question == Question::Value
+            && let Some(long_shot) = self.long_shot(task, contest)
+            && let Some(finding) = self.give_turn(long_shot, LUCKY_TURN, task, contest)?
+        {
+            return Ok(Some(finding));
+        }
+        let shortcut = match task.question {
+            Question::Reaches(_, Opening::Exhaustive) => None,
+            _ => self.shortcut(task, contest).map(|(method, _)| method),
+        };
+        if let Some(opener) = shortcut.or_else(|| self.exhaustive(task, contest))
+            && let Some(finding) = self.give_turn(opener, FIRST_TURN, task, contest)?
+        {
+            return Ok(Some(finding));
+        }
+        self.try_long_shot(task, contest)
+    }
+
+    /// One turn for each method that is due one.
+    fn round(
+        &mut self,
+        task: &mut Task,
+        contest: &mut Contest,
+        turn: u64,
+    ) -> Result<Option<Finding>, Halt> {
+        let shortcut = self.shortcut(task, contest);
+        let exhaustive = self.exhaustive(task, contest);
+        let finding = match (shortcut, exhaustive) {
+            (Some((shortcut, odds)), Some(exhaustive)) => {
+                self.race([shortcut, exhaustive], odds, turn, task, contest)?
+            }
+            (Some((only, _)), None) | (None, Some(only)) => {
+                self.give_turn(only, turn, task, contest)?
+            }
+            (None, None) => return self.last_resort(task, contest, turn).map(Some),
+        };
+        match finding {
+            Some(_) => Ok(finding),
+            None => self.try_long_shot(task, contest),
+        }
+    }
+
+    /// The shortcut takes as much of the turn as the ledger allows. If that isn't all of it, the
+    /// exhaustive method has a turn too.
+    fn race(
+        &mut self,
+        [shortcut, exhaustive]: [usize; 2],
+        odds: Odds,
+        turn: u64,
+        task: &mut Task,
+        contest: &mut Contest,
+    ) -> Result<Option<Finding>, Halt> {
+        if self.ledger.allowance(odds) < turn && self.ledger.estimate < odds.head_start {
+            self.estimate_size(task, contest)?;
+        }
+        let allowed = self.ledger.allowance(odds).min(turn);
+        if allowed > 0 {
+            let before = contest.spent;
+            let finding = self.give_turn(shortcut, allowed, task, contest);
+            self.ledger.shortcuts += contest.spent - before;
+            if !matches!(finding, Ok(None)) || allowed == turn {
+                return finding;
+            }
+        }
+        // A cycle that the shortcut has met calls for another exhaustive method.
+        if self.exhaustive(task, contest) != Some(exhaustive) {
+            return Ok(None);
+        }
+        let before = contest.spent;
+        let finding = self.give_turn(exhaustive, turn, task, contest);
+        self.ledger.exhaustive += contest.spent - before;
+        finding
+    }
+
+    fn estimate_size(&mut self, task: &Task, contest: &mut Contest) -> Result<(), Halt> {
+        let size = self
+            .size
+            .get_or_insert_with(|| SizeEstimate::new(task.search));
+        let earned = FIRST_SIDE_TURN + self.ledger.shortcuts / ESTIMATE_SHARE;
+        let mut work = Work::new(earned.saturating_sub(size.work()));
+        let sampled = size.sample(task.search, task.knowledge, task.root, &mut work);
+        contest.spent += work.spent();
+        self.work += work.spent();
+        sampled?;
+        // What is solved already counts once as done, and no more as still to do.
+        let needed = self
+            .ledger
+            .exhaustive
+            .saturating_add(size.least_work(task.search));
+        self.ledger.estimate = self.ledger.estimate.max(needed);
+        Ok(())
+    }
+
+    fn try_long_shot(
+        &mut self,
+        task: &mut Task,
+        contest: &mut Contest,
+    ) -> Result<Option<Finding>, Halt> {
+        let earned = FIRST_SIDE_TURN + contest.spent / LONG_SHOT_SHARE;
+        let allowed = earned.saturating_sub(contest.spent_by_long_shots);
+        match self.long_shot(task, contest) {
+            Some(long_shot) if allowed > 0 => self.give_turn(long_shot, allowed, task, contest),
+            _ => Ok(None),
+        }
+    }
+
+    /// Every method that is sure to answer has dropped out, but a short win may still be proved.
+    fn last_resort(
+        &mut self,
+        task: &mut Task,
+        contest: &mut Contest,
+        turn: u64,
+    ) -> Result<Finding, Halt> {
+        let setback = contest.setback.take();
+        let turn = turn.clamp(*LAST_TURN.start(), *LAST_TURN.end());
+        if let Some(long_shot) = self.long_shot(task, contest)
+            && let Some(finding) = self.give_turn(long_shot, turn, task, contest)?
+        {
+            return Ok(finding);
+        }
+        Err(setback.unwrap_or_else(|| broken("no method serves a question")))
+    }
+
+    /// The methods that are still in the contest, with their roles.
+    fn roles(&self, task: &Task, contest: &Contest) -> impl Iterator<Item = (usize, Role)> {
+        let still_in = (0..METHODS).filter(|&method| !contest.is_out[method]);
+        still_in.filter_map(|method| Some((method, self.methods[method].role(task)?)))
+    }
+
+    fn exhaustive(&self, task: &Task, contest: &Contest) -> Option<usize> {
+        let (method, _) = self
+            .roles(task, contest)
+            .find(|(_, role)| *role == Role::Exhaustive)?;
+        Some(method)
+    }
+
+    fn long_shot(&self, task: &Task, contest: &Contest) -> Option<usize> {
+        let (method, _) = self
+            .roles(task, contest)
+            .find(|(_, role)| *role == Role::LongShot)?;
+        Some(method)
+    }
+
+    fn shortcut(&self, task: &Task, contest: &Contest) -> Option<(usize, Odds)> {
+        self.roles(task, contest)
+            .find_map(|(method, role)| match role {
+                Role::Shortcut(odds) => Some((method, odds)),
+                _ => None,
+            })
+    }
+
+    fn give_turn(
+        &mut self,
+        number: usize,
+        allowed: u64,
+        task: &mut Task,
+        contest: &mut Contest,
+    ) -> Result<Option<Finding>, Halt> {
+        let method = &mut self.methods[number];
+        let Some(role) = method.role(task) else {
+            broken("a method got a turn that it can't use")
+        };
+        let mut work = Work::new(allowed);
+        let result = method.advance(task, &mut work);
+        self.work += work.spent();
+        contest.spent += work.spent();
+        if role == Role::LongShot {
+            contest.spent_by_long_shots += work.spent();
+        }
+        if let Ok(None) = result {
+            return result;
+        }
+        let name = method.name();
+        method.rest();
+        match result {
+            Err(halt) if is_setback(&halt, role, task) => {
+                if let Halt::Cycle(_) = halt {
+                    self.has_met_cycle = true;
+                    task.has_met_cycle = true;
+                } else if role != Role::LongShot && halt.is_out_of_memory() {
+                    self.note_use(name);
+                    contest.setback = Some(halt);
+                }
+                contest.is_out[number] = true;
+                Ok(None)
+            }
+            result => {
+                self.note_use(name);
+                self.is_lucky = role == Role::LongShot;
+                result
+            }
+        }
+    }
+}
+
+/// The one policy on errors: whether this only puts a method out of the contest, or ends it.
+fn is_setback(halt: &Halt, role: Role, task: &Task) -> bool {
+    match (halt, task.question) {
+        _ if halt.is_out_of_memory() => true,
+        // Endless play has no score and no Grundy number. Otherwise retrograde analysis takes over.
+        (Halt::Cycle(_), question) => !task.knowledge.scoring && question != Question::Grundy,
+        // Only the shortcut keeps within the depth that is asked about.
+        (_, Question::Wins(_)) => halt.is_error_in_rules() && !matches!(role, Role::Shortcut(_)),
+        _ => false,
+    }
+}

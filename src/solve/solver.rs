@@ -1,0 +1,213 @@
+//! The questions that can be put to a game.
+
+use std::sync::Arc;
+
+use super::halt::Halt;
+use super::knowledge::{Key, Knowledge};
+use super::method::{Alarm, Claim, Finding, MethodName, Opening, Question, Task};
+use super::schedule::{FIRST_TURN, Scheduler};
+use super::search::Search;
+use super::window::{Goal, Window};
+use crate::base::{Budget, Result, broken};
+use crate::game::{Machine, Verdict};
+
+/// Answers questions about the positions of one game, and remembers what it has proved.
+///
+/// Each question is looked up in the [`Knowledge`] under the position's canonical form, and
+/// otherwise handed to the [`Scheduler`]. A bound is no answer, and nor is a stopped search: that
+/// is an error, never a draw.
+pub struct Solver {
+    pub(super) machine: Arc<dyn Machine>,
+    pub(super) budget: Budget,
+    pub(super) knowledge: Knowledge,
+    pub(super) scheduler: Scheduler,
+    pub alarm: Option<Alarm>,
+}
+
+impl Solver {
+    pub fn new(machine: Arc<dyn Machine>, budget: &Budget) -> Result<Self> {
+        let search = Search {
+            machine: &*machine,
+            budget,
+        };
+        Ok(Self {
+            knowledge: Knowledge::new(search)?,
+            scheduler: Scheduler::new(search),
+            machine,
+            budget: budget.clone(),
+            alarm: None,
+        })
+    }
+
+    pub(super) fn canonical(&self, position: &[u64]) -> Result<Key> {
+        let mut key = Key::from_slice(position);
+        self.machine.canonicalize(&mut key)?;
+        Ok(key)
+    }
+
+    /// The value of a position, if it has been solved.
+    pub fn known(&self, position: &[u64]) -> Result<Option<Verdict>> {
+        Ok(self.knowledge.value(&self.canonical(position)?))
+    }
+
+    /// What is known of a position's worth, without a search.
+    pub fn window(&self, position: &[u64]) -> Result<Window> {
+        Ok(self.window_of(&self.canonical(position)?))
+    }
+
+    fn window_of(&self, key: &[u64]) -> Window {
+        self.knowledge
+            .window(key)
+            .unwrap_or(Window::open(self.knowledge.scoring))
+    }
+
+    /// Gives back the memory of searches that are under way.
+    pub fn rest(&mut self) {
+        self.scheduler.rest();
+    }
+
+    /// Ends a job, and gives the methods that it used.
+    pub fn close_job(&mut self) -> Vec<MethodName> {
+        self.scheduler.close_job()
+    }
+
+    pub fn note_use(&mut self, method: MethodName) {
+        self.scheduler.note_use(method);
+    }
+
+    /// All the work so far.
+    #[cfg(test)]
+    pub fn work(&self) -> u64 {
+        self.scheduler.work
+    }
+
+    /// The exact value, with its plies.
+    pub fn verdict(&mut self, position: &[u64]) -> Result<Verdict, Halt> {
+        self.value(position, Question::Value)
+    }
+
+    /// The same, if it takes only a few milliseconds' worth of work.
+    pub fn glance(&mut self, position: &[u64]) -> Result<Option<Verdict>, Halt> {
+        self.verdict_within(position, FIRST_TURN)
+    }
+
+    pub fn verdict_within(&mut self, position: &[u64], work: u64) -> Result<Option<Verdict>, Halt> {
+        let root = self.canonical(position)?;
+        match self.try_for(&root, Question::Value, work)? {
+            Some(Finding::Value(verdict)) => Ok(Some(verdict)),
+            Some(_) => wrong_finding(),
+            None => Ok(None),
+        }
+    }
+
+    /// Solves every position that can be reached, unless this one has a value already.
+    pub fn solve_all(&mut self, position: &[u64]) -> Result<Verdict, Halt> {
+        self.value(position, Question::Everything)
+    }
+
+    fn value(&mut self, position: &[u64], question: Question) -> Result<Verdict, Halt> {
+        match self.find(&self.canonical(position)?, question)? {
+            Finding::Value(verdict) => Ok(verdict),
+            _ => wrong_finding(),
+        }
+    }
+
+    /// Whether one side can force a win within so many plies.
+    pub fn holds(&mut self, position: &[u64], claim: Claim) -> Result<bool, Halt> {
+        let question = Question::Wins(claim);
+        // A longer win than the depth-limited search can count needs the value.
+        let is_countable = claim.plies <= super::depth_limited::MOST_PLIES;
+        let question = if is_countable {
+            question
+        } else {
+            Question::Value
+        };
+        match self.find(&self.canonical(position)?, question)? {
+            Finding::Holds(holds) => Ok(holds),
+            Finding::Value(verdict) => Ok(claim.is_met_by(verdict)),
+            _ => wrong_finding(),
+        }
+    }
+
+    /// Whether the worth of a position reaches a goal.
+    pub fn reaches(
+        &mut self,
+        position: &[u64],
+        goal: Goal,
+        opening: Opening,
+    ) -> Result<bool, Halt> {
+        let window = self.settle(&self.canonical(position)?, goal, opening)?;
+        Ok(goal.is_reached_by(window.low))
+    }
+
+    /// The score, or 1, 0 and -1 for a win, a draw and a loss.
+    pub fn worth(&mut self, position: &[u64], opening: Opening) -> Result<i64, Halt> {
+        let root = self.canonical(position)?;
+        let mut window = self.window_of(&root);
+        // The goals move away from the first by growing strides until the worth is fenced in.
+        let mut stride = 1;
+        while window.low < window.high {
+            window = window.intersection(self.settle(&root, window.next_goal(stride), opening)?);
+            stride += stride / 2 + 1;
+        }
+        Ok(window
+            .exact()
+            .unwrap_or_else(|| broken("the bounds on a worth have crossed")))
+    }
+
+    /// Bounds that settle whether the worth reaches the goal.
+    fn settle(&mut self, root: &[u64], goal: Goal, opening: Opening) -> Result<Window, Halt> {
+        let known = self.window_of(root);
+        if known.settles(goal).is_some() {
+            return Ok(known);
+        }
+        let window = match self.find(root, Question::Reaches(goal, opening))? {
+            Finding::Worth(window) => window,
+            Finding::Value(verdict) => Window::exactly(verdict.worth()),
+            _ => wrong_finding(),
+        };
+        debug_assert!(window.settles(goal).is_some());
+        Ok(window)
+    }
+
+    pub fn grundy(&mut self, position: &[u64]) -> Result<u64, Halt> {
+        match self.find(&self.canonical(position)?, Question::Grundy)? {
+            Finding::Grundy(number) => Ok(number),
+            _ => wrong_finding(),
+        }
+    }
+
+    fn find(&mut self, root: &[u64], question: Question) -> Result<Finding, Halt> {
+        let finding = self.try_for(root, question, u64::MAX)?;
+        Ok(finding.unwrap_or_else(|| broken("a search with no limit gave up")))
+    }
+
+    fn try_for(
+        &mut self,
+        root: &[u64],
+        question: Question,
+        most_work: u64,
+    ) -> Result<Option<Finding>, Halt> {
+        if question != Question::Grundy
+            && let Some(verdict) = self.knowledge.value(root)
+        {
+            return Ok(Some(Finding::Value(verdict)));
+        }
+        let mut task = Task {
+            search: Search {
+                machine: &*self.machine,
+                budget: &self.budget,
+            },
+            root,
+            question,
+            knowledge: &mut self.knowledge,
+            has_met_cycle: false,
+            alarm: self.alarm.as_mut(),
+        };
+        self.scheduler.answer(&mut task, most_work)
+    }
+}
+
+fn wrong_finding() -> ! {
+    broken("a method answered another question than it was asked")
+}

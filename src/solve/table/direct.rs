@@ -1,0 +1,122 @@
+//! A table that is indexed by the packed position itself.
+
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::code::{number_of_rank, rank};
+use crate::base::{Budget, Result};
+use crate::solve::region::Region;
+
+/// Each cell holds the sign and the low bits of its code's [`rank`], so the best child has the
+/// least cell. An empty cell is 0.
+pub struct Direct {
+    cells: Region<AtomicU16>,
+    /// For each block of cells, whether any is held. A scan skips the others, and so leaves their
+    /// pages untouched.
+    used: Region<AtomicU16>,
+}
+
+const BLOCK: usize = 256;
+const SIGN: u16 = 0x8000;
+
+pub const CODE_BITS: u32 = u16::BITS;
+pub const CELL_BYTES: usize = size_of::<u16>();
+pub const GREATEST_CODE: u64 = u16::MAX as u64;
+
+/// Positions that differ in one field lie a power of two apart, and would evict each other from
+/// the cache. So the keys are stretched by about 3%: by this, over 2 to the 16th.
+const STRETCH: u64 = 67_591;
+
+#[inline]
+pub fn slot(key: u64) -> usize {
+    (key.wrapping_mul(STRETCH) >> 16) as usize
+}
+
+/// The inverse of [`slot`].
+#[inline]
+pub fn key(slot: usize) -> u64 {
+    ((slot as u64) << 16).div_ceil(STRETCH)
+}
+
+#[inline]
+fn cell(code: u64) -> u16 {
+    debug_assert!(code <= GREATEST_CODE);
+    let rank = rank(code);
+    (rank >> 48) as u16 & SIGN | rank as u16 & !SIGN
+}
+
+#[inline]
+fn code(cell: u16) -> u64 {
+    // A draw's rank is the sign alone; any other is the cell with its sign extended.
+    number_of_rank(if cell == SIGN {
+        1 << 63
+    } else {
+        cell as i16 as u64
+    })
+}
+
+impl Direct {
+    pub fn new(key_bits: usize, budget: &Budget) -> Result<Self> {
+        let slots = slot((1 << key_bits) - 1) + 1;
+        Ok(Self {
+            cells: Region::sparse(slots, budget)?,
+            used: Region::sparse(slots.div_ceil(BLOCK), budget)?,
+        })
+    }
+
+    pub fn slots(&self) -> usize {
+        self.cells.len()
+    }
+
+    #[inline]
+    pub fn code_at(&self, slot: usize) -> u64 {
+        code(self.cells[slot].load(Relaxed))
+    }
+
+    #[inline]
+    pub fn set_at(&self, slot: usize, code: u64) {
+        self.cells[slot].store(cell(code), Relaxed);
+    }
+
+    /// Adds the key unless it is there, and says whether it did.
+    #[inline]
+    pub fn insert(&self, key: u64, code: u64) -> bool {
+        let held = &self.cells[slot(key)];
+        let is_new = held.load(Relaxed) == 0;
+        let used = &self.used[slot(key) / BLOCK];
+        // A needless store would take the line of the cache from the other threads.
+        if used.load(Relaxed) == 0 {
+            used.store(1, Relaxed);
+        }
+        held.store(cell(code), Relaxed);
+        is_new
+    }
+
+    /// The code of least rank among the keys: 0 if one of them is missing.
+    #[inline]
+    pub fn least(&self, keys: &[u64]) -> u64 {
+        let cells = &*self.cells;
+        let read = |key: u64| cells.get(slot(key)).map_or(0, |cell| cell.load(Relaxed));
+        // Four at a time, so that the loads don't wait for each other.
+        let (fours, rest) = keys.as_chunks::<4>();
+        let mut least = u16::MAX;
+        for four in fours {
+            let [a, b, c, d] = four.map(read);
+            least = least.min(a.min(b).min(c.min(d)));
+        }
+        for &key in rest {
+            least = least.min(read(key));
+        }
+        code(least)
+    }
+
+    #[inline]
+    pub fn is_block_used(&self, slot: usize) -> bool {
+        self.used[slot / BLOCK].load(Relaxed) != 0
+    }
+
+    #[inline]
+    pub fn is_held(&self, slot: usize) -> bool {
+        self.cells[slot].load(Relaxed) != 0
+    }
+}

@@ -1,0 +1,84 @@
+//! A weaker question never costs more than about twice a stronger one, by counted work.
+
+use super::budget;
+use super::graph::{Graph, KINDS};
+use crate::game::Verdict;
+use crate::solve::{Claim, FIRST_TURN, Goal, Halt, Opening, Side, Solver};
+
+/// A question that the exact value would answer.
+#[derive(Clone, Copy, Debug)]
+enum Weaker {
+    Reaches(Goal, Opening),
+    Holds(Claim),
+}
+
+/// The hardest are those whose answer only just holds, or only just doesn't.
+fn weaker_than(value: Verdict) -> Vec<Weaker> {
+    let mut questions = Vec::new();
+    for opening in [Opening::Exhaustive, Opening::Shortcut] {
+        for worth in [value.worth(), value.worth() + 1] {
+            questions.push(Weaker::Reaches(Goal::at_least(worth), opening));
+        }
+    }
+    if !matches!(value, Verdict::Score(_)) {
+        let exact = value.plies().unwrap_or(1000);
+        for plies in [5, exact.saturating_sub(1), exact] {
+            for winner in [Side::Mover, Side::Opponent] {
+                questions.push(Weaker::Holds(Claim { winner, plies }));
+            }
+        }
+    }
+    questions
+}
+
+/// Puts each weaker question to a solver that knows nothing. Gives the work of the stronger one,
+/// or `None` if that is more than `most_work`.
+pub fn assert_promise(
+    name: &str,
+    solver: &mut Solver,
+    root: &[u64],
+    most_work: u64,
+) -> Result<Option<u64>, Halt> {
+    let start_afresh = |solver: &mut Solver| {
+        solver.close_job();
+        solver.forget().unwrap();
+        solver.work()
+    };
+    let before = start_afresh(solver);
+    let Some(value) = solver.verdict_within(root, most_work)? else {
+        return Ok(None);
+    };
+    let stronger = solver.work() - before;
+    // The quarter is for the estimate and the long shot, and each method has a first turn.
+    let allowed = 2 * stronger + stronger / 4 + 2 * FIRST_TURN;
+    for question in weaker_than(value) {
+        let before = start_afresh(solver);
+        let (answer, truth) = match question {
+            Weaker::Reaches(goal, opening) => (
+                solver.reaches(root, goal, opening)?,
+                goal.is_reached_by(value.worth()),
+            ),
+            Weaker::Holds(claim) => (solver.holds(root, claim)?, claim.is_met_by(value)),
+        };
+        assert_eq!(answer, truth, "{name}: {question:?}");
+        let weaker = solver.work() - before;
+        assert!(
+            weaker <= allowed,
+            "{name}: {question:?} takes {weaker}, and the value {stronger}"
+        );
+    }
+    Ok(Some(stronger))
+}
+
+#[test]
+fn the_promise_holds_on_random_graphs() {
+    let mut large = 0;
+    for (seed, kind) in (0..15).zip(KINDS.into_iter().cycle()) {
+        let graph = Graph::random(seed, 250_000, kind, 40);
+        let mut solver = Solver::new(graph.clone(), &budget(1)).unwrap();
+        let name = format!("seed {seed}, {kind:?}");
+        let work = assert_promise(&name, &mut solver, &graph.key(0), u64::MAX).unwrap();
+        large += usize::from(work > Some(4 * FIRST_TURN));
+    }
+    assert!(large >= 5, "only {large} graphs outlast the first turns");
+}
