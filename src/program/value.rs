@@ -189,7 +189,10 @@ impl Value {
         let way = std::iter::successors(Some(self), |value| {
             let at = *places.next()?;
             // Compiled code may ask before it has checked the path, which then ends early.
-            value.items().get(at)
+            match value {
+                Value::List(items) => items.get(at),
+                _ => None,
+            }
         });
         let mut is_shared = false;
         let mut steps = 0;
