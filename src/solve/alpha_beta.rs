@@ -23,7 +23,8 @@ use crate::game::{Children, Turn, Verdict};
 const WORK_FACTOR: u64 = 4;
 /// With short keys, the most work that it gets before an exhaustive search joins in: about 0.1 s.
 const HEAD_START: u64 = 1 << 23;
-/// The search starts again from the root each time that it has grown so many times over.
+/// The search starts again from the root each time that its nodes have grown so many times over.
+/// They count over all questions, as does what the ordering has learnt.
 const RESTART_FACTOR: u64 = 4;
 
 #[derive(Default)]
@@ -33,7 +34,7 @@ pub struct AlphaBeta(Option<Box<Searcher>>);
 #[derive(Clone, Copy)]
 struct Candidate {
     /// The index of the position after it: among the `children` while its parent is entered, and
-    /// from then on among the `keys`.
+    /// among the `keys` once the parent's moves are in order.
     child: usize,
     turn: Turn,
     kind: MoveKind,
@@ -87,6 +88,7 @@ impl Method for AlphaBeta {
         };
         const AGAINST_DIRECT: u64 = 64;
         const AGAINST_SHORT_KEYS: u64 = 16;
+        // A cycle below the root doesn't rule it out, since cut-offs may keep it away from that.
         // With short keys an exhaustive search is likely to get a direct table, where a move costs
         // a tenth of what it does here.
         if task.search.machine.bits() > MOST_DIRECT_BITS {
@@ -152,11 +154,11 @@ impl Searcher {
         self.trail.clear();
     }
 
-    /// Whether the line in hand is to be taken up again.
+    /// Says whether the line in hand is taken up again. If not, sets the time of the next restart.
     ///
     /// Its first moves were chosen before anyone knew how much hangs on them. So now and then the
     /// search starts afresh, and chooses them with more care. What is proved stays in the table.
-    fn goes_on(&mut self, goal: Goal) -> bool {
+    fn resume_or_restart(&mut self, goal: Goal) -> bool {
         let is_same = self.frames.first().is_some_and(|root| root.goal == goal);
         if is_same && self.nodes < self.next_restart {
             return true;
@@ -179,7 +181,7 @@ impl Searcher {
         let mut reported = self.nodes;
         // The bound of the position that has just left the trail, for its own mover.
         let mut settled = None;
-        if !self.goes_on(goal) {
+        if !self.resume_or_restart(goal) {
             self.abandon();
             self.trail.push(task.root, search.budget)?;
             settled = self.enter(search, task.knowledge, goal, work)?;

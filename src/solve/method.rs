@@ -21,7 +21,7 @@ pub enum Question {
     Grundy,
 }
 
-/// Who gets the first turn, where only the worth is asked.
+/// Which method opens the scheduler's turns, where only the worth is asked.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Opening {
     /// That settles a small game for all the questions to come.

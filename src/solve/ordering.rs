@@ -105,7 +105,7 @@ impl MoveOrdering {
     pub fn note_cut_off(&mut self, depth: usize, moves: &[MoveKind], nodes: u64) {
         /// Past this weight a record is halved, so that it can still change.
         const MEMORY: f32 = 2e6;
-        /// A success that takes 2^12 times the usual nodes counts for nothing.
+        /// From a success that counts in full to one that counts for nothing, with the usual halfway.
         const DOUBLINGS: f32 = 24.0;
         let magnitude = |count: u64| (count + 1).ilog2() as f32;
         let usual = magnitude(self.usual_nodes(depth));

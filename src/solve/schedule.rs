@@ -7,7 +7,7 @@
 //! - the exhaustive method serves every question, and takes at most W;
 //! - a shortcut takes no more than the exhaustive method has, or than random plays show W to be
 //!   at least, so it too takes at most W;
-//! - a long shot gets the same small share of any question.
+//! - a long shot gets a small share, and a short extra turn when it was just lucky or is the last left.
 //!
 //! The estimate of W is what lets a shortcut have nearly all the work in a huge game.
 
@@ -72,7 +72,7 @@ struct Contest {
     spent_by_long_shots: u64,
     /// The methods that have dropped out.
     is_out: [bool; METHODS],
-    /// Why the last of them did.
+    /// The lack of memory that put out the last exhaustive method or shortcut.
     setback: Option<Halt>,
 }
 
@@ -306,6 +306,17 @@ impl Scheduler {
             })
     }
 
+    /// A method that is no use with cycles gives its memory back.
+    fn note_cycle(&mut self, task: &mut Task) {
+        self.has_met_cycle = true;
+        task.has_met_cycle = true;
+        for method in &mut self.methods {
+            if method.role(task).is_none() {
+                method.rest();
+            }
+        }
+    }
+
     fn give_turn(
         &mut self,
         number: usize,
@@ -332,8 +343,7 @@ impl Scheduler {
         match result {
             Err(halt) if is_setback(&halt, role, task) => {
                 if let Halt::Cycle(_) = halt {
-                    self.has_met_cycle = true;
-                    task.has_met_cycle = true;
+                    self.note_cycle(task);
                 } else if role != Role::LongShot && halt.is_out_of_memory() {
                     self.note_use(name);
                     contest.setback = Some(halt);
@@ -354,7 +364,8 @@ impl Scheduler {
 fn is_setback(halt: &Halt, role: Role, task: &Task) -> bool {
     match (halt, task.question) {
         _ if halt.is_out_of_memory() => true,
-        // Endless play has no score and no Grundy number. Otherwise retrograde analysis takes over.
+        // Endless play has no score and no Grundy number; a bound that was proved without meeting
+        // it holds all the same. Otherwise retrograde analysis takes over.
         (Halt::Cycle(_), question) => !task.knowledge.scoring && question != Question::Grundy,
         // Only the shortcut keeps within the depth that is asked about.
         (_, Question::Wins(_)) => halt.is_error_in_rules() && !matches!(role, Role::Shortcut(_)),

@@ -14,8 +14,8 @@ use crate::game::{Machine, Verdict};
 /// Answers questions about the positions of one game, and remembers what it has proved.
 ///
 /// Each question is looked up in the [`Knowledge`] under the position's canonical form, and
-/// otherwise handed to the [`Scheduler`]. A bound is no answer, and nor is a stopped search: that
-/// is an error, never a draw.
+/// otherwise handed to the [`Scheduler`]. A bound answers only a goal that it settles, and a
+/// stopped search is an error, never a draw.
 pub struct Solver {
     pub(super) machine: Arc<dyn Machine>,
     pub(super) budget: Budget,
@@ -66,7 +66,7 @@ impl Solver {
         self.scheduler.rest();
     }
 
-    /// Ends a job, and gives the methods that it used.
+    /// Ends a job, which is all the questions of one command or call, and gives the methods that it used.
     pub fn close_job(&mut self) -> Vec<MethodName> {
         self.scheduler.close_job()
     }

@@ -230,7 +230,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// The test for overflow is written only where the ranges allow one.
+    /// The test for overflow is written only where the operands' ranges may give one.
     fn ring(&mut self, operator: Ring, a: Int, b: Int, overflow: Overflow) -> Int {
         let results = match operator {
             Ring::Add => corners(a, b, |x, y| x + y),
