@@ -214,7 +214,7 @@ impl TranspositionTable {
             }
             if entry.is_multiple_of(BETWEEN_RELEASES) {
                 old.words.release_below(at);
-                if budget.check().is_err() {
+                if budget.check_now().is_err() {
                     return;
                 }
             }
