@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::analysis::Analysis;
 use super::saved::format::SavedTable;
 use super::stats::Stats;
-use super::symmetry::proof::Tested;
+use super::symmetry::tested::Tested;
 use crate::base::{Budget, Diagnostic, Result};
 use crate::check::Checker;
 use crate::compile::Options;

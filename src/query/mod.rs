@@ -22,9 +22,4 @@ pub use solution::{Depth, Judgement, MoveReport, Solution, Wanted};
 pub use stats::Stats;
 pub use strategy::{Breach, Counterexample, refute};
 pub use sweep::{Assigned, Base, Combination, Sweep, for_each_answer, not_one_start, setting_name};
-#[allow(
-    unused_imports,
-    reason = "a `Sweep` gives these, though no caller names them"
-)]
-pub use sweep::{Attempt, Start};
 pub use view::{Board, View};

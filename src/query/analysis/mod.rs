@@ -17,7 +17,7 @@ use super::search::idle::is_game_of_stones;
 use super::search::searcher::Searcher;
 use super::search::walker::Walker;
 use super::stats::{Stats, TableForm};
-use super::symmetry::proof::Tested;
+use super::symmetry::tested::Tested;
 use super::symmetry::trial::spot_check;
 use crate::base::{Budget, Diagnostic, Result, Text};
 use crate::check::Checker;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::coverage::{Scrutiny, play_warnings};
 use super::starts::{Starts, finished_starts};
+use super::symmetry::SymmetryProof;
 use crate::base::{Diagnostic, Error, Problem, Result, Span, text};
 use crate::check::Checker;
 use crate::interp::Rules;
@@ -13,7 +14,6 @@ use crate::query::analysis::Analysis;
 use crate::query::cache::Cache;
 use crate::query::search::idle::is_game_of_stones;
 use crate::query::sweep::{Base, Start, Sweep, with_settings};
-use crate::query::symmetry::proof::SymmetryProof;
 use crate::query::view::View;
 use crate::solve::Counting;
 use crate::syntax::ast::{self, DeclarationKind, Setting};

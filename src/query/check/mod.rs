@@ -2,7 +2,8 @@
 
 mod coverage;
 mod expect;
-pub mod starts;
+mod starts;
+mod symmetry;
 
 pub use coverage::{Scrutiny, play_warnings};
 pub use expect::{Tally, check_file};

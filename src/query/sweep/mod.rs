@@ -7,4 +7,4 @@ mod start;
 pub use batch::for_each_answer;
 pub use combinations::{Sweep, not_one_start, setting_name};
 pub(super) use start::with_settings;
-pub use start::{Assigned, Attempt, Base, Combination, Start};
+pub use start::{Assigned, Base, Combination, Start};

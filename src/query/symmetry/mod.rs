@@ -1,4 +1,4 @@
 //! What is done before a declared symmetry is believed.
 
-pub mod proof;
+pub mod tested;
 pub mod trial;

@@ -2,30 +2,15 @@
 
 use std::sync::Arc;
 
-use super::trial::{spot_check, test_reachable};
+use super::starts::{Group, Starts};
 use crate::base::{Budget, Result};
-use crate::check::Checker;
 use crate::compile::{Engine, Options};
 use crate::program::State;
 use crate::program::tree::{Symmetry, SymmetryKind};
-use crate::query::check::starts::{Group, Starts};
 use crate::query::search::walker::Walker;
+use crate::query::symmetry::tested::Tested;
+use crate::query::symmetry::trial::{spot_check, test_reachable};
 use crate::solve::Counting;
-
-/// The positions in which the symmetries have been tested. They are all that one start reaches.
-pub struct Tested {
-    checker: Arc<Checker>,
-    walker: Walker,
-}
-
-impl Tested {
-    /// Whether the symmetries are proved for all play from a position.
-    pub fn covers(&self, checker: &Checker, state: &State) -> bool {
-        Arc::ptr_eq(&self.checker.book, &checker.book)
-            && self.checker.params == checker.params
-            && self.walker.has_found(state)
-    }
-}
 
 /// How far the symmetries of a file are proved.
 #[derive(Default)]
