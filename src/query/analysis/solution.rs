@@ -45,7 +45,11 @@ impl Analysis {
         let values = match self.judge_start(state, wanted, valuing, &mut solution) {
             Ok(()) if wanted.depth == Depth::Quick => {
                 if let Some(keeper) = self.keeper(moves, solution.value)? {
-                    solution.moves.push(self.report(state, &keeper)?);
+                    let report = self.report(state, &keeper)?;
+                    solution.moves.push(MoveReport {
+                        value: solution.value,
+                        ..report
+                    });
                 }
                 return Ok(solution);
             }

@@ -8,7 +8,7 @@ use crate::program::State;
 use crate::query::analysis::Analysis;
 use crate::query::search::random_play::RandomPlay;
 use crate::solve::FIRST_TURN;
-use crate::solve::tests::promise::assert_promise;
+use crate::solve::tests::promise::{assert_kept, try_promise};
 
 fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).unwrap();
@@ -32,8 +32,8 @@ fn game_files() -> Vec<PathBuf> {
 
 /// The start and some later positions of one random play, so that a large game has one that is small enough.
 fn ever_later_positions(analysis: &Analysis) -> Vec<State> {
-    const LONGEST: usize = 60;
-    const STAGES: usize = 6;
+    const LONGEST: usize = 2000;
+    const PLIES_LEFT: [usize; 7] = [LONGEST, 32, 16, 8, 4, 2, 0];
     let start = &analysis.program.start;
     let mut play = RandomPlay::new(start, LONGEST);
     let mut positions = vec![start.clone()];
@@ -41,33 +41,32 @@ fn ever_later_positions(analysis: &Analysis) -> Vec<State> {
         positions.push(play.state.clone());
     }
     let last = positions.len() - 1;
-    (0..=STAGES)
-        .map(|stage| positions[last * stage / STAGES].clone())
+    let mut stages = PLIES_LEFT.map(|left| last.saturating_sub(left)).to_vec();
+    stages.dedup();
+    stages
+        .into_iter()
+        .map(|stage| positions[stage].clone())
         .collect()
 }
 
 #[test]
 fn a_weaker_question_costs_at_most_about_twice_a_stronger_one() {
-    const MOST_WORK: u64 = 30 * FIRST_TURN;
-    let mut large = 0;
+    const MOST_WORK: u64 = 12 * FIRST_TURN;
+    let mut trials = Vec::new();
     for file in game_files() {
         let (checker, mut cache) =
             cache_for(&std::fs::read_to_string(&file).unwrap(), Backend::Auto);
         let analysis = cache.analysis(&checker).unwrap();
         let name = file.display().to_string();
-        let work = ever_later_positions(analysis).iter().find_map(|state| {
+        let trial = ever_later_positions(analysis).iter().find_map(|state| {
             // A widening starts the whole trial again, so that none is counted.
             analysis
                 .solve(state, |solver, key| {
-                    assert_promise(&name, solver, key, MOST_WORK)
+                    try_promise(&name, solver, key, MOST_WORK)
                 })
                 .unwrap()
         });
-        assert!(
-            work.is_some(),
-            "{name} has no position that is small enough"
-        );
-        large += usize::from(work > Some(4 * FIRST_TURN));
+        trials.push(trial.unwrap_or_else(|| panic!("{name} has no position that is small enough")));
     }
-    assert!(large >= 5, "only {large} games outlast the first turns");
+    assert_kept(&trials);
 }

@@ -31,14 +31,21 @@ fn weaker_than(value: Verdict) -> Vec<Weaker> {
     questions
 }
 
-/// Puts each weaker question to a solver that knows nothing. Gives the work of the stronger one,
-/// or `None` if that is more than `most_work`.
-pub fn assert_promise(
+pub struct Trial {
+    /// Whether the stronger question outlasts the first turns by far.
+    pub is_large: bool,
+    /// The weaker questions that cost too much.
+    pub breaches: Vec<String>,
+}
+
+/// Puts each question to a solver that knows nothing. `None` if the stronger one takes more than
+/// `most_work`.
+pub fn try_promise(
     name: &str,
     solver: &mut Solver,
     root: &[u64],
     most_work: u64,
-) -> Result<Option<u64>, Halt> {
+) -> Result<Option<Trial>, Halt> {
     let start_afresh = |solver: &mut Solver| {
         solver.close_job();
         solver.forget().unwrap();
@@ -51,6 +58,10 @@ pub fn assert_promise(
     let stronger = solver.work() - before;
     // The quarter is for the estimate and the long shot, and each method has a first turn.
     let allowed = 2 * stronger + stronger / 4 + 2 * FIRST_TURN;
+    let mut trial = Trial {
+        is_large: stronger > 4 * FIRST_TURN,
+        breaches: Vec::new(),
+    };
     for question in weaker_than(value) {
         let before = start_afresh(solver);
         let (answer, truth) = match question {
@@ -62,23 +73,30 @@ pub fn assert_promise(
         };
         assert_eq!(answer, truth, "{name}: {question:?}");
         let weaker = solver.work() - before;
-        assert!(
-            weaker <= allowed,
-            "{name}: {question:?} takes {weaker}, and the value {stronger}"
-        );
+        if weaker > allowed {
+            trial.breaches.push(format!(
+                "{name}: {question:?} takes {weaker}, and the value {stronger}"
+            ));
+        }
     }
-    Ok(Some(stronger))
+    Ok(Some(trial))
+}
+
+pub fn assert_kept(trials: &[Trial]) {
+    let breaches: Vec<_> = trials.iter().flat_map(|trial| &trial.breaches).collect();
+    assert!(breaches.is_empty(), "{breaches:#?}");
+    let large = trials.iter().filter(|trial| trial.is_large).count();
+    assert!(large >= 5, "only {large} games outlast the first turns");
 }
 
 #[test]
 fn the_promise_holds_on_random_graphs() {
-    let mut large = 0;
+    let mut trials = Vec::new();
     for (seed, kind) in (0..15).zip(KINDS.into_iter().cycle()) {
         let graph = Graph::random(seed, 250_000, kind, 40);
         let mut solver = Solver::new(graph.clone(), &budget(1)).unwrap();
         let name = format!("seed {seed}, {kind:?}");
-        let work = assert_promise(&name, &mut solver, &graph.key(0), u64::MAX).unwrap();
-        large += usize::from(work > Some(4 * FIRST_TURN));
+        trials.extend(try_promise(&name, &mut solver, &graph.key(0), u64::MAX).unwrap());
     }
-    assert!(large >= 5, "only {large} graphs outlast the first turns");
+    assert_kept(&trials);
 }
