@@ -16,7 +16,7 @@ impl Lowering<'_> {
     /// Sets `Io::out_of_range` if the register lies outside the bounds. It adds no branch and
     /// doesn't count towards the code's size, so the code around it is that of any other build.
     pub fn audit(&mut self, reg: Reg, bounds: Bounds) {
-        if !AUDITS_RANGES || !self.is_live || bounds == Bounds::ANY {
+        if !AUDITS_RANGES || !self.is_live || self.is_speculative || bounds == Bounds::ANY {
             return;
         }
         let before = self.b.func.dfg.num_insts();

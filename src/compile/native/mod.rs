@@ -15,6 +15,7 @@
 //!    where the interpreter would fail, be it by an error or by the limit on steps (`steps.rs`).
 //! 2. **An int lies in its range** wherever the code uses it (`int.rs`). Checks are left out, and
 //!    addresses are safe, on that ground. Test builds check it as the code runs (`audit.rs`).
+//!    The one exception is a read from registers whose result is then masked (`bit_if`).
 //! 3. **Keys are sound.** The position is one that `Layout::pack` could have written, and so is
 //!    each child: every int is in its bounds, and unused bits are zero (`field.rs`).
 //! 4. **Dead code does no harm.** After a jump, the expression in hand is still lowered, into a
@@ -131,6 +132,8 @@ struct Lowering<'a> {
     unrolled_from: usize,
     /// The instructions that only audit ranges.
     audit_size: usize,
+    /// Whether the code in hand may run on ints outside their ranges, with its result thrown away.
+    is_speculative: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -165,6 +168,7 @@ impl<'a> Lowering<'a> {
             stack_words: 0,
             unrolled_from: 0,
             audit_size: 0,
+            is_speculative: false,
         };
         lowering.enter(start);
         lowering

@@ -318,7 +318,10 @@ impl Lowering<'_> {
             _ => self.select(is_there, place, Int::ZERO),
         };
         let offset = self.plus(place.within(places(among.len())), Int::of(among.start));
+        // So in registers the offset leaves its range where the place isn't there.
+        self.is_speculative = matches!(view.bits, Bits::Words(_));
         let bit = self.read_view(view, offset, 1);
+        self.is_speculative = false;
         self.and(bit, is_there)
     }
 
