@@ -8,8 +8,6 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use super::{Diagnostic, Result, Source, Warning, text, tidy};
 
 pub const FILE_LIMIT: usize = 4 << 20;
-/// How a saved table begins.
-pub const TABLE_MAGIC: &[u8; 8] = b"zugtable";
 
 /// The detector's hint, as a top-level domain. Without it, a few Russian words pass for Hebrew.
 const LIKELY_ORIGIN: &[u8] = b"ru";

@@ -8,10 +8,11 @@ use super::cli::Command;
 use super::job::{Job, cause};
 use crate::api::{self, Bundled, Position};
 use crate::base::{
-    Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, TABLE_MAGIC, closest, decode,
-    listing, not_plain_text, text,
+    Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, closest, decode, listing,
+    not_plain_text, text,
 };
 use crate::check::{Checker, Params, Rulebook};
+use crate::query::SavedTable;
 
 /// The endings under which people save a game, Notepad's included.
 const ENDINGS: [&str; 4] = ["", ".game", ".game.txt", ".txt"];
@@ -34,7 +35,7 @@ fn file_name(path: &Path) -> String {
 
 /// A saved table and a rich text document are named by mistake, and get advice of their own.
 fn text_of(name: &str, bytes: &[u8]) -> Result<Decoded> {
-    if bytes.starts_with(TABLE_MAGIC) {
+    if bytes.starts_with(SavedTable::MAGIC) {
         return Err(Diagnostic::new(text!("{name} is a saved table", name))
             .hint(text!("name the game, and add `--table {name}`", name))
             .into());

@@ -13,6 +13,7 @@ mod language_server;
 mod layers;
 mod limits;
 mod machines;
+mod planner;
 mod platform;
 mod playing;
 mod proofs;

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use crate::base::{Diagnostic, Error, Result, TABLE_MAGIC as MAGIC, text};
+use crate::base::{Diagnostic, Error, Result, text};
 use crate::game::{Verdict, words_for};
 use crate::program::{Layout, Program};
 use crate::solve::{Fact, FactKind, Window};
 
+const MAGIC: &[u8; 8] = b"zugtable";
 const VERSION: u32 = 2;
 /// Its fingerprint lacks the types of params, and it writes a bound that is none as the greatest score.
 const FIRST_VERSION: u32 = 1;
@@ -275,6 +276,9 @@ pub fn damaged(name: &str) -> Error {
 }
 
 impl SavedTable {
+    /// How a file begins.
+    pub const MAGIC: &[u8] = MAGIC;
+
     pub fn read(name: String, mut bytes: Vec<u8>) -> Result<Self> {
         if !bytes.starts_with(&MAGIC[..bytes.len().clamp(1, MAGIC.len())]) {
             return Err(text!("{name} is no saved table", name).into());
