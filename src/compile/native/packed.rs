@@ -312,10 +312,10 @@ impl Lowering<'_> {
         if is_there.is(0) || among.is_empty() {
             return Int::ZERO;
         }
-        // Any shift of a register is harmless, but a word that is picked must be a real one.
-        let place = match &view.bits {
-            Bits::Words(words) if words.len() == 1 => place,
-            _ => self.select(is_there, place, Int::ZERO),
+        // Any shift of a register is harmless, but an address must be a real one.
+        let place = match view.bits {
+            Bits::Memory { .. } => self.select(is_there, place, Int::ZERO),
+            Bits::Words(_) => place,
         };
         let offset = self.plus(place.within(places(among.len())), Int::of(among.start));
         // So in registers the offset leaves its range where the place isn't there.
