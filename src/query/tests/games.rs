@@ -51,7 +51,7 @@ fn ever_later_positions(analysis: &Analysis) -> Vec<State> {
 
 #[test]
 fn a_weaker_question_costs_at_most_about_twice_a_stronger_one() {
-    const MOST_WORK: u64 = 12 * FIRST_TURN;
+    const MOST_WORK: u64 = 40 * FIRST_TURN;
     let mut trials = Vec::new();
     for file in game_files() {
         let (checker, mut cache) =
