@@ -93,11 +93,10 @@ fn query_error(checker: &Checker, declaration: &DeclarationKind) -> Option<Error
                     Err(error) => return Some(error),
                 }
             }
+            // The query is checked in any case, since that notes its locals for an editor.
+            let error = checker.condition(query).err();
             // Under other params the types may be others, so a failure under these proves nothing.
-            if sets_param {
-                return None;
-            }
-            checker.condition(query).err()
+            if sets_param { None } else { error }
         }
         _ => None,
     }

@@ -67,6 +67,7 @@ pub(crate) mod root {
     pub use super::machine::{grundy, solve, worth};
 }
 
+pub(crate) use check::static_errors;
 pub(crate) use menu::Menu;
 pub(crate) use report::unsuitable_format;
 pub(crate) use sweep::Columns;

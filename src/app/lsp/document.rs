@@ -7,10 +7,10 @@ use std::time::Duration;
 use lsp_types::{DiagnosticSeverity, NumberOrString, TextEdit};
 
 use super::positions::Positions;
+use crate::api::static_errors;
 use crate::base::{Budget, Diagnostic, Error, FILE_LIMIT, Lang, Limits, Source, Text, text, tidy};
-use crate::check::{Checker, Rulebook, Target};
+use crate::check::{Checker, Rulebook};
 use crate::program::Meter;
-use crate::syntax::ast::DeclarationKind;
 use crate::syntax::{format, respell};
 
 /// Enough for any ordinary file, and little enough that an endless constant doesn't stall an editor.
@@ -75,14 +75,7 @@ impl Document {
             };
         }
         let checker = checker_of(&self.source);
-        let errors = match checker.program() {
-            Ok(_) => checker
-                .book
-                .declarations()
-                .filter_map(|declaration| query_error(&checker, &declaration.kind))
-                .collect(),
-            Err(error) => vec![error],
-        };
+        let errors = static_errors(&checker);
         Checked { checker, errors }
     }
 
@@ -143,25 +136,5 @@ impl Document {
             return Some(Vec::new());
         }
         Some(vec![TextEdit::new(self.positions.whole(), formatted)])
-    }
-}
-
-fn query_error(checker: &Checker, declaration: &DeclarationKind) -> Option<Error> {
-    match declaration {
-        DeclarationKind::Ask(_, query) => checker.query(query).err(),
-        DeclarationKind::Expect(settings, query) => {
-            let mut sets_param = false;
-            for setting in settings {
-                match checker.target(setting) {
-                    Ok(target) => sets_param |= target == Target::Param,
-                    Err(error) => return Some(error),
-                }
-            }
-            // The query is checked in any case, since that notes its locals.
-            let error = checker.condition(query).err();
-            // Under other params the types may be others, so what fails under these proves nothing.
-            if sets_param { None } else { error }
-        }
-        _ => None,
     }
 }
