@@ -390,7 +390,9 @@ impl Searcher {
         if candidates.len() < 2 {
             return Ok(());
         }
-        let care = self.ordering.care_at(self.frames.len(), candidates.len());
+        let care = self
+            .ordering
+            .care_at(self.frames.len(), candidates.len(), work.left());
         for candidate in candidates.iter_mut() {
             let child = self.keys.get(candidate.child);
             candidate.promise =

@@ -2,7 +2,7 @@
 
 use super::playout::playout;
 use super::region::spread;
-use super::search::{Search, work_of};
+use super::search::{Search, Work, work_of};
 use crate::base::Result;
 use crate::game::{Children, Turn};
 
@@ -21,6 +21,10 @@ const POINT: i64 = 4096;
 const REPLY: i64 = 100;
 /// For winning every random play.
 const PLAYS: f64 = 20_000.0;
+
+/// Fewer random plays tell nothing, and more tell little more.
+const FEWEST_PLAYS: u64 = 40;
+const MOST_PLAYS: u64 = 4000;
 
 /// The size of a subtree is known for this many plies from the root.
 const TRACKED_DEPTH: usize = 256;
@@ -50,8 +54,9 @@ struct History {
 #[derive(Clone, Copy)]
 pub struct Care {
     counts_replies: bool,
-    /// How many random plays each move gets, if any.
+    /// How many random plays each move gets, if any, and the most work that they may take.
     plays: u64,
+    work_of_plays: u64,
 }
 
 pub struct MoveOrdering {
@@ -124,22 +129,22 @@ impl MoveOrdering {
         }
     }
 
-    /// The more nodes hang on each move, the more care its place is worth.
+    /// The more nodes hang on each move, the more care its place is worth. Long plays keep within
+    /// `work_left`, since those of one position could otherwise outlast a whole solve.
     #[inline]
-    pub fn care_at(&self, depth: usize, moves: usize) -> Care {
+    pub fn care_at(&self, depth: usize, moves: usize, work_left: u64) -> Care {
         const NODES_FOR_A_PLAY: u64 = 40;
-        /// Fewer random plays tell nothing, and more tell little more.
-        const FEWEST_PLAYS: u64 = 40;
-        const MOST_PLAYS: u64 = 4000;
+        /// Enough for a play of some forty plies, and what a dozen nodes take.
+        const WORK_OF_A_SHORT_PLAY: u64 = 1024;
         let nodes_for_a_move = self.usual_nodes(depth) / moves as u64;
-        let plays = nodes_for_a_move / NODES_FOR_A_PLAY;
+        let plays = match nodes_for_a_move / NODES_FOR_A_PLAY {
+            ..FEWEST_PLAYS => 0,
+            plays => plays.min(MOST_PLAYS),
+        };
         Care {
             counts_replies: nodes_for_a_move >= 2,
-            plays: if plays < FEWEST_PLAYS {
-                0
-            } else {
-                plays.min(MOST_PLAYS)
-            },
+            plays,
+            work_of_plays: (work_left / moves as u64).max(plays * WORK_OF_A_SHORT_PLAY),
         }
     }
 
@@ -179,20 +184,24 @@ impl MoveOrdering {
             promise -= i64::from(eighths) * REPLY;
         }
         if care.plays > 0 && !search.machine.is_scoring() {
-            promise += (self.success(search, child, turn, care.plays)? * PLAYS) as i64;
+            promise += (self.success(search, child, turn, care)? * PLAYS) as i64;
         }
         Ok(promise)
     }
 
     /// What random plays after a move bring its maker on average: from -1 if all are lost, to 1.
-    fn success(&mut self, search: Search, child: &[u64], turn: Turn, plays: u64) -> Result<f64> {
+    fn success(&mut self, search: Search, child: &[u64], turn: Turn, care: Care) -> Result<f64> {
+        let mut work = Work::new(care.work_of_plays);
+        let mut plays = 0;
         let mut total = 0.0;
-        for _ in 0..plays {
+        while plays < care.plays && !work.is_used_up() {
             let play = playout(search, child, &mut self.replies, &mut self.random)?;
-            self.work += play.work;
+            work.add(play.work);
+            plays += 1;
             total += if turn.again { play.worth } else { -play.worth };
         }
-        Ok(total / plays as f64)
+        self.work += work.spent();
+        Ok(total / plays.max(FEWEST_PLAYS) as f64)
     }
 
     /// The work of looking past moves, since the last call.

@@ -58,17 +58,11 @@ fn a_weaker_question_costs_at_most_about_twice_a_stronger_one() {
             cache_for(&std::fs::read_to_string(&file).unwrap(), Backend::Auto);
         let analysis = cache.analysis(&checker).unwrap();
         let name = file.display().to_string();
-        // The promise is not met here: see "Known shortfall" in docs/architecture.md.
-        let factor = if file.ends_with("quick-slower.game") {
-            3
-        } else {
-            2
-        };
         let trial = ever_later_positions(analysis).iter().find_map(|state| {
             // A widening starts the whole trial again, so that none is counted.
             analysis
                 .solve(state, |solver, key| {
-                    try_promise(&name, solver, key, MOST_WORK, factor)
+                    try_promise(&name, solver, key, MOST_WORK)
                 })
                 .unwrap()
         });

@@ -39,13 +39,12 @@ pub struct Trial {
 }
 
 /// Puts each question to a solver that knows nothing. `None` if the stronger one takes more than
-/// `most_work`. A weaker one may cost about `factor` times as much.
+/// `most_work`.
 pub fn try_promise(
     name: &str,
     solver: &mut Solver,
     root: &[u64],
     most_work: u64,
-    factor: u64,
 ) -> Result<Option<Trial>, Halt> {
     let start_afresh = |solver: &mut Solver| {
         solver.close_job();
@@ -58,7 +57,7 @@ pub fn try_promise(
     };
     let stronger = solver.work() - before;
     // The quarter is for the estimate and the long shot, and each method has a first turn.
-    let allowed = factor * stronger + stronger / 4 + 2 * FIRST_TURN;
+    let allowed = 2 * stronger + stronger / 4 + 2 * FIRST_TURN;
     let mut trial = Trial {
         is_large: stronger > 4 * FIRST_TURN,
         breaches: Vec::new(),
@@ -87,7 +86,7 @@ pub fn assert_kept(trials: &[Trial]) {
     let breaches: Vec<_> = trials.iter().flat_map(|trial| &trial.breaches).collect();
     assert!(breaches.is_empty(), "{breaches:#?}");
     let large = trials.iter().filter(|trial| trial.is_large).count();
-    assert!(large >= 3, "only {large} games outlast the first turns");
+    assert!(large >= 5, "only {large} games outlast the first turns");
 }
 
 #[test]
@@ -97,7 +96,7 @@ fn the_promise_holds_on_random_graphs() {
         let graph = Graph::random(seed, 250_000, kind, 40);
         let mut solver = Solver::new(graph.clone(), &budget(1)).unwrap();
         let name = format!("seed {seed}, {kind:?}");
-        trials.extend(try_promise(&name, &mut solver, &graph.key(0), u64::MAX, 2).unwrap());
+        trials.extend(try_promise(&name, &mut solver, &graph.key(0), u64::MAX).unwrap());
     }
     assert_kept(&trials);
 }
