@@ -200,7 +200,8 @@ impl MoveOrdering {
             plays += 1;
             total += if turn.again { play.worth } else { -play.worth };
         }
-        self.work += work.spent();
+        // A play reads and writes no table, and so takes half of what a search would.
+        self.work += work.spent() / 2;
         Ok(total / plays.max(FEWEST_PLAYS) as f64)
     }
 

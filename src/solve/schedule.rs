@@ -32,6 +32,9 @@ const FIRST_SIDE_TURN: u64 = FIRST_TURN / 4;
 /// After that, they get one part in so many of all the work.
 const LONG_SHOT_SHARE: u64 = 128;
 const ESTIMATE_SHARE: u64 = 32;
+/// In a race the exhaustive method gains one part in so many of the work so far at a turn, so a
+/// shortcut that is about to answer doesn't wait long.
+const RACE_STEP: u64 = 8;
 /// A long shot that has just succeeded is tried again before anything else, for this long.
 const LUCKY_TURN: u64 = FIRST_TURN / 64;
 /// When memory has stopped all else, a long shot gets one last turn, of this much at least and most.
@@ -224,7 +227,8 @@ impl Scheduler {
             return Ok(None);
         }
         let before = contest.spent;
-        let finding = self.give_turn(exhaustive, turn, task, contest);
+        let step = (contest.spent / RACE_STEP).clamp(FIRST_TURN, turn);
+        let finding = self.give_turn(exhaustive, step, task, contest);
         self.ledger.exhaustive += contest.spent - before;
         finding
     }
