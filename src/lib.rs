@@ -13,7 +13,6 @@ pub mod api;
 mod app;
 mod base;
 mod check;
-#[cfg(not(target_family = "wasm"))]
 mod command;
 mod compile;
 #[cfg(any(test, fuzzing))]
@@ -28,6 +27,11 @@ mod query;
 mod report;
 mod solve;
 mod syntax;
+
+/// The lines of the REPL, for a front end that has no terminal.
+pub mod console {
+    pub use crate::command::{Console, Response, Wish};
+}
 
 pub use api::Answer;
 pub use api::root::{Game, grundy, solve, worth};

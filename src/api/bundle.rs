@@ -21,6 +21,12 @@ pub struct Bundled {
     text: &'static str,
 }
 
+/// The comment that opens the text of a `.game` file, which by custom gives its rules in words.
+pub fn opening_comment(text: &str) -> String {
+    let comments = text.lines().map_while(|line| line.strip_prefix('#'));
+    comments.map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
 fn gather(folder: &'static Dir, games: &mut Vec<Bundled>) {
     let family = folder.path().to_str().unwrap_or_default();
     for entry in folder.entries() {
@@ -71,8 +77,7 @@ impl Bundled {
 
     /// The rules in words: the comment that opens the file.
     pub fn rules(self) -> String {
-        let comments = self.text.lines().map_while(|line| line.strip_prefix('#'));
-        comments.map(str::trim).collect::<Vec<_>>().join(" ")
+        opening_comment(self.text)
     }
 
     /// The title that its `game` line gives.

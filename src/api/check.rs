@@ -19,6 +19,18 @@ use crate::syntax::ast::DeclarationKind;
 #[serde(transparent)]
 pub struct Checked(Report);
 
+/// One `expect` line, and how it went.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Expectation<'a> {
+    /// As it is written.
+    pub text: &'a str,
+    /// Its first line in the file, counted from 1.
+    pub line: usize,
+    /// Why it doesn't hold, or isn't known to.
+    pub failure: Option<&'a Error>,
+}
+
 impl Session {
     /// The errors and then the warnings in the text of a `.game` file. Nothing is searched, so
     /// this is quick enough to follow typing. It fails only if it is stopped.
@@ -152,6 +164,17 @@ impl Checked {
     /// How many of them hold.
     pub fn passed(&self) -> usize {
         self.tally().passed
+    }
+
+    /// Those that were tried before a limit or a false symmetry ended the check.
+    pub fn expectations(&self) -> Vec<Expectation<'_>> {
+        let tally = self.tally();
+        let tried = tally.tried.iter().map(|(span, failure)| Expectation {
+            text: span.text(),
+            line: span.line(),
+            failure: failure.map(|place| &tally.problems[place]),
+        });
+        tried.collect()
     }
 
     /// Mistakes, false claims and limits, in the order met.

@@ -11,7 +11,7 @@ use crate::game::{Ending, Verdict};
 use crate::play::Finish;
 use crate::program::{Program, State};
 use crate::query::{Analysis, View};
-use crate::report::{Look, position_lines, standing};
+use crate::report::{Look, position_lines, standing, turn};
 
 /// A position as people see it. It serialises with a key for each accessor.
 ///
@@ -105,6 +105,21 @@ impl Drawing {
         let last = Verdict::of_ending(self.ending?, self.program.scoring);
         let finish = Finish::by_rules(last, self.state.mover, self.points);
         Some(self.program.player_name(finish.winner?))
+    }
+
+    /// Whose turn it is, unless the game is over.
+    pub fn turn(&self, lang: Lang) -> Option<String> {
+        let turn = turn(&self.program, self.state.mover);
+        (!self.is_over()).then(|| Look::plain(lang).say(&turn))
+    }
+
+    /// The points in a scoring game, and then the result if the game is over, as sentences.
+    pub fn standing(&self, lang: Lang) -> Vec<String> {
+        let lines = standing(&self.program, self.state.mover, self.points, self.ending);
+        lines
+            .iter()
+            .map(|line| Look::plain(lang).say(line))
+            .collect()
     }
 
     /// As the REPL shows it.

@@ -31,11 +31,16 @@
 mod answer;
 mod bundle;
 mod check;
+mod controls;
 mod drawing;
+pub mod editor;
+mod file;
 mod game;
 mod machine;
 mod menu;
 mod message;
+mod picture;
+mod play;
 mod position;
 mod questions;
 mod report;
@@ -44,16 +49,21 @@ mod session;
 mod single;
 mod sweep;
 mod task;
+mod topics;
 mod typed;
 
 pub use answer::Answer;
-pub use bundle::Bundled;
-pub use check::Checked;
+pub use bundle::{Bundled, opening_comment};
+pub use check::{Checked, Expectation};
+pub use controls::{Control, Input};
 pub use drawing::Drawing;
+pub use file::FileText;
 pub use message::{Message, Place, Status};
+pub use picture::{Picture, PicturedMove};
+pub use play::{Mistake, Play, PlayedMove, Reply, Review};
 pub use position::{Move, Position};
 pub use report::{Report, Writer, render};
-pub use row::{Row, SolvedMove};
+pub use row::{Row, SolvedMove, Worded};
 pub use session::{Handle, Progress, Session};
 pub use sweep::{Event, Flow, Starts, Sweep};
 pub use task::{Detail, Prove, Solve, Task};
@@ -67,9 +77,10 @@ pub(crate) mod root {
     pub use super::machine::{grundy, solve, worth};
 }
 
-pub(crate) use check::static_errors;
+pub(crate) use file::text_of;
 pub(crate) use menu::Menu;
 pub(crate) use report::unsuitable_format;
 pub(crate) use sweep::Columns;
 pub(crate) use task::player_named;
+pub(crate) use topics::{TopicKind, is_built_in, topics};
 pub(crate) use typed::{split, typed};

@@ -9,13 +9,14 @@ use serde::Serialize;
 use super::answer::Answer;
 use super::menu::{Menu, play_all};
 use super::session::Session;
-use crate::base::{Budget, Diagnostic, Error, Result, Source, Warning, tidy};
+use crate::base::{Budget, Diagnostic, Error, Lang, Result, Source, Warning, tidy};
 use crate::check::{Checker, Params, Rulebook, Typed};
 use crate::game::Verdict;
 use crate::interp::Successor;
-use crate::program::State;
+use crate::program::{Player, State};
 use crate::query::{self, Analysis, Base, Scrutiny, Usage, play_warnings};
-use crate::syntax::ast::Setting;
+use crate::report::{Look, player};
+use crate::syntax::ast::{DeclarationKind, Setting};
 use crate::syntax::{parse_expression, parse_settings};
 
 /// A game's rules, with its params, at one position. It is cheap to clone, and is for use with
@@ -68,6 +69,27 @@ impl Position {
     /// The name of the player to move.
     pub fn mover(&self) -> Result<&str> {
         Ok(self.checker().program()?.player_name(self.state()?.mover))
+    }
+
+    /// The first and the second player, as a reader of that language knows them.
+    pub fn players(&self, lang: Lang) -> Result<[String; 2]> {
+        let program = self.checker().program()?;
+        Ok(Player::BOTH.map(|each| Look::plain(lang).say(&player(program, each))))
+    }
+
+    /// Who is to move: 0 for the first player, and 1 for the second.
+    pub fn side(&self) -> Result<usize> {
+        Ok(self.state()?.mover.index())
+    }
+
+    /// Whether the file has an `ask` line.
+    pub fn has_questions(&self) -> bool {
+        let mut declarations = self.checker().book.declarations();
+        declarations.any(|it| matches!(it.kind, DeclarationKind::Ask(..)))
+    }
+
+    pub(super) fn is_of_same_game(&self, other: &Self) -> bool {
+        Arc::ptr_eq(self.checker(), other.checker())
     }
 
     fn source(&self) -> &Source {
@@ -137,7 +159,7 @@ impl Position {
         Ok((name, self.at(self.checker().clone(), next.state, points)))
     }
 
-    fn labelled_move(&self, analysis: &Analysis, next: Successor) -> Result<Move> {
+    pub(super) fn labelled_move(&self, analysis: &Analysis, next: Successor) -> Result<Move> {
         let label = analysis.rules().label(self.state()?, &next.made)?;
         let (name, to) = self.step(next)?;
         Ok(Move { name, label, to })

@@ -11,7 +11,7 @@ use crate::base::{Error, Lang, broken};
 use crate::game::{Outcome, Verdict};
 use crate::program::Player;
 use crate::query::{Depth, Judgement};
-use crate::report::{self, Body};
+use crate::report::{self, Body, Look, badge, result, sentence, symmetry_note};
 
 /// What a [`Task`](crate::api::Task) has found from one start.
 ///
@@ -35,6 +35,16 @@ pub struct SolvedMove<'a> {
     pub outcome: Option<Outcome>,
     /// The same with the plies or the score.
     pub verdict: Option<Verdict>,
+}
+
+/// The value of a move, for people.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Worded {
+    /// Such as "first wins in 3".
+    pub words: String,
+    /// For the player who makes it, with the plies or the points: `+3`, `−4`, `=` or `?`.
+    pub badge: String,
 }
 
 fn exact(value: Judgement) -> Option<Verdict> {
@@ -151,6 +161,32 @@ impl Row {
             }
         });
         moves.collect()
+    }
+
+    /// Who wins and how fast, as a sentence.
+    pub fn sentence(&self, lang: Lang) -> Option<String> {
+        let (value, mover) = self.value()?;
+        value.outcome()?;
+        Some(Look::plain(lang).say(&sentence(&self.row().program, value, mover)))
+    }
+
+    /// The value of each of the [`moves`](Self::moves).
+    pub fn worded_moves(&self, lang: Lang) -> Vec<Worded> {
+        let row = self.row();
+        let Body::Solution(solution) = &row.body else {
+            return Vec::new();
+        };
+        let moves = solution.moves.iter().map(|report| Worded {
+            words: Look::plain(lang).say(&result(&row.program, report.value, solution.mover)),
+            badge: badge(report.value),
+        });
+        moves.collect()
+    }
+
+    /// What the command says of an answer that [rests on a symmetry](Self::rests_on_symmetry).
+    pub fn caveat(&self, lang: Lang) -> Option<String> {
+        self.rests_on_symmetry()
+            .then(|| symmetry_note().render(lang))
     }
 
     /// Whether the declared strategy that was tried holds.

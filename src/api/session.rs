@@ -80,6 +80,11 @@ impl Handle {
         }
     }
 
+    /// The positions that it has looked at. This reads no clock, and so may be called from one.
+    pub fn positions(&self) -> u64 {
+        self.0.positions()
+    }
+
     /// The warnings that a search has raised so far, such as that it may never end. Those that
     /// aren't taken here come with [`Session::take_warnings`].
     pub fn take_warnings(&self) -> Vec<Message> {

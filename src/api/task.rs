@@ -25,6 +25,8 @@ pub enum Detail {
     /// The value of every move too, as JSON has it.
     #[default]
     Moves,
+    /// As `Moves`, and with the plies even under `independent`, if the game is small.
+    Distances,
     /// As much as text shows: for a single start every move with its best reply, and in a sweep
     /// only the value.
     Shown,
@@ -126,7 +128,10 @@ impl Task {
                 heading = questions.heading.clone();
                 Content::Answers
             }
-            Work::Prove(_) => Content::Strategy,
+            Work::Prove(_) => {
+                heading.proves = true;
+                Content::Strategy
+            }
             Work::Trial { .. } => {
                 heading.tries_strategy = true;
                 Content::Records
@@ -201,13 +206,14 @@ fn solve(
     let depth = match options.detail {
         Detail::Graph => return Ok(Body::Graph(Box::new(whole_graph(analysis, state)?))),
         Detail::Winner => Depth::Quick,
-        Detail::Moves => Depth::Moves,
+        Detail::Moves | Detail::Distances => Depth::Moves,
         Detail::Shown if company == Company::Alone => Depth::Moves,
         Detail::Shown | Detail::Value => Depth::Value,
     };
     let wanted = Wanted {
         depth,
         census: options.census,
+        plies_of_sum: options.detail == Detail::Distances,
         replies: options.detail == Detail::Shown && company == Company::Alone,
     };
     let solution = analysis.solution(state, wanted)?;

@@ -12,7 +12,8 @@ use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Behavior, CompletionType, Config, Context, Editor, Helper, hint::Hinter};
 
-use crate::command::{TopicKind, complete, topics};
+use crate::api::is_built_in;
+use crate::command::complete;
 use crate::report::{Look, highlight};
 use crate::syntax::is_unfinished;
 
@@ -94,9 +95,6 @@ impl Hinter for Assistant {
 
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        let is_built_in = |name: &str| {
-            topics().any(|topic| topic.name == name && topic.kind != TopicKind::Keyword)
-        };
         highlight(line, is_built_in, self.look).into()
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::{Diagnostic, Result, Source, Warning, text, tidy};
+use super::{Diagnostic, Error, Result, Source, Warning, text, tidy};
 
 pub const FILE_LIMIT: usize = 4 << 20;
 
@@ -71,6 +71,10 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Decoded> {
         warning: doubt_about(name, form),
         form,
     })
+}
+
+pub fn too_large(name: &str) -> Error {
+    text!("{name} is larger than 4 MiB, which is the limit", name).into()
 }
 
 pub fn not_plain_text(name: &str) -> Diagnostic {

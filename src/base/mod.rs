@@ -13,7 +13,7 @@ mod threads;
 mod tidy;
 
 pub use budget::{Budget, Call, Lease, Limits};
-pub use decode::{Decoded, FILE_LIMIT, decode, not_plain_text};
+pub use decode::{Decoded, FILE_LIMIT, decode, not_plain_text, too_large};
 pub use error::{Diagnostic, Error, Problem, Result, Stop, Warning};
 pub use fault::{broken, catching_faults};
 pub use operator::{Arithmetic, Comparison};

@@ -277,6 +277,16 @@ fn parse_count(text: &str) -> Result<u64, Misfit> {
 }
 
 impl Flags {
+    pub fn of_limits(limits: Limits) -> Self {
+        Self {
+            time: limits.time,
+            memory: limits.memory,
+            steps: limits.steps,
+            threads: limits.threads.map(|threads| threads as u64),
+            ..Self::default()
+        }
+    }
+
     pub fn limits(&self) -> Limits {
         let threads = self
             .threads

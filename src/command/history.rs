@@ -2,6 +2,7 @@
 
 use crate::api::Position;
 use crate::base::{Result, text};
+use crate::syntax::is_setting;
 
 /// A move or a line of settings.
 #[derive(Clone)]
@@ -30,6 +31,18 @@ impl Loaded {
     /// The moves and settings so far, as they could be typed again.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         self.history.iter().map(|step| step.typed.as_str())
+    }
+
+    /// The position that the last setting gave, or else the first, and the moves from there.
+    pub fn since_last_setting(self) -> (Position, Vec<String>) {
+        let last_setting = self
+            .history
+            .iter()
+            .rposition(|step| is_setting(&step.typed));
+        let moves = &self.history[last_setting.map_or(0, |place| place + 1)..];
+        let start = moves.first().map_or(&self.position, |step| &step.before);
+        let names = moves.iter().map(|step| step.typed.clone());
+        (start.clone(), names.collect())
     }
 
     /// Goes to the position that a move or a line of settings has given.

@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use super::cli::Command;
 use super::job::{Job, cause};
-use crate::api::{self, Bundled, Position};
+use crate::api::{self, Bundled, Position, text_of};
 use crate::base::{
-    Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, closest, decode, listing,
-    not_plain_text, text,
+    Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, closest, decode, listing, text,
+    too_large,
 };
 use crate::check::{Checker, Params, Rulebook};
-use crate::query::SavedTable;
 
 /// The endings under which people save a game, Notepad's included.
 const ENDINGS: [&str; 4] = ["", ".game", ".game.txt", ".txt"];
@@ -31,20 +30,6 @@ fn file_name(path: &Path) -> String {
     } else {
         path.display().to_string()
     }
-}
-
-/// A saved table and a rich text document are named by mistake, and get advice of their own.
-fn text_of(name: &str, bytes: &[u8]) -> Result<Decoded> {
-    if bytes.starts_with(SavedTable::MAGIC) {
-        return Err(Diagnostic::new(text!("{name} is a saved table", name))
-            .hint(text!("name the game, and add `--table {name}`", name))
-            .into());
-    }
-    if bytes.starts_with(br"{\rtf") {
-        let kind = text!("it is a rich text document (.rtf)");
-        return Err(not_plain_text(name).note(kind).into());
-    }
-    decode(name, bytes)
 }
 
 fn command_names() -> Vec<String> {
@@ -162,7 +147,7 @@ impl Job<'_> {
         }
         let bytes = self
             .read_bytes(path, FILE_LIMIT as u64)?
-            .ok_or_else(|| text!("{name} is larger than 4 MiB, which is the limit", name))?;
+            .ok_or_else(|| too_large(&name))?;
         text_of(&name, &bytes)
     }
 

@@ -5,12 +5,14 @@ mod ask;
 mod check;
 mod choices;
 mod cli;
+mod console;
 mod format;
 mod games;
 mod history;
 mod host;
 mod job;
 mod load;
+mod memory;
 mod person;
 mod play;
 mod players;
@@ -31,9 +33,12 @@ mod words;
 #[cfg(any(test, fuzzing))]
 pub use cli::Flags;
 pub use cli::{Cli, ColorChoice};
+pub use console::{Console, Response};
 pub use host::{Host, Output, Parting, Process, Silence, Stream};
+#[cfg(any(test, fuzzing))]
+pub use memory::Memory;
 pub use players::command_words;
-pub use repl::{Next, Topic, TopicKind, complete, topics};
+pub use repl::{Next, Wish, complete};
 pub use session::Session;
 pub use usage::usage_error;
 pub use words::rejoin_quoted;

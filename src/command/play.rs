@@ -14,7 +14,7 @@ use crate::interp::Successor;
 use crate::play::{Builtin, Cause, Choice, Finish, Record, review};
 use crate::program::Player;
 use crate::query::Analysis;
-use crate::report::{Content, mistake};
+use crate::report::{Content, cut_short, mistake};
 use crate::solve::Opening;
 
 /// How long zug tries to solve a game before it settles for searching; and to review one.
@@ -146,19 +146,12 @@ impl Sitting<'_, '_> {
         drop(opponent);
         self.show_board()?;
         let program = self.analysis.program.clone();
-        match (finish.cause, finish.winner) {
-            (Cause::Rules, _) => {}
-            (Cause::Forfeit(reason), _) => {
-                let name = program.player_name(self.record.state().mover);
-                return self.announce(&text!("{name} forfeits a game: {reason}", name, reason));
-            }
-            (Cause::CutShort(reason), None) => {
-                self.announce(&text!("It is a draw: {reason}.", reason))?
-            }
-            (Cause::CutShort(reason), Some(winner)) => {
-                let player = program.player_name(winner);
-                self.announce(&text!("{player} wins on points: {reason}.", player, reason))?;
-            }
+        if let Some(ruling) = cut_short(&program, &finish) {
+            self.announce(&ruling)?;
+        }
+        if let Cause::Forfeit(reason) = finish.cause {
+            let name = program.player_name(self.record.state().mover);
+            return self.announce(&text!("{name} forfeits a game: {reason}", name, reason));
         }
         self.review()
     }

@@ -1,12 +1,12 @@
 //! Results on their way to the output, in the format that was asked for.
 
 use std::io::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::job::{Job, write_error};
 use super::{Output, Stream};
 use crate::api::{Format, Report, Writer, unsuitable_format};
-use crate::base::Result;
+use crate::base::{Instant, Result};
 use crate::report::Content;
 
 /// Slow rows show at once, and quick ones don't cost a system call each.

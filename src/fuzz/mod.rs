@@ -1,14 +1,13 @@
 //! What the fuzzer runs on arbitrary bytes, and the tests on seeded ones. Each target panics if a
 //! promise is broken.
 
-mod host;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use host::Memory;
+use crate::command::Memory;
 
 use crate::base::{Budget, Limits, Source, spawn_deep, tidy};
 use crate::command::{Flags, Next, Session, Status};
@@ -57,7 +56,7 @@ impl Repl {
         };
         Self {
             session: Session::new(flags, budget),
-            host: Memory::default(),
+            host: Memory::with_screen(80),
         }
     }
 
@@ -160,7 +159,7 @@ pub fn table(bytes: &[u8]) {
             Status::Answered,
             "{game}"
         );
-        let mut file = repl.host.take_file("a.table");
+        let (_, mut file) = repl.host.take_written().pop().expect("a table is saved");
         let checksum_bytes = size_of::<u32>();
         file.truncate(file.len() - checksum_bytes);
         for &[high, low, kind, byte] in changes.as_chunks().0 {

@@ -4,6 +4,7 @@ mod analysis;
 mod cache;
 mod check;
 mod saved;
+pub mod scene;
 mod search;
 mod solution;
 mod stats;

@@ -14,6 +14,8 @@ pub struct Wanted {
     pub census: bool,
     /// The best answer to each move.
     pub replies: bool,
+    /// The plies of a sum, if it is small enough to be solved whole at a glance.
+    pub plies_of_sum: bool,
 }
 
 /// How much is to be solved.

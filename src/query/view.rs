@@ -1,9 +1,11 @@
 //! A position as people see it.
 
+use std::sync::Arc;
+
 use crate::base::Result;
 use crate::interp::Rules;
 use crate::program::tree::{Expr, Rooted, Show};
-use crate::program::{Cell, Kind, Size, State, Style, Type, Value, picture_marks};
+use crate::program::{Cell, Enum, Kind, Size, State, Style, Type, Value, picture_marks};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
@@ -19,6 +21,9 @@ pub struct Board {
     pub size: Size,
     /// In grid order: `.` for empty, `#` for filled, or a letter.
     pub marks: Vec<char>,
+    /// In the same order: 0 for empty, or else the number of a value of `kind`.
+    pub held: Vec<u8>,
+    pub kind: Kind,
 }
 
 /// Cells are drawn only on a board that a screen has room for.
@@ -28,6 +33,7 @@ const LARGEST_SIDE: i64 = 100;
 struct Piece {
     cell: Cell,
     mark: char,
+    held: u8,
 }
 
 impl Board {
@@ -41,18 +47,27 @@ impl Board {
                 .iter()
                 .map(|&held| marks[usize::from(held)])
                 .collect(),
+            held: grid.cells.to_vec(),
+            kind: kind.clone(),
         }
     }
 
     /// A piece hides an earlier one on the same cell.
-    fn of_pieces(size: Size, pieces: impl IntoIterator<Item = Piece>) -> Self {
+    fn of_pieces(size: Size, kind: Kind, pieces: impl IntoIterator<Item = Piece>) -> Self {
         let mut marks = vec!['.'; size.area()];
+        let mut held = vec![0; size.area()];
         for piece in pieces {
             if let Some(index) = size.index(piece.cell) {
                 marks[index] = piece.mark;
+                held[index] = piece.held;
             }
         }
-        Self { size, marks }
+        Self {
+            size,
+            marks,
+            held,
+            kind,
+        }
     }
 
     /// Draws the fields that are bounded cells, each by the first letter of its name, if they are
@@ -60,6 +75,7 @@ impl Board {
     fn of_cell_fields(rules: Rules, state: &State) -> Option<Self> {
         let mut common_size = None;
         let mut pieces = Vec::new();
+        let mut names = Vec::new();
         for (field, value) in rules.program.fields.iter().zip(&state.fields) {
             if let Type::Cell(Some(size)) = field.ty
                 && let Some(mark) = field.name.chars().next()
@@ -68,14 +84,26 @@ impl Board {
                     return None;
                 }
                 let cell = value.cell();
-                pieces.push(Piece { cell, mark });
+                names.push(field.name.clone());
+                let held = u8::try_from(names.len()).ok()?;
+                pieces.push(Piece { cell, mark, held });
             }
         }
         let size = common_size?;
         if size.cols.max(size.rows) as i64 > LARGEST_SIDE {
             return None;
         }
-        Some(Self::of_pieces(size, pieces))
+        let kind = Kind::Named(Arc::new(Enum {
+            name: String::new(),
+            values: names,
+            is_player: false,
+        }));
+        Some(Self::of_pieces(size, kind, pieces))
+    }
+
+    /// What a cell holds. One that is off the board is empty.
+    pub fn at(&self, cell: Cell) -> u8 {
+        self.size.index(cell).map_or(0, |index| self.held[index])
     }
 
     /// From the top row down.
@@ -134,8 +162,9 @@ impl View {
             let pieces = value.items().iter().map(|item| Piece {
                 cell: item.cell(),
                 mark: '#',
+                held: 1,
             });
-            return Ok(Self::of_board(Board::of_pieces(size, pieces)));
+            return Ok(Self::of_board(Board::of_pieces(size, Kind::Fill, pieces)));
         }
         let line = rules.program.printer().write(&value, ty, Style::Plain);
         Ok(Self::of_text(line))

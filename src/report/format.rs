@@ -2,9 +2,9 @@
 
 use super::csv::CsvRenderer;
 use super::dot::DotRenderer;
-use super::html::HtmlRenderer;
+use super::html::StrategyRenderer;
 use super::json::JsonRenderer;
-use super::svg::SvgRenderer;
+use super::picture::{Medium, SurveyRenderer};
 use super::text::TextRenderer;
 use super::{Heading, Look, Renderer};
 
@@ -22,7 +22,7 @@ pub enum Format {
     Dot,
     /// A sweep over one or two ints, as a picture.
     Svg,
-    /// A strategy, as a page.
+    /// A strategy, or a sweep over one or two ints, as a page.
     Html,
 }
 
@@ -58,7 +58,7 @@ impl Format {
             Format::Csv => matches!(content, Solutions | Answers | Records),
             Format::Dot => matches!(content, Solutions | Strategy),
             Format::Svg => matches!(content, Solutions | Answers),
-            Format::Html => content == Strategy,
+            Format::Html => matches!(content, Solutions | Answers | Strategy),
         }
     }
 
@@ -68,8 +68,9 @@ impl Format {
             Format::Json => Box::new(JsonRenderer { heading }),
             Format::Csv => Box::new(CsvRenderer::new(heading, look)),
             Format::Dot => Box::new(DotRenderer { look }),
-            Format::Svg => Box::new(SvgRenderer::new(heading, look)),
-            Format::Html => Box::new(HtmlRenderer::new(look)),
+            Format::Svg => Box::new(SurveyRenderer::new(Medium::Svg, heading, look)),
+            Format::Html if heading.proves => Box::new(StrategyRenderer::new(look)),
+            Format::Html => Box::new(SurveyRenderer::new(Medium::Html, heading, look)),
         }
     }
 

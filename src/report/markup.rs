@@ -6,13 +6,16 @@ use maud::Markup;
 
 use super::clean;
 
-/// Writes elements as one line.
+/// Elements as one line.
 ///
 /// maud escapes what would read as markup, but lets through the characters that XML forbids or a
 /// terminal would obey. No template has any, so they are replaced here, in the finished text.
+pub fn markup_text(markup: Markup) -> String {
+    clean(&markup.into_string()).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
+}
+
 pub fn write_markup(markup: Markup, out: &mut dyn Write) -> io::Result<()> {
-    let line = clean(&markup.into_string()).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
-    writeln!(out, "{line}")
+    writeln!(out, "{}", markup_text(markup))
 }
 
 #[cfg(test)]

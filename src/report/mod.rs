@@ -13,7 +13,9 @@ mod markup;
 mod outline;
 mod pattern;
 mod phrase;
+mod picture;
 mod proof;
+mod shade;
 mod solution;
 mod standings;
 mod survey;
@@ -28,11 +30,12 @@ use std::sync::Arc;
 pub use diagnostic::render_diagnostic;
 pub use drawing::{clean, draw};
 pub use format::{Content, Format};
-pub use highlight::highlight;
+pub use highlight::{Tint, highlight, tints};
 pub use json::{Datum, DiagnosticObject, Line, turn_line};
-pub use phrase::{position_lines, standing};
+pub use phrase::{badge, player, position_lines, result, sentence, standing, turn};
 pub use solution::symmetry_note;
-pub use standings::mistake;
+pub use standings::{cut_short, mistake};
+pub use svg::{Purpose, Sitter, draw_scene};
 pub use table::Table;
 
 use crate::base::{Diagnostic, Error, Lang, Stop, Text};
@@ -153,6 +156,7 @@ pub struct Heading {
     /// Whether the rows hold solutions, and with a census.
     pub solves: bool,
     pub has_census: bool,
+    pub proves: bool,
     pub tries_strategy: bool,
 }
 

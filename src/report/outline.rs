@@ -1,5 +1,6 @@
 //! A strategy laid out as a tree, for the table that text and HTML both show.
 
+use super::phrase;
 use crate::base::{Text, text};
 use crate::game::Verdict;
 use crate::program::{Player, Program};
@@ -116,7 +117,7 @@ pub fn column_titles(program: &Program, proof: &Proof, plies: usize) -> Vec<Text
     let title = |ply: usize| {
         let first = proof.graph.nodes[0].state.mover;
         let mover = if ply % 2 == 1 { first } else { first.other() };
-        let player = program.player_name(mover);
+        let player = phrase::player(program, mover);
         if ply == 0 {
             text!("start")
         } else if program.uses_again {
@@ -171,7 +172,7 @@ impl Entry<'_> {
                 _ => text!("draw"),
             };
         };
-        let player = program.player_name(winner);
+        let player = phrase::player(program, winner);
         if let Verdict::Score(score) = value {
             let points = score.unsigned_abs();
             text!("the end: {player} gets {points}", player, points)
@@ -187,14 +188,14 @@ impl Entry<'_> {
 pub fn targets_title(program: &Program, proof: &Proof) -> Text {
     text!(
         "{player} always moves to one of {count} {count|position|positions}:",
-        player = program.player_name(proof.player),
+        player = phrase::player(program, proof.player),
         count = proof.targets().count()
     )
 }
 
 /// What the strategy achieves.
 pub fn claim(program: &Program, proof: &Proof) -> Text {
-    let player = program.player_name(proof.player);
+    let player = phrase::player(program, proof.player);
     let score = proof.worth();
     if program.scoring {
         text!(

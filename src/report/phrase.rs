@@ -28,8 +28,35 @@ pub fn settings(program: &Program, settings: &[Assigned]) -> String {
     words.join(" ")
 }
 
+/// A player's name. Those that the file hasn't chosen are words, and so are translated.
+pub fn player(program: &Program, player: Player) -> Text {
+    match program.player_name(player) {
+        "first" => text!("first"),
+        "second" => text!("second"),
+        name => Text::Verbatim(name.to_owned()),
+    }
+}
+
+/// A result for the mover, with its plies or points, in a few signs.
+pub fn signed(outcome: Outcome, amount: Option<u64>) -> String {
+    let amount = amount.map(|it| it.to_string()).unwrap_or_default();
+    match outcome {
+        Outcome::Win => format!("+{amount}"),
+        Outcome::Draw => "=".to_owned(),
+        Outcome::Loss => format!("−{amount}"),
+    }
+}
+
+/// The same for a value that may be unknown.
+pub fn badge(value: Judgement) -> String {
+    let amount = value.score().map(i64::unsigned_abs).or(value.plies());
+    value
+        .outcome()
+        .map_or("?".to_owned(), |outcome| signed(outcome, amount))
+}
+
 pub fn turn(program: &Program, mover: Player) -> Text {
-    text!("{player} to move", player = program.player_name(mover))
+    text!("{player} to move", player = self::player(program, mover))
 }
 
 pub fn failure(message: &Text) -> Text {
@@ -71,7 +98,7 @@ pub fn result(program: &Program, value: Judgement, mover: Player) -> Text {
     let Some(winner) = value.winner(mover) else {
         return text!("draw");
     };
-    let player = program.player_name(winner);
+    let player = self::player(program, winner);
     if let Some(score) = value.score() {
         let points = score.unsigned_abs();
         return text!("{player} wins by {points}", player, points);
@@ -95,7 +122,7 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
             text!("A draw with best play.")
         };
     };
-    let player = program.player_name(winner);
+    let player = self::player(program, winner);
     // The winner's moves can be counted if the turns alternate and the last move is theirs.
     let makes_last_move = |plies: u64| {
         !program.uses_again && (plies % 2 == 1) == (value.outcome() == Some(Outcome::Win))
@@ -103,7 +130,7 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
     match (value.plies(), value.score()) {
         (_, Some(score)) => {
             let points = score.unsigned_abs();
-            let mover = program.player_name(mover);
+            let mover = self::player(program, mover);
             text!(
                 "{player} wins by {points} {points|point|points}: the score for {mover} is {score}.",
                 player,
@@ -154,7 +181,7 @@ pub fn standing(
     }
     let mut lines = Vec::new();
     if program.scoring {
-        let [first, second] = Player::BOTH.map(|player| program.player_name(player));
+        let [first, second] = Player::BOTH.map(|player| self::player(program, player));
         let [a, b] = points;
         lines.push(text!(
             "Points: {first} {a}, {second} {b}.",
@@ -166,7 +193,7 @@ pub fn standing(
     }
     if let Some(finish) = finish {
         lines.push(match finish.winner {
-            Some(winner) => text!("{player} has won.", player = program.player_name(winner)),
+            Some(winner) => text!("{player} has won.", player = self::player(program, winner)),
             None => text!("It is a draw."),
         });
     }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::{Look, Table, clean};
+use super::{Look, Table, clean, phrase};
 use crate::base::{Text, text};
 use crate::game::Outcome;
-use crate::play::{Mistake, Score, Standings};
+use crate::play::{Cause, Finish, Mistake, Score, Standings};
 use crate::program::{Player, Program};
 
 fn brief(Score { won, drawn, lost }: Score) -> String {
@@ -83,6 +83,21 @@ pub fn write_standings(
     look.tell(&terms, out)
 }
 
+/// The result of a game that was ended because it might never have.
+pub fn cut_short(program: &Program, finish: &Finish) -> Option<Text> {
+    let Cause::CutShort(reason) = &finish.cause else {
+        return None;
+    };
+    Some(match finish.winner {
+        None => text!("It is a draw: {reason}.", reason = *reason),
+        Some(winner) => text!(
+            "{player} wins on points: {reason}.",
+            player = phrase::player(program, winner),
+            reason = *reason
+        ),
+    })
+}
+
 pub fn mistake(program: &Program, mistake: &Mistake) -> Text {
     let loss = if program.scoring {
         let points = mistake.before.abs_diff(mistake.after);
@@ -101,7 +116,7 @@ pub fn mistake(program: &Program, mistake: &Mistake) -> Text {
         "Move {ply}, {label} by {player}, {loss}; {better} was better.",
         ply = mistake.ply,
         label = mistake.label,
-        player = program.player_name(mistake.player),
+        player = phrase::player(program, mistake.player),
         loss,
         better = mistake.better
     )

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::phrase::signed;
 use super::{Body, Row};
 use crate::base::{Text, text};
 use crate::game::Outcome;
@@ -162,6 +163,16 @@ impl Survey {
             (Mark::Nothing, _) => "-".to_owned(),
             (Mark::Unknown, _) => "?".to_owned(),
             (Mark::Failed, _) => "!".to_owned(),
+        }
+    }
+
+    /// The same in signs that need no language, such as `+3`, `−4` and `=`.
+    pub fn sign(&self, mark: Mark) -> String {
+        match mark {
+            Mark::Value(outcome, amount) => signed(outcome, amount.map(i64::unsigned_abs)),
+            Mark::Truth(true) => "✓".to_owned(),
+            Mark::Truth(false) => "·".to_owned(),
+            _ => self.label(mark, Detail::Full),
         }
     }
 

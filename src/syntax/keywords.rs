@@ -51,6 +51,11 @@ pub static STATEMENTS: &[Keyword] = &[
     row("gain 3", "in a move: the mover gains points"),
 ];
 
+/// Words of the grammar that are neither reserved nor types.
+pub const GRAMMAR_WORDS: [&str; 9] = [
+    "array", "list", "set", "grid", "of", "wins", "loses", "scores", "draw",
+];
+
 pub fn find_declaration(word: &str) -> Option<&'static Keyword> {
     DECLARATIONS.iter().find(|keyword| keyword.name() == word)
 }

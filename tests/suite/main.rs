@@ -8,6 +8,7 @@ mod catalogue;
 mod commands;
 mod files;
 mod formatting;
+mod front;
 mod games;
 mod language_server;
 mod layers;

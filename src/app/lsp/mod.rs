@@ -1,9 +1,6 @@
 //! The language server: the protocol's messages, and the open files.
 
-mod completion;
-mod document;
-mod insight;
-mod positions;
+mod protocol;
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
@@ -20,12 +17,12 @@ use lsp_types::request::{
 use lsp_types::{
     CompletionOptions, InitializeResult, Location, OneOf, PublishDiagnosticsParams,
     ServerCapabilities, ServerInfo, TextDocumentPositionParams, TextDocumentSyncKind,
-    TextDocumentSyncOptions, Uri,
+    TextDocumentSyncOptions, TextEdit, Uri,
 };
 
-use crate::base::{Budget, Lang};
+use crate::api::editor::{Cursor, Document};
+use crate::base::{Budget, Lang, text};
 use crate::command::Parting;
-use document::Document;
 
 /// A file is checked once its typist has paused for this long.
 const PAUSE: Duration = Duration::from_millis(30);
@@ -176,7 +173,7 @@ impl Server<'_> {
     fn update(&mut self, uri: Uri, text: Option<&str>) {
         let key = uri.as_str().to_owned();
         if let Some(text) = text {
-            let document = Document::new(&key, text, self.budget, self.lang);
+            let document = Document::under(self.budget, &self.name_of(&key), text, self.lang);
             self.documents.insert(key.clone(), document);
         } else {
             self.documents.remove(&key);
@@ -184,19 +181,27 @@ impl Server<'_> {
         self.changed.insert(key, uri);
     }
 
+    fn name_of(&self, uri: &str) -> String {
+        match uri.rsplit('/').next() {
+            Some(name) if !name.contains('%') => name.to_owned(),
+            _ => text!("the file").render(self.lang),
+        }
+    }
+
     fn document(&self, uri: &Uri) -> Option<&Document> {
         self.documents.get(uri.as_str())
     }
 
-    /// The file that the cursor is in, and its offset there.
-    fn place(&self, cursor: &TextDocumentPositionParams) -> Option<(&Document, usize)> {
+    /// The file that the cursor is in, and its place there.
+    fn place(&self, cursor: &TextDocumentPositionParams) -> Option<(&Document, Cursor)> {
         let document = self.document(&cursor.text_document.uri)?;
-        Some((document, document.positions.offset(cursor.position)))
+        Some((document, protocol::cursor(cursor.position)))
     }
 
     fn publish(&self, uri: Uri) -> io::Result<()> {
-        let diagnostics = self.document(&uri).map(Document::diagnostics);
-        let params = PublishDiagnosticsParams::new(uri, diagnostics.unwrap_or_default(), None);
+        let remarks = self.document(&uri).map(Document::remarks);
+        let diagnostics = remarks.into_iter().flatten().map(protocol::diagnostic);
+        let params = PublishDiagnosticsParams::new(uri, diagnostics.collect(), None);
         self.send(Notification::new(
             PublishDiagnostics::METHOD.to_owned(),
             params,
@@ -206,21 +211,30 @@ impl Server<'_> {
     fn answer(&self, request: Request) -> Response {
         match request.method.as_str() {
             HoverRequest::METHOD => respond::<HoverRequest>(request, |params| {
-                let (document, offset) = self.place(&params.text_document_position_params)?;
-                document.hover(offset)
+                let (document, place) = self.place(&params.text_document_position_params)?;
+                document.hover(place).map(protocol::hover)
             }),
             Completion::METHOD => respond::<Completion>(request, |params| {
-                let (document, offset) = self.place(&params.text_document_position)?;
-                Some(document.completions(offset).into())
+                let (document, place) = self.place(&params.text_document_position)?;
+                let offers = document.completions(place).into_iter();
+                Some(Vec::from_iter(offers.map(protocol::completion)).into())
             }),
             GotoDefinition::METHOD => respond::<GotoDefinition>(request, |params| {
                 let cursor = params.text_document_position_params;
-                let (document, offset) = self.place(&cursor)?;
-                let range = document.definition(offset)?;
+                let (document, place) = self.place(&cursor)?;
+                let range = protocol::range(document.definition(place)?);
                 Some(Location::new(cursor.text_document.uri, range).into())
             }),
             Formatting::METHOD => respond::<Formatting>(request, |params| {
-                self.document(&params.text_document.uri)?.formatting()
+                let document = self.document(&params.text_document.uri)?;
+                let formatted = document.formatted()?;
+                if document.reads_as(&formatted) {
+                    return Some(Vec::new());
+                }
+                Some(vec![TextEdit::new(
+                    protocol::range(document.whole()),
+                    formatted,
+                )])
             }),
             _ => refusal(request, ErrorCode::MethodNotFound),
         }

@@ -46,9 +46,13 @@ impl Budget {
         lock(&self.shared.counts.started).elapsed()
     }
 
+    pub fn positions(&self) -> u64 {
+        self.shared.counts.positions.load(Relaxed)
+    }
+
     pub fn progress(&self) -> Progress {
         Progress {
-            positions: self.shared.counts.positions.load(Relaxed),
+            positions: self.positions(),
             elapsed: self.elapsed(),
             peak_memory: self.shared.memory.peak(),
         }

@@ -1,55 +1,12 @@
-//! What `:help` and an editor say of a word. It all comes from the tables.
+//! What `:help` says. It all comes from the tables.
 
 use super::commands::COMMANDS;
+use crate::api::{TopicKind, topics};
 use crate::base::{Diagnostic, Result, closest, text};
-use crate::program::builtins::BUILTINS;
-use crate::program::words::WORDS;
 use crate::report::{Look, Table};
-use crate::syntax::keywords::{DECLARATIONS, STATEMENTS};
 
 /// So many names fit on a line of 80 columns.
 const NAMES_A_LINE: usize = 9;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum TopicKind {
-    Keyword,
-    QueryWord,
-    Builtin,
-}
-
-/// A word of the language.
-pub struct Topic {
-    pub kind: TopicKind,
-    pub name: &'static str,
-    pub form: &'static str,
-    pub description: &'static str,
-    pub example: &'static str,
-}
-
-pub fn topics() -> impl Iterator<Item = Topic> {
-    let keywords = DECLARATIONS.iter().chain(STATEMENTS).map(|row| Topic {
-        kind: TopicKind::Keyword,
-        name: row.name(),
-        form: row.example,
-        description: row.description,
-        example: "",
-    });
-    let query_words = WORDS.iter().map(|row| Topic {
-        kind: TopicKind::QueryWord,
-        name: row.name(),
-        form: row.signature,
-        description: row.description,
-        example: "",
-    });
-    let builtins = BUILTINS.iter().map(|row| Topic {
-        kind: TopicKind::Builtin,
-        name: row.name(),
-        form: row.signature,
-        description: row.description,
-        example: row.example,
-    });
-    keywords.chain(query_words).chain(builtins)
-}
 
 fn table(rows: impl IntoIterator<Item = [&'static str; 2]>, look: Look) -> Vec<String> {
     let mut table = Table::new();

@@ -10,7 +10,6 @@ use clap::Parser;
 
 use commands::{Action, ReplCommand, command_named};
 pub use completion::complete;
-pub use help::{Topic, TopicKind, topics};
 use help::{help, overview};
 
 use crate::api::{Format, split};
@@ -38,6 +37,27 @@ struct Shared {
 pub enum Next {
     Continue(Status),
     Quit,
+}
+
+/// A command that takes a terminal, and so is left to a front end that has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Wish {
+    /// `:edit`
+    Edit,
+    /// `:play`
+    Play,
+}
+
+pub fn wish_of(line: &str) -> Option<Wish> {
+    let line = tidy(line);
+    let name = line.trim().strip_prefix(':')?.split_whitespace().next()?;
+    match command_named(name).ok()?.name() {
+        "edit" => Some(Wish::Edit),
+        "play" => Some(Wish::Play),
+        _ => None,
+    }
 }
 
 impl Session {

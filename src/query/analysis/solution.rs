@@ -30,7 +30,9 @@ fn limit_of(error: Error) -> Result<Stop> {
 
 impl Analysis {
     pub fn solution(&mut self, state: &State, wanted: Wanted) -> Result<Solution> {
-        let valuing = if self.is_sum() && !wanted.census {
+        let is_by_items =
+            self.is_sum() && !wanted.census && !(wanted.plies_of_sum && self.is_easy(state));
+        let valuing = if is_by_items {
             Valuing::ByItems
         } else {
             Valuing::Whole

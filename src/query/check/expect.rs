@@ -27,6 +27,8 @@ const MOST_CHARS_SHOWN: usize = 400;
 pub struct Tally {
     pub expects: usize,
     pub passed: usize,
+    /// The `expect`s that were tried, each with the place of its failure among the `problems`.
+    pub tried: Vec<(Span, Option<usize>)>,
     /// Errors, false claims and limits, in the order met.
     pub problems: Vec<Error>,
     pub warnings: Vec<Diagnostic>,
@@ -81,7 +83,11 @@ impl Checking<'_> {
             let result = match &declaration.kind {
                 DeclarationKind::Ask(_, query) => self.ask(query),
                 DeclarationKind::Expect(settings, query) => {
-                    self.expect(settings, query, &declaration.span)
+                    let result = self.expect(settings, query, &declaration.span);
+                    // An error that ends the check is the next problem too.
+                    let failure = result.is_err().then_some(self.tally.problems.len());
+                    self.tally.tried.push((declaration.span.clone(), failure));
+                    result
                 }
                 _ => Ok(()),
             };

@@ -18,18 +18,6 @@ const LEAST_WIDTH: f64 = 200.0;
 const LEAST_HEIGHT: f64 = 260.0;
 
 pub const OUTLINE: &str = "#444";
-const LIGHTEST: [u8; 3] = [0xf1, 0xf1, 0xec];
-const DARKEST: [u8; 3] = [0x1b, 0x2a, 0x5c];
-
-/// The colour for a darkness from 0 to 1. Shades differ in lightness, so they read in grey too.
-pub fn shade(darkness: f64) -> String {
-    let [red, green, blue] = std::array::from_fn(|channel| {
-        let light = f64::from(LIGHTEST[channel]);
-        let dark = f64::from(DARKEST[channel]);
-        (light + (dark - light) * darkness) as u8
-    });
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
 
 /// A coordinate of text.
 pub fn tenths(length: f64) -> String {

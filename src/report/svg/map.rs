@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::{Markup, html};
 
 use super::axis::Axis;
-use super::frame::{Figure, LEFT, OUTLINE, SIDE, TOP, hundredths, shade, tenths};
-use crate::game::Outcome;
+use super::frame::{Figure, LEFT, OUTLINE, SIDE, TOP, hundredths, tenths};
 use crate::report::Look;
+use crate::report::shade::{NO_ANSWER, Shades, shade};
 use crate::report::survey::{Detail, Mark, Point, Survey};
 
 /// A small map doesn't grow to fill the page.
@@ -18,10 +18,6 @@ const SMALLEST_LABELLED_CELL: f64 = 24.0;
 const MOST_KEYS: usize = 10;
 /// The distance between the keys of the legend, and from the frame to them.
 const KEY_SPACING: f64 = 24.0;
-/// Light enough for dark text.
-const DRAW_DARKNESS: f64 = 0.4;
-/// For a start with no answer: a colour that is on no scale of shades.
-const NO_ANSWER: &str = "#e8a33d";
 
 pub fn figure(survey: &Survey, look: Look) -> Figure {
     let columns = survey.values_on(0);
@@ -50,24 +46,19 @@ struct Map<'a> {
     rows: BTreeMap<i64, u32>,
     /// The marks that have a shade of their own.
     kinds: BTreeSet<Mark>,
-    /// The distinct numbers among them, rising. A number's shade goes by its rank.
-    numbers: Vec<i64>,
+    shades: Shades<'a>,
 }
 
 impl<'a> Map<'a> {
     fn new(survey: &'a Survey, columns: &BTreeSet<i64>, rows: &BTreeSet<i64>) -> Self {
         let kinds: BTreeSet<Mark> = survey.marks().map(|mark| survey.coarse(mark)).collect();
-        let numbers: BTreeSet<i64> = kinds
-            .iter()
-            .filter_map(|&mark| survey.number(mark))
-            .collect();
         Self {
             survey,
             cell: (SIDE / columns.len().max(rows.len()) as f64).min(LARGEST_CELL),
             columns: columns.iter().copied().zip(0..).collect(),
             rows: rows.iter().copied().zip(0..).collect(),
             kinds,
-            numbers: numbers.into_iter().collect(),
+            shades: Shades::of(survey),
         }
     }
 
@@ -87,23 +78,9 @@ impl<'a> Map<'a> {
         TOP + self.height() - f64::from(self.rows[&point.at[1]] + 1) * self.cell
     }
 
-    /// From 0 to 1, if the mark is an answer.
-    fn darkness(&self, mark: Mark) -> Option<f64> {
-        if let Some(number) = self.survey.number(mark) {
-            let rank = self.numbers.partition_point(|&less| less < number);
-            let top_rank = self.numbers.len().saturating_sub(1).max(1);
-            return Some(rank as f64 / top_rank as f64);
-        }
-        match mark {
-            Mark::Truth(true) | Mark::Value(Outcome::Loss, _) => Some(1.0),
-            Mark::Value(Outcome::Draw, _) => Some(DRAW_DARKNESS),
-            Mark::Unknown | Mark::Failed | Mark::Nothing => None,
-            _ => Some(0.0),
-        }
-    }
-
     fn fill(&self, mark: Mark) -> String {
-        self.darkness(mark)
+        self.shades
+            .darkness(mark)
             .map_or_else(|| NO_ANSWER.to_owned(), shade)
     }
 
@@ -129,7 +106,7 @@ impl<'a> Map<'a> {
         let points = self.survey.points.iter();
         html! {
             @for point in points.filter(|point| !matches!(point.mark, Mark::Truth(_))) {
-                @let is_dark = self.darkness(point.mark) > Some(0.5);
+                @let is_dark = self.shades.darkness(point.mark) > Some(0.5);
                 @let ink = if is_dark { "white" } else { "#333" };
                 text x=(tenths(self.left_of(point) + self.cell / 2.0))
                     y=(tenths(self.top_of(point) + self.cell / 2.0 + 3.5))

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::html;
 
 use super::axis::{Axis, Scale, Tick};
-use super::frame::{Figure, LEFT, SIDE, TOP, shade};
+use super::frame::{Figure, LEFT, SIDE, TOP};
 use crate::report::Look;
+use crate::report::shade::shade;
 use crate::report::survey::{Mark, Survey};
 
 const WIDTH: f64 = SIDE * 1.25;

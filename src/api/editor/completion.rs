@@ -2,22 +2,44 @@
 
 use std::collections::BTreeMap;
 
-use lsp_types::{CompletionItem, CompletionItemKind, Documentation};
+use serde::Serialize;
 
 use super::document::Document;
 use super::insight::{is_named_apart, names};
-use crate::command::{Topic, TopicKind, topics};
+use super::positions::Cursor;
+use crate::api::topics::{Topic, TopicKind, topics};
 use crate::syntax::ast::{DeclarationKind, TYPE_WORDS};
-use crate::syntax::keywords::find_declaration;
+use crate::syntax::keywords::{GRAMMAR_WORDS, find_declaration};
 use crate::syntax::token::{Kind, RESERVED, tokens};
 
 /// What may follow a dot.
 const MEMBERS: [&str; 7] = ["col", "row", "append", "insert", "pop", "add", "remove"];
 
-/// Words of the grammar that are neither reserved nor types.
-const GRAMMAR_WORDS: [&str; 9] = [
-    "array", "list", "set", "grid", "of", "wins", "loses", "scores", "draw",
-];
+/// A word that may be typed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Completion {
+    /// The word.
+    pub word: String,
+    /// What it is.
+    pub kind: CompletionKind,
+    /// How it is used, or how it is declared.
+    pub form: Option<String>,
+    /// What it means.
+    pub description: Option<String>,
+}
+
+/// What a [`Completion`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CompletionKind {
+    /// A word of the grammar.
+    Keyword,
+    /// A function, a built-in or a query word.
+    Function,
+    /// Any other name.
+    Variable,
+}
 
 /// The declaration in hand, up to the cursor. It may be half typed, so it is read by its tokens.
 #[derive(Default)]
@@ -46,16 +68,19 @@ impl<'a> Context<'a> {
     }
 }
 
-fn item(label: &str, kind: CompletionItemKind) -> CompletionItem {
-    CompletionItem {
-        label: label.to_owned(),
-        kind: Some(kind),
-        ..CompletionItem::default()
+fn item(word: &str, kind: CompletionKind) -> Completion {
+    Completion {
+        word: word.to_owned(),
+        kind,
+        form: None,
+        description: None,
     }
 }
 
 impl Document {
-    pub fn completions(&self, offset: usize) -> Vec<CompletionItem> {
+    /// The words that may stand at a place, whatever has been typed of the one that is there.
+    pub fn completions(&self, cursor: Cursor) -> Vec<Completion> {
+        let offset = self.positions.offset(cursor);
         if self.token_at(offset, Kind::Comment).is_some() {
             return Vec::new();
         }
@@ -66,17 +91,17 @@ impl Document {
         let context = Context::at_end_of(&self.source.text[..word_start]);
         if context.is_after_dot {
             return MEMBERS
-                .map(|name| item(name, CompletionItemKind::FUNCTION))
+                .map(|name| item(name, CompletionKind::Function))
                 .into();
         }
 
         // Of two offers of one word, the later says more, and replaces the earlier.
         let mut items = BTreeMap::new();
         for &name in &context.names {
-            items.insert(name, item(name, CompletionItemKind::VARIABLE));
+            items.insert(name, item(name, CompletionKind::Variable));
         }
         for word in RESERVED.into_iter().chain(TYPE_WORDS).chain(GRAMMAR_WORDS) {
-            items.insert(word, item(word, CompletionItemKind::KEYWORD));
+            items.insert(word, item(word, CompletionKind::Keyword));
         }
         for topic in topics() {
             if context.is_query || topic.kind != TopicKind::QueryWord {
@@ -88,12 +113,12 @@ impl Document {
                 continue;
             }
             let kind = match declaration.kind {
-                DeclarationKind::Function(_) => CompletionItemKind::FUNCTION,
-                _ => CompletionItemKind::VARIABLE,
+                DeclarationKind::Function(_) => CompletionKind::Function,
+                _ => CompletionKind::Variable,
             };
             for name in names(declaration) {
-                let offer = CompletionItem {
-                    detail: Some(self.signature(declaration)),
+                let offer = Completion {
+                    form: Some(self.signature(declaration)),
                     ..item(&name.text, kind)
                 };
                 items.insert(&name.text, offer);
@@ -102,15 +127,15 @@ impl Document {
         items.into_values().collect()
     }
 
-    fn topic_item(&self, topic: Topic) -> CompletionItem {
+    fn topic_item(&self, topic: Topic) -> Completion {
         let kind = match topic.kind {
-            TopicKind::Keyword => CompletionItemKind::KEYWORD,
-            _ => CompletionItemKind::FUNCTION,
+            TopicKind::Keyword => CompletionKind::Keyword,
+            _ => CompletionKind::Function,
         };
         let description = self.lang.translate(topic.description);
-        CompletionItem {
-            detail: Some(topic.form.to_owned()),
-            documentation: Some(Documentation::String(description.to_owned())),
+        Completion {
+            form: Some(topic.form.to_owned()),
+            description: Some(description.to_owned()),
             ..item(topic.name, kind)
         }
     }

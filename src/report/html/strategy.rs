@@ -1,4 +1,4 @@
-//! A strategy as one page that needs nothing else: no script, no font, no picture.
+//! A strategy as a table and as a tree that folds.
 //!
 //! A page can be larger than memory, so the elements that hold all of a strategy (`html`, `body`
 //! and `details`) are opened and closed by fixed tags. Everything else comes from a template.
@@ -6,31 +6,17 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
-use super::drawing::column_name;
-use super::markup::write_markup;
-use super::outline::{self, Ending, Entry};
-use super::{Body, Look, Renderer, Report, Row, phrase};
-use crate::base::{Lang, Text, text};
+use super::document;
+use crate::base::{Text, text};
 use crate::program::Program;
 use crate::proof::Proof;
 use crate::query::{Board, Judgement, View};
-
-const STYLE: &str = "\
-    body{font:15px/1.4 system-ui,sans-serif;margin:2em;color:#111;background:#fff}\
-    table{border-collapse:collapse}\
-    .strategy>*>tr>*{border:1px solid #777;padding:4px 10px;text-align:left;vertical-align:top}\
-    .board{display:inline-table;vertical-align:middle;margin:3px 6px 3px 0}\
-    .board td{width:17px;min-width:17px;height:17px;padding:0;border:1px solid #888;\
-    text-align:center;font:bold 13px/1 sans-serif}\
-    .board th{padding:0 2px;font:10px sans-serif;color:#666}\
-    small{color:#444}\
-    details,.leaf{margin:3px 0 3px 1.5em}\
-    summary{cursor:pointer}\
-    .leaf{padding-left:1em}\
-    .target{display:inline-block;margin:0 1.5em 1em 0}\
-    :target{outline:2px solid #c60}";
+use crate::report::drawing::column_name;
+use crate::report::markup::write_markup;
+use crate::report::outline::{self, Ending, Entry};
+use crate::report::{Body, Look, Renderer, Report, Row, phrase};
 
 /// A larger table is of no use in a document, and the tree under it has everything.
 const TABLE_PLIES: usize = 16;
@@ -40,12 +26,12 @@ const DEEPEST_NESTING: usize = 40;
 /// The tree starts with one move of each player unfolded.
 const UNFOLDED_PLIES: usize = 2;
 
-pub struct HtmlRenderer {
+pub struct StrategyRenderer {
     look: Look,
     has_begun: bool,
 }
 
-impl HtmlRenderer {
+impl StrategyRenderer {
     pub fn new(look: Look) -> Self {
         Self {
             look,
@@ -59,21 +45,7 @@ impl HtmlRenderer {
             return Ok(());
         }
         self.has_begun = true;
-        let root = match self.look.lang {
-            Lang::En => "<html lang=\"en\">",
-            Lang::Ru => "<html lang=\"ru\">",
-        };
-        let head = html! {
-            head {
-                meta charset="utf-8";
-                title { @if program.title.is_empty() { "zug" } @else { (program.title) } }
-                style { (PreEscaped(STYLE)) }
-            }
-        };
-        write_markup(html! { (DOCTYPE) }, out)?;
-        writeln!(out, "{root}")?;
-        write_markup(head, out)?;
-        writeln!(out, "<body>")
+        document::begin(&program.title, self.look.lang, out)
     }
 
     /// What stands for a start of a sweep that met an error.
@@ -86,7 +58,7 @@ impl HtmlRenderer {
     }
 }
 
-impl Renderer for HtmlRenderer {
+impl Renderer for StrategyRenderer {
     fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let Report::Row(row) = report else {
             return Ok(());
@@ -111,7 +83,7 @@ impl Renderer for HtmlRenderer {
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
         if self.has_begun {
-            writeln!(out, "</body>\n</html>")?;
+            document::end(out)?;
         }
         Ok(())
     }
@@ -250,7 +222,7 @@ impl Page<'_> {
     fn line(&self, entry: &Entry) -> Markup {
         html! {
             @if let Some((edge, mover)) = entry.via {
-                (self.program.player_name(mover)) ": " b { (edge.label) } " → "
+                (self.look.say(&phrase::player(self.program, mover))) ": " b { (edge.label) } " → "
             }
             (position(&entry.node.view)) " "
             @if let Some(remark) = entry.remark(self.program, self.proof) {

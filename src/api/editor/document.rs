@@ -4,11 +4,13 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use lsp_types::{DiagnosticSeverity, NumberOrString, TextEdit};
+use serde::Serialize;
 
-use super::positions::Positions;
-use crate::api::static_errors;
-use crate::base::{Budget, Diagnostic, Error, FILE_LIMIT, Lang, Limits, Source, Text, text, tidy};
+use super::positions::{Positions, Stretch};
+use crate::api::check::static_errors;
+use crate::base::{
+    Budget, Diagnostic, Error, FILE_LIMIT, Lang, Limits, Source, Text, text, tidy, too_large,
+};
 use crate::check::{Checker, Rulebook};
 use crate::program::Meter;
 use crate::syntax::{format, respell};
@@ -21,12 +23,47 @@ const LIMITS: Limits = Limits {
     threads: None,
 };
 
+/// The text of a `.game` file at one moment. No call searches, and none takes over two seconds.
+///
+/// ```
+/// use zug::api::Lang;
+/// use zug::api::editor::{Cursor, Document};
+///
+/// let document = Document::new("my.game", "state stones: int = 3\nmove go { ston }", Lang::En);
+/// assert_eq!(document.remarks()[0].stretch.start.line, 1);
+/// let offers = document.completions(Cursor::new(1, 14));
+/// assert!(offers.iter().any(|offer| offer.word == "stones"));
+/// ```
 pub struct Document {
-    pub source: Arc<Source>,
-    pub positions: Positions,
-    pub lang: Lang,
+    pub(super) source: Arc<Source>,
+    pub(super) positions: Positions,
+    pub(super) lang: Lang,
     budget: Budget,
     checked: OnceCell<Checked>,
+}
+
+/// How grave a [`Remark`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The game doesn't load.
+    Error,
+    /// It may not be what was meant.
+    Warning,
+}
+
+/// Something to underline.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Remark {
+    /// Where.
+    pub stretch: Stretch,
+    /// How grave.
+    pub severity: Severity,
+    /// The name of a warning, as `# allow:` takes it.
+    pub warning: Option<&'static str>,
+    /// What is wrong, with its notes and its hint on further lines.
+    pub message: String,
 }
 
 struct Checked {
@@ -35,12 +72,13 @@ struct Checked {
 }
 
 impl Document {
-    pub fn new(uri: &str, typed: &str, budget: &Budget, lang: Lang) -> Self {
+    /// Messages call the file `name`.
+    pub fn new(name: &str, typed: &str, lang: Lang) -> Self {
+        Self::under(&Budget::new(LIMITS), name, typed, lang)
+    }
+
+    pub(crate) fn under(budget: &Budget, name: &str, typed: &str, lang: Lang) -> Self {
         let (positions, text) = Positions::of(typed);
-        let name = match uri.rsplit('/').next() {
-            Some(name) if !name.contains('%') => name.to_owned(),
-            _ => text!("the file").render(lang),
-        };
         Self {
             source: Source::new(name, text),
             positions,
@@ -50,7 +88,7 @@ impl Document {
         }
     }
 
-    pub fn checker(&self) -> &Checker {
+    pub(super) fn checker(&self) -> &Checker {
         &self.checked().checker
     }
 
@@ -65,13 +103,9 @@ impl Document {
         let checker_of =
             |source: &Arc<Source>| Checker::noting_locals(Rulebook::read(source), &self.budget);
         if self.source.text.len() > FILE_LIMIT {
-            let error = text!(
-                "{name} is larger than 4 MiB, which is the limit",
-                name = self.source.name
-            );
             return Checked {
                 checker: checker_of(&Source::new("", "")),
-                errors: vec![error.into()],
+                errors: vec![too_large(&self.source.name)],
             };
         }
         let checker = checker_of(&self.source);
@@ -79,14 +113,15 @@ impl Document {
         Checked { checker, errors }
     }
 
-    pub fn diagnostics(&self) -> Vec<lsp_types::Diagnostic> {
+    /// The errors, and then the warnings.
+    pub fn remarks(&self) -> Vec<Remark> {
         let Checked { checker, errors } = self.checked();
         let out_of_steps = Meter::new(&self.budget).exhausted().diagnostics().pop();
         let out_of_steps = out_of_steps.map(|diagnostic| diagnostic.message);
         let mut found = Vec::new();
         for error in errors {
             for mut diagnostic in error.diagnostics() {
-                let mut severity = DiagnosticSeverity::ERROR;
+                let mut severity = Severity::Error;
                 // Our own tight limits are no fault of the file.
                 if error.stop().is_some() || Some(&diagnostic.message) == out_of_steps.as_ref() {
                     diagnostic.message = text!(
@@ -94,47 +129,50 @@ impl Document {
                          longer"
                     );
                     diagnostic.hint = None;
-                    severity = DiagnosticSeverity::WARNING;
+                    severity = Severity::Warning;
                 }
                 found.push(self.for_editor(&diagnostic, severity));
             }
         }
         if errors.iter().all(|error| error.stop().is_none()) {
             for warning in checker.warnings() {
-                found.push(self.for_editor(&warning, DiagnosticSeverity::WARNING));
+                found.push(self.for_editor(&warning, Severity::Warning));
             }
         }
         found
     }
 
-    fn for_editor(
-        &self,
-        diagnostic: &Diagnostic,
-        severity: DiagnosticSeverity,
-    ) -> lsp_types::Diagnostic {
+    fn for_editor(&self, diagnostic: &Diagnostic, severity: Severity) -> Remark {
         let mut lines = vec![diagnostic.message.clone()];
         lines.extend(diagnostic.notes.clone());
         if let Some(hint) = &diagnostic.hint {
             lines.push(Text::Joined(vec![text!("hint"), hint.clone()], ": "));
         }
         let range = diagnostic.span.as_ref().map_or(0..0, |span| span.range());
-        let code = diagnostic.warning.map(|kind| kind.name().to_owned());
-        lsp_types::Diagnostic {
-            range: self.positions.range(range),
-            severity: Some(severity),
-            code: code.map(NumberOrString::String),
-            source: Some("zug".to_owned()),
+        Remark {
+            stretch: self.positions.range(range),
+            severity,
+            warning: diagnostic.warning.map(|kind| kind.name()),
             message: Text::Joined(lines, "\n").render(self.lang),
-            ..lsp_types::Diagnostic::default()
         }
     }
 
-    /// The edits, unless there is a syntax error.
-    pub fn formatting(&self) -> Option<Vec<TextEdit>> {
-        let formatted = respell(&format(&self.source).ok()?, &self.positions.typed());
-        if tidy(&formatted) == self.source.text {
-            return Some(Vec::new());
-        }
-        Some(vec![TextEdit::new(self.positions.whole(), formatted)])
+    /// The text as `zug fmt` would leave it, with `\n` at the end of each line. A syntax error
+    /// gives `None`.
+    pub fn formatted(&self) -> Option<String> {
+        Some(respell(
+            &format(&self.source).ok()?,
+            &self.positions.typed(),
+        ))
+    }
+
+    /// Whether a text differs from this one in nothing that the eye can see.
+    pub(crate) fn reads_as(&self, text: &str) -> bool {
+        tidy(text) == self.source.text
+    }
+
+    /// All of the text.
+    pub fn whole(&self) -> Stretch {
+        self.positions.whole()
     }
 }

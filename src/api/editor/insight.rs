@@ -1,16 +1,37 @@
 //! What a name in an open file stands for: hover and go to definition.
 
-use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Range};
+use serde::Serialize;
 
 use super::document::Document;
+use super::positions::{Cursor, Stretch};
+use crate::api::topics::{Topic, topics};
 use crate::base::Span;
-use crate::command::{Topic, topics};
 use crate::program::Style;
 use crate::syntax::ast::{Declaration, DeclarationKind as Kind, Name};
 use crate::syntax::token::{self, Token, tokens};
 
 /// A heavier value would crowd a tooltip, and is shown as `…`.
 const HEAVIEST_VALUE: u64 = 60;
+
+/// What a name stands for.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Hover {
+    /// The name.
+    pub stretch: Stretch,
+    /// Never empty.
+    pub passages: Vec<Passage>,
+}
+
+/// A paragraph of a [`Hover`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", content = "text", rename_all = "lowercase")]
+pub enum Passage {
+    /// Code, or a comment of the file.
+    Code(String),
+    /// zug's own words, with any code in backticks.
+    Prose(String),
+}
 
 /// The names that a declaration gives.
 pub fn names(declaration: &Declaration) -> Vec<&Name> {
@@ -28,13 +49,9 @@ pub fn is_named_apart(declaration: &Declaration) -> bool {
     matches!(declaration.kind, Kind::Move(_) | Kind::Strategy(..))
 }
 
-fn code_block(text: &str) -> String {
-    format!("````zug\n{}\n````", text.replace("````", "…"))
-}
-
 impl Document {
     /// The token of this kind that the cursor is in, or just after.
-    pub fn token_at(&self, offset: usize, kind: token::Kind) -> Option<Token<'_>> {
+    pub(super) fn token_at(&self, offset: usize, kind: token::Kind) -> Option<Token<'_>> {
         let offset = offset.min(self.source.text.len());
         let touching = |range| {
             tokens(&self.source.text, range)
@@ -63,8 +80,9 @@ impl Document {
             })
     }
 
-    pub fn definition(&self, offset: usize) -> Option<Range> {
-        let name = self.token_at(offset, token::Kind::Name)?;
+    /// Where the name at a place is declared.
+    pub fn definition(&self, cursor: Cursor) -> Option<Stretch> {
+        let name = self.token_at(self.positions.offset(cursor), token::Kind::Name)?;
         let range = match self.checker().local_at(name.start) {
             Some(local) => local.declared.range(),
             None => self.declared(name)?.1.range(),
@@ -72,48 +90,47 @@ impl Document {
         Some(self.positions.range(range))
     }
 
-    pub fn hover(&self, offset: usize) -> Option<Hover> {
-        let name = self.token_at(offset, token::Kind::Name)?;
+    /// What the name at a place stands for.
+    pub fn hover(&self, cursor: Cursor) -> Option<Hover> {
+        let name = self.token_at(self.positions.offset(cursor), token::Kind::Name)?;
+        let passages = self.explain(name);
+        if passages.is_empty() {
+            return None;
+        }
         Some(Hover {
-            contents: HoverContents::Markup(MarkupContent {
-                kind: MarkupKind::Markdown,
-                value: self.explain(name)?,
-            }),
-            range: Some(self.positions.range(name.range())),
+            stretch: self.positions.range(name.range()),
+            passages,
         })
     }
 
-    /// In Markdown.
-    fn explain(&self, name: Token) -> Option<String> {
+    fn explain(&self, name: Token) -> Vec<Passage> {
         if let Some(local) = self.checker().local_at(name.start) {
-            return Some(code_block(&format!("{}: {}", name.text, local.ty)));
+            return vec![Passage::Code(format!("{}: {}", name.text, local.ty))];
         }
         if let Some((declaration, _)) = self.declared(name) {
-            let signature = code_block(&self.signature(declaration));
-            return Some(match self.comment_above(declaration) {
-                // As code, so that no link or picture of a stranger's is drawn.
-                Some(comment) => format!("{signature}\n{}", code_block(&comment)),
-                None => signature,
-            });
+            let mut passages = vec![Passage::Code(self.signature(declaration))];
+            passages.extend(self.comment_above(declaration).map(Passage::Code));
+            return passages;
         }
-        let meanings: Vec<String> = topics()
+        topics()
             .filter(|topic| topic.name == name.text)
-            .map(|topic| self.describe(topic))
-            .collect();
-        (!meanings.is_empty()).then(|| meanings.join("\n\n"))
+            .flat_map(|topic| self.describe(topic))
+            .collect()
     }
 
-    fn describe(&self, topic: Topic) -> String {
-        let description = self.lang.translate(topic.description);
-        let mut text = format!("{}\n{description}", code_block(topic.form));
+    fn describe(&self, topic: Topic) -> Vec<Passage> {
+        let mut passages = vec![
+            Passage::Code(topic.form.to_owned()),
+            Passage::Prose(self.lang.translate(topic.description).to_owned()),
+        ];
         if !topic.example.is_empty() {
-            text += &format!("\n\n`{}`", topic.example);
+            passages.push(Passage::Prose(format!("`{}`", topic.example)));
         }
-        text
+        passages
     }
 
     /// With the types that the checker found, where it found them.
-    pub fn signature(&self, declaration: &Declaration) -> String {
+    pub(super) fn signature(&self, declaration: &Declaration) -> String {
         let checker = self.checker();
         let written = declaration.span.quote();
         match (&declaration.kind, declaration.name()) {

@@ -1,0 +1,141 @@
+//! A position as a picture that can be played on.
+
+use serde::Serialize;
+
+use super::position::{Move, Position};
+use super::session::Session;
+use crate::base::Result;
+use crate::interp::Rules;
+use crate::program::State;
+use crate::query::scene::MOST_STONES;
+use crate::query::scene::{Scene, Spot, changes, taps};
+use crate::report::{Purpose, Sitter, draw_scene};
+
+/// With more moves than this, only so many are listed, and none can be tapped.
+const MOST_MOVES: usize = 2500;
+/// Moves get sketches while those have no more cells than this in all.
+const MOST_SKETCHED_CELLS: usize = 8000;
+
+/// A position, and how each of its moves is made on the picture.
+///
+/// In the SVG, each cell, heap, stone and slot is a group whose attribute `data-spot` names it. The
+/// group holds an unseen `.halo`, and a hidden `.note` with an empty `text`, to mark it with.
+///
+/// ```
+/// use zug::api::{Bundled, Session};
+///
+/// let mut session = Session::default();
+/// let start = session.load("game", Bundled::find("hexapawn").unwrap().text())?;
+/// let picture = session.picture(&start, None)?;
+/// // A pawn is moved by a tap on it, and one on where it goes.
+/// let taps = &picture.moves[0].ways[0];
+/// assert_eq!(taps.len(), 2);
+/// assert!(picture.svg.unwrap().contains(&format!("data-spot=\"{}\"", taps[0])));
+/// # Ok::<(), zug::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Picture {
+    /// An `svg` element, unless the state has nothing that can be drawn.
+    pub svg: Option<String>,
+    /// The position in words, or what its boards don't show.
+    pub caption: String,
+    /// The legal moves, in the order of the rules; at most 2,500.
+    pub moves: Vec<PicturedMove>,
+    /// How many more there are.
+    pub unlisted: usize,
+}
+
+/// A move of a [`Picture`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PicturedMove {
+    /// Its name and label, and the position after it.
+    #[serde(flatten)]
+    pub made: Move,
+    /// That position on one line.
+    pub leads_to: String,
+    /// Its boards as a small `svg` element, unless the moves are very many.
+    pub sketch: Option<String>,
+    /// Each series of spots whose tapping means this move. Some may mean other moves too.
+    pub ways: Vec<Vec<String>>,
+    /// The spots that it changes.
+    pub changes: Vec<String>,
+}
+
+fn names(spots: &[Spot]) -> Vec<String> {
+    spots.iter().map(Spot::to_string).collect()
+}
+
+/// What changed from `before` is marked.
+fn draw(rules: Rules, scene: &Scene, before: Option<&Scene>, purpose: Purpose) -> Option<String> {
+    let mut largest_heap = scene.largest_heap();
+    if purpose == Purpose::Play
+        && let Ok(start) = Scene::of(rules, &rules.program.start)
+        && start.largest_heap() <= MOST_STONES
+    {
+        largest_heap = largest_heap.max(start.largest_heap());
+    }
+    let sitter = Sitter {
+        scene,
+        players: &rules.program.players,
+        fresh: &before.map(|it| changes(scene, it)).unwrap_or_default(),
+        largest_heap,
+    };
+    draw_scene(&sitter, purpose)
+}
+
+impl Session {
+    /// Draws a position. If the one `before` it is given, the cells that have changed are marked.
+    pub fn picture(&mut self, position: &Position, before: Option<&Position>) -> Result<Picture> {
+        self.at(position, |analysis, state| {
+            let rules = analysis.rules();
+            let scene = Scene::of(rules, state)?;
+            let before: Option<&State> = before
+                .filter(|it| it.is_of_same_game(position))
+                .map(Position::state)
+                .transpose()?;
+            let before = before.map(|state| Scene::of(rules, state)).transpose()?;
+
+            let mut successors = analysis.moves(state)?;
+            let unlisted = successors.len().saturating_sub(MOST_MOVES);
+            successors.truncate(MOST_MOVES);
+            let mut outcomes = Vec::new();
+            for next in &successors {
+                rules.budget.check()?;
+                outcomes.push((&next.made, Scene::of(rules, &next.state)?));
+            }
+            let is_sketched =
+                scene.has_board() && scene.cells() * outcomes.len() <= MOST_SKETCHED_CELLS;
+            let mut moves = Vec::new();
+            for (number, taps) in taps(&scene, &outcomes).into_iter().enumerate() {
+                let (_, after) = &outcomes[number];
+                // Among the moves that aren't listed may be the one that a tap means.
+                let ways = if unlisted == 0 { &taps.ways[..] } else { &[] };
+                moves.push(PicturedMove {
+                    made: position.labelled_move(analysis, successors[number].clone())?,
+                    leads_to: after.line.clone(),
+                    sketch: is_sketched
+                        .then(|| draw(rules, after, Some(&scene), Purpose::Sketch))
+                        .flatten(),
+                    ways: ways.iter().map(|way| names(way)).collect(),
+                    changes: names(&taps.changes),
+                });
+            }
+            Ok(Picture {
+                svg: draw(rules, &scene, before.as_ref(), Purpose::Play),
+                caption: scene.caption,
+                moves,
+                unlisted,
+            })
+        })
+    }
+
+    /// A bare `svg` element to be shown small, unless the state has nothing that can be drawn.
+    pub fn sketch(&mut self, position: &Position) -> Result<Option<String>> {
+        self.at(position, |analysis, state| {
+            let scene = Scene::of(analysis.rules(), state)?;
+            Ok(draw(analysis.rules(), &scene, None, Purpose::Sketch))
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! A position as things on a table: boards, heaps of stones and rows of slots.
+//!
+//! What is what follows from the types of the state and from `show`.
+
+mod panel;
+mod taps;
+
+pub use panel::{Content, Heap, MOST_STONES, Panel, Scene, Slot};
+pub use taps::{Spot, changes, taps};

@@ -1,0 +1,254 @@
+//! The parts of a scene, and which values become which.
+
+use crate::base::Result;
+use crate::interp::Rules;
+use crate::program::tree::{Expr, ExprKind, Piece, Rooted, Show};
+use crate::program::{Bounds, EMPTY, Kind, Printer, State, Style, Type, Value};
+use crate::query::view::{Board, View};
+
+/// A larger heap is drawn as a bar.
+pub const MOST_STONES: i64 = 60;
+/// A longer row would be too small to read, and is left to the caption.
+const LONGEST_ROW: usize = 100;
+const MOST_PANELS: usize = 32;
+
+pub struct Scene {
+    pub panels: Vec<Panel>,
+    pub caption: String,
+    /// All of it on one line.
+    pub line: String,
+}
+
+pub enum Panel {
+    Board(Board),
+    /// Each row has a label, which may be empty.
+    Heaps(String, Vec<Heap>),
+    Slots(String, Vec<Slot>),
+}
+
+pub struct Heap {
+    pub label: String,
+    pub size: i64,
+}
+
+#[derive(PartialEq)]
+pub struct Slot {
+    pub label: String,
+    pub content: Content,
+}
+
+#[derive(PartialEq)]
+pub enum Content {
+    Empty,
+    /// A value of the kind, counted from 1.
+    Piece(Kind, usize),
+    /// A member of a set, a letter of a word, or the place that a token is on.
+    Tile(String),
+    /// A tile that is gone, or a place with no token.
+    Gap(String),
+}
+
+impl Scene {
+    pub fn of(rules: Rules, state: &State) -> Result<Self> {
+        let view = View::of(rules, state)?;
+        let mut table = Table {
+            printer: rules.program.printer(),
+            panels: view.boards.into_iter().map(Panel::Board).collect(),
+        };
+        // Beside a board, the rest is mostly bookkeeping.
+        if table.panels.is_empty() {
+            table.lay_shown(rules, state)?;
+        }
+        let mut panels = table.panels;
+        if panels.len() > MOST_PANELS {
+            panels.clear();
+        }
+        Ok(Self {
+            caption: if panels.is_empty() {
+                view.line.clone()
+            } else {
+                view.caption
+            },
+            line: view.line,
+            panels,
+        })
+    }
+
+    pub fn largest_heap(&self) -> i64 {
+        let rows = self.panels.iter().filter_map(|panel| match panel {
+            Panel::Heaps(_, heaps) => Some(heaps),
+            _ => None,
+        });
+        rows.flatten().map(|heap| heap.size).max().unwrap_or(0)
+    }
+
+    /// Of all its boards.
+    pub fn cells(&self) -> usize {
+        let areas = self.panels.iter().map(|panel| match panel {
+            Panel::Board(board) => board.size.area(),
+            _ => 0,
+        });
+        areas.sum()
+    }
+
+    pub fn has_board(&self) -> bool {
+        matches!(self.panels.first(), Some(Panel::Board(_)))
+    }
+}
+
+struct Table<'a> {
+    printer: Printer<'a>,
+    panels: Vec<Panel>,
+}
+
+/// An int that can't be 0 is no heap: it names a place.
+fn places(ty: &Type) -> Option<Bounds> {
+    match *ty {
+        Type::Int(Some(bounds)) if bounds.low > 0 && bounds.high <= LONGEST_ROW as i64 => {
+            Some(bounds)
+        }
+        _ => None,
+    }
+}
+
+fn tile(text: String, is_there: bool) -> Slot {
+    Slot {
+        label: String::new(),
+        content: if is_there {
+            Content::Tile(text)
+        } else {
+            Content::Gap(text)
+        },
+    }
+}
+
+fn holding(label: String, kind: &Kind, value: &Value) -> Slot {
+    let content = match value.int() {
+        code if code <= EMPTY => Content::Empty,
+        code => Content::Piece(kind.clone(), code as usize),
+    };
+    Slot { label, content }
+}
+
+impl Table<'_> {
+    /// Lays out the state, or what `show` picks of it.
+    fn lay_shown(&mut self, rules: Rules, state: &State) -> Result<()> {
+        let fields = &rules.program.fields;
+        let mut lay_part = |part: &Expr, slots: usize| -> Result<()> {
+            if let ExprKind::Field(number) = part.kind {
+                let field = &fields[number];
+                self.lay(&field.name, &state.fields[number], &field.ty);
+            } else if part.ty.item().is_some() {
+                let code = part.clone();
+                let value = rules.at(state).value(&Rooted { code, slots })?;
+                self.lay("", &value, &part.ty);
+            }
+            Ok(())
+        };
+        match &rules.program.show {
+            Some(Show::Value(shown)) => lay_part(&shown.code, shown.slots)?,
+            Some(Show::Text(template)) => {
+                for piece in &template.code {
+                    if let Piece::Hole(part) = piece {
+                        lay_part(part, template.slots)?;
+                    }
+                }
+            }
+            None => {
+                for (field, value) in fields.iter().zip(&state.fields) {
+                    self.lay(&field.name, value, &field.ty);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn lay(&mut self, name: &str, value: &Value, ty: &Type) {
+        if value.holds_none() {
+            return;
+        }
+        match ty {
+            Type::Int(_) => self.lay_int(name, value.int(), ty),
+            Type::Symbol(kind, _) if ty.involves_player() => {
+                self.add_slots(name, vec![holding(String::new(), kind, value)]);
+            }
+            Type::Set(members) if members.values.len() <= LONGEST_ROW => {
+                let slots = members.values.iter().map(|member| {
+                    let text = self.printer.write(member, &members.ty, Style::Plain);
+                    tile(text, value.items().contains(member))
+                });
+                self.add_slots(name, slots.collect());
+            }
+            Type::Array(_, item) | Type::List(_, item) if value.items().len() <= LONGEST_ROW => {
+                self.lay_items(name, value.items(), ty, item);
+            }
+            _ => {}
+        }
+    }
+
+    /// Lone heaps stand side by side.
+    fn lay_int(&mut self, name: &str, size: i64, ty: &Type) {
+        if let Some(bounds) = places(ty) {
+            let track = (bounds.low..=bounds.high).map(|at| tile(at.to_string(), at == size));
+            return self.add_slots(name, track.collect());
+        }
+        let heap = Heap {
+            label: name.to_owned(),
+            size,
+        };
+        match self.panels.last_mut() {
+            Some(Panel::Heaps(label, heaps)) if label.is_empty() && heaps.len() < LONGEST_ROW => {
+                heaps.push(heap);
+            }
+            _ => self.panels.push(Panel::Heaps(String::new(), vec![heap])),
+        }
+    }
+
+    fn lay_items(&mut self, name: &str, items: &[Value], ty: &Type, item_type: &Type) {
+        let labelled = items.iter().enumerate().map(|(place, item)| {
+            let label = match ty {
+                Type::Array(dimension, _) if let Some(names) = &dimension.names => {
+                    names.values[place].clone()
+                }
+                _ => (i128::from(ty.first_index()) + place as i128).to_string(),
+            };
+            (label, item)
+        });
+        match item_type {
+            Type::Int(_) => {
+                let heaps = labelled.map(|(label, item)| Heap {
+                    label,
+                    size: item.int(),
+                });
+                self.panels
+                    .push(Panel::Heaps(name.to_owned(), heaps.collect()));
+            }
+            Type::Symbol(kind, _) => {
+                let slots = labelled.map(|(label, item)| holding(label, kind, item));
+                self.add_slots(name, slots.collect());
+            }
+            Type::Bool => {
+                let slots = labelled.map(|(label, item)| tile(label, item.is_true()));
+                self.add_slots(name, slots.collect());
+            }
+            Type::Letter if items.is_empty() => {
+                self.add_slots(name, vec![tile(String::new(), false)]);
+            }
+            Type::Letter => {
+                let slots = items.iter().map(|it| tile(it.letter().to_string(), true));
+                self.add_slots(name, slots.collect());
+            }
+            _ => {
+                for (label, item) in labelled {
+                    if self.panels.len() <= MOST_PANELS {
+                        self.lay(&format!("{name}[{label}]"), item, item_type);
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_slots(&mut self, name: &str, slots: Vec<Slot>) {
+        self.panels.push(Panel::Slots(name.to_owned(), slots));
+    }
+}

@@ -1,0 +1,75 @@
+//! Gathers a sweep, and shows it as a picture or as a coloured table.
+
+use std::io::{self, Write};
+
+use super::html::write_map;
+use super::survey::Survey;
+use super::svg::write_survey;
+use super::{Heading, Look, Renderer, Report};
+use crate::base::{Text, text};
+
+#[derive(Clone, Copy)]
+pub enum Medium {
+    Svg,
+    Html,
+}
+
+pub struct SurveyRenderer {
+    medium: Medium,
+    heading: Heading,
+    look: Look,
+    game_title: String,
+    survey: Option<Survey>,
+}
+
+impl SurveyRenderer {
+    pub fn new(medium: Medium, heading: Heading, look: Look) -> Self {
+        Self {
+            medium,
+            heading,
+            look,
+            game_title: String::new(),
+            survey: None,
+        }
+    }
+
+    fn title(&self) -> String {
+        let mut parts = vec![self.game_title.as_str(), self.heading.subject()];
+        parts.retain(|part| !part.is_empty());
+        parts.join(": ")
+    }
+}
+
+impl Renderer for SurveyRenderer {
+    fn admit(&mut self, report: &Report) -> Result<(), Text> {
+        let Report::Row(row) = report else {
+            return Ok(());
+        };
+        if self.survey.is_none() && !self.heading.is_batch {
+            self.survey = Survey::new(row);
+            self.game_title = row.program.title.clone();
+        }
+        self.survey = self.survey.take().and_then(|survey| survey.with(row));
+        if self.survey.is_none() {
+            return Err(text!(
+                "a picture needs a sweep over one or two ints, of up to a million starts, and one answer that is an int or a condition, such as `plies` or `winner == first`"
+            ));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, _: &Report, _: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let Some(survey) = &self.survey else {
+            return Ok(());
+        };
+        let title = self.title();
+        match self.medium {
+            Medium::Svg => write_survey(survey, &title, self.heading.subject(), self.look, out),
+            Medium::Html => write_map(survey, &title, self.look, out),
+        }
+    }
+}

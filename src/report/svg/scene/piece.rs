@@ -1,0 +1,118 @@
+//! A piece, whose looks follow from its name.
+
+use maud::{Markup, html};
+
+use crate::program::{Enum, Kind, picture_marks};
+
+/// A piece is drawn about the origin, to fit a square of this side.
+pub const SIDE: f64 = 48.0;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Paint {
+    body: &'static str,
+    /// For what is written on it.
+    ink: &'static str,
+}
+
+const fn dark(body: &'static str) -> Paint {
+    Paint { body, ink: "#fff" }
+}
+
+const fn light(body: &'static str) -> Paint {
+    Paint { body, ink: "#222" }
+}
+
+const WHITE: Paint = light("#fdfcf8");
+const BLACK: Paint = dark("#26262b");
+const RED: Paint = dark("#c9352b");
+const YELLOW: Paint = light("#f6c72f");
+const BLUE: Paint = dark("#2456b8");
+const GREEN: Paint = dark("#247a44");
+const ORANGE: Paint = light("#f29a3d");
+const PURPLE: Paint = dark("#7a3fa8");
+const GREY: Paint = dark("#686c76");
+const FILLED: &str = "#6b4226";
+
+/// How the names of colours begin, in English and Russian.
+const COLOUR_WORDS: [(&[&str], Paint); 6] = [
+    (&["white", "бел"], WHITE),
+    (&["black", "чёрн", "черн"], BLACK),
+    (&["red", "красн"], RED),
+    (&["yellow", "жёлт", "желт"], YELLOW),
+    (&["blue", "син"], BLUE),
+    (&["green", "зел"], GREEN),
+];
+
+/// For names that say no colour. Neighbours differ in lightness too.
+const PALETTE: [Paint; 6] = [BLUE, ORANGE, GREY, YELLOW, PURPLE, GREEN];
+
+const CHESS_MEN: [(&[&str], char); 6] = [
+    (&["king", "король"], '♚'),
+    (&["queen", "ферзь"], '♛'),
+    (&["rook", "ладья"], '♜'),
+    (&["bishop", "слон"], '♝'),
+    (&["knight", "конь"], '♞'),
+    (&["pawn", "пешка"], '♟'),
+];
+
+fn named_paint(name: &str) -> Option<Paint> {
+    let name = name.to_lowercase();
+    let mut words = COLOUR_WORDS.iter();
+    let (_, paint) = words.find(|(stems, _)| stems.iter().any(|stem| name.starts_with(stem)))?;
+    Some(*paint)
+}
+
+fn chess_man(name: &str) -> Option<char> {
+    let name = name.to_lowercase();
+    let mut men = CHESS_MEN.iter();
+    let (_, man) = men.find(|(words, _)| name.split('_').any(|word| words.contains(&word)))?;
+    Some(*man)
+}
+
+/// A piece that is named by one letter belongs to the one player whose name starts with it.
+fn owners_paint(name: &str, players: &Enum) -> Option<Paint> {
+    if name.chars().count() != 1 {
+        return None;
+    }
+    let initial = name.to_lowercase();
+    let names = players.values.iter();
+    let mut owners = names.filter(|player| player.to_lowercase().starts_with(&initial));
+    match (owners.next(), owners.next()) {
+        (Some(owner), None) => named_paint(owner),
+        _ => None,
+    }
+}
+
+/// The value of a kind with this code, which counts from 1.
+pub fn piece(kind: &Kind, code: usize, players: &Enum) -> Markup {
+    let Kind::Named(names) = kind else {
+        return html! { rect x="-22" y="-22" width="44" height="44" rx="5" fill=(FILLED) {} };
+    };
+    let name = &names.values[code - 1];
+    match name.as_str() {
+        "X" | "Х" => return stroked("M-13-13 13 13M-13 13 13-13", BLUE),
+        "O" | "О" => return stroked("M-14 0a14 14 0 1 0 28 0a14 14 0 1 0-28 0", RED),
+        _ => {}
+    }
+    let paint_of = |name: &str| named_paint(name).or_else(|| owners_paint(name, players));
+    let own_paint = paint_of(name);
+    let paint = own_paint.unwrap_or(PALETTE[(code - 1) % PALETTE.len()]);
+    let alike = names.values.iter().filter(|it| paint_of(it) == own_paint);
+    // Black and white need no letter to be told apart.
+    let speaks_for_itself = [WHITE, BLACK].contains(&paint) && alike.count() == 1;
+    html! {
+        circle r="19" fill=(paint.body) stroke="#0008" stroke-width="1.5" {}
+        @if let Some(man) = chess_man(name) {
+            // The selector keeps a phone from drawing an emoji.
+            text dy=".33em" font-size="28" fill=(paint.ink) { (man) "\u{FE0E}" }
+        } @else if !speaks_for_itself {
+            text dy=".35em" font-size="18" font-weight="bold" fill=(paint.ink) {
+                (picture_marks(kind)[code])
+            }
+        }
+    }
+}
+
+fn stroked(path: &str, paint: Paint) -> Markup {
+    html! { path d=(path) fill="none" stroke=(paint.body) stroke-width="6" stroke-linecap="round" {} }
+}
