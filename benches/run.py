@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "benches" / "baselines"
 BUILT = ROOT / "target" / "baselines"
+PAGE = ROOT / "web" / "dist" / "zug.html"
 
 
 @dataclass
@@ -75,6 +76,24 @@ class Match:
     games: int
     move_time: str
     target: str
+
+
+@dataclass
+class Opening:
+    """The page, until it shows its first answer. The limit is in seconds of wall time."""
+
+    name: str
+    limit: str
+
+
+@dataclass
+class InPage:
+    """A whole solve in the page against the native interpreter. The limit is a ratio of wall times."""
+
+    name: str
+    game: str
+    settings: str
+    limit: str
 
 
 def long_file(count):
@@ -138,6 +157,8 @@ def rows(quick):
         Claim("one-bite", f"chomp rows=3 cols={size(500, 40)}", one_bite, "60"),
         Match("match-connect-four", "connect-four", *bout),
         Match("match-breakthrough", "breakthrough", *bout),
+        Opening("page-opening", "1"),
+        InPage("page-solver", "connect-four", f"cols={slow} rows=4", "3"),
     ]
 
 
@@ -245,6 +266,27 @@ def match(runner, row):
     return [row.name, f"`{row.game}`", row.move_time, *(str(search[key]) for key in ("won", "drawn", "lost")), row.target]
 
 
+def in_browser(runner, *words):
+    """The answer and the seconds of the fastest run."""
+    runs = [json.loads(run(["node", "web/bench.mjs", *words]).output) for _ in range(runner.repeat)]
+    return min(runs, key=lambda each: each["seconds"])
+
+
+def opening(runner, row):
+    ours = in_browser(runner, "open")
+    return [row.name, f"{ours['seconds']:.2f}", row.limit, f"{PAGE.stat().st_size / 1e6:.2f}"]
+
+
+def in_page(runner, row):
+    native = runner.zug(f"solve {row.game} {row.settings} --all --engine interpreter")
+    ours = in_browser(runner, "solve", row.game, row.settings)
+    census = "{classes} positions solved: for the mover {won} won".format(**json.loads(native.output)["census"])
+    if census not in ours["answer"]:
+        raise Failure(f"the page doesn't say `{census}`")
+    times = [f"{ours['seconds']:.2f}", f"{native.wall:.2f}", ratio(ours["seconds"], native.wall), row.limit]
+    return [row.name, f"`{row.game} {row.settings}`", *times]
+
+
 def ratio(a, b):
     return f"{a / b:.3g}" if b else ""
 
@@ -256,6 +298,8 @@ TABLES = [
     (Quick, quick_solve, ["work", "game", "answer"], ["zug s", "yardstick s", "ratio", "at most", "aim", "MiB"]),
     (Claim, claim, ["work", "game", "query"], ["wall s", "at most", "MiB"]),
     (Match, match, ["work", "game", "a move"], ["won", "drawn", "lost", "target"]),
+    (Opening, opening, ["work"], ["wall s", "at most", "MB"]),
+    (InPage, in_page, ["work", "game"], ["page s", "native interpreter s", "ratio", "at most"]),
 ]
 
 
@@ -279,6 +323,9 @@ def main():
     chosen = [row for row in every if row.name.startswith(tuple(options.names) or "")]
     if not options.zug and subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=ROOT).returncode:
         return 1
+    if any(isinstance(row, (Opening, InPage)) for row in chosen):
+        if subprocess.run([ROOT / "web" / "build"], stdout=sys.stderr).returncode:
+            return 1
     runner = Runner((options.zug or ROOT / "target" / "release" / "zug").resolve(), options.repeat)
 
     failed = False

@@ -97,9 +97,14 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  page:
+    uses: ./.github/workflows/page.yml
+    permissions:
+      contents: read
+
   release:
     name: Publish
-    needs: build
+    needs: [build, page]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
@@ -110,7 +115,7 @@ jobs:
           path: dist
           merge-multiple: true
 
-      - name: Attach the archives to the release
+      - name: Attach the archives and the page to the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -1,0 +1,53 @@
+/** Who wins from the position that is shown, or why that isn't known. */
+
+import type { VNode } from "preact";
+import type { Board, Solution } from "../core/protocol.ts";
+import { boardJob, isComputerDue, solutionJob } from "../state/play.ts";
+import { showsHints } from "../state/preferences.ts";
+import { tab } from "../state/screen.ts";
+import { ply } from "../state/work.ts";
+import { texts } from "../texts/texts.ts";
+import { Caveat } from "./Caveat.tsx";
+import { Advice, JobState, Trouble } from "./JobState.tsx";
+import { Messages } from "./Messages.tsx";
+
+function Remarks({ board, solution }: { board: Board; solution: Solution }): VNode {
+  const t = texts.value;
+  const { sentence, limit, complete, caveat, warnings } = solution;
+  const isFinal = solutionJob.phase.value === "done" && !isComputerDue.value;
+  return (
+    <>
+      {sentence && board.has_points && <p class="note">{t.fromHere}</p>}
+      <Caveat text={caveat} />
+      {isFinal && !sentence && limit && <Trouble failure={limit} job={solutionJob} verb="solve" />}
+      {isFinal && sentence && !complete && (
+        <>
+          <p class="note">{t.partlyUnknown}</p>
+          <Advice job={solutionJob} verb="solve" />
+        </>
+      )}
+      <Messages said={warnings} />
+    </>
+  );
+}
+
+export function Answer(): VNode {
+  const t = texts.value;
+  const board = boardJob.value.value;
+  const solution = solutionJob.value.value;
+  const isHidden = !showsHints.value && ply.value > 0 && tab.value === "play" && !board?.is_over;
+  const verdict = board?.is_over ? board.standing.at(-1) : solution?.sentence;
+  const shown = isHidden ? t.hiddenAnswer : verdict;
+  return (
+    <section class={`answer ${verdict && !isHidden ? "known" : ""}`} aria-label={t.answer}>
+      <p class={isHidden ? "note" : "verdict"} role="status">
+        {shown}
+      </p>
+      <JobState job={boardJob} verb="solve" />
+      {!isHidden && board && solution && <Remarks board={board} solution={solution} />}
+      {!isHidden && (
+        <JobState job={solutionJob} verb="solve" label={verdict ? t.judgingMoves : t.solving} />
+      )}
+    </section>
+  );
+}

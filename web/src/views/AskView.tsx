@@ -1,0 +1,15 @@
+import type { VNode } from "preact";
+import { Console } from "./Console.tsx";
+import { FileExpects, FileQuestions } from "./FileQuestions.tsx";
+
+export function AskView(): VNode {
+  return (
+    <div class="ask">
+      <Console />
+      <div class="stack">
+        <FileQuestions />
+        <FileExpects />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,157 @@
+/** The params and the start, as fields. */
+
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useId, useLayoutEffect } from "preact/hooks";
+import type { Control } from "../core/protocol.ts";
+import { boardJob, lastBoard } from "../state/play.ts";
+import { setStart, settings } from "../state/work.ts";
+import { texts } from "../texts/texts.ts";
+import { Icon } from "./Icon.tsx";
+
+/** A longer value, such as a board's picture, is folded away with the mover. */
+const LONGEST_IN_VIEW = 24;
+const MOST_IN_VIEW = 6;
+const MOST_FIELDS = 100;
+
+/** A param leads back to the start, so the settings of the state go when one is changed. */
+function change(all: Control[], changed: Control, value: string): void {
+  const kept = all.filter((it) => it.is_set && (it.is_param || !changed.is_param));
+  const lines = all.flatMap((it) => {
+    if (it.name === changed.name) return `${it.name}=${value}`;
+    return kept.includes(it) ? `${it.name}=${it.value}` : [];
+  });
+  setStart(lines);
+}
+
+interface FieldProps {
+  control: Control;
+  all: Control[];
+}
+
+function Field({ control, all }: FieldProps): VNode {
+  const t = texts.value;
+  const { name, input } = control;
+  const id = useId();
+  // What was typed stays in the field if the core refuses it.
+  const typed = useSignal(control.value);
+  const isAccepted = boardJob.phase.value === "done";
+  useLayoutEffect(() => {
+    if (isAccepted) typed.value = control.value;
+  }, [control.value, isAccepted]);
+  const set = (value: string): void => {
+    typed.value = value.trim() || control.value;
+    change(all, control, typed.value);
+  };
+  const label = <label for={id}>{name === "mover" ? t.mover : name}</label>;
+
+  if (input.kind === "bool") {
+    return (
+      <div class="field">
+        <input
+          id={id}
+          type="checkbox"
+          checked={typed.value === "true"}
+          onChange={(event) => set(String(event.currentTarget.checked))}
+        />
+        {label}
+      </div>
+    );
+  }
+  if (input.kind === "choice") {
+    const names = name === "mover" ? lastBoard.value?.players : undefined;
+    return (
+      <div class="field">
+        {label}
+        <select id={id} value={typed.value} onChange={(event) => set(event.currentTarget.value)}>
+          {input.options.map((option, index) => (
+            <option key={option} value={option}>
+              {names?.[index] ?? option}
+            </option>
+          ))}
+        </select>
+      </div>
+    );
+  }
+
+  const text = (
+    <input
+      id={id}
+      value={typed.value}
+      style={{ width: `${Math.min(40, Math.max(3, typed.value.length)) + 2.5}ch` }}
+      spellcheck={false}
+      autocapitalize="off"
+      autocomplete="off"
+      onInput={(event) => (typed.value = event.currentTarget.value)}
+      onChange={(event) => set(event.currentTarget.value)}
+    />
+  );
+  if (input.kind === "text") {
+    return (
+      <div class="field">
+        {label}
+        {text}
+      </div>
+    );
+  }
+  // An int has 64 bits, and a number here only 53.
+  const number = BigInt(/^-?\d+$/.test(typed.value) ? typed.value : control.value);
+  return (
+    <div class="field">
+      {label}
+      <span class="stepper">
+        <button
+          type="button"
+          aria-label={t.less(name)}
+          disabled={input.low !== null && number <= input.low}
+          onClick={() => set(String(number - 1n))}
+        >
+          <Icon name="minus" />
+        </button>
+        {text}
+        <button
+          type="button"
+          aria-label={t.more(name)}
+          disabled={input.high !== null && number >= input.high}
+          onClick={() => set(String(number + 1n))}
+        >
+          <Icon name="plus" />
+        </button>
+      </span>
+    </div>
+  );
+}
+
+export function Controls(): VNode {
+  const t = texts.value;
+  const showsRest = useSignal(false);
+  const all = lastBoard.value?.controls ?? [];
+  const hasBoard = lastBoard.value?.has_board === true;
+  const isHandy = ({ name, value, is_param }: Control): boolean =>
+    is_param || (name !== "mover" && !hasBoard && value.length <= LONGEST_IN_VIEW);
+  const handy = all.filter(isHandy).slice(0, MOST_IN_VIEW);
+  const rest = all.filter((it) => !handy.includes(it)).slice(0, MOST_FIELDS);
+  const fields = (some: Control[]): VNode[] =>
+    some.map((control) => <Field key={control.name} control={control} all={all} />);
+  return (
+    <section class="controls row" aria-label={t.settings}>
+      {fields(handy)}
+      {rest.length > 0 && (
+        <button
+          type="button"
+          class="link"
+          aria-expanded={showsRest.value}
+          onClick={() => (showsRest.value = !showsRest.value)}
+        >
+          {t.start}
+        </button>
+      )}
+      {showsRest.value && fields(rest)}
+      {settings.value.length > 0 && (
+        <button type="button" class="link" onClick={() => setStart([])}>
+          {t.resetSettings}
+        </button>
+      )}
+    </section>
+  );
+}

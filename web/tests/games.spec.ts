@@ -1,0 +1,43 @@
+/** Every bundled game gives the command line's answer. `ZUG` names the binary. */
+
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { expect, link, test } from "./support.ts";
+
+const binary = process.env.ZUG ?? fileURLToPath(new URL("../../target/debug/zug", import.meta.url));
+
+/** No search settles these as they come. */
+const SMALLER = { "connect-four": ["cols=4", "rows=4"], breakthrough: ["cols=3", "rows=4"] };
+
+function run(...words: string[]): string {
+  return execFileSync(binary, [...words, "--lang", "en"], { encoding: "utf8", stdio: "pipe" });
+}
+
+const names = run("games", "--format", "json")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line).name);
+
+for (const name of names) {
+  test(`${name} @once`, async ({ zug, page }) => {
+    const settings = SMALLER[name] ?? [];
+    await zug.open(name in SMALLER ? link(run("games", name), { settings }) : `game=${name}`);
+    const lines = run("solve", name, ...settings).split("\n");
+    const header = lines.findIndex((line) => /^move +leads to/.test(line));
+    await expect(zug.verdict).toHaveText(lines[header - 2], { timeout: 100_000 });
+    await expect(page.locator(".working")).toHaveCount(0);
+
+    const rows = lines
+      .slice(header + 1, lines.indexOf("", header))
+      .map((row) => row.split(/ {2,}/));
+    const showAll = zug.button(/^Show all/);
+    if (await showAll.isVisible()) await showAll.click();
+    await expect(page.locator(".move .label")).toHaveText(rows.map(([label]) => label));
+    const results = await zug.moves.evaluateAll((all) => all.map((move) => move.title));
+    // In a sum, the page adds the plies.
+    const isSum = /^independent/m.test(run("games", name));
+    const compared = results.map((result) => (isSum ? result.replace(/ in \d+$/, "") : result));
+    expect(compared).toEqual(rows.map((row) => row[2]));
+    await expect(page.locator(".scene svg")).toBeVisible();
+  });
+}

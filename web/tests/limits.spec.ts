@@ -1,0 +1,57 @@
+import { ENDLESS, expect, link, STONES, test } from "./support.ts";
+
+test("long work shows progress, leaves the page usable, and stops", async ({ zug, page }) => {
+  await zug.open("game=breakthrough");
+  await expect(zug.answer).toContainText(/[\d,]{4,} positions/);
+  await zug.tab("Ask");
+  await expect(await zug.ask("len(moves)")).toContainText("22");
+  await zug.answer.getByRole("button", { name: "Stop" }).click();
+  await expect(zug.answer).toContainText("Stopped.");
+  await page.getByLabel("cols", { exact: true }).fill("2");
+  await page.getByLabel("rows", { exact: true }).fill("4");
+  await page.keyboard.press("Enter");
+  await expect(zug.verdict).toContainText("wins");
+});
+
+test("a limit gives unknown, with the advice to use the command line", async ({ zug }) => {
+  // After a move the page allows itself only seconds.
+  await zug.open(link(ENDLESS, { moves: ["up(1)"] }));
+  await expect(zug.answer).toContainText("Unknown: the");
+  await expect(zug.answer).toContainText('zug solve test.game --after "up(1)"');
+  await expect(zug.verdict).toBeEmpty();
+  await zug.tab("Ask");
+  await expect(await zug.ask(":ask win --memory 20MiB")).toContainText("memory limit");
+});
+
+test("a crashed worker comes back, with the text intact", async ({ zug, page }) => {
+  await zug.open(link(STONES));
+  await zug.tab("Write");
+  await zug.write(`${STONES}# mine`);
+  await expect(zug.verdict).toContainText("first wins");
+  for (const worker of page.workers()) {
+    await worker.evaluate(() => {
+      performance.now = () => {
+        throw new Error("on purpose");
+      };
+    });
+  }
+  await page.keyboard.type("!");
+  await expect(zug.answer).toContainText("has crashed");
+  await expect(zug.editor).toContainText("# mine!");
+  await expect(async () => {
+    await zug.button("Try again").click({ timeout: 2000 });
+    await expect(zug.verdict).toContainText("first wins in 9", { timeout: 3000 });
+  }).toPass();
+});
+
+test("rules that nest as deeply as is allowed are solved @once", async ({ zug }) => {
+  const deep = `${"(".repeat(95)}stones${" + 0)".repeat(95)}`;
+  await zug.open(link(STONES.replace("<= stones", `<= ${deep}`)));
+  await expect(zug.verdict).toContainText("first wins in 9");
+});
+
+test("a position with very many moves stays usable @once", async ({ zug, page }) => {
+  await zug.open(link("state n: int = 3000\nmove take(k in 1..n) { n -= k }\n"));
+  await expect(zug.verdict).toContainText("first wins in 1");
+  await expect(page.locator(".choices")).toContainText("500 more can be typed");
+});

@@ -1,0 +1,67 @@
+import { expect, link, STONES, test } from "./support.ts";
+
+test("it opens on a solved game, beside a gallery with pictures and search", async ({
+  zug,
+  page,
+}) => {
+  await zug.open();
+  // Gale: the first player wins Chomp on any bar.
+  await expect(zug.verdict).toContainText("first wins");
+  await zug.browse();
+  await expect(page.locator(".card .drawing svg")).toHaveCount(await page.locator(".card").count());
+  await page.getByRole("searchbox").fill("крестики нолики free");
+  await zug.button("Tic-tac-toe").click();
+  await expect(zug.verdict).toHaveText("A draw with best play.");
+});
+
+test("params and the start are controls", async ({ zug, page }) => {
+  await zug.open("game=take-away");
+  await expect(zug.verdict).toContainText("first wins in 9");
+  await zug.button("Decrease stones").click();
+  await expect(zug.verdict).toContainText("second wins in 8");
+  await zug.button("Decrease most").click();
+  await expect(page.getByLabel("stones", { exact: true })).toHaveValue("21");
+  await expect(zug.verdict).toContainText("first wins in 11");
+
+  await page.getByLabel("most", { exact: true }).fill("many");
+  await page.keyboard.press("Enter");
+  await expect(zug.answer.getByRole("alert")).toContainText("many");
+  await expect(zug.verdict).toBeEmpty();
+  await zug.button("Reset the settings").click();
+  await expect(zug.verdict).toContainText("first wins in 9");
+});
+
+test("a switch and the mover are controls too", async ({ zug, page }) => {
+  await zug.open(link(`param misere = false\n${STONES}end when misere and stuck: mover wins\n`));
+  await page.getByLabel("misere").check();
+  // In misère play the lost positions are one more than the multiples of five.
+  await expect(zug.verdict).toContainText("second wins");
+  await zug.button("Start position").click();
+  await page.getByLabel("Moves first").selectOption("second");
+  await expect(zug.verdict).toContainText("first wins");
+});
+
+test.describe("in a Russian browser with a dark theme", () => {
+  test.use({ locale: "ru-RU", colorScheme: "dark" });
+
+  test("the page follows it, and keeps what is chosen instead", async ({ zug, page }) => {
+    await zug.open("game=nim");
+    await expect(page.locator("h1")).toHaveText("Ним");
+    await expect(zug.verdict).toHaveText("Выигрывает первый игрок.");
+    await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
+    await zug.button("Тёмная тема").click();
+    await zug.button(/English/).click();
+    await expect(zug.verdict).toHaveText("first wins.");
+    await page.reload();
+    await expect(zug.verdict).toHaveText("first wins.");
+    await expect(page.locator("html")).toHaveAttribute("data-theme", "light");
+  });
+
+  test("every bundled game has a Russian title and rules @once", async ({ zug, page }) => {
+    await zug.open();
+    const cards = page.locator(".card");
+    await expect(cards.first()).toBeVisible();
+    const words = await cards.evaluateAll((all) => all.flatMap((it) => [it.textContent, it.title]));
+    expect(words.filter((text) => !/[а-я]{3}/i.test(text))).toEqual([]);
+  });
+});
