@@ -82,7 +82,9 @@ impl Bundled {
 
     /// The title that its `game` line gives.
     pub fn title(self) -> String {
-        let (file, _) = parse_file(&Source::new(self.name, tidy(self.text)));
+        // A gallery wants all the titles at once, so the rest isn't read.
+        let line = self.text.lines().find(|line| line.starts_with("game "));
+        let (file, _) = parse_file(&Source::new(self.name, tidy(line.unwrap_or_default())));
         for declaration in file.declarations {
             if let DeclarationKind::Game(title) = declaration.kind {
                 return title;

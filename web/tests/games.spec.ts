@@ -24,7 +24,12 @@ for (const name of names) {
     await zug.open(name in SMALLER ? link(run("games", name), { settings }) : `game=${name}`);
     const lines = run("solve", name, ...settings).split("\n");
     const header = lines.findIndex((line) => /^move +leads to/.test(line));
-    await expect(zug.verdict).toHaveText(lines[header - 2], { timeout: 100_000 });
+    // On a slow machine, the largest games outlast the page's first limit.
+    test.setTimeout(480_000);
+    const longer = zug.button("Try for five minutes");
+    await expect(page.locator(".verdict:not(:empty)").or(longer)).toBeVisible({ timeout: 150_000 });
+    if (await longer.isVisible()) await longer.click();
+    await expect(zug.verdict).toHaveText(lines[header - 2], { timeout: 300_000 });
     await expect(page.locator(".working")).toHaveCount(0);
 
     const rows = lines

@@ -92,7 +92,12 @@ test("the computer plays a game that it can't solve, and says so", async ({ zug,
 
 test("a third repetition ends the game", async ({ zug, page }) => {
   const moves = Array(4).fill("flip");
-  await zug.open(link("state up: bool = true\nmove flip { up = not up }\n", { moves }));
+  await zug.open(
+    link(
+      "state up: bool = true\nmove flip { up = not up }\nmove quit when up { up = false }\nend when false: draw\n",
+      { moves },
+    ),
+  );
   await expect(page.locator(".turn")).toContainText("third time");
   await expect(zug.moves).toHaveCount(0);
 });

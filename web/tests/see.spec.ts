@@ -67,8 +67,8 @@ test("the strategy is a table that copies, and a tree that folds", async ({
 });
 
 test("a large strategy is shown cut, and downloaded whole @once", async ({ zug, page }) => {
-  await zug.open("game=chomp");
-  await zug.button("Increase rows").click();
+  await zug.open("game=mnk");
+  await zug.button("Increase k").click();
   await zug.tab("Strategy");
   await expect(page.locator("#view")).toContainText("The download has all of it");
   expect((await zug.download("Download HTML")).text).toContain("</html>");

@@ -10,9 +10,10 @@ export const STONES = `state stones: int = 21
 move take(n in 1..4) when n <= stones { stones -= n }
 `;
 
-/** It never ends, and no search can settle it. */
+/** No search gets to its end. */
 export const ENDLESS = `state n: int = 0
 move up(k in 1..2) { n += k }
+end when n % 2**61 == 2**60: draw
 `;
 
 /** Written from the description in docs/page.md, with none of the page's code. */

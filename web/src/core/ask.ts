@@ -14,7 +14,7 @@ export const lanes = {
 };
 
 /** The time that a call has, unless the person allows it more. */
-export const USUAL_SECONDS = 30;
+export const USUAL_SECONDS = 60;
 export const LONGER_SECONDS = 300;
 
 const deviceGiB = (navigator as { deviceMemory?: number }).deviceMemory ?? 4;

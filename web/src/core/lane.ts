@@ -1,6 +1,6 @@
 /** A worker with a queue. It is started when needed, and replaced if it crashes or is stopped. */
 
-import { fromBase64, unpack } from "./packing.ts";
+import { core } from "./module.ts";
 import type { Failure, FromWorker, Request, ToWorker } from "./protocol.ts";
 import CoreWorker from "./worker.ts?worker&inline";
 
@@ -10,8 +10,6 @@ const GRACE_MS = 250;
 const LONGEST_SILENCE_MS = 15_000;
 /** A worker never gives memory back, so one that holds more isn't kept for another game. */
 const MOST_IDLE_BYTES = 128 << 20;
-
-const core = unpack(fromBase64(document.getElementById("core")?.textContent ?? ""));
 
 /** The core's answer that something is wrong, or its crash. */
 export class CoreFailure extends Error {

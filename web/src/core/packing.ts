@@ -3,14 +3,17 @@
 export class TooLarge extends Error {}
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+  const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
   return bytes;
 }
 
-/** In the alphabet that is safe in a link. */
-export function toBase64(bytes: Uint8Array): string {
+export function fromBase64Url(text: string): Uint8Array<ArrayBuffer> {
+  return fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
+}
+
+export function toBase64Url(bytes: Uint8Array): string {
   const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
   return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
@@ -23,7 +26,7 @@ export async function pack(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> 
 /** Stops as soon as there are more than `mostBytes`. */
 export async function unpack(
   bytes: Uint8Array<ArrayBuffer>,
-  mostBytes = Number.POSITIVE_INFINITY,
+  mostBytes: number,
 ): Promise<ArrayBuffer> {
   // A slice unpacks to at most a thousand times its size, so little is made past the limit.
   const SLICE = 16_384;

@@ -229,7 +229,7 @@ export interface Request {
 }
 
 /** A worker gets the core once, and then requests. */
-export type ToWorker = { core: ArrayBuffer } | { request: Request };
+export type ToWorker = { core: WebAssembly.Module } | { request: Request };
 
 export type FromWorker =
   | { type: "progress"; positions: number }

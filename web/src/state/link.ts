@@ -1,6 +1,6 @@
 /** A game as the text after a link's `#`. docs/page.md describes the form. */
 
-import { fromBase64, pack, TooLarge, toBase64, unpack } from "../core/packing.ts";
+import { fromBase64Url, pack, TooLarge, toBase64Url, unpack } from "../core/packing.ts";
 import type { Game } from "../core/protocol.ts";
 
 const VERSION = 1;
@@ -49,7 +49,7 @@ export function gameOf(flat: unknown): Game | null {
 export async function writeLink(game: Game): Promise<string> {
   const bytes = new TextEncoder().encode(JSON.stringify(flatten(game)));
   if (bytes.length > MOST_BYTES) throw new BadLink("tooLarge");
-  return `v${VERSION}=${toBase64(await pack(bytes))}`;
+  return `v${VERSION}=${toBase64Url(await pack(bytes))}`;
 }
 
 export async function readLink(fragment: string): Promise<Link> {
@@ -58,7 +58,7 @@ export async function readLink(fragment: string): Promise<Link> {
     if (key === "game") return { bundled: value };
     if (/^v\d+$/.test(key) && Number(key.slice(1)) > VERSION) throw new BadLink("newer");
     if (key !== `v${VERSION}`) throw new BadLink("damaged");
-    const bytes = await unpack(fromBase64(value), MOST_BYTES);
+    const bytes = await unpack(fromBase64Url(value), MOST_BYTES);
     const game = gameOf(JSON.parse(new TextDecoder().decode(bytes)));
     if (!game) throw new BadLink("damaged");
     return { game };

@@ -10,7 +10,7 @@ import { BadLink, fileName, readLink } from "./link.ts";
 import { linkOfPage, ownLink } from "./saved-page.ts";
 import { confirm, isBrowsing, notice, type Tab, tab } from "./screen.ts";
 import { isAtRisk, lastWork, workOfThisTab } from "./shelf.ts";
-import { file, game, isEdited, newDraftKey, take, type Work } from "./work.ts";
+import { draft, file, game, isEdited, newDraftKey, take, type Work } from "./work.ts";
 
 const FIRST_GAME = "chomp";
 /** A byte more than the core takes, so that it can say that a file is too large. */
@@ -123,7 +123,11 @@ async function resume(): Promise<void> {
 }
 
 export async function openFirst(): Promise<void> {
+  const earlier = lastWork();
   if (!(await followAddress())) await resume();
+  if (earlier?.isEdited && earlier.draft && earlier.draft !== draft.value) {
+    notice.value ??= { words: (t) => t.keptAside(earlier.game.file.name) };
+  }
   addEventListener("hashchange", () => void followAddress());
   // Once the game has moved on, a reload must not go back to the link.
   effect(() => {

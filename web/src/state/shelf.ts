@@ -3,7 +3,7 @@
 import { effect, signal } from "@preact/signals";
 import { flatten, gameOf } from "./link.ts";
 import { type Area, lastingKeys, onStored, read, write } from "./storage.ts";
-import { draft, isEdited, newDraftKey, type Seats, type Work, work } from "./work.ts";
+import { draft, newDraftKey, type Seats, type Work, work } from "./work.ts";
 
 const DRAFT = "draft.";
 const LAST = "last";
@@ -28,13 +28,14 @@ function isSeats(value: unknown): value is Seats {
 
 function workOf(stored: unknown): Work | null {
   const game = gameOf(stored);
-  const { lesson, seats, ply } = Object(stored) as Record<string, unknown>;
+  const { lesson, seats, ply, isEdited } = Object(stored) as Record<string, unknown>;
   return (
     game && {
       game,
       lesson: typeof lesson === "number" ? lesson : undefined,
       seats: isSeats(seats) ? seats : undefined,
       ply: typeof ply === "number" ? ply : undefined,
+      isEdited: isEdited === true,
     }
   );
 }
@@ -100,6 +101,6 @@ export function keepWork(): void {
     drafts.value = readDrafts();
   });
   addEventListener("beforeunload", (event) => {
-    if (isAtRisk.value && isEdited.value) event.preventDefault();
+    if (isAtRisk.value && work.value?.isEdited) event.preventDefault();
   });
 }

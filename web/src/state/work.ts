@@ -16,6 +16,7 @@ export interface Work {
   seats?: Seats | undefined;
   /** How many of the moves are shown as made; all, unless given. */
   ply?: number | undefined;
+  isEdited?: boolean | undefined;
 }
 
 /** Results wait until the typist has paused for this long. */
@@ -53,6 +54,7 @@ export const work = computed<Work | null>(
       lesson: lesson.value,
       seats: seats.value,
       ply: ply.value,
+      isEdited: isEdited.value,
     },
 );
 
@@ -69,7 +71,7 @@ export function take(next: Work): void {
     seats.value = next.seats;
     draft.value = next.draft;
     lesson.value = next.lesson;
-    isEdited.value = false;
+    isEdited.value = next.isEdited ?? false;
     sitting.value++;
   });
 }

@@ -33,6 +33,7 @@ export const english = {
   leaveTitle: (name: string) => `Open ${name}?`,
   leaveAndKeep: (name: string) => `You have changed ${name}. It will stay under “My games”.`,
   leaveAndLose: (name: string) => `Your changes to ${name} will be lost unless you save it first.`,
+  keptAside: (name: string) => `Your game ${name} is kept under “My games”.`,
   atRisk: "This browser doesn't let zug keep your work. Save it as a file.",
   noSuchGame: (name: string) => `There is no game “${name}”. Choose one from the gallery.`,
   noSavedGame: (name: string) => `${name} holds no saved game. Open a .game file or a saved page.`,

@@ -72,7 +72,7 @@ export function App(): VNode {
         <Notices />
       </div>
       <main>{file.value && <GameView />}</main>
-      <Gallery />
+      {file.value && <Gallery />}
       <Confirmation />
       {isSharing.value && <Share />}
     </div>

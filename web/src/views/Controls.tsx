@@ -1,8 +1,8 @@
 /** The params and the start, as fields. */
 
-import { useSignal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useId, useLayoutEffect } from "preact/hooks";
+import { useId } from "preact/hooks";
 import type { Control } from "../core/protocol.ts";
 import { boardJob, lastBoard } from "../state/play.ts";
 import { setStart, settings } from "../state/work.ts";
@@ -14,13 +14,21 @@ const LONGEST_IN_VIEW = 24;
 const MOST_IN_VIEW = 6;
 const MOST_FIELDS = 100;
 
+/** What was entered since the core last took the settings, by name. It may be at fault. */
+const entered = signal<ReadonlyMap<string, string>>(new Map());
+boardJob.value.subscribe((board) => {
+  if (board) entered.value = new Map();
+});
+
 /** A param leads back to the start, so the settings of the state go when one is changed. */
 function change(all: Control[], changed: Control, value: string): void {
-  const kept = all.filter((it) => it.is_set && (it.is_param || !changed.is_param));
-  const lines = all.flatMap((it) => {
-    if (it.name === changed.name) return `${it.name}=${value}`;
-    return kept.includes(it) ? `${it.name}=${it.value}` : [];
-  });
+  const values = new Map(entered.value).set(changed.name, value);
+  const lines = [];
+  for (const { name, value, is_param, is_set } of all) {
+    if (changed.is_param && !is_param) values.delete(name);
+    else if (values.has(name) || is_set) lines.push(`${name}=${values.get(name) ?? value}`);
+  }
+  entered.value = values;
   setStart(lines);
 }
 
@@ -33,15 +41,11 @@ function Field({ control, all }: FieldProps): VNode {
   const t = texts.value;
   const { name, input } = control;
   const id = useId();
-  // What was typed stays in the field if the core refuses it.
-  const typed = useSignal(control.value);
-  const isAccepted = boardJob.phase.value === "done";
-  useLayoutEffect(() => {
-    if (isAccepted) typed.value = control.value;
-  }, [control.value, isAccepted]);
+  const beingTyped = useSignal<string | null>(null);
+  const shown = beingTyped.value ?? entered.value.get(name) ?? control.value;
   const set = (value: string): void => {
-    typed.value = value.trim() || control.value;
-    change(all, control, typed.value);
+    beingTyped.value = null;
+    change(all, control, value.trim() || control.value);
   };
   const label = <label for={id}>{name === "mover" ? t.mover : name}</label>;
 
@@ -51,7 +55,7 @@ function Field({ control, all }: FieldProps): VNode {
         <input
           id={id}
           type="checkbox"
-          checked={typed.value === "true"}
+          checked={shown === "true"}
           onChange={(event) => set(String(event.currentTarget.checked))}
         />
         {label}
@@ -63,7 +67,7 @@ function Field({ control, all }: FieldProps): VNode {
     return (
       <div class="field">
         {label}
-        <select id={id} value={typed.value} onChange={(event) => set(event.currentTarget.value)}>
+        <select id={id} value={shown} onChange={(event) => set(event.currentTarget.value)}>
           {input.options.map((option, index) => (
             <option key={option} value={option}>
               {names?.[index] ?? option}
@@ -77,12 +81,12 @@ function Field({ control, all }: FieldProps): VNode {
   const text = (
     <input
       id={id}
-      value={typed.value}
-      style={{ width: `${Math.min(40, Math.max(3, typed.value.length)) + 2.5}ch` }}
+      value={shown}
+      style={{ width: `${Math.min(40, Math.max(3, shown.length)) + 2.5}ch` }}
       spellcheck={false}
       autocapitalize="off"
       autocomplete="off"
-      onInput={(event) => (typed.value = event.currentTarget.value)}
+      onInput={(event) => (beingTyped.value = event.currentTarget.value)}
       onChange={(event) => set(event.currentTarget.value)}
     />
   );
@@ -95,7 +99,7 @@ function Field({ control, all }: FieldProps): VNode {
     );
   }
   // An int has 64 bits, and a number here only 53.
-  const number = BigInt(/^-?\d+$/.test(typed.value) ? typed.value : control.value);
+  const number = BigInt(/^-?\d+$/.test(shown) ? shown : control.value);
   return (
     <div class="field">
       {label}

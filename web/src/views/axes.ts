@@ -18,13 +18,13 @@ export function candidates(controls: Control[]): Control[] {
   return controls.flatMap((it) => (it.input.kind === "int" ? it : it.items));
 }
 
-/** A param goes up to its value, since a game grows quickly with one. A state goes round it. */
+/** It takes in the value. A param goes no higher, since a game grows quickly with one. */
 export function usualAxis(control: Control, shape: keyof typeof USUAL_LENGTH): Axis {
   const { name, input, is_param } = control;
   const value = BigInt(control.value);
   const length = USUAL_LENGTH[shape];
-  let from = value > length ? value - length + 1n : 1n;
-  let to = is_param ? value : from + length - 1n;
+  let from = value > 2n * length ? value - length + 1n : 1n;
+  let to = is_param || value > length ? value : length;
   if (value < from) from = value;
   if (input.kind === "int" && input.low !== null && from < input.low) from = BigInt(input.low);
   if (input.kind === "int" && input.high !== null && to > input.high) to = BigInt(input.high);
