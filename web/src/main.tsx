@@ -1,3 +1,4 @@
+import "./core/module.ts";
 import "./state/saved-page.ts";
 import "./styles/all.css";
 
@@ -6,14 +7,21 @@ import { render } from "preact";
 import { failureOf, lanes } from "./core/ask.ts";
 import { loadCovers, loadEntries } from "./state/catalogue.ts";
 import { openFirst } from "./state/opening.ts";
-import { followWork } from "./state/play.ts";
+import { followWork, hasAnswered } from "./state/play.ts";
 import { isDark, lang } from "./state/preferences.ts";
-import { notice } from "./state/screen.ts";
+import { hasGallery, notice } from "./state/screen.ts";
 import { keepWork } from "./state/shelf.ts";
 import { App } from "./views/App.tsx";
 
-/** The gallery's pictures wait this long, so that they don't hold up the first answer. */
-const COVERS_DELAY_MS = 300;
+/** The gallery is drawn after the first answer, or after so long without one. */
+const LONGEST_WAIT_MS = 600;
+
+function firstAnswer(): Promise<void> {
+  return new Promise((resolve) => {
+    setTimeout(resolve, LONGEST_WAIT_MS);
+    hasAnswered.subscribe((has) => has && requestAnimationFrame(() => setTimeout(resolve)));
+  });
+}
 
 async function start(root: HTMLElement): Promise<void> {
   const loading = loadEntries();
@@ -28,7 +36,9 @@ async function start(root: HTMLElement): Promise<void> {
   keepWork();
   await loading;
   await openFirst();
-  setTimeout(loadCovers, COVERS_DELAY_MS);
+  await firstAnswer();
+  hasGallery.value = true;
+  await loadCovers();
 }
 
 const root = document.getElementById("app");

@@ -4,8 +4,8 @@ import { core } from "./module.ts";
 import type { Failure, FromWorker, Request, ToWorker } from "./protocol.ts";
 import CoreWorker from "./worker.ts?worker&inline";
 
-/** Work that nobody waits for may run on for this long, since ending it loses what is solved. */
-const GRACE_MS = 250;
+/** Work that nobody waits for may last this long in all, since ending it loses what is solved. */
+const GRACE_MS = 1000;
 /** A working core reports several times a second. */
 const LONGEST_SILENCE_MS = 15_000;
 /** A worker never gives memory back, so one that holds more isn't kept for another game. */
@@ -37,6 +37,7 @@ export class Lane {
   #waiting: Ticket[] = [];
   #running: Ticket | null = null;
   #watchdog: ReturnType<typeof setTimeout> | undefined;
+  #began = 0;
   #bytesHeld = 0;
   #lastRules = "";
 
@@ -78,6 +79,7 @@ export class Lane {
       this.#lastRules = rules;
     }
     this.#running = ticket;
+    this.#began = performance.now();
     this.#listen();
     this.wake().then(
       (worker) => worker.postMessage({ request } satisfies ToWorker),
@@ -109,11 +111,14 @@ export class Lane {
   #withdraw(ticket: Ticket): void {
     ticket.reject(ticket.signal?.reason);
     this.#waiting = this.#waiting.filter((other) => other !== ticket);
-    setTimeout(() => {
-      if (this.#running !== ticket) return;
-      this.#dismiss();
-      this.#finish();
-    }, GRACE_MS);
+    setTimeout(
+      () => {
+        if (this.#running !== ticket) return;
+        this.#dismiss();
+        this.#finish();
+      },
+      this.#began + GRACE_MS - performance.now(),
+    );
   }
 
   #crash(cause: string): void {

@@ -1,13 +1,13 @@
-/** The core, compiled once for all the workers. */
+/** The core, compiled once for all the workers, while the page's thread draws. */
 
-import { fromBase64 } from "./packing.ts";
+import Unpacker from "./unpacker.ts?worker&inline";
 
-/** It is checked as it is unpacked, which is much of the wait for the first answer. */
-async function compile(): Promise<WebAssembly.Module> {
-  const packed = fromBase64(document.getElementById("core")?.textContent ?? "");
-  const bytes = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const headers = { "content-type": "application/wasm" };
-  return WebAssembly.compileStreaming(new Response(bytes, { headers }));
-}
-
-export const core = compile();
+export const core = new Promise<WebAssembly.Module>((resolve, reject) => {
+  const unpacker = new Unpacker();
+  unpacker.onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => {
+    resolve(data);
+    unpacker.terminate();
+  };
+  unpacker.onerror = (event) => reject(new Error(event.message));
+  unpacker.postMessage(document.getElementById("core")?.textContent);
+});

@@ -99,16 +99,24 @@ function adoptBoard(board: Board): void {
   });
 }
 
+/** The board has said all that there is to say. */
+const isMoot = computed(
+  () => boardJob.failure.value !== null || boardJob.value.value?.is_over === true,
+);
+
 function followSolution(): void {
-  const board = boardJob.value.value;
-  const now = gameSoFar.peek();
+  const now = gameSoFar.value;
   const onlyGlances = isComputerDue.value;
-  if (!board || !now || board.is_over) {
+  lang.value;
+  if (!now || isMoot.value) {
     solutionJob.clear();
     return;
   }
   const seconds = now.moves.length > 0 ? SECONDS_IN_PLAY : USUAL_SECONDS;
-  solutionJob.start((run) => solve(run, now, onlyGlances), seconds);
+  solutionJob.start(async (run) => {
+    await run.wait(timeToPause());
+    return solve(run, now, onlyGlances);
+  }, seconds);
 }
 
 function followComputer(): void {
@@ -146,6 +154,9 @@ function followReview(): void {
     return review;
   }, REVIEW_SECONDS);
 }
+
+/** What can wait for the first answer does. */
+export const hasAnswered = computed(() => isMoot.value || solutionJob.value.value !== null);
 
 export function followWork(): void {
   sitting.subscribe(() => {

@@ -1,6 +1,6 @@
 /** A copy of this page that holds a link. */
 
-/** As it was before anything was drawn, which is why this module is loaded first. */
+/** As it was before anything was drawn, which is why this module is loaded early. */
 const pristine = document.documentElement.cloneNode(true) as HTMLElement;
 
 function linkIn(root: ParentNode): string {

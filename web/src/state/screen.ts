@@ -24,6 +24,7 @@ export interface Question {
 }
 
 export const tab = signal<Tab>("play");
+export const hasGallery = signal(false);
 /** On a narrow screen, the gallery takes the place of the game. */
 export const isBrowsing = signal(false);
 export const isSharing = signal(false);

@@ -36,7 +36,9 @@ export function Answer(): VNode {
   const board = boardJob.value.value;
   const solution = solutionJob.value.value;
   const isHidden = !showsHints.value && ply.value > 0 && tab.value === "play" && !board?.is_over;
-  const verdict = board?.is_over ? board.standing.at(-1) : solution?.sentence;
+  // A repetition may have ended a game that is still open by its rules, and only the board knows.
+  const mayAnswer = board || ply.value === 0;
+  const verdict = board?.is_over ? board.standing.at(-1) : mayAnswer && solution?.sentence;
   const shown = isHidden ? t.hiddenAnswer : verdict;
   return (
     <section class={`answer ${verdict && !isHidden ? "known" : ""}`} aria-label={t.answer}>
@@ -45,7 +47,7 @@ export function Answer(): VNode {
       </p>
       <JobState job={boardJob} verb="solve" />
       {!isHidden && board && solution && <Remarks board={board} solution={solution} />}
-      {!isHidden && (
+      {!isHidden && board && (
         <JobState job={solutionJob} verb="solve" label={verdict ? t.judgingMoves : t.solving} />
       )}
     </section>

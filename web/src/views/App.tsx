@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { saveRules } from "../state/download.ts";
-import { isBrowsing, isSharing, notice, question } from "../state/screen.ts";
+import { hasGallery, isBrowsing, isSharing, notice, question } from "../state/screen.ts";
 import { isAtRisk } from "../state/shelf.ts";
 import { file } from "../state/work.ts";
 import { texts } from "../texts/texts.ts";
@@ -72,7 +72,7 @@ export function App(): VNode {
         <Notices />
       </div>
       <main>{file.value && <GameView />}</main>
-      {file.value && <Gallery />}
+      {hasGallery.value ? <Gallery /> : <div class="gallery" />}
       <Confirmation />
       {isSharing.value && <Share />}
     </div>

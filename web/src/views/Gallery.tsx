@@ -22,6 +22,7 @@ function plain(text: string): string {
 }
 
 function matches(sought: string, ...fields: (string | undefined)[]): boolean {
+  if (!sought) return true;
   const text = plain(fields.join(" "));
   return plain(sought)
     .split(/\s+/)
