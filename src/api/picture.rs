@@ -7,7 +7,6 @@ use super::session::Session;
 use crate::base::Result;
 use crate::interp::Rules;
 use crate::program::State;
-use crate::query::scene::MOST_STONES;
 use crate::query::scene::{Scene, Spot, changes, taps};
 use crate::report::{Purpose, Sitter, draw_scene};
 
@@ -72,7 +71,7 @@ fn draw(rules: Rules, scene: &Scene, before: Option<&Scene>, purpose: Purpose) -
     let mut largest_heap = scene.largest_heap();
     if purpose == Purpose::Play
         && let Ok(start) = Scene::of(rules, &rules.program.start)
-        && start.largest_heap() <= MOST_STONES
+        && start.has_stones()
     {
         largest_heap = largest_heap.max(start.largest_heap());
     }
@@ -106,7 +105,7 @@ impl Session {
                 outcomes.push((&next.made, Scene::of(rules, &next.state)?));
             }
             let is_sketched =
-                scene.has_board() && scene.cells() * outcomes.len() <= MOST_SKETCHED_CELLS;
+                scene.has_board() && scene.items() * outcomes.len() <= MOST_SKETCHED_CELLS;
             let mut moves = Vec::new();
             for (number, taps) in taps(&scene, &outcomes).into_iter().enumerate() {
                 let (_, after) = &outcomes[number];

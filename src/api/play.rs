@@ -9,7 +9,7 @@ use super::position::{Move, Position};
 use super::session::Session;
 use crate::base::{Lang, Result, Text};
 use crate::interp::Successor;
-use crate::play::{Builtin, Record, review};
+use crate::play::{Builtin, MOST_VISITS, Record, review};
 use crate::program::Player;
 use crate::query::Analysis;
 use crate::report::{Look, cut_short, mistake};
@@ -92,6 +92,13 @@ impl Play {
     /// The position after all the moves.
     pub fn position(&self) -> &Position {
         self.after(self.moves.len())
+    }
+
+    /// Whether a move to this position would end the play, since that has come up twice already.
+    pub fn ends_by_repeating(&self, next: &Position) -> bool {
+        let positions = (0..=self.moves.len()).map(|plies| self.after(plies));
+        let visits = positions.filter(|each| each.state().ok() == next.state().ok());
+        visits.count() + 1 >= MOST_VISITS as usize
     }
 
     /// Takes back all but the first plies.

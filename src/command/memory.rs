@@ -62,14 +62,17 @@ impl Memory {
 
     pub fn take_output(&self) -> String {
         let bytes = std::mem::take(&mut self.store.borrow_mut().screen);
-        String::from_utf8(bytes).unwrap_or_else(|_| broken("a character was written in part"))
+        let mut text =
+            String::from_utf8(bytes).unwrap_or_else(|_| broken("a character was written in part"));
+        text.truncate(text.floor_char_boundary(MOST_SHOWN));
+        text
     }
 }
 
 impl Write for Screen {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let screen = &mut self.0.store.borrow_mut().screen;
-        // Output is cut between two lines.
+        // Only between two lines is no character cut in two.
         if screen.len() >= MOST_SHOWN && screen.ends_with(b"\n") {
             return Err(ErrorKind::BrokenPipe.into());
         }

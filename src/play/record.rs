@@ -8,7 +8,7 @@ use crate::interp::{Rules, Successor};
 use crate::program::{Player, State};
 
 /// As in chess, a game ends when a position comes up this often.
-const MOST_VISITS: u32 = 3;
+pub const MOST_VISITS: u32 = 3;
 
 pub struct Record {
     pub start: State,

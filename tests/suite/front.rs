@@ -46,10 +46,9 @@ fn taps_name_spots_of_the_picture_and_reach_every_move_on_a_board() {
 fn the_settings_of_the_controls_lead_back_to_their_position() {
     for_each_position(|session, start, position| {
         let controls = position.controls().unwrap();
-        let mut again = start.clone();
-        for control in controls.iter().filter(|it| it.is_set || it.is_param) {
-            again = session.set(&again, &control.setting()).unwrap();
-        }
+        let wanted = controls.iter().filter(|it| it.is_set || it.is_param);
+        let settings: Vec<String> = wanted.map(|it| it.setting()).collect();
+        let again = session.set(start, &settings.join(" ")).unwrap();
         let seen = |session: &mut Session, position: &Position| {
             let drawing = session.draw(position).unwrap();
             format!("{} {}", drawing.position(), drawing.mover())

@@ -20,7 +20,7 @@ test("a limit gives unknown, with the advice to use the command line", async ({ 
   await expect(zug.answer).toContainText('zug solve test.game --after "up(1)"');
   await expect(zug.verdict).toBeEmpty();
   await zug.tab("Ask");
-  await expect(await zug.ask(":ask win --memory 20MiB")).toContainText("memory limit");
+  await expect(await zug.ask(":ask positions --memory 20MiB")).toContainText("memory limit");
 });
 
 test("a crashed worker comes back, with the text intact", async ({ zug, page }) => {
@@ -48,6 +48,13 @@ test("rules that nest as deeply as is allowed are solved @once", async ({ zug })
   const deep = `${"(".repeat(95)}stones${" + 0)".repeat(95)}`;
   await zug.open(link(STONES.replace("<= stones", `<= ${deep}`)));
   await expect(zug.verdict).toContainText("first wins in 9");
+});
+
+test("a position with very many stones is drawn with few shapes @once", async ({ zug, page }) => {
+  await zug.open(
+    link("state a: array[20, 100] of 0..60 = 60\nmove go when a[1, 1] > 59 { a[1, 1] = 0 }\n"),
+  );
+  await expect(page.locator(".scene [data-spot]")).toHaveCount(2000);
 });
 
 test("a position with very many moves stays usable @once", async ({ zug, page }) => {

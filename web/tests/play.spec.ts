@@ -90,14 +90,15 @@ test("the computer plays a game that it can't solve, and says so", async ({ zug,
   await expect(page.locator(".stage")).toContainText("only looks ahead");
 });
 
-test("a third repetition ends the game", async ({ zug, page }) => {
-  const moves = Array(4).fill("flip");
-  await zug.open(
-    link(
-      "state up: bool = true\nmove flip { up = not up }\nmove quit when up { up = false }\nend when false: draw\n",
-      { moves },
-    ),
-  );
+test("a third repetition ends the game, and its hint says so", async ({ zug, page }) => {
+  const rules = `state at: 0..2 = 0
+move there when at == 0 { at = 1 }
+move back when at == 1 { at = 0 }
+move out when at == 0 { at = 2 }
+`;
+  await zug.open(link(rules, { moves: ["there", "back", "there"] }));
+  await expect(zug.moves).toHaveText(/back.*=.*third time/);
+  await zug.moves.click();
   await expect(page.locator(".turn")).toContainText("third time");
   await expect(zug.moves).toHaveCount(0);
 });

@@ -31,6 +31,16 @@ test("params and the start are controls", async ({ zug, page }) => {
   await expect(zug.verdict).toContainText("first wins in 9");
 });
 
+test("params that work only together are set together", async ({ zug, page }) => {
+  await zug.open(
+    link("param a = 3\nparam b = 5\nstate n: a..b = b\nmove go when n > a { n -= 1 }\n"),
+  );
+  await page.getByLabel("b", { exact: true }).fill("21");
+  await page.getByLabel("a", { exact: true }).fill("10");
+  await page.keyboard.press("Enter");
+  await expect(zug.verdict).toContainText("first wins in 11");
+});
+
 test("a switch and the mover are controls too", async ({ zug, page }) => {
   await zug.open(link(`param misere = false\n${STONES}end when misere and stuck: mover wins\n`));
   await page.getByLabel("misere").check();

@@ -53,6 +53,7 @@ export class Zug {
   }
 
   async browse() {
+    await expect(this.page.locator(".card").first()).toBeAttached();
     if (!(await this.page.locator(".gallery").isVisible()))
       await this.page.locator(".browse").click();
   }

@@ -81,6 +81,19 @@ test("where nothing can be stored, the page works and says so", async ({ zug, pa
   await expect(page.locator(".notice")).toContainText("Save it as a file");
 });
 
+test("work that only this tab holds is still at risk after a reload", async ({ zug, page }) => {
+  await page.addInitScript(() => Object.defineProperty(window, "localStorage", { value: null }));
+  page.on("dialog", (dialog) => dialog.accept());
+  await zug.open();
+  await zug.tab("Write");
+  await zug.write(`game "Mine"\n${STONES}`);
+  await page.reload();
+  await expect(page.locator("h1")).toHaveText("Mine");
+  await zug.browse();
+  await zug.button("Hex").click();
+  await expect(page.getByRole("dialog")).toContainText("will be lost");
+});
+
 test("files open as people save them, and are saved as UTF-8", async ({ zug, page }) => {
   const rules = `# Игра с кучей камней, в которой берут по очереди.\ngame "Камни"\n${STONES}`;
   const windows = rules.replaceAll("\n", "\r\n");

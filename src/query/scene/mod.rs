@@ -5,5 +5,5 @@
 mod panel;
 mod taps;
 
-pub use panel::{Content, Heap, MOST_STONES, Panel, Scene, Slot};
+pub use panel::{Content, Heap, Panel, Scene, Slot};
 pub use taps::{Spot, changes, taps};

@@ -7,10 +7,12 @@ use crate::program::{Bounds, EMPTY, Kind, Printer, State, Style, Type, Value};
 use crate::query::view::{Board, View};
 
 /// A larger heap is drawn as a bar.
-pub const MOST_STONES: i64 = 60;
+const MOST_STONES: i64 = 60;
 /// A longer row would be too small to read, and is left to the caption.
 const LONGEST_ROW: usize = 100;
 const MOST_PANELS: usize = 32;
+/// Of cells, heaps and slots, and again of stones. A page would be slow to draw more.
+const MOST_SPOTS: usize = 2500;
 
 pub struct Scene {
     pub panels: Vec<Panel>,
@@ -48,6 +50,16 @@ pub enum Content {
     Gap(String),
 }
 
+impl Panel {
+    fn items(&self) -> usize {
+        match self {
+            Panel::Board(board) => board.size.area(),
+            Panel::Heaps(_, heaps) => heaps.len(),
+            Panel::Slots(_, slots) => slots.len(),
+        }
+    }
+}
+
 impl Scene {
     pub fn of(rules: Rules, state: &State) -> Result<Self> {
         let view = View::of(rules, state)?;
@@ -60,7 +72,8 @@ impl Scene {
             table.lay_shown(rules, state)?;
         }
         let mut panels = table.panels;
-        if panels.len() > MOST_PANELS {
+        if panels.len() > MOST_PANELS || panels.iter().map(Panel::items).sum::<usize>() > MOST_SPOTS
+        {
             panels.clear();
         }
         Ok(Self {
@@ -74,21 +87,26 @@ impl Scene {
         })
     }
 
-    pub fn largest_heap(&self) -> i64 {
+    fn heap_sizes(&self) -> impl Iterator<Item = i64> {
         let rows = self.panels.iter().filter_map(|panel| match panel {
             Panel::Heaps(_, heaps) => Some(heaps),
             _ => None,
         });
-        rows.flatten().map(|heap| heap.size).max().unwrap_or(0)
+        rows.flatten().map(|heap| heap.size.max(0))
     }
 
-    /// Of all its boards.
-    pub fn cells(&self) -> usize {
-        let areas = self.panels.iter().map(|panel| match panel {
-            Panel::Board(board) => board.size.area(),
-            _ => 0,
-        });
-        areas.sum()
+    pub fn largest_heap(&self) -> i64 {
+        self.heap_sizes().max().unwrap_or(0)
+    }
+
+    /// Whether the heaps are of single stones, and not bars.
+    pub fn has_stones(&self) -> bool {
+        self.largest_heap() <= MOST_STONES && self.heap_sizes().sum::<i64>() <= MOST_SPOTS as i64
+    }
+
+    /// Its cells, heaps and slots.
+    pub fn items(&self) -> usize {
+        self.panels.iter().map(Panel::items).sum()
     }
 
     pub fn has_board(&self) -> bool {

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::panel::{Heap, MOST_STONES, Panel, Scene};
+use super::panel::{Heap, Panel, Scene};
 use crate::program::{Cell, Move, Value};
 use crate::query::view::Board;
 
@@ -62,7 +62,7 @@ pub fn changes(scene: &Scene, other: &Scene) -> Vec<Spot> {
                 spots.extend(changed.map(|(item, _)| Spot::new(panel, item)));
             }
             (Panel::Heaps(_, heaps), Panel::Heaps(_, others)) => {
-                add_changed_heaps(panel, heaps, others, &mut spots);
+                add_changed_heaps(scene, panel, heaps, others, &mut spots);
             }
             (Panel::Slots(_, slots), Panel::Slots(_, others)) => {
                 let changed = (0..slots.len()).filter(|&item| slots.get(item) != others.get(item));
@@ -74,7 +74,14 @@ pub fn changes(scene: &Scene, other: &Scene) -> Vec<Spot> {
     spots
 }
 
-fn add_changed_heaps(panel: usize, heaps: &[Heap], others: &[Heap], spots: &mut Vec<Spot>) {
+fn add_changed_heaps(
+    scene: &Scene,
+    panel: usize,
+    heaps: &[Heap],
+    others: &[Heap],
+    spots: &mut Vec<Spot>,
+) {
+    let has_stones = scene.has_stones();
     for (item, heap) in heaps.iter().enumerate() {
         let size = others.get(item).map(|other| other.size);
         if size == Some(heap.size) {
@@ -87,7 +94,7 @@ fn add_changed_heaps(panel: usize, heaps: &[Heap], others: &[Heap], spots: &mut 
             return;
         }
         if let Some(left) = size
-            && heap.size <= MOST_STONES
+            && has_stones
             && left < heap.size
         {
             spots.extend((left.max(0) + 1..=heap.size).map(|number| spot.stone(number)));

@@ -19,7 +19,6 @@ const MOST_MOVES: usize = 2500;
 pub struct Solution {
     /// Missing if a limit left the winner unknown.
     sentence: Option<String>,
-    outcome: Option<&'static str>,
     moves: Vec<JudgedMove>,
     /// What left the value, or that of some move, unknown.
     limit: Option<Failure>,
@@ -84,7 +83,6 @@ pub fn solve(shop: &mut Workshop, game: &Game, detail: Detail) -> Result<Solutio
     }
     Ok(Solution {
         sentence: row.sentence(lang),
-        outcome: row.outcome().map(word),
         moves,
         limit: row.limit().map(|limit| Failure::of(&limit, lang)),
         complete: is_complete,
@@ -195,7 +193,15 @@ struct Loaded {
 #[derive(Serialize)]
 struct Written {
     name: String,
-    bytes: Vec<u8>,
+    content: Content,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    /// A saved table.
+    Bytes(Vec<u8>),
 }
 
 pub fn line(shop: &mut Workshop, game: &Game, line: &str, columns: usize) -> Result<Line, Error> {
@@ -212,7 +218,8 @@ pub fn line(shop: &mut Workshop, game: &Game, line: &str, columns: usize) -> Res
     let is_changed = loaded.is_some() || settings != settings_of(&old.controls()?);
     let files = response.files.into_iter().map(|(path, bytes)| Written {
         name: path.display().to_string(),
-        bytes,
+        content: String::from_utf8(bytes)
+            .map_or_else(|error| Content::Bytes(error.into_bytes()), Content::Text),
     });
     Ok(Line {
         output: response.output,

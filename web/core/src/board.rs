@@ -18,8 +18,8 @@ pub struct Board {
     players: [String; 2],
     /// Of the start.
     controls: Vec<Control>,
-    /// Of the position that is shown.
-    settings_here: Vec<String>,
+    /// The same as lines of settings.
+    settings: Vec<String>,
     /// The moves that are legal, those after the shown position included.
     history: Vec<PlayedMove>,
     side: usize,
@@ -29,6 +29,8 @@ pub struct Board {
     has_points: bool,
     is_over: bool,
     picture: Picture,
+    /// The moves that would end the game by a repetition, whatever their value.
+    repeating: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -44,10 +46,15 @@ struct Mistake {
     refutation: Vec<PlayedMove>,
 }
 
-/// The settings that lead from the file's start to where these controls are of.
+/// The settings that lead from the file's start to where these controls are of. They are one line
+/// or none, since a param may not work until another is set too.
 pub fn settings_of(controls: &[Control]) -> Vec<String> {
     let set = controls.iter().filter(|control| control.is_set);
-    set.map(Control::setting).collect()
+    let settings: Vec<String> = set.map(Control::setting).collect();
+    if settings.is_empty() {
+        return settings;
+    }
+    vec![settings.join(" ")]
 }
 
 pub fn board(shop: &mut Workshop, game: &Game, ply: usize) -> Result<Board, Error> {
@@ -68,12 +75,18 @@ pub fn board(shop: &mut Workshop, game: &Game, ply: usize) -> Result<Board, Erro
     if is_over {
         picture.moves.clear();
     }
+    let controls = play.after(0).controls()?;
+    let repeating = picture
+        .moves
+        .iter()
+        .filter(|each| play.ends_by_repeating(&each.made.to));
+    let repeating = repeating.map(|each| each.made.name.clone()).collect();
     Ok(Board {
         title: drawing.title().to_owned(),
         about: opening_comment(position.text()),
         players: position.players(lang)?,
-        controls: play.after(0).controls()?,
-        settings_here: settings_of(&position.controls()?),
+        settings: settings_of(&controls),
+        controls,
         history,
         side: position.side()?,
         turn: if is_over { None } else { drawing.turn(lang) },
@@ -82,6 +95,7 @@ pub fn board(shop: &mut Workshop, game: &Game, ply: usize) -> Result<Board, Erro
         has_points: drawing.points() != [0, 0],
         is_over,
         picture,
+        repeating,
     })
 }
 

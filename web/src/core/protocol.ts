@@ -81,7 +81,7 @@ export interface Board {
   about: string;
   players: [string, string];
   controls: Control[];
-  settings_here: string[];
+  settings: string[];
   history: PlayedMove[];
   side: Side;
   turn: string | null;
@@ -90,6 +90,7 @@ export interface Board {
   has_points: boolean;
   is_over: boolean;
   picture: Picture;
+  repeating: string[];
 }
 
 export interface JudgedMove {
@@ -101,7 +102,6 @@ export interface JudgedMove {
 
 export interface Solution {
   sentence: string | null;
-  outcome: Outcome | null;
   moves: JudgedMove[];
   limit: Failure | null;
   complete: boolean;
@@ -140,7 +140,7 @@ export interface Line {
   loaded: RulesFile | null;
   settings: string[] | null;
   moves: string[];
-  files: { name: string; bytes: number[] }[];
+  files: { name: string; content: string | number[] }[];
   wish: "edit" | "play" | null;
 }
 

@@ -4,7 +4,25 @@ import init, { answer, decode, type InitOutput } from "../../generated/core.js";
 import type { FromWorker, Request, ToWorker } from "./protocol.ts";
 
 /** What a game's file chooses may be megabytes long, and laying that out would stall the page. */
-const CLIPPED_KEYS = new Set(["title", "about", "caption", "label", "leads_to", "text", "hint"]);
+const CLIPPED_KEYS = new Set([
+  "title",
+  "about",
+  "caption",
+  "label",
+  "leads_to",
+  "text",
+  "hint",
+  "notes",
+  "players",
+  "turn",
+  "standing",
+  "sentence",
+  "words",
+  "explanation",
+  "question",
+  "message",
+  "form",
+]);
 const LONGEST_TEXT = 2000;
 
 let started: Promise<InitOutput> | undefined;
@@ -29,9 +47,14 @@ function wellFormed(_: string, value: unknown): unknown {
   return value.replace(/\p{Surrogate}/gu, "\uFFFD");
 }
 
-function clipped(key: string, value: unknown): unknown {
+function clip(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(clip);
   const isLong = typeof value === "string" && value.length > LONGEST_TEXT;
-  return isLong && CLIPPED_KEYS.has(key) ? `${value.slice(0, LONGEST_TEXT)}…` : value;
+  return isLong ? `${value.slice(0, LONGEST_TEXT)}…` : value;
+}
+
+function clipped(key: string, value: unknown): unknown {
+  return CLIPPED_KEYS.has(key) ? clip(value) : value;
 }
 
 function run(request: Request): string {

@@ -9,7 +9,7 @@ import { fileName } from "./link.ts";
 import { open } from "./opening.ts";
 import { tab } from "./screen.ts";
 import { read, write } from "./storage.ts";
-import { gameSoFar, setMoves, setStart, sitting } from "./work.ts";
+import { file, gameSoFar, setMoves, setStart } from "./work.ts";
 
 const MOST_KEPT = 100;
 const MOST_SHOWN = 30;
@@ -32,7 +32,8 @@ export const typedLines = signal(storedLines());
 
 let lastNumber = 0;
 
-sitting.subscribe(() => {
+// The answers were for the rules as they stood.
+file.subscribe(() => {
   transcript.value = [];
   lineJob.clear();
 });
@@ -50,11 +51,13 @@ function remember(line: string): void {
 
 function obey(result: Line, before: Game): void {
   const { loaded, settings, moves } = result;
-  for (const { name, bytes } of result.files) download(name, new Uint8Array(bytes));
+  for (const { name, content } of result.files.splice(0)) {
+    download(name, typeof content === "string" ? content : new Uint8Array(content));
+  }
   if (result.wish) tab.value = result.wish === "edit" ? "write" : "play";
   if (loaded) {
-    const file = { ...loaded, name: fileName(loaded.name) };
-    void open({ game: { file, settings: settings ?? [], moves } });
+    const renamed = { ...loaded, name: fileName(loaded.name) };
+    void open({ game: { file: renamed, settings: settings ?? [], moves } });
     return;
   }
   // The game may have gone on while the line ran.

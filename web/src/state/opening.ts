@@ -9,7 +9,7 @@ import { entries } from "./catalogue.ts";
 import { BadLink, fileName, readLink } from "./link.ts";
 import { linkOfPage, ownLink } from "./saved-page.ts";
 import { confirm, isBrowsing, notice, type Tab, tab } from "./screen.ts";
-import { isAtRisk, lastWork, workOfThisTab } from "./shelf.ts";
+import { drafts, isAtRisk, lastWork, workOfThisTab } from "./shelf.ts";
 import { draft, file, game, isEdited, newDraftKey, take, type Work } from "./work.ts";
 
 const FIRST_GAME = "chomp";
@@ -32,7 +32,7 @@ export function workOfEntry({ name, rules }: Entry): Work {
 export async function open(next: Work, view?: Tab): Promise<boolean> {
   const name = file.value?.name ?? "";
   if (isEdited.value) {
-    const isLost = isAtRisk.value;
+    const isLost = isAtRisk.value || draft.value === undefined;
     const agrees = await confirm({
       title: (t) => t.leaveTitle(next.game.file.name),
       body: (t) => (isLost ? t.leaveAndLose(name) : t.leaveAndKeep(name)),
@@ -61,7 +61,7 @@ export function openNew(): void {
 export async function openFile(chosen: File): Promise<void> {
   if (/\.html?$/i.test(chosen.name)) {
     const link = linkOfPage(await chosen.slice(0, MOST_PAGE_BYTES).text());
-    if (link) await openLink(link);
+    if (link) await openLink(link, newDraftKey());
     else notice.value = { isError: true, words: (t) => t.noSavedGame(chosen.name) };
     return;
   }
@@ -79,10 +79,10 @@ export async function openFile(chosen: File): Promise<void> {
   }
 }
 
-async function openLink(fragment: string): Promise<boolean> {
+async function openLink(fragment: string, draft?: string): Promise<boolean> {
   try {
     const link = await readLink(fragment);
-    if ("game" in link) return await open({ game: link.game }, "play");
+    if ("game" in link) return await open({ game: link.game, draft }, "play");
     const name = fileName(link.bundled).normalize().toLowerCase();
     const entry = entries.value.find((each) => fileName(each.name) === name);
     if (entry) return await open(workOfEntry(entry), "play");
@@ -125,7 +125,8 @@ async function resume(): Promise<void> {
 export async function openFirst(): Promise<void> {
   const earlier = lastWork();
   if (!(await followAddress())) await resume();
-  if (earlier?.isEdited && earlier.draft && earlier.draft !== draft.value) {
+  const isShelved = drafts.value.some((each) => each.draft === earlier?.draft);
+  if (earlier?.isEdited && isShelved && earlier.draft !== draft.value) {
     notice.value ??= { words: (t) => t.keptAside(earlier.game.file.name) };
   }
   addEventListener("hashchange", () => void followAddress());

@@ -7,6 +7,7 @@ import type { Board, Game, Mistake, Review, Solution } from "../core/protocol.ts
 import { lang } from "./preferences.ts";
 import { tab } from "./screen.ts";
 import {
+  file,
   game,
   gameSoFar,
   moves,
@@ -14,6 +15,7 @@ import {
   ply,
   seats,
   seatsWith,
+  settings,
   sitting,
   timeToPause,
 } from "./work.ts";
@@ -43,17 +45,17 @@ export const hasGuessed = signal(false);
 async function solve(run: Run<Solution>, game: Game, onlyGlances: boolean): Promise<Solution> {
   const glance = await run.ask({ kind: "solve", game, detail: "moves" }, GLANCE_SECONDS);
   if (glance.complete || onlyGlances) return glance;
-  if (glance.sentence) {
-    run.show(glance);
-  } else {
-    const winner = await run.ask({ kind: "solve", game, detail: "winner" });
-    if (!winner.sentence) return winner;
-    run.show(winner);
-    const whole = await run.ask({ kind: "solve", game, detail: "moves" });
-    return whole.sentence ? whole : { ...winner, limit: whole.limit };
-  }
-  return run.ask({ kind: "solve", game, detail: "moves" });
+  const winner = glance.sentence
+    ? glance
+    : await run.ask({ kind: "solve", game, detail: "winner" });
+  if (!winner.sentence) return winner;
+  run.show(winner);
+  const whole = await run.ask({ kind: "solve", game, detail: "moves" });
+  return whole.sentence ? whole : winner;
 }
+
+/** Whether `lastBoard` is of rules or settings that are no more, and no other is on its way. */
+export const isBoardStale = computed(() => ["failed", "stopped"].includes(boardJob.phase.value));
 
 export const isComputersTurn = computed(() => {
   const board = boardJob.value.value;
@@ -161,6 +163,10 @@ export const hasAnswered = computed(() => isMoot.value || solutionJob.value.valu
 export function followWork(): void {
   sitting.subscribe(() => {
     lastBoard.value = null;
+  });
+  effect(() => {
+    file.value;
+    settings.value;
     hasGuessed.value = false;
   });
   effect(followBoard);

@@ -28,10 +28,11 @@ function isSeats(value: unknown): value is Seats {
 
 function workOf(stored: unknown): Work | null {
   const game = gameOf(stored);
-  const { lesson, seats, ply, isEdited } = Object(stored) as Record<string, unknown>;
+  const { draft, lesson, seats, ply, isEdited } = Object(stored) as Record<string, unknown>;
   return (
     game && {
       game,
+      draft: typeof draft === "string" ? draft : undefined,
       lesson: typeof lesson === "number" ? lesson : undefined,
       seats: isSeats(seats) ? seats : undefined,
       ply: typeof ply === "number" ? ply : undefined,
@@ -73,7 +74,8 @@ export function removeDraft(key: string): void {
 }
 
 function store(now: Work): void {
-  const { game, draft: key, ...rest } = now;
+  const { game, ...rest } = now;
+  const key = now.draft;
   const changed = Date.now();
   const flat = { ...flatten(game), ...rest, changed };
   const isShelved = key !== undefined && write("localStorage", DRAFT + key, flat);

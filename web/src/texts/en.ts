@@ -98,6 +98,7 @@ move take(n in 1..3) when n <= stones { stones -= n }
   unlisted: (moves: number) => `${count(moves)} more can be typed under “Ask”.`,
   leadsTo: "leads to",
   hintKey: "+ wins, − loses, = draws. The number counts the moves of both sides, or the points.",
+  thirdTime: "a draw, since the position comes up for the third time",
   history: "Moves so far",
   noMovesYet: "None yet. Tap the picture, or choose a move.",
   mistake: "mistake",

@@ -8,6 +8,7 @@ import { boardJob, lastBoard } from "../state/play.ts";
 import { setStart, settings } from "../state/work.ts";
 import { texts } from "../texts/texts.ts";
 import { Icon } from "./Icon.tsx";
+import { TextField } from "./TextField.tsx";
 
 /** A longer value, such as a board's picture, is folded away with the mover. */
 const LONGEST_IN_VIEW = 24;
@@ -29,7 +30,8 @@ function change(all: Control[], changed: Control, value: string): void {
     else if (values.has(name) || is_set) lines.push(`${name}=${values.get(name) ?? value}`);
   }
   entered.value = values;
-  setStart(lines);
+  // As one line, since a param may not work until another is set too.
+  setStart([lines.join(" ")]);
 }
 
 interface FieldProps {
@@ -41,12 +43,8 @@ function Field({ control, all }: FieldProps): VNode {
   const t = texts.value;
   const { name, input } = control;
   const id = useId();
-  const beingTyped = useSignal<string | null>(null);
-  const shown = beingTyped.value ?? entered.value.get(name) ?? control.value;
-  const set = (value: string): void => {
-    beingTyped.value = null;
-    change(all, control, value.trim() || control.value);
-  };
+  const shown = entered.value.get(name) ?? control.value;
+  const set = (value: string): void => change(all, control, value || control.value);
   const label = <label for={id}>{name === "mover" ? t.mover : name}</label>;
 
   if (input.kind === "bool") {
@@ -78,18 +76,7 @@ function Field({ control, all }: FieldProps): VNode {
     );
   }
 
-  const text = (
-    <input
-      id={id}
-      value={shown}
-      style={{ width: `${Math.min(40, Math.max(3, shown.length)) + 2.5}ch` }}
-      spellcheck={false}
-      autocapitalize="off"
-      autocomplete="off"
-      onInput={(event) => (beingTyped.value = event.currentTarget.value)}
-      onChange={(event) => set(event.currentTarget.value)}
-    />
-  );
+  const text = <TextField id={id} value={shown} onEnter={set} fits />;
   if (input.kind === "text") {
     return (
       <div class="field">

@@ -18,15 +18,16 @@ interface Props {
 
 function commandLine({ verb, extra = [] }: Props): string {
   const game = gameSoFar.value;
-  const words = ["zug", ...(verb ? [verb] : []), bundled.value?.name ?? game?.file.name ?? ""];
+  const name = bundled.value?.name ?? game?.file.name.replace(/^-/, "./-") ?? "";
+  const words = ["zug", ...(verb ? [verb] : []), name];
   if (game && verb !== "check") {
-    words.push(...game.settings, ...extra);
+    words.push(...game.settings.filter((line) => !line.startsWith("-")), ...extra);
     if (game.moves.length > 0 && extra.length === 0 && verb)
       words.push("--after", game.moves.join(" "));
   }
   // A stranger's setting must not become a command of the shell.
   const isPlain = (word: string): boolean => /^[\p{L}\d_=./-]+$/u.test(word);
-  const isQuotable = (word: string): boolean => !/["$`\\!%\p{C}]/u.test(word);
+  const isQuotable = (word: string): boolean => !/["“”„$`\\!%\p{C}]/u.test(word);
   const quoted = (word: string): string => (isQuotable(word) ? `"${word}"` : "…");
   return words.map((word) => (isPlain(word) ? word : quoted(word))).join(" ");
 }

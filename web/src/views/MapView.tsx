@@ -19,6 +19,7 @@ import { Caveat } from "./Caveat.tsx";
 import { JobState, Trouble } from "./JobState.tsx";
 import { Prose } from "./Prose.tsx";
 import { CopyTable, DownloadButton, markupOf, parse } from "./Sheet.tsx";
+import { TextField } from "./TextField.tsx";
 import { useCall } from "./use-job.ts";
 
 const CELL = "td[data-start]";
@@ -54,14 +55,15 @@ function AxisFields({
   const title = [axes.length > 1 ? t.mapRows : t.mapOver, t.mapColumns][place];
   const end = (key: "from" | "to"): VNode | undefined =>
     axis && (
-      <label class="field">
-        {t[key]}
-        <input
-          class="short"
+      <span class="field">
+        <label for={`${key}-${place}`}>{t[key]}</label>
+        <TextField
+          id={`${key}-${place}`}
           value={axis[key]}
-          onChange={(event) => put({ ...axis, [key]: event.currentTarget.value.trim() })}
+          onEnter={(text) => put({ ...axis, [key]: text })}
+          fits
         />
-      </label>
+      </span>
     );
   return (
     <fieldset class="row" aria-label={title}>
@@ -85,9 +87,8 @@ function AxisFields({
 function openCell(target: EventTarget | null): void {
   const start = (target as Element).closest(CELL)?.getAttribute("data-start");
   if (!start) return;
-  const kept = lastBoard.value?.controls.filter((it) => it.is_set) ?? [];
   batch(() => {
-    setStart([...kept.map(({ name, value }) => `${name}=${value}`), start]);
+    setStart([...(lastBoard.value?.settings ?? []), start]);
     tab.value = "play";
   });
 }
@@ -187,17 +188,16 @@ export function MapView(): VNode | null {
       <div class="row apart">
         <AxisFields axes={axes} place={0} offered={offered} />
         {offered.length > 1 && <AxisFields axes={axes} place={1} offered={offered} />}
-        <label class="field">
-          {t.mapQuery}
-          <input
+        <span class="field">
+          <label for="map-query">{t.mapQuery}</label>
+          <TextField
+            id="map-query"
             list="queries"
             placeholder={t.whoWins}
             value={query.value}
-            spellcheck={false}
-            autocapitalize="off"
-            onChange={(event) => (query.value = event.currentTarget.value.trim())}
+            onEnter={(text) => (query.value = text)}
           />
-        </label>
+        </span>
         <datalist id="queries">
           {QUERIES.map((each) => (
             <option key={each} value={each} />

@@ -5,6 +5,7 @@ import type { Board, PicturedMove, Side } from "../core/protocol.ts";
 import {
   boardJob,
   hasGuessed,
+  isBoardStale,
   isComputerDue,
   isComputersTurn,
   lastBoard,
@@ -116,6 +117,9 @@ export function PlayView(): VNode | null {
   const mayMove = isCurrent && !isComputersTurn.value;
   const judged = (showsHints.value && isCurrent && solutionJob.value.value?.moves) || [];
   const hints = new Map(judged.map((each) => [each.move, each]));
+  for (const move of board.repeating.filter((each) => hints.has(each))) {
+    hints.set(move, { move, outcome: "draw", badge: "=", words: t.thirdTime });
+  }
   const preview = (move: PicturedMove | null): void => {
     previewed.value = move;
   };
@@ -131,10 +135,7 @@ export function PlayView(): VNode | null {
   };
 
   return (
-    <div
-      class={`play ${boardJob.failure.value ? "stale" : ""}`}
-      inert={boardJob.failure.value !== null}
-    >
+    <div class={`play ${isBoardStale.value ? "stale" : ""}`} inert={isBoardStale.value}>
       <div class="stage panel">
         <div class="seats">
           <SeatChoice board={board} side={0} />

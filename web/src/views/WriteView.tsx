@@ -5,7 +5,7 @@ import { enter } from "../state/console.ts";
 import { saveRules } from "../state/download.ts";
 import { fileName } from "../state/link.ts";
 import { openLesson } from "../state/opening.ts";
-import { boardJob, lastBoard } from "../state/play.ts";
+import { isBoardStale, lastBoard } from "../state/play.ts";
 import { lang } from "../state/preferences.ts";
 import { soughtLine, tab } from "../state/screen.ts";
 import { file, lesson } from "../state/work.ts";
@@ -15,6 +15,7 @@ import { Drawing } from "./Drawing.tsx";
 import { Icon } from "./Icon.tsx";
 import { OpenButton } from "./OpenButton.tsx";
 import { Prose } from "./Prose.tsx";
+import { TextField } from "./TextField.tsx";
 
 function LessonCard({ number }: { number: number }): VNode | null {
   const t = texts.value;
@@ -61,7 +62,7 @@ function Preview(): VNode | null {
   const picture = lastBoard.value?.picture;
   if (!picture) return null;
   return (
-    <figure class={`preview panel ${boardJob.failure.value ? "stale" : ""}`} inert>
+    <figure class={`preview panel ${isBoardStale.value ? "stale" : ""}`} inert>
       {picture.svg && <Drawing svg={picture.svg} />}
       <figcaption>{picture.caption}</figcaption>
     </figure>
@@ -87,12 +88,11 @@ export function WriteView(): VNode {
       {lesson.value !== undefined && <LessonCard number={lesson.value} />}
       <div class="desk">
         <div class="row">
-          <input
+          <TextField
             class="name"
             aria-label={t.fileName}
-            value={file.value?.name}
-            spellcheck={false}
-            onChange={(event) => rename(event.currentTarget.value)}
+            value={file.value?.name ?? ""}
+            onEnter={rename}
           />
           <button type="button" onClick={formatRules}>
             {t.format}

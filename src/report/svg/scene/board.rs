@@ -16,15 +16,9 @@ const SQUARE: Outline = Outline {
     height: SIDE,
     rounding: 0.0,
 };
-/// A board with more cells is drawn with no spots, and one with many more not at all.
-const MOST_SPOTS: usize = 2500;
-const MOST_CELLS: usize = 10_000;
 
 pub fn draw(board: &Board, pen: Pen) -> Part {
     let size = board.size;
-    if size.area() > MOST_CELLS {
-        return Part::flow(std::iter::empty(), 0.0, 0.0);
-    }
     let margin = if pen.is_for_play() { LABEL_HEIGHT } else { 0.0 };
     let width = size.cols as f64 * SIDE;
     let height = size.rows as f64 * SIDE;
@@ -52,15 +46,15 @@ fn on_cell(size: Size, index: usize, content: Markup) -> Markup {
 
 fn cell(board: &Board, index: usize, pen: Pen) -> Markup {
     let code = usize::from(board.held[index]);
-    let has_spot = pen.is_for_play() && board.size.area() <= MOST_SPOTS;
-    if code == 0 && !has_spot {
+    if code == 0 && !pen.is_for_play() {
         return html! {};
     }
-    let mut content = html! { @if code != 0 { (piece(&board.kind, code, pen.players)) } };
-    if has_spot {
-        content = pen.tappable(pen.spot(index), SQUARE, content);
-    }
-    on_cell(board.size, index, content)
+    let content = html! { @if code != 0 { (piece(&board.kind, code, pen.players)) } };
+    on_cell(
+        board.size,
+        index,
+        pen.tappable(pen.spot(index), SQUARE, content),
+    )
 }
 
 fn lines(size: Size) -> String {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::part::{LABEL_HEIGHT, Outline, Part, Pen, WIDEST_ROW, label, moved, text_width};
-use crate::query::scene::{Heap, MOST_STONES, Spot};
+use crate::query::scene::{Heap, Spot};
 
 const STONE: &str = "#8ea3c2";
 const STONE_EDGE: &str = "#4c6286";
@@ -26,8 +26,10 @@ enum Pile {
 
 impl Pile {
     fn holding(largest: i64, heaps: usize, pen: Pen) -> Self {
-        if largest > MOST_STONES {
-            return Pile::Bar { largest };
+        if !pen.has_stones {
+            return Pile::Bar {
+                largest: largest.max(1),
+            };
         }
         // Fives are easy to count, where there is room for them.
         let across = match largest {

@@ -40,6 +40,7 @@ pub fn draw_scene(sitter: &Sitter, purpose: Purpose) -> Option<String> {
         let pen = Pen {
             panel,
             is_alone: panels.len() == 1,
+            has_stones: sitter.scene.has_stones(),
             purpose,
             players: sitter.players,
             fresh: sitter.fresh,

@@ -24,6 +24,7 @@ pub struct Pen<'a> {
     pub panel: usize,
     /// Whether the scene has no other.
     pub is_alone: bool,
+    pub has_stones: bool,
     pub purpose: Purpose,
     pub players: &'a Enum,
     pub fresh: &'a [Spot],

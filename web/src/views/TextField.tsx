@@ -1,0 +1,39 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+
+interface Props {
+  value: string;
+  /** With the text trimmed, at Enter or on leaving the field. */
+  onEnter: (text: string) => void;
+  /** Whether it is as wide as its text. */
+  fits?: boolean;
+  id?: string;
+  class?: string;
+  list?: string;
+  placeholder?: string;
+  "aria-label"?: string;
+}
+
+/** What is being typed in it stays, whatever results come in meanwhile. */
+export function TextField({ value, onEnter, fits, ...attributes }: Props): VNode {
+  const beingTyped = useSignal<string | null>(null);
+  const shown = beingTyped.value ?? value;
+  const width = `${Math.min(40, Math.max(3, shown.length)) + 2.5}ch`;
+  return (
+    <input
+      type="text"
+      {...attributes}
+      value={shown}
+      style={fits ? { width } : undefined}
+      spellcheck={false}
+      autocapitalize="off"
+      autocomplete="off"
+      onInput={(event) => (beingTyped.value = event.currentTarget.value)}
+      onChange={(event) => {
+        onEnter(event.currentTarget.value.trim());
+        beingTyped.value = null;
+      }}
+      onBlur={() => (beingTyped.value = null)}
+    />
+  );
+}
