@@ -7,7 +7,7 @@ use super::session::Session;
 use crate::base::Result;
 use crate::interp::Rules;
 use crate::program::State;
-use crate::query::scene::{Scene, Spot, changes, taps};
+use crate::query::scene::{Owners, Scene, Spot, changes, owners, taps};
 use crate::report::{Purpose, Sitter, draw_scene};
 
 /// With more moves than this, only so many are listed, and none can be tapped.
@@ -66,22 +66,38 @@ fn names(spots: &[Spot]) -> Vec<String> {
     spots.iter().map(Spot::to_string).collect()
 }
 
-/// What changed from `before` is marked.
-fn draw(rules: Rules, scene: &Scene, before: Option<&Scene>, purpose: Purpose) -> Option<String> {
-    let mut largest_heap = scene.largest_heap();
-    if purpose == Purpose::Play
-        && let Ok(start) = Scene::of(rules, &rules.program.start)
-        && start.has_stones()
-    {
-        largest_heap = largest_heap.max(start.largest_heap());
+/// What all the pictures of one game go by.
+struct Artist<'a> {
+    rules: Rules<'a>,
+    owners: Owners,
+}
+
+impl<'a> Artist<'a> {
+    fn new(rules: Rules<'a>) -> Self {
+        // Rules that fail at the file's start may still work in the position in hand.
+        let owners = owners(rules).unwrap_or_default();
+        Self { rules, owners }
     }
-    let sitter = Sitter {
-        scene,
-        players: &rules.program.players,
-        fresh: &before.map(|it| changes(scene, it)).unwrap_or_default(),
-        largest_heap,
-    };
-    draw_scene(&sitter, purpose)
+
+    /// What has changed from `before` is marked.
+    fn draw(&self, scene: &Scene, before: Option<&Scene>, purpose: Purpose) -> Option<String> {
+        let program = self.rules.program;
+        let mut largest_heap = scene.largest_heap();
+        if purpose == Purpose::Play
+            && let Ok(start) = Scene::of(self.rules, &program.start)
+            && start.has_stones()
+        {
+            largest_heap = largest_heap.max(start.largest_heap());
+        }
+        let sitter = Sitter {
+            scene,
+            players: &program.players,
+            owners: &self.owners,
+            fresh: &before.map(|it| changes(scene, it)).unwrap_or_default(),
+            largest_heap,
+        };
+        draw_scene(&sitter, purpose)
+    }
 }
 
 impl Session {
@@ -89,6 +105,7 @@ impl Session {
     pub fn picture(&mut self, position: &Position, before: Option<&Position>) -> Result<Picture> {
         self.at(position, |analysis, state| {
             let rules = analysis.rules();
+            let artist = Artist::new(rules);
             let scene = Scene::of(rules, state)?;
             let before: Option<&State> = before
                 .filter(|it| it.is_of_same_game(position))
@@ -115,14 +132,14 @@ impl Session {
                     made: position.labelled_move(analysis, successors[number].clone())?,
                     leads_to: after.line.clone(),
                     sketch: is_sketched
-                        .then(|| draw(rules, after, Some(&scene), Purpose::Sketch))
+                        .then(|| artist.draw(after, Some(&scene), Purpose::Sketch))
                         .flatten(),
                     ways: ways.iter().map(|way| names(way)).collect(),
                     changes: names(&taps.changes),
                 });
             }
             Ok(Picture {
-                svg: draw(rules, &scene, before.as_ref(), Purpose::Play),
+                svg: artist.draw(&scene, before.as_ref(), Purpose::Play),
                 caption: scene.caption,
                 moves,
                 unlisted,
@@ -134,7 +151,7 @@ impl Session {
     pub fn sketch(&mut self, position: &Position) -> Result<Option<String>> {
         self.at(position, |analysis, state| {
             let scene = Scene::of(analysis.rules(), state)?;
-            Ok(draw(analysis.rules(), &scene, None, Purpose::Sketch))
+            Ok(Artist::new(analysis.rules()).draw(&scene, None, Purpose::Sketch))
         })
     }
 }

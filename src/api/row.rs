@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::answer::Answer;
 use super::message::Status;
+use super::position::Position;
 use super::report::Report;
-use crate::base::{Error, Lang, broken};
+use crate::base::{Error, Lang, Result, broken, text};
 use crate::game::{Outcome, Verdict};
 use crate::program::Player;
 use crate::query::{Depth, Judgement};
@@ -161,6 +162,25 @@ impl Row {
             }
         });
         moves.collect()
+    }
+
+    /// The solution of a position, with the points that were gained on the way there added to
+    /// each score. It then tells who wins the whole game, and not only the rest of it.
+    pub fn counting_points(mut self, position: &Position) -> Result<Self> {
+        if let report::Report::Row(row) = &mut self.0.found
+            && let Body::Solution(solution) = &mut row.body
+        {
+            let mover = solution.mover;
+            let lead = position.points[mover.index()] - position.points[mover.other().index()];
+            let of_moves = solution.moves.iter_mut().map(|report| &mut report.value);
+            for value in of_moves.chain([&mut solution.value]) {
+                if let Judgement::Exact(Verdict::Score(score)) = value {
+                    let total = i64::try_from(lead + i128::from(*score));
+                    *score = total.map_err(|_| text!("the score is too large for an int"))?;
+                }
+            }
+        }
+        Ok(self)
     }
 
     /// Who wins and how fast, as a sentence.

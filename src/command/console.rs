@@ -79,7 +79,7 @@ impl Console {
     /// Runs a line in the last position of a play. What goes wrong in it is in the response.
     pub fn line(&mut self, play: &Play, line: &str, lang: Lang) -> Result<Response> {
         let mut host = Memory::with_screen(self.columns);
-        self.take_up(play, &host);
+        self.take_up(play, &host)?;
         self.session.standing = Flags {
             lang: Some(lang),
             ..Flags::of_limits(self.limits)
@@ -93,7 +93,7 @@ impl Console {
         self.session.api.limit(self.limits);
         self.session.api.set_options(Flags::default().options());
 
-        let game = self.session.game.take().ok_or_else(no_game)?;
+        let game = self.session.game.as_ref().ok_or_else(no_game)?;
         let (start, moves) = game.since_last_setting();
         Ok(Response {
             is_cut: host.is_screen_full(),
@@ -109,16 +109,33 @@ impl Console {
         })
     }
 
-    fn take_up(&mut self, play: &Play, host: &Memory) {
+    fn take_up(&mut self, play: &Play, host: &Memory) -> Result<()> {
         let start = play.after(0);
         let name = start.name().to_owned();
         host.write(&name, start.text().as_bytes());
-        let mut game = Loaded::new(std::slice::from_ref(&name), start.clone());
-        for each in play.moves() {
-            game.advance(each.made.name.clone(), each.made.to.clone());
+        // Otherwise the history stays, so that a setting can be undone.
+        if !self.is_at(play)? {
+            let mut game = Loaded::new(std::slice::from_ref(&name), start.clone());
+            for each in play.moves() {
+                game.advance(each.made.name.clone(), each.made.to.clone());
+            }
+            self.session.game = Some(game);
         }
-        self.session.game = Some(game);
         self.session.last_named = Some(Named { name, line: None });
         self.session.has_noted_symmetry = false;
+        Ok(())
+    }
+
+    /// Whether the last line left off just where this play stands.
+    fn is_at(&self, play: &Play) -> Result<bool> {
+        let Some(game) = &self.session.game else {
+            return Ok(false);
+        };
+        let (own, moves) = game.since_last_setting();
+        let start = play.after(0);
+        Ok(game.words == [start.name()]
+            && own.text() == start.text()
+            && moves.iter().eq(play.moves().iter().map(|it| &it.made.name))
+            && own.controls()? == start.controls()?)
     }
 }

@@ -34,7 +34,7 @@ impl Loaded {
     }
 
     /// The position that the last setting gave, or else the first, and the moves from there.
-    pub fn since_last_setting(self) -> (Position, Vec<String>) {
+    pub fn since_last_setting(&self) -> (Position, Vec<String>) {
         let last_setting = self
             .history
             .iter()

@@ -29,6 +29,8 @@ for (const look of LOOKS) {
       await zug.browse();
       await audit(".card svg");
       await zug.open(link(`${STONES}ask win\nexpect win\nexpect loss\n`, { moves: ["take(2)"] }));
+      await expect(zug.plies).toHaveCount(2);
+      await page.locator(".mistake").click();
       await audit(".refutation");
       await tab("ask");
       await zug.ask("oops");

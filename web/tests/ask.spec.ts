@@ -12,6 +12,7 @@ test("the line takes queries, moves, settings and commands, with a history", asy
   await expect(await zug.ask(":undo")).toContainText("stones=21");
   await expect(await zug.ask("stones=10")).toContainText("stones=10");
   await expect(zug.verdict).toContainText("second wins in 4");
+  await expect(await zug.ask(":undo")).toContainText("stones=21");
   await expect(await zug.ask(":ask stones=0..12 --where loss")).toContainText("0, 5, 10");
   await expect(await zug.ask("winer")).toContainText("did you mean `winner`");
 

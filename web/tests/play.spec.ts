@@ -90,6 +90,15 @@ test("the computer plays a game that it can't solve, and says so", async ({ zug,
   await expect(page.locator(".stage")).toContainText("only looks ahead");
 });
 
+test("the points so far count for who wins", async ({ zug }) => {
+  const rules = `state left: int = 2
+move take when left > 0 { gain 10 if left == 2 else 1; left -= 1 }
+`;
+  await zug.open(link(rules, { moves: ["take"] }));
+  await expect(zug.verdict).toContainText("first wins by 9 points");
+  await expect(zug.moves).toHaveText(/−9/);
+});
+
 test("a third repetition ends the game, and its hint says so", async ({ zug, page }) => {
   const rules = `state at: 0..2 = 0
 move there when at == 0 { at = 1 }

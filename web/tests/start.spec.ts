@@ -46,7 +46,7 @@ test("a switch and the mover are controls too", async ({ zug, page }) => {
   await page.getByLabel("misere").check();
   // In misère play the lost positions are one more than the multiples of five.
   await expect(zug.verdict).toContainText("second wins");
-  await zug.button("Start position").click();
+  await zug.button("More settings").click();
   await page.getByLabel("Moves first").selectOption("second");
   await expect(zug.verdict).toContainText("first wins");
 });

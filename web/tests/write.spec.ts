@@ -18,6 +18,14 @@ test("results follow the text, and errors are underlined with their hints", asyn
   await expect(page.locator(".cm-diagnostic")).toContainText("did you mean stones");
 });
 
+test("an edit drops the settings and the moves, which would hide it", async ({ zug }) => {
+  await zug.open(link(STONES, { settings: ["stones=7"], moves: ["take(2)"] }));
+  await zug.tab("Write");
+  await expect(zug.answer).toContainText("after move 1");
+  await zug.write(STONES.replaceAll("stones", "s").replace("21", "40"));
+  await expect(zug.verdict).toContainText("second wins in 16");
+});
+
 test("the editor completes, explains and formats", async ({ zug, page }) => {
   await zug.open(link(STONES));
   await zug.tab("Write");

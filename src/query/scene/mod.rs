@@ -2,8 +2,10 @@
 //!
 //! What is what follows from the types of the state and from `show`.
 
+mod owners;
 mod panel;
 mod taps;
 
+pub use owners::{Owners, owners};
 pub use panel::{Content, Heap, Panel, Scene, Slot};
 pub use taps::{Spot, changes, taps};

@@ -69,6 +69,7 @@ pub fn solve(shop: &mut Workshop, game: &Game, detail: Detail) -> Result<Solutio
         Detail::Moves => api::Detail::Moves,
     };
     let row = shop.session().run(&position, Task::solve(options))?;
+    let row = row.counting_points(&position)?;
     let is_complete = options.detail == api::Detail::Moves && is_whole(&row);
     let warnings = warnings(shop);
     let mut moves = judged_moves(&row, lang);

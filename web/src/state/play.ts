@@ -92,7 +92,7 @@ function adoptBoard(board: Board): void {
   batch(() => {
     lastBoard.value = board;
     seats.value ??= seatsWith(["computer", "computer"], board.side, "person");
-    // New rules may have made a move illegal.
+    // A link may hold a move that is illegal.
     const legal = board.history.length;
     if (legal < moves.value.length) {
       moves.value = moves.value.slice(0, legal);

@@ -76,10 +76,12 @@ export function take(next: Work): void {
   });
 }
 
+/** The settings and the moves go, or the answer would not be for the text as it reads. */
 export function edit(rules: string): void {
   lastEdit = performance.now();
   batch(() => {
     if (file.value) file.value = { ...file.value, rules };
+    if (settings.value.length + moves.value.length > 0) setStart([]);
     draft.value ??= newDraftKey();
     isEdited.value = true;
   });

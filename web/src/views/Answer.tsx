@@ -1,7 +1,7 @@
 /** Who wins from the position that is shown, or why that isn't known. */
 
 import type { VNode } from "preact";
-import type { Board, Solution } from "../core/protocol.ts";
+import type { Solution } from "../core/protocol.ts";
 import { boardJob, isComputerDue, solutionJob } from "../state/play.ts";
 import { showsHints } from "../state/preferences.ts";
 import { tab } from "../state/screen.ts";
@@ -11,13 +11,12 @@ import { Caveat } from "./Caveat.tsx";
 import { Advice, JobState, Trouble } from "./JobState.tsx";
 import { Messages } from "./Messages.tsx";
 
-function Remarks({ board, solution }: { board: Board; solution: Solution }): VNode {
+function Remarks({ solution }: { solution: Solution }): VNode {
   const t = texts.value;
   const { sentence, limit, complete, caveat, warnings } = solution;
   const isFinal = solutionJob.phase.value === "done" && !isComputerDue.value;
   return (
     <>
-      {sentence && board.has_points && <p class="note">{t.fromHere}</p>}
       <Caveat text={caveat} />
       {isFinal && !sentence && limit && <Trouble failure={limit} job={solutionJob} verb="solve" />}
       {isFinal && sentence && !complete && (
@@ -45,8 +44,16 @@ export function Answer(): VNode {
       <p class={isHidden ? "note" : "verdict"} role="status">
         {shown}
       </p>
+      {ply.value > 0 && tab.value !== "play" && (
+        <p class="note">
+          {t.afterMoves(ply.value)}{" "}
+          <button type="button" class="link" onClick={() => (ply.value = 0)}>
+            {t.toStart}
+          </button>
+        </p>
+      )}
       <JobState job={boardJob} verb="solve" />
-      {!isHidden && board && solution && <Remarks board={board} solution={solution} />}
+      {!isHidden && board && solution && <Remarks solution={solution} />}
       {!isHidden && board && (
         <JobState job={solutionJob} verb="solve" label={verdict ? t.judgingMoves : t.solving} />
       )}

@@ -134,7 +134,7 @@ export function Controls(): VNode {
           aria-expanded={showsRest.value}
           onClick={() => (showsRest.value = !showsRest.value)}
         >
-          {t.start}
+          {showsRest.value ? t.fewerSettings : t.moreSettings}
         </button>
       )}
       {showsRest.value && fields(rest)}

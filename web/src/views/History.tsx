@@ -1,7 +1,8 @@
 /** The moves so far, with each mistake marked, and the refutation of the one in view. */
 
-import { batch } from "@preact/signals";
+import { batch, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Board, Mistake } from "../core/protocol.ts";
 import { mistakes, reviewJob } from "../state/play.ts";
 import { playOn, ply, seats, seatsWith } from "../state/work.ts";
@@ -14,6 +15,10 @@ const REACH = 150;
 function Refutation({ mistake, board }: { mistake: Mistake; board: Board }): VNode {
   const t = texts.value;
   const { refutation } = mistake;
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    element.current?.scrollIntoView({ block: "nearest" });
+  }, [mistake.ply]);
   const tryAnother = (): void => {
     const side = board.history[mistake.ply - 1]?.side;
     batch(() => {
@@ -24,7 +29,7 @@ function Refutation({ mistake, board }: { mistake: Mistake; board: Board }): VNo
   const follow = (count: number): void =>
     playOn(...refutation.slice(0, count).map((it) => it.move));
   return (
-    <div class="refutation" role="status">
+    <div class="refutation" ref={element} role="status">
       <p>{mistake.explanation}</p>
       {refutation.length > 0 && <p class="note">{t.refutation}</p>}
       <ol class="plies">
@@ -46,7 +51,12 @@ function Refutation({ mistake, board }: { mistake: Mistake; board: Board }): VNo
 export function History({ board }: { board: Board }): VNode {
   const t = texts.value;
   const byPly = new Map(mistakes.value.map((mistake) => [mistake.ply, mistake]));
-  const inView = byPly.get(ply.value);
+  const tapped = useSignal(0);
+  const inView = tapped.value === ply.value && byPly.get(ply.value);
+  const goTo = (number: number): void => {
+    tapped.value = number;
+    ply.value = number;
+  };
   const skipped = Math.max(0, ply.value - REACH);
   const unjudged = reviewJob.value.value?.unjudged ?? 0;
   const items = board.history.slice(skipped, ply.value + REACH).map(({ label, side }, index) => {
@@ -57,7 +67,7 @@ export function History({ board }: { board: Board }): VNode {
           type="button"
           class={`ply side-${side} ${byPly.has(number) ? "mistake" : ""}`}
           aria-current={number === ply.value}
-          onClick={() => (ply.value = number)}
+          onClick={() => goTo(number)}
         >
           <span class="note">{number}.</span> <span class="unseen">{board.players[side]}: </span>
           {label} {byPly.has(number) && <span class="badge">{t.mistake}</span>}

@@ -86,7 +86,7 @@ function Turn({ board }: { board: Board }): VNode {
   return (
     <div class="turn">
       <p role="status">
-        <b>{board.turn}</b> {board.standing.join(" ")}
+        {board.turn && <b>{board.turn}.</b>} {board.standing.join(" ")}
       </p>
       {isPaused && (
         <button type="button" class="primary" onClick={() => playOn()}>

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { download, nameWith } from "../state/download.ts";
+import { lastBoard } from "../state/play.ts";
 import { gameSoFar } from "../state/work.ts";
 import { texts } from "../texts/texts.ts";
 import { Icon } from "./Icon.tsx";
@@ -112,6 +113,7 @@ export function StrategyView(): VNode {
       <JobState job={saving} verb="prove" />
       {strategy && !page && <p>{t.strategyTooLarge}</p>}
       {strategy?.depth && <p class="note">{t.strategyCut(strategy.depth)}</p>}
+      {page && lastBoard.value?.has_points && <p class="note">{t.fromHere}</p>}
       {page && <Shown page={page} />}
     </div>
   );

@@ -6,6 +6,8 @@ import type { JudgedMove, Picture, PicturedMove } from "../core/protocol.ts";
 import { afterTap, moveSpelt, nextSpots } from "./taps.ts";
 
 const MOST_ENLARGED = 1.7;
+/** A smaller cell is too small for a finger, so the picture scrolls instead. */
+const MOST_SHRUNK = 0.55;
 
 interface Props {
   picture: Picture;
@@ -70,7 +72,10 @@ export function Table(props: Props): VNode {
   useLayoutEffect(() => {
     const svg = root.current?.querySelector("svg");
     if (!svg) return;
-    svg.style.maxWidth = `${(svg.viewBox.baseVal.width * MOST_ENLARGED) / 16}rem`;
+    const { width, height } = svg.viewBox.baseVal;
+    svg.style.maxWidth = `${(width * MOST_ENLARGED) / 16}rem`;
+    svg.style.minWidth = `${width * MOST_SHRUNK}px`;
+    svg.style.minHeight = `${height * MOST_SHRUNK}px`;
     mark(svg, props);
   });
   const tapped = (event: Event): string[] => afterTap(moves, taps, spotsAt(event.target));

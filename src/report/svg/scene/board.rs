@@ -49,7 +49,7 @@ fn cell(board: &Board, index: usize, pen: Pen) -> Markup {
     if code == 0 && !pen.is_for_play() {
         return html! {};
     }
-    let content = html! { @if code != 0 { (piece(&board.kind, code, pen.players)) } };
+    let content = html! { @if code != 0 { (piece(&board.kind, code, pen)) } };
     on_cell(
         board.size,
         index,

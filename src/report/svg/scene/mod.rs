@@ -12,7 +12,7 @@ mod slots;
 use maud::html;
 
 use crate::program::Enum;
-use crate::query::scene::{Panel, Scene, Spot};
+use crate::query::scene::{Owners, Panel, Scene, Spot};
 use crate::report::markup::markup_text;
 pub use part::Purpose;
 use part::{Part, Pen};
@@ -27,6 +27,7 @@ const MARGIN: f64 = 4.0;
 pub struct Sitter<'a> {
     pub scene: &'a Scene,
     pub players: &'a Enum,
+    pub owners: &'a Owners,
     /// What the last move has changed.
     pub fresh: &'a [Spot],
     /// Room is left for a heap of this size, so that the picture keeps its scale as heaps shrink.
@@ -43,6 +44,7 @@ pub fn draw_scene(sitter: &Sitter, purpose: Purpose) -> Option<String> {
             has_stones: sitter.scene.has_stones(),
             purpose,
             players: sitter.players,
+            owners: sitter.owners,
             fresh: sitter.fresh,
         };
         match each {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::program::Enum;
-use crate::query::scene::Spot;
+use crate::query::scene::{Owners, Spot};
 
 /// The height of a line of small words.
 pub const LABEL_HEIGHT: f64 = 20.0;
@@ -27,6 +27,7 @@ pub struct Pen<'a> {
     pub has_stones: bool,
     pub purpose: Purpose,
     pub players: &'a Enum,
+    pub owners: &'a Owners,
     pub fresh: &'a [Spot],
 }
 

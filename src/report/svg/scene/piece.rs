@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::part::Pen;
 use crate::program::{Enum, Kind, picture_marks};
 
 /// A piece is drawn about the origin, to fit a square of this side.
@@ -70,7 +71,7 @@ fn chess_man(name: &str) -> Option<char> {
 }
 
 /// A piece that is named by one letter belongs to the one player whose name starts with it.
-fn owners_paint(name: &str, players: &Enum) -> Option<Paint> {
+fn paint_by_initial(name: &str, players: &Enum) -> Option<Paint> {
     if name.chars().count() != 1 {
         return None;
     }
@@ -83,8 +84,14 @@ fn owners_paint(name: &str, players: &Enum) -> Option<Paint> {
     }
 }
 
+fn paint_by_owner(code: usize, pen: Pen) -> Option<Paint> {
+    let owner = pen.owners.get(&u8::try_from(code).ok()?)?.index();
+    let paint = named_paint(&pen.players.values[owner]).unwrap_or(PALETTE[owner]);
+    (pen.panel == 0).then_some(paint)
+}
+
 /// The value of a kind with this code, which counts from 1.
-pub fn piece(kind: &Kind, code: usize, players: &Enum) -> Markup {
+pub fn piece(kind: &Kind, code: usize, pen: Pen) -> Markup {
     let Kind::Named(names) = kind else {
         return html! { rect x="-22" y="-22" width="44" height="44" rx="5" fill=(FILLED) {} };
     };
@@ -94,14 +101,22 @@ pub fn piece(kind: &Kind, code: usize, players: &Enum) -> Markup {
         "O" | "О" => return stroked("M-14 0a14 14 0 1 0 28 0a14 14 0 1 0-28 0", RED),
         _ => {}
     }
-    let paint_of = |name: &str| named_paint(name).or_else(|| owners_paint(name, players));
-    let own_paint = paint_of(name);
-    let paint = own_paint.unwrap_or(PALETTE[(code - 1) % PALETTE.len()]);
-    let alike = names.values.iter().filter(|it| paint_of(it) == own_paint);
+    let paint_of = |code: usize| {
+        let name = &names.values[code - 1];
+        named_paint(name)
+            .or_else(|| paint_by_initial(name, pen.players))
+            .or_else(|| paint_by_owner(code, pen))
+    };
+    let paint = paint_of(code).unwrap_or(PALETTE[(code - 1) % PALETTE.len()]);
+    let alike = (1..=names.values.len()).filter(|&other| paint_of(other) == Some(paint));
     // Black and white need no letter to be told apart.
-    let speaks_for_itself = [WHITE, BLACK].contains(&paint) && alike.count() == 1;
+    let speaks_for_itself =
+        named_paint(name).is_some() && [WHITE, BLACK].contains(&paint) && alike.count() == 1;
+    // As a king is to a man in draughts.
+    let is_crowned = *name != name.to_lowercase() && names.values.contains(&name.to_lowercase());
     html! {
         circle r="19" fill=(paint.body) stroke="#0008" stroke-width="1.5" {}
+        @if is_crowned { circle r="15" fill="none" stroke=(YELLOW.body) stroke-width="3.5" {} }
         @if let Some(man) = chess_man(name) {
             // The selector keeps a phone from drawing an emoji.
             text dy=".33em" font-size="28" fill=(paint.ink) { (man) "\u{FE0E}" }

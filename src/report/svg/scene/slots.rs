@@ -31,7 +31,7 @@ fn draw_slot(slot: &Slot, item: usize, pen: Pen) -> Part {
             Content::Empty => (outline.filled(WOOD, None)),
             Content::Piece(kind, code) => {
                 (outline.filled(WOOD, None))
-                (piece(kind, *code, pen.players))
+                (piece(kind, *code, pen))
             }
             Content::Tile(text) => {
                 (outline.filled(WOOD, None))
