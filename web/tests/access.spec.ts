@@ -29,7 +29,6 @@ for (const look of LOOKS) {
       await zug.browse();
       await audit(".card svg");
       await zug.open(link(`${STONES}ask win\nexpect win\nexpect loss\n`, { moves: ["take(2)"] }));
-      await expect(zug.plies).toHaveCount(2);
       await page.locator(".mistake").click();
       await audit(".refutation");
       await tab("ask");

@@ -13,7 +13,7 @@ test("a map over two settings opens the position that is tapped", async ({ zug, 
   expect(await starts(page.locator("[data-start]", { hasText: "−" }))).toEqual(pairs);
 
   expect((await zug.download("Download SVG")).text).toMatch(/^<svg/);
-  expect((await zug.download("Download CSV")).text).toContain("\n3,5,loss");
+  expect((await zug.download("Download CSV")).text).toContain("\n3,5,a=3 b=5,first,loss");
   expect((await zug.download("Download HTML")).text).toContain('data-start="a=3 b=5"');
 
   await page.locator('[data-start="a=3 b=5"]').click();

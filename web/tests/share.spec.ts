@@ -58,6 +58,7 @@ test("what was stored with version 1 opens", async ({ zug, page }) => {
   await expect(zug.verdict).toContainText("wins");
   await page.evaluate(
     (stored) => {
+      localStorage.clear();
       for (const [key, value] of Object.entries(stored)) localStorage.setItem(key, value);
     },
     JSON.parse(fixture("storage-1.json").toString()),

@@ -23,7 +23,7 @@ const VIEWS: Record<Tab, () => VNode | null> = {
   strategy: StrategyView,
 };
 
-/** In characters: about four lines of a phone. */
+/** In characters: about four lines. */
 const LONGEST_UNFOLDED = 170;
 
 function stepTab(event: KeyboardEvent): void {
