@@ -75,6 +75,7 @@ const BAD_LINKS = {
   "no base 64": ["v1=%%%", "damaged"],
   "of another shape": [packed('{"name":"a","rules":7,"settings":[],"moves":[]}'), "damaged"],
   "a bomb": [packed(Buffer.alloc(300 << 20, " ")), "larger than 4 MiB"],
+  "wrong in a move": [link(STONES, { moves: ["take(1)", "take(9)"] }), "Move 2 is not legal"],
   "from the future": ["v2=abc", "newer zug"],
   "of no game": ["game=chess", "no game “chess”"],
 };

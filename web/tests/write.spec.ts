@@ -40,6 +40,19 @@ test("the editor completes, explains and formats", async ({ zug, page }) => {
     .toContain("\nask winning_moves\n");
 });
 
+test("completion and hover work by keyboard", async ({ zug, page }) => {
+  await zug.open(link(STONES));
+  await zug.tab("Write");
+  await zug.write(`${STONES}ask `);
+  await page.keyboard.type("winning_m");
+  await expect(page.getByRole("option", { name: "winning_moves" })).toBeVisible();
+  // The list takes no key in its first moments.
+  await page.waitForTimeout(300);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("F1");
+  await expect(page.locator(".cm-tooltip pre")).toHaveText("winning_moves");
+});
+
 test("work survives a reload, and is not replaced without asking", async ({ zug, page }) => {
   await zug.open("game=nim");
   await zug.tab("Write");

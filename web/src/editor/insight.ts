@@ -1,13 +1,17 @@
 /** Underlines, completion and hover: the core's answers, in the editor's terms. */
 
 import {
+  acceptCompletion,
   autocompletion,
   type CompletionContext,
   type CompletionResult,
+  completionStatus,
+  selectedCompletionIndex,
+  setSelectedCompletion,
 } from "@codemirror/autocomplete";
 import { type Diagnostic, linter, lintGutter } from "@codemirror/lint";
-import type { Extension } from "@codemirror/state";
-import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
+import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { type EditorView, hoverTooltip, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 import { h, render, type VNode } from "preact";
 import { ask, lanes } from "../core/ask.ts";
 import { lang } from "../state/preferences.ts";
@@ -72,6 +76,33 @@ async function hover({ state: { doc } }: EditorView, offset: number): Promise<To
   return { pos: from, end: to, above: true, create: () => ({ dom: element(...passages) }) };
 }
 
+const explain = StateEffect.define<Tooltip | null>();
+
+/** What a key has asked for stays until the cursor moves. */
+const explanation = StateField.define<Tooltip | null>({
+  create: () => null,
+  update: (shown, change) => {
+    if (change.docChanged || change.selection) return null;
+    return change.effects.find((effect) => effect.is(explain))?.value ?? shown;
+  },
+  provide: (field) => showTooltip.from(field),
+});
+
+function explainAtCursor(view: EditorView): boolean {
+  const { doc, selection } = view.state;
+  void hover(view, selection.main.head).then((tooltip) => {
+    if (view.state.doc === doc) view.dispatch({ effects: explain.of(tooltip) });
+  });
+  return true;
+}
+
+/** No offer is chosen at first, so that Enter still ends a line. */
+function takeOffer(view: EditorView): boolean {
+  if (completionStatus(view.state) !== "active") return false;
+  view.dispatch({ effects: setSelectedCompletion(selectedCompletionIndex(view.state) ?? 0) });
+  return acceptCompletion(view);
+}
+
 export function insight(): Extension {
   let spoken = lang.peek();
   const hasLanguageChanged = (): boolean => {
@@ -83,6 +114,11 @@ export function insight(): Extension {
     linter(remarks, { delay: PAUSE_MS, needsRefresh: hasLanguageChanged }),
     lintGutter(),
     autocompletion({ override: [completions], icons: false, selectOnOpen: false }),
-    hoverTooltip(hover),
+    explanation,
+    hoverTooltip(hover, { hideOnChange: true }),
+    keymap.of([
+      { key: "F1", run: explainAtCursor },
+      { key: "Tab", run: takeOffer },
+    ]),
   ];
 }

@@ -5,7 +5,7 @@ import { lanes, USUAL_SECONDS } from "../core/ask.ts";
 import { Job, type Run } from "../core/job.ts";
 import type { Board, Game, Mistake, Review, Solution } from "../core/protocol.ts";
 import { lang } from "./preferences.ts";
-import { tab } from "./screen.ts";
+import { notice, tab } from "./screen.ts";
 import {
   file,
   game,
@@ -95,6 +95,7 @@ function adoptBoard(board: Board): void {
     // A link may hold a move that is illegal.
     const legal = board.history.length;
     if (legal < moves.value.length) {
+      notice.value = { isError: true, words: (t) => t.illegalMove(legal + 1) };
       moves.value = moves.value.slice(0, legal);
       ply.value = Math.min(ply.value, legal);
     }

@@ -37,6 +37,7 @@ export const english = {
   atRisk: "This browser doesn't let zug keep your work. Save it as a file.",
   noSuchGame: (name: string) => `There is no game “${name}”. Choose one from the gallery.`,
   noSavedGame: (name: string) => `${name} holds no saved game. Open a .game file or a saved page.`,
+  illegalMove: (number: number) => `Move ${number} is not legal, so the play stops before it.`,
   badLink: {
     damaged: "This link is damaged, or was cut short. Ask for it again, or for the game as a file.",
     tooLarge: "The game is larger than 4 MiB, which is the limit for a link.",
@@ -114,7 +115,8 @@ move take(n in 1..3) when n <= stones { stones -= n }
   format: "Format",
   saveFile: "Save .game",
   cannotFormat: "Mend the underlined mistake first: rules that don't read can't be formatted.",
-  editorKeys: "Ctrl+Space completes a word. Rest the pointer on a word to see what it means.",
+  editorKeys:
+    "Ctrl+Space offers words, and Tab takes one. Point at a word, or press F1, to see what it means.",
   lessonOf: (number: number, all: number) => `Lesson ${number} of ${all}`,
   previous: "Previous",
   next: "Next lesson",
