@@ -212,10 +212,13 @@ impl Checker {
         let value = self.with_blank(|interp| {
             interp.returned_by(&self.setting_store(setting, ty)?, [whole.value, value])
         })?;
-        Ok(Typed {
-            value,
-            ty: whole.ty,
-        })
+        // The items of `[]` have no type, until a setting gives one.
+        let mut settled = whole.ty;
+        if settled.any(&|part| *part == Type::Unknown) {
+            let given = (setting.indices.iter()).fold(ty.clone(), |item, _| Type::list_of(item));
+            settled = settled.join(&given).unwrap_or(settled);
+        }
+        Ok(Typed { value, ty: settled })
     }
 }
 

@@ -150,3 +150,12 @@ fn rules_that_the_jit_cannot_compile_are_announced() {
         .remarks("warning[not-compiled]");
     assert_eq!(zug_with_input("ask - win", &rules).exits(0).err, "");
 }
+
+#[test]
+fn a_setting_gives_the_items_of_an_empty_list_their_type() {
+    let rules = "param p = [[]]\nstate s: int = len(p)\nmove m when s > 0 { s -= 1 }";
+    zug_with_input("ask - 'p[1]=[(1,2)]' 'p[1][1] < 3'", rules).exits(2);
+    zug_with_input("ask - 'p[1]=[(1,2)]' 'p[1][1].row'", rules)
+        .exits(0)
+        .prints("2");
+}
