@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "benches" / "baselines"
 BUILT = ROOT / "target" / "baselines"
 PAGE = ROOT / "web" / "dist" / "zug.html"
+VENV = ROOT / "target" / "bench-python"
 
 
 @dataclass
@@ -96,6 +97,16 @@ class InPage:
     limit: str
 
 
+@dataclass
+class OnCluster:
+    """Work of in_python.py with no cluster, one worker and two. The target is a ratio of wall times."""
+
+    name: str
+    work: str
+    size: int
+    target: str = ""
+
+
 def long_file(count):
     """A game with this many declarations of each of several kinds."""
     path = BUILT / f"long-{count}.game"
@@ -159,6 +170,8 @@ def rows(quick):
         Match("match-breakthrough", "breakthrough", *bout),
         Opening("page-opening", "1"),
         InPage("page-solver", "connect-four", f"cols={slow} rows=4", "3"),
+        OnCluster("cluster-sweep", "sweep", size(150, 30), "≥ 1.6"),
+        OnCluster("cluster-solve", "quick", size(6, 5)),
     ]
 
 
@@ -193,6 +206,7 @@ def run(command):
 class Runner:
     binary: Path
     repeat: int
+    python: Path
 
     def fastest(self, command):
         """Other work on the machine only ever adds time, so the least is the truest."""
@@ -287,6 +301,18 @@ def in_page(runner, row):
     return [row.name, f"`{row.game} {row.settings}`", *times]
 
 
+def on_cluster(runner, row):
+    def fastest(workers):
+        command = [runner.python, "benches/in_python.py", row.work, str(row.size), str(workers)]
+        return min((json.loads(run(command).output) for _ in range(runner.repeat)), key=lambda each: each["seconds"])
+
+    runs = [fastest(workers) for workers in (0, 1, 2)]
+    if any(each["answer"] != runs[0]["answer"] for each in runs):
+        raise Failure("the answer depends on the number of workers")
+    seconds = [each["seconds"] for each in runs]
+    return [row.name, *(f"{each:.2f}" for each in seconds), ratio(seconds[1], seconds[2]), row.target]
+
+
 def ratio(a, b):
     return f"{a / b:.3g}" if b else ""
 
@@ -300,6 +326,7 @@ TABLES = [
     (Match, match, ["work", "game", "a move"], ["won", "drawn", "lost", "target"]),
     (Opening, opening, ["work"], ["wall s", "at most", "MB"]),
     (InPage, in_page, ["work", "game"], ["page s", "native interpreter s", "ratio", "at most"]),
+    (OnCluster, on_cluster, ["work"], ["no cluster s", "one worker s", "two workers s", "one over two", "target"]),
 ]
 
 
@@ -311,6 +338,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="small sizes, which check the answers and measure little")
     parser.add_argument("--zug", type=Path, metavar="PATH", help="the binary to measure; by default a release build")
+    parser.add_argument("--python", type=Path, metavar="PATH", help="a Python that has zug[dask]; by default a new one")
     parser.add_argument("--repeat", type=int, default=1, metavar="N", help="run each program N times, and keep its fastest run")
     parser.add_argument("names", nargs="*", metavar="NAME", help="run only the rows whose names start so")
     options = parser.parse_args()
@@ -326,7 +354,12 @@ def main():
     if any(isinstance(row, (Opening, InPage)) for row in chosen):
         if subprocess.run([ROOT / "web" / "build"], stdout=sys.stderr).returncode:
             return 1
-    runner = Runner((options.zug or ROOT / "target" / "release" / "zug").resolve(), options.repeat)
+    python = (options.python or VENV / "bin" / "python").absolute()
+    if not options.python and any(isinstance(row, OnCluster) for row in chosen):
+        for step in ([sys.executable, "-m", "venv", VENV], [python, "-m", "pip", "install", f"{ROOT}[dask]"]):
+            if subprocess.run(step, stdout=sys.stderr).returncode:
+                return 1
+    runner = Runner((options.zug or ROOT / "target" / "release" / "zug").resolve(), options.repeat, python)
 
     failed = False
     for kind, measure, texts, figures in TABLES:

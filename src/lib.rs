@@ -37,7 +37,9 @@ pub use api::Answer;
 pub use api::root::{Game, grundy, solve, worth};
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
-pub use app::main;
+pub use app::{main, main_with};
+#[cfg(not(target_family = "wasm"))]
+pub use base::count_heap_with;
 #[cfg(target_family = "wasm")]
 pub use base::set_clock;
 pub use base::{Error, Limits};

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PROGRAMS = ("zug", "cargo", "python3", "npm", "code", "dot", "parallel")
+PROGRAMS = ("zug", "cargo", "python3", "pip", "npm", "code", "dot", "parallel")
 
 # Interactive, since only then does zsh take `#` as a word, and do both expand `!`.
 # With failglob, bash refuses a pattern that it would pass on only while no file matches.

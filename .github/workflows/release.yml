@@ -32,9 +32,6 @@ jobs:
       # So that Windows users need no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      # The games and translations are built into the binary, so their line endings must not change.
-      - run: git config --global core.autocrlf false
-
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
@@ -97,6 +94,49 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  wheel:
+    name: Wheel for ${{ matrix.target }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    permissions:
+      contents: read
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: macos-15, target: aarch64-apple-darwin }
+          - { runner: macos-15-intel, target: x86_64-apple-darwin }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc }
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+
+      # The module keeps to Python's stable ABI, so one wheel serves 3.9 and later.
+      - uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          rust-toolchain: "1.95"
+          manylinux: "2_28"
+          args: --release --out dist
+
+      - name: Test the wheel
+        run: |
+          wheels=(dist/*.whl)
+          pip install "${wheels[0]}[test]"
+          pytest
+
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.target }}
+          path: dist
+          if-no-files-found: error
+
   page:
     uses: ./.github/workflows/page.yml
     permissions:
@@ -104,7 +144,7 @@ jobs:
 
   release:
     name: Publish
-    needs: [build, page]
+    needs: [build, wheel, page]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
@@ -115,7 +155,7 @@ jobs:
           path: dist
           merge-multiple: true
 
-      - name: Attach the archives and the page to the release
+      - name: Attach the archives, the wheels and the page to the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -3,7 +3,7 @@
 use include_dir::{Dir, DirEntry, include_dir};
 
 use super::report::Report;
-use crate::base::{Source, tidy};
+use crate::base::{Diagnostic, Error, Result, Source, closest, listing, text, tidy};
 use crate::report::{self, Content, GameEntry};
 use crate::syntax::ast::DeclarationKind;
 use crate::syntax::parse_file;
@@ -25,6 +25,22 @@ pub struct Bundled {
 pub fn opening_comment(text: &str) -> String {
     let comments = text.lines().map_while(|line| line.strip_prefix('#'));
     comments.map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
+/// The hint may name one of `other_words`, if that is what was most likely meant.
+pub fn unknown_game(name: &str, other_words: &[String]) -> Error {
+    let games: Vec<&str> = Bundled::all().into_iter().map(Bundled::name).collect();
+    let others = other_words.iter().map(String::as_str);
+    let known = games.iter().copied().chain(others);
+    let hint = match closest(name.strip_suffix(".game").unwrap_or(name), known) {
+        Some(meant) => text!("did you mean `{meant}`?", meant),
+        None => text!("give the path to your file, or see `zug games`"),
+    };
+    let names = listing(&games);
+    Diagnostic::new(text!("there is no file or bundled game `{name}`", name))
+        .note(text!("the bundled games are {names}", names))
+        .hint(hint)
+        .into()
 }
 
 fn gather(folder: &'static Dir, games: &mut Vec<Bundled>) {
@@ -58,6 +74,11 @@ impl Bundled {
         let name = tidy(name).to_lowercase();
         let name = name.strip_suffix(".game").unwrap_or(&name);
         Self::all().into_iter().find(|game| game.name == name)
+    }
+
+    /// As [`find`](Self::find), for a name that is no file. The error says what may be meant.
+    pub fn named(name: &str) -> Result<Self> {
+        Self::find(name).ok_or_else(|| unknown_game(name, &[]))
     }
 
     /// Its name, such as `nim`.

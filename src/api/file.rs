@@ -1,10 +1,14 @@
 //! The bytes of a file as text.
 
+use super::bundle::Bundled;
 use super::message::Message;
 use crate::base::{
     Decoded, Diagnostic, FILE_LIMIT, Result, decode, not_plain_text, text, too_large,
 };
 use crate::query::SavedTable;
+
+/// The endings under which people save a game, Notepad's included.
+const ENDINGS: [&str; 4] = ["", ".game", ".game.txt", ".txt"];
 
 /// What a `.game` file says.
 #[derive(Clone, Debug)]
@@ -19,6 +23,18 @@ pub struct FileText {
 impl FileText {
     /// The most bytes that a `.game` file may have.
     pub const LIMIT: usize = FILE_LIMIT;
+
+    /// The paths that a game's name may stand for, in order. If none is a file, it may be a
+    /// [bundled](Bundled::named) game, over which only a file of exactly that name wins.
+    pub fn paths(name: &str) -> Vec<String> {
+        let endings = if Bundled::find(name).is_some() && !name.contains('.') {
+            &ENDINGS[..2]
+        } else {
+            &ENDINGS[..]
+        };
+        let with_ending = |ending| format!("{name}{ending}");
+        endings.iter().map(with_ending).collect()
+    }
 
     /// Reads a file in any form that the command would. Messages call it `name`.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {

@@ -1,5 +1,7 @@
 //! Errors and warnings, in full.
 
+use std::time::Duration;
+
 use serde::{Serialize, Serializer};
 
 use crate::base::{Diagnostic, Error, Lang, Problem, Stop};
@@ -132,6 +134,16 @@ impl Error {
     /// ```
     pub fn messages(&self) -> Vec<Message> {
         self.diagnostics().into_iter().map(Message).collect()
+    }
+
+    /// The error of a limit on time, for a caller that spreads one limit over several jobs.
+    pub fn out_of_time(limit: Duration) -> Self {
+        Stop::Time(limit).into()
+    }
+
+    /// How to lift the limit that was reached, in terms of the command's flags.
+    pub fn remedy(&self, lang: Lang) -> Option<String> {
+        Some(self.stop()?.remedy()?.render(lang))
     }
 
     /// Every message, [rendered](Message::render).

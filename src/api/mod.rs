@@ -29,6 +29,8 @@
 //! ```
 
 mod answer;
+#[cfg(not(target_family = "wasm"))]
+mod attend;
 mod bundle;
 mod check;
 mod controls;
@@ -39,6 +41,7 @@ mod game;
 mod machine;
 mod menu;
 mod message;
+mod openings;
 mod picture;
 mod play;
 mod position;
@@ -46,10 +49,12 @@ mod questions;
 mod report;
 mod row;
 mod session;
+mod setting;
 mod single;
 mod sweep;
 mod task;
 mod topics;
+mod tournament;
 mod typed;
 
 pub use answer::Answer;
@@ -59,16 +64,20 @@ pub use controls::{Control, Input};
 pub use drawing::Drawing;
 pub use file::FileText;
 pub use message::{Message, Place, Status};
+pub use openings::{Finding, Opening, Openings};
 pub use picture::{Picture, PicturedMove};
 pub use play::{Mistake, Play, PlayedMove, Reply, Review};
 pub use position::{Move, Position};
 pub use report::{Report, Writer, render};
 pub use row::{Row, SolvedMove, Worded};
 pub use session::{Handle, Progress, Session};
+pub use setting::{Setting, Value};
 pub use sweep::{Event, Flow, Starts, Sweep};
 pub use task::{Detail, Prove, Solve, Task};
+pub use tournament::{Entrant, Match, MatchEvent, MatchRules, Request};
 
 pub use crate::base::Lang;
+pub use crate::compile::Backend;
 pub use crate::report::Format;
 
 /// What the crate's root exports.
@@ -77,10 +86,12 @@ pub(crate) mod root {
     pub use super::machine::{grundy, solve, worth};
 }
 
+pub(crate) use bundle::unknown_game;
 pub(crate) use file::text_of;
 pub(crate) use menu::Menu;
 pub(crate) use report::unsuitable_format;
 pub(crate) use sweep::Columns;
 pub(crate) use task::player_named;
 pub(crate) use topics::{TopicKind, is_built_in, topics};
+pub(crate) use tournament::{built_in_player, forfeit_notice, illegal_answer, log_line};
 pub(crate) use typed::{split, typed};

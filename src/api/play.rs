@@ -9,13 +9,11 @@ use super::position::{Move, Position};
 use super::session::Session;
 use crate::base::{Lang, Result, Text};
 use crate::interp::Successor;
-use crate::play::{Builtin, MOST_VISITS, Record, review};
+use crate::play::{Builtin, MOST_PLIES, MOST_VISITS, Record, review};
 use crate::program::Player;
 use crate::query::Analysis;
 use crate::report::{Look, cut_short, mistake};
 
-/// As `zug play` has it, unless told otherwise.
-const MOST_PLIES: usize = 10_000;
 /// A refutation shows no more moves than this.
 const LONGEST_REFUTATION: usize = 40;
 

@@ -82,6 +82,49 @@ impl Position {
         Ok(self.state()?.mover.index())
     }
 
+    /// The value of each `state`, by name.
+    pub fn states(&self) -> Result<Vec<(&str, Answer)>> {
+        let program = self.checker().program()?;
+        let fields = program.fields.iter().zip(&self.state()?.fields);
+        let states = fields.map(|(field, value)| {
+            let typed = Typed {
+                value: value.clone(),
+                ty: field.ty.clone(),
+            };
+            (field.name.as_str(), Answer::new(program, typed))
+        });
+        Ok(states.collect())
+    }
+
+    /// The value of each `param`, by name.
+    pub fn params(&self) -> Result<Vec<(&str, Answer)>> {
+        let checker = self.checker();
+        let program = checker.program()?;
+        let params = self.param_names().into_iter().filter_map(|name| {
+            let typed = checker.declared_value(name)?;
+            Some((name, Answer::new(program, typed)))
+        });
+        Ok(params.collect())
+    }
+
+    /// The names of the params. The rules needn't have been checked.
+    pub fn param_names(&self) -> Vec<&str> {
+        self.names_of(|kind| matches!(kind, DeclarationKind::Param(_)))
+    }
+
+    /// The names of the states. The rules needn't have been checked.
+    pub fn state_names(&self) -> Vec<&str> {
+        self.names_of(|kind| matches!(kind, DeclarationKind::State(_)))
+    }
+
+    fn names_of(&self, is_wanted: fn(&DeclarationKind) -> bool) -> Vec<&str> {
+        let declarations = self.checker().book.declarations();
+        let wanted = declarations.filter(|each| is_wanted(&each.kind));
+        wanted
+            .filter_map(|each| Some(each.name()?.text.as_str()))
+            .collect()
+    }
+
     /// Whether the file has an `ask` line.
     pub fn has_questions(&self) -> bool {
         let mut declarations = self.checker().book.declarations();
@@ -141,7 +184,7 @@ impl Position {
         warnings
     }
 
-    fn at(&self, checker: Arc<Checker>, state: State, points: [i128; 2]) -> Self {
+    pub(super) fn at(&self, checker: Arc<Checker>, state: State, points: [i128; 2]) -> Self {
         Self {
             base: Base {
                 checker,

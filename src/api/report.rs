@@ -82,6 +82,16 @@ impl Report {
     pub fn render(&self, format: Format, lang: Lang) -> Result<String> {
         render([self], format, lang)
     }
+
+    /// As its HTML form, but one `div` to stand in another page, whose looks it leaves alone.
+    pub fn html_fragment(&self, lang: Lang) -> Result<String> {
+        let look = Look {
+            is_fragment: true,
+            ..Look::plain(lang)
+        };
+        let mut writer = self.header.writer(Format::Html, look)?;
+        Ok(writer.add(self)? + &writer.finish())
+    }
 }
 
 impl AsRef<Report> for Report {

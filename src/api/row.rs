@@ -164,6 +164,13 @@ impl Row {
         moves.collect()
     }
 
+    /// The first of the [`moves`](Self::moves) that is known to keep the value, with its plies.
+    pub fn best_move(&self) -> Option<SolvedMove<'_>> {
+        let value = (self.outcome(), self.verdict());
+        let mut moves = self.moves().into_iter();
+        moves.find(|each| each.outcome.is_some() && (each.outcome, each.verdict) == value)
+    }
+
     /// The solution of a position, with the points that were gained on the way there added to
     /// each score. It then tells who wins the whole game, and not only the rest of it.
     pub fn counting_points(mut self, position: &Position) -> Result<Self> {

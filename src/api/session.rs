@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::message::Message;
 use crate::base::{Budget, Call, Diagnostic, Error, Limits, Result, catching_faults};
-use crate::compile::Options;
+use crate::compile::{Backend, Options};
 use crate::query::{Cache, SavedTable, Stats};
 
 /// Does the work, and keeps what it has solved for as long as the rules and params stay the same.
@@ -130,6 +130,16 @@ impl Session {
     /// Sets the limits for each later job.
     pub fn limit(&mut self, limits: Limits) {
         self.limits = limits;
+    }
+
+    /// Chooses what runs the rules: `--engine`. A change forgets what is solved.
+    pub fn use_backend(&mut self, backend: Backend) {
+        self.cache.options.backend = backend;
+    }
+
+    /// Chooses whether `symmetry` lines are used: `--no-symmetry`. A change forgets what is solved.
+    pub fn use_symmetry(&mut self, is_used: bool) {
+        self.cache.options.no_symmetry = !is_used;
     }
 
     /// A handle that serves for every job of this session.

@@ -9,6 +9,7 @@ use super::position::Position;
 use super::report::{Header, Report, Writer};
 use super::row::Row;
 use super::session::Session;
+use super::setting;
 use super::task::{Company, Task};
 use super::typed::typed;
 use crate::base::{Budget, Error, Lang, Problem, Result, Source, Stop, text, tidy};
@@ -50,6 +51,14 @@ impl Starts {
             settings: parse_settings(&typed("setting", settings))?,
             ..Self::default()
         })
+    }
+
+    /// One for each combination of the values of some settings, the last running fastest.
+    pub fn of(settings: &[setting::Setting]) -> Self {
+        Self {
+            settings: setting::parsed(settings),
+            ..Self::default()
+        }
     }
 
     /// Plays these moves from each start: `--after`.
@@ -319,7 +328,9 @@ impl Run<'_> {
             self.tell_row(row, found)
         };
         // Different params are different games, which can be solved side by side.
-        for_each_answer(starts, cache, sweeps_param, &answer, &mut emit)?;
+        let mut several = settings.iter().filter(|setting| !setting.lists_one_value());
+        let has_games = several.any(|setting| sweep.sweeps_param(setting));
+        for_each_answer(starts, cache, has_games, &answer, &mut emit)?;
         if has_rows {
             Ok(())
         } else {

@@ -12,7 +12,9 @@ use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Behavior, CompletionType, Config, Context, Editor, Helper, hint::Hinter};
 
+use super::signals;
 use crate::api::is_built_in;
+use crate::base::wait_for;
 use crate::command::complete;
 use crate::report::{Look, highlight};
 use crate::syntax::is_unfinished;
@@ -39,7 +41,12 @@ impl Assistant {
 /// The library completes a path as a shell would read it. The REPL knows quotes, but no `~` and no
 /// backslash. `before` is the line up to the path.
 fn as_typed(path: &str, before: &str) -> String {
-    let mut path = unescape(path, cfg!(unix).then_some('\\')).into_owned();
+    let mut path = if cfg!(windows) {
+        // There it opens a quote for a path with a space, and no path has one of its own.
+        path.trim_start_matches('"').to_owned()
+    } else {
+        unescape(path, Some('\\')).into_owned()
+    };
     if let Some(rest) = path.strip_prefix("~/")
         && let Some(home) = std::env::home_dir()
     {
@@ -145,13 +152,26 @@ impl LineEditor {
         prompt: &str,
         assistant: Option<Assistant>,
     ) -> io::Result<Option<String>> {
-        let editor = match &mut self.0 {
+        let mut editor = match self.0.take() {
             Some(editor) => editor,
-            empty => empty.insert(open_editor().map_err(io::Error::other)?),
+            None => open_editor().map_err(io::Error::other)?,
         };
         let is_kept = assistant.is_some();
         editor.set_helper(assistant);
-        match editor.readline(prompt) {
+        // A read can't be stopped, so it is left behind if zug must leave, with work to save.
+        let prompt = prompt.to_owned();
+        let read = move || (editor.readline(&prompt), editor);
+        let goes_on = || match signals::is_told_to_leave() {
+            true => Err(Ok(None)),
+            false => Ok(()),
+        };
+        let no_thread = || Err(io::ErrorKind::OutOfMemory.into());
+        let (line, editor) = match wait_for(read, goes_on, no_thread) {
+            Ok(read) => read,
+            Err(instead) => return instead,
+        };
+        let editor = self.0.insert(editor);
+        match line {
             Err(ReadlineError::Eof) => Ok(None),
             Err(ReadlineError::Interrupted) => Err(io::ErrorKind::Interrupted.into()),
             Err(error) => Err(io::Error::other(error)),
@@ -165,5 +185,22 @@ impl LineEditor {
                 Ok(Some(line))
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_with_a_space_is_quoted_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("my rules.game");
+        std::fs::write(&file, "").unwrap();
+        let assistant = Assistant::new(Vec::new(), Look::default());
+        let history = FileHistory::new();
+        let line = format!(":load {}", folder.path().join("my").display());
+        let (_, found) = (assistant.complete(&line, line.len(), &Context::new(&history))).unwrap();
+        assert_eq!(found, [format!("\"{}\"", file.display())]);
     }
 }

@@ -1,6 +1,7 @@
 //! The program itself: arguments, the terminal, files and exit codes.
 
 mod editor;
+mod lookup;
 mod lsp;
 mod output;
 mod process;
@@ -9,6 +10,7 @@ mod repl;
 mod signals;
 mod system;
 
+use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
@@ -22,10 +24,16 @@ use system::System;
 
 /// Runs the `zug` command with the arguments of this process.
 pub fn main() -> ExitCode {
-    let mut cli = match Cli::try_parse_from(rejoin_quoted(std::env::args_os())) {
+    ExitCode::from(main_with(std::env::args_os().collect()))
+}
+
+/// Runs the `zug` command, and gives its exit code. The first argument is the program's name. It
+/// takes over the signals and the terminal, so the process must end with it.
+pub fn main_with(args: Vec<OsString>) -> u8 {
+    let mut cli = match Cli::try_parse_from(rejoin_quoted(args.iter().cloned())) {
         Ok(cli) => cli,
-        Err(help) if !help.use_stderr() => return print_help(&help),
-        Err(error) => return refuse(&error),
+        Err(help) if !help.use_stderr() => return print_help(&help).exit_code(),
+        Err(error) => return refuse(&error, &args).exit_code(),
     };
     cli.flags.lang = cli.flags.lang.or_else(lang_of_environment);
     let status = std::thread::scope(|scope| match spawn_deep(scope, || run(&cli)) {
@@ -36,26 +44,25 @@ pub fn main() -> ExitCode {
         signals::note_ctrl_c();
     }
     signals::die_if_signalled();
-    ExitCode::from(status.exit_code())
+    // Where the process isn't a Rust program, nothing else would.
+    _ = std::io::stdout().flush();
+    status.exit_code()
 }
 
 fn lang_of_environment() -> Option<Lang> {
     Some(Lang::named(&std::env::var("ZUG_LANG").ok()?))
 }
 
-fn print_help(help: &clap::Error) -> ExitCode {
-    let status = match help.print() {
+fn print_help(help: &clap::Error) -> Status {
+    match help.print() {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Status::Invalid,
         _ => Status::Answered,
-    };
-    ExitCode::from(status.exit_code())
+    }
 }
 
 /// The flags couldn't be read, so the language is looked for among the bare words.
-fn refuse(error: &clap::Error) -> ExitCode {
-    let words: Vec<_> = std::env::args_os()
-        .map(|word| word.to_string_lossy().into_owned())
-        .collect();
+fn refuse(error: &clap::Error, args: &[OsString]) -> Status {
+    let words: Vec<_> = args.iter().map(|word| word.to_string_lossy()).collect();
     // Joined so, `--lang ru` and `--lang=ru` look alike.
     let named = words.join("=").split("--lang=").nth(1).map(Lang::named);
     let look = Look {
@@ -64,7 +71,7 @@ fn refuse(error: &clap::Error) -> ExitCode {
     };
     let message = render_diagnostic(&usage_error(error), look);
     _ = write!(progress::stderr(), "{message}");
-    ExitCode::from(Status::Invalid.exit_code())
+    Status::Invalid
 }
 
 fn run(cli: &Cli) -> Status {
@@ -85,8 +92,7 @@ fn run(cli: &Cli) -> Status {
         lang: flags.lang.unwrap_or_default(),
         color,
         screen: system.screen(Stream::Remarks),
-        is_file: false,
-        for_excel: false,
+        ..Look::default()
     };
     progress::show(&budget, look);
     let mut session = Session::new(flags.clone(), &budget);

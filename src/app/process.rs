@@ -7,6 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, s
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::lookup::locate;
 use crate::base::{Budget, Result};
 use crate::command::{Process, Silence};
 
@@ -85,34 +86,25 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
     Ok(())
 }
 
-/// On Windows many programs are `.cmd` files, which `Command` doesn't look for.
-pub fn spawn(words: &[String], prepare: impl Fn(&mut Command)) -> io::Result<Child> {
+pub fn command(words: &[String]) -> io::Result<Command> {
     let (name, args) = words.split_first().ok_or(io::ErrorKind::NotFound)?;
-    let attempt = |name: &str| {
-        let mut command = Command::new(name);
-        prepare(command.args(args));
-        command.spawn()
-    };
-    match attempt(name) {
-        Err(error) if cfg!(windows) && error.kind() == io::ErrorKind::NotFound => {
-            attempt(&format!("{name}.cmd"))
-        }
-        result => result,
-    }
+    let mut command = Command::new(locate(name));
+    command.args(args);
+    Ok(command)
 }
 
 impl Program {
     pub fn start(words: &[String]) -> io::Result<Self> {
-        let child = spawn(words, |command| {
-            // Python would otherwise use the local code page on Windows.
-            command
-                .env("PYTHONIOENCODING", "utf-8")
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped());
-            #[cfg(unix)]
-            std::os::unix::process::CommandExt::process_group(command, 0);
-        })?;
+        let mut command = command(words)?;
+        // Python would otherwise use the local code page on Windows.
+        command
+            .env("PYTHONIOENCODING", "utf-8")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let child = command.spawn()?;
         let (questions, question_receiver) = channel();
         // Bounded, so that a flood waits in the pipe and not in our memory.
         let (answer_sender, answers) = sync_channel(1);

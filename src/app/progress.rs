@@ -91,7 +91,6 @@ fn with_activity<T>(activity: Activity, work: impl FnOnce() -> T) -> T {
     result
 }
 
-#[cfg(unix)]
 pub fn is_busy() -> bool {
     Line::lock().activity == Activity::Working
 }

@@ -13,6 +13,8 @@ use crate::base::Budget;
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
 /// The same on every platform.
 const SIGINT: i32 = 2;
+/// The thread that listens only sets flags and removes files.
+const STACK: usize = 256 << 10;
 /// A shell reports death by a signal as this much more than the signal.
 const SIGNAL_EXIT_BASE: i32 = 128;
 /// The second look catches a write that blocked only after the signal came.
@@ -54,21 +56,55 @@ pub fn die_if_signalled() {
     std::process::exit(SIGNAL_EXIT_BASE + signal);
 }
 
-#[cfg(not(unix))]
-pub fn watch(budget: &Budget) {
-    let budget = budget.clone();
-    _ = ctrlc::set_handler(move || {
+fn heed(signal: i32, budget: &Budget) {
+    if signal == SIGINT {
         note_ctrl_c();
-        interrupt(&budget);
-    });
+        interrupt(budget);
+    } else {
+        RECEIVED.store(signal, Relaxed);
+        interrupt(budget);
+        leave_when_idle(budget);
+    }
+}
+
+/// When a console is closed, Windows ends its programs as soon as their handlers return, or after
+/// five seconds. Tokio's handler never returns, which leaves the time to save.
+#[cfg(windows)]
+pub fn watch(budget: &Budget) {
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+
+    /// What a closed terminal sends on Unix.
+    const SIGHUP: i32 = 1;
+
+    let runtime = tokio::runtime::Builder::new_current_thread().build();
+    let (Ok(runtime), Ok(mut c), Ok(mut pause), Ok(mut close), Ok(mut shutdown)) = (
+        runtime,
+        ctrl_c(),
+        ctrl_break(),
+        ctrl_close(),
+        ctrl_shutdown(),
+    ) else {
+        return;
+    };
+    let budget = budget.clone();
+    let listen = async move {
+        loop {
+            let signal = tokio::select! {
+                _ = c.recv() => SIGINT,
+                _ = pause.recv() => SIGINT,
+                _ = close.recv() => SIGHUP,
+                _ = shutdown.recv() => SIGHUP,
+            };
+            heed(signal, &budget);
+        }
+    };
+    let thread = std::thread::Builder::new().stack_size(STACK);
+    _ = thread.spawn(move || runtime.block_on(listen));
 }
 
 #[cfg(unix)]
 pub fn watch(budget: &Budget) {
     use signal_hook::consts::{SIGHUP, SIGTERM, SIGXFSZ};
-
-    /// The thread only sets flags and removes files.
-    const STACK: usize = 256 << 10;
 
     let mut watched = vec![SIGINT, SIGTERM, SIGXFSZ];
     if !ignores_hang_up() {
@@ -79,27 +115,15 @@ pub fn watch(budget: &Budget) {
     };
     let budget = budget.clone();
     let listen = move || {
-        for signal in signals.forever() {
-            match signal {
-                // Passing `ulimit -f` is then an error of the write, and no death.
-                SIGXFSZ => {}
-                SIGINT => {
-                    note_ctrl_c();
-                    interrupt(&budget);
-                }
-                _ => {
-                    RECEIVED.store(signal, Relaxed);
-                    interrupt(&budget);
-                    leave_when_idle(&budget);
-                }
-            }
+        // Passing `ulimit -f` is then an error of the write, and no death.
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            heed(signal, &budget);
         }
     };
     _ = std::thread::Builder::new().stack_size(STACK).spawn(listen);
 }
 
 /// The main thread leaves by itself, unless it is waiting for a line that may never come.
-#[cfg(unix)]
 fn leave_when_idle(budget: &Budget) {
     const GLANCE: std::time::Duration = std::time::Duration::from_millis(10);
     /// So many in a row are a real wait, and no gap between two jobs.

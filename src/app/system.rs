@@ -148,9 +148,7 @@ impl Host for System {
     fn edit(&mut self, path: &Path, line: Option<usize>) -> io::Result<()> {
         let words = editor_command();
         let place = place_arguments(&words[0], path, line);
-        let mut editor = super::process::spawn(&words, |command| {
-            command.args(&place);
-        })?;
+        let mut editor = super::process::command(&words)?.args(place).spawn()?;
         progress::paused(|| editor.wait())?;
         Ok(())
     }

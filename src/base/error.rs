@@ -121,6 +121,8 @@ pub enum Stop {
     Time(Duration),
     Memory(u64),
     Interrupted,
+    /// The answer was found without this part of it.
+    Needless,
 }
 
 impl Stop {
@@ -135,6 +137,7 @@ impl Stop {
                 text!("the memory limit of {limit} was reached", limit)
             }
             Stop::Interrupted => text!("interrupted"),
+            Stop::Needless => text!("the result didn't depend on it"),
         }
     }
 
@@ -143,7 +146,7 @@ impl Stop {
         match self {
             Stop::Time(_) => Some(text!("give it longer with --time")),
             Stop::Memory(_) => Some(text!("give it more with --memory")),
-            Stop::Interrupted => None,
+            Stop::Interrupted | Stop::Needless => None,
         }
     }
 }

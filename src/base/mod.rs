@@ -21,7 +21,7 @@ pub use operator::{Arithmetic, Comparison};
 pub use platform::set_clock;
 pub use platform::{Instant, PAGES_ARE_LAZY, Pages, resident_bytes};
 #[cfg(not(target_family = "wasm"))]
-pub use platform::{result_of, spawn_deep};
+pub use platform::{count_heap_with, result_of, spawn_deep, wait_for};
 pub use source::{Source, Span};
 pub use suggest::{closest, did_you_mean, in_latin_layout, wrong_layout};
 pub(crate) use text::text;

@@ -8,6 +8,7 @@ mod evident;
 mod expression;
 mod fingerprint;
 mod form;
+mod given;
 mod hints;
 mod independent;
 mod lints;

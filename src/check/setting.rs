@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::expression::node;
+use super::given::as_meant;
 use super::hints::{cannot_store, write_instead};
 use super::scope::{Context, Scope};
 use super::statement::storage;
@@ -11,7 +12,7 @@ use crate::base::{Diagnostic, Error, Result, closest, did_you_mean, listing, tex
 
 use crate::program::tree::{Block, Expr, ExprKind, Rooted, Statement};
 use crate::program::{Conversion, Kind, Type, Value};
-use crate::syntax::ast::{self, Binding, DeclarationKind, Setting};
+use crate::syntax::ast::{self, Binding, DeclarationKind, Origin, Setting};
 use crate::syntax::could_be_picture;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -137,7 +138,7 @@ impl Checker {
     pub fn setting_source(&self, setting: &Setting) -> Result<Source> {
         let stored_as = storage(&self.place(&mut Scope::new(self, Context::Reading), setting)?);
         let mut scope = Scope::new(self, Context::Reading);
-        scope.bare_words = setting.from_outside;
+        scope.bare_words = setting.origin == Origin::Typed;
         let expr = scope.right_side(setting, &stored_as)?;
         let span = &setting.value.span;
         // `1..` reads as a picture, which only a grid can store.
@@ -155,12 +156,21 @@ impl Checker {
             Conversion::between(ty, &stored_as).is_some()
                 || is_open && matches!(ty, Type::Symbol(..))
         };
-        let sweeps = !fits(&expr.ty);
-        let (ty, expr) = if !sweeps {
+        let sweeps = match setting.origin {
+            Origin::File | Origin::Typed => !fits(&expr.ty),
+            Origin::Value => false,
+            Origin::Values => true,
+        };
+        let (ty, expr) = if !sweeps && fits(&expr.ty) {
             (expr.ty.clone(), expr)
         } else if let Ok(domain) = scope.as_domain(expr.clone())
             && domain.ty.item().is_some_and(fits)
         {
+            if !sweeps {
+                let message = text!("`{name}` takes one value here", name = setting.name.text);
+                let hint = text!("to try each of several, make a sweep");
+                return Err(Diagnostic::at(span, message).hint(hint).into());
+            }
             (domain.ty.plain_item(), domain)
         } else {
             return Err(cannot_store(&expr, &stored_as));
@@ -225,6 +235,9 @@ impl Checker {
 impl Scope<'_> {
     fn right_side(&mut self, setting: &Setting, stored_as: &Type) -> Result<Expr> {
         let ast = &setting.value;
+        if let Some(meant) = as_meant(setting, stored_as) {
+            return self.wanting(&meant, Some(stored_as));
+        }
         let error = match self.wanting(ast, Some(stored_as)) {
             Ok(expr) => return Ok(expr),
             Err(error) => error,
@@ -234,7 +247,7 @@ impl Scope<'_> {
             let picture = ExprKind::Const(ast.span.text().into());
             return Ok(node(picture, Type::list_of(Type::Letter), &ast.span));
         }
-        if !setting.from_outside {
+        if setting.origin != Origin::Typed {
             return Err(error);
         }
         // It may be a sweep over bare words.

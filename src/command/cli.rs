@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use super::usage::Misfit;
 use crate::base::{Lang, Limits, text};
 use crate::compile::{Backend, Options};
+use crate::play::MOST_PLIES;
 use crate::report::Format;
 
 /// Write a game's rules in a .game file; get who wins, how, and why
@@ -185,7 +186,7 @@ pub struct Clock {
     #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_duration)]
     pub move_time: Duration,
     /// A game that lasts this long is drawn, or decided by its points
-    #[arg(long, value_name = "N", default_value = "10000")]
+    #[arg(long, value_name = "N", default_value_t = MOST_PLIES)]
     pub max_plies: usize,
     /// Makes random choices repeat
     #[arg(long, value_name = "N")]

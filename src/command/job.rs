@@ -77,6 +77,7 @@ impl<'a> Job<'a> {
             screen,
             is_file: to_file,
             for_excel: self.flags.excel,
+            is_fragment: false,
         }
     }
 

@@ -6,15 +6,12 @@ use std::sync::Arc;
 
 use super::cli::Command;
 use super::job::{Job, cause};
-use crate::api::{self, Bundled, Position, text_of};
+use crate::api::{self, Bundled, FileText, Position, text_of};
 use crate::base::{
     Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, closest, decode, listing, text,
     too_large,
 };
 use crate::check::{Checker, Params, Rulebook};
-
-/// The endings under which people save a game, Notepad's included.
-const ENDINGS: [&str; 4] = ["", ".game", ".game.txt", ".txt"];
 
 fn is_game_file(path: &Path) -> bool {
     let name = path
@@ -49,36 +46,14 @@ pub fn unknown_command(name: &str) -> Error {
 }
 
 pub fn unknown_game(name: &str) -> Error {
-    let games: Vec<&str> = Bundled::all().into_iter().map(Bundled::name).collect();
-    let commands = command_names();
-    let known = games
-        .iter()
-        .copied()
-        .chain(commands.iter().map(String::as_str));
-    let hint = match closest(name.strip_suffix(".game").unwrap_or(name), known) {
-        Some(meant) => text!("did you mean `{meant}`?", meant),
-        None => text!("give the path to your file, or see `zug games`"),
-    };
-    Diagnostic::new(text!("there is no file or bundled game `{name}`", name))
-        .note(text!(
-            "the bundled games are {names}",
-            names = listing(&games)
-        ))
-        .hint(hint)
-        .into()
+    api::unknown_game(name, &command_names())
 }
 
 impl Job<'_> {
-    /// The file that a name stands for. Only one of exactly that name wins over a bundled game.
     pub fn find_file(&self, name: &str) -> Option<PathBuf> {
-        let endings = if Bundled::find(name).is_some() && !name.contains('.') {
-            &ENDINGS[..2]
-        } else {
-            &ENDINGS[..]
-        };
-        endings
-            .iter()
-            .map(|ending| PathBuf::from(format!("{name}{ending}")))
+        FileText::paths(name)
+            .into_iter()
+            .map(PathBuf::from)
             .find(|path| path == "-" || self.host.is_file(path))
     }
 

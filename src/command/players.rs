@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use super::job::{Job, cause};
 use super::{Process, Silence};
-use crate::base::{Diagnostic, Error, Result, Text, closest, text, tidy};
+use crate::api::{built_in_player, illegal_answer};
+use crate::base::{Result, Text, text, tidy};
 use crate::play::{Builtin, Choice, Contestant};
 use crate::program::State;
 use crate::query::Analysis;
 use crate::report::turn_line;
 
-/// So many characters of a program's wrong answer are quoted.
-const LONGEST_QUOTE: usize = 60;
+/// A program has this much more for its first move, since a cold Python can take seconds to start.
+const START_UP: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub enum Entrant {
@@ -24,43 +25,31 @@ pub enum Entrant {
 
 /// A command line as words. On Windows a backslash is part of a path, and escapes nothing.
 pub fn command_words(line: &str) -> Option<Vec<String>> {
+    /// No argument can hold it, so it can stand in for a backslash, inside quotes or outside.
+    const HIDDEN: &str = "\0";
     let words = if cfg!(windows) {
-        shlex::split(&line.replace('\\', "\\\\"))?
+        let words = shlex::split(&line.replace('\\', HIDDEN))?;
+        Vec::from_iter(words.iter().map(|word| word.replace(HIDDEN, "\\")))
     } else {
         shlex::split(line)?
     };
     (!words.is_empty()).then_some(words)
 }
 
-fn unknown_player(name: &str) -> Error {
-    let hint = match closest(name, ["perfect", "search", "random", "human"]) {
-        Some(meant) => text!("did you mean `{meant}`?", meant),
-        None => text!(
-            "type one of {names}",
-            names = "perfect, search, random, human, strategy:NAME, exec:COMMAND"
-        ),
-    };
-    let error = Diagnostic::new(text!("there is no player `{name}`", name));
-    error.hint(hint).into()
-}
-
 impl Entrant {
     pub fn named(name: &str, analysis: &Analysis, move_time: Duration) -> Result<Self> {
         Ok(match name.split_once(':').unwrap_or((name, "")) {
-            ("perfect", "") => Entrant::Builtin(Builtin::Perfect),
-            ("search", "") => Entrant::Builtin(Builtin::Search(move_time)),
-            ("random", "") => Entrant::Builtin(Builtin::Random),
             ("human", "") => Entrant::Human,
-            ("strategy", strategy) => {
-                Entrant::Builtin(Builtin::Strategy(analysis.checker.strategy(strategy)?))
-            }
             ("exec", command) => Entrant::Exec(command_words(command).ok_or_else(|| {
                 text!(
                     "`{name}` has no command, or a quote that is never closed",
                     name
                 )
             })?),
-            _ => return Err(unknown_player(name)),
+            _ => {
+                let others = ["human", "exec:COMMAND"];
+                Entrant::Builtin(built_in_player(name, analysis, move_time, &others)?)
+            }
         })
     }
 
@@ -77,6 +66,7 @@ impl Entrant {
             Entrant::Exec(words) => Box::new(Bot {
                 process: job.borrow_mut().host.spawn(words),
                 move_time,
+                start_up: START_UP,
             }),
         }
     }
@@ -100,6 +90,8 @@ impl Contestant for Person<'_> {
 struct Bot {
     process: std::io::Result<Box<dyn Process>>,
     move_time: Duration,
+    /// Zero after the first move.
+    start_up: Duration,
 }
 
 impl Contestant for Bot {
@@ -124,7 +116,10 @@ impl Contestant for Bot {
             .map(|next| analysis.rules().name(&next.made))
             .collect();
         let turn = turn_line(&analysis.program, state, &names);
-        let answer = match process.exchange(turn, self.move_time, &analysis.budget)? {
+        let time = self
+            .move_time
+            .saturating_add(std::mem::take(&mut self.start_up));
+        let answer = match process.exchange(turn, time, &analysis.budget)? {
             Ok(answer) => answer,
             Err(silence) => return Ok(Choice::Forfeit(explain(silence, self.move_time))),
         };
@@ -132,11 +127,7 @@ impl Contestant for Bot {
         if let Some(index) = names.iter().position(|name| name == named.trim()) {
             return Ok(Choice::Move(moves.swap_remove(index)));
         }
-        let answer: String = answer.trim().chars().take(LONGEST_QUOTE).collect();
-        Ok(Choice::Forfeit(text!(
-            "it answered `{answer}`, which is an illegal move",
-            answer
-        )))
+        Ok(illegal_answer(&answer))
     }
 }
 

@@ -9,14 +9,11 @@ use super::cli::Clock;
 use super::job::{Job, write_error};
 use super::players::Entrant;
 use super::subject::Subject;
-use crate::api::Report;
-use crate::base::{Error, Result, Text, text};
-use crate::play::{Cause, Played, Standings, round_robin};
-use crate::program::{Player, Program};
-use crate::report::{self, Content, clean};
-
-/// A seed that zug picks is below this, and so easy to type again.
-const SEEDS: u64 = 1_000_000;
+use crate::api::{Report, forfeit_notice, log_line};
+use crate::base::{Error, Result, text};
+use crate::play::{RoundRobin, Stage, Standings};
+use crate::query::Analysis;
+use crate::report::{self, Content};
 
 /// The file of `--log`.
 struct Log {
@@ -67,29 +64,9 @@ impl Job<'_> {
             .collect::<Result<Vec<_>>>()?;
         let mut log = log.map(|path| Log::open(self, path)).transpose()?;
         let mut sink = self.plain_sink(format)?;
-        let seed = clock.seed.unwrap_or_else(|| fastrand::u64(..SEEDS));
-        let mut standings = Standings::new(names.clone(), games, seed);
-
-        // A person among the players needs the job too.
-        let job = RefCell::new(self);
-        let enter = |entrant: usize| entrants[entrant].contestant(&job, clock.move_time);
-        let mut hear = |played: &Played| {
-            if let Some(notice) = forfeit_notice(&names, played) {
-                job.borrow_mut().remark(&notice);
-            }
-            match &mut log {
-                Some(log) => log.add(&log_line(&program, &names, played)),
-                None => Ok(()),
-            }
-        };
-        let result = round_robin(
-            analysis,
-            start.state()?,
-            clock.max_plies,
-            &mut standings,
-            &enter,
-            &mut hear,
-        );
+        let standings = Standings::new(names, games, clock.seed);
+        let mut round = RoundRobin::new(standings, start.state()?, clock.max_plies);
+        let result = self.play_round(&mut round, analysis, &entrants, log.as_mut(), clock);
         if result.as_ref().is_err_and(|error| error.stop().is_none()) {
             return result;
         }
@@ -98,44 +75,42 @@ impl Job<'_> {
         if let Some(log) = log {
             log.commit()?;
         }
-        let standings = report::Report::Match(program, Box::new(standings));
+        let standings = report::Report::Match(program, Box::new(round.standings));
         let added = sink.add(&Report::plain(Content::Records, standings));
         sink.close(added.and(result))
     }
-}
 
-fn forfeit_notice(names: &[String], played: &Played) -> Option<Text> {
-    let Cause::Forfeit(reason) = &played.finish.cause else {
-        return None;
-    };
-    let loser = played.entrants[played.finish.winner?.other().index()];
-    let mut name = names[loser].clone();
-    if names.iter().filter(|other| **other == name).count() > 1 {
-        name += &format!(" ({})", loser + 1);
+    fn play_round(
+        &mut self,
+        round: &mut RoundRobin,
+        analysis: &mut Analysis,
+        entrants: &[Entrant],
+        mut log: Option<&mut Log>,
+        clock: Clock,
+    ) -> Result<()> {
+        // A person among the players needs the job too.
+        let job = RefCell::new(self);
+        let enter = |entrant: usize| entrants[entrant].contestant(&job, clock.move_time);
+        let mut seats = None;
+        loop {
+            match round.stage(analysis.rules())? {
+                Stage::Turn(bout) => {
+                    let seats = seats.get_or_insert_with(|| bout.entrants.map(enter));
+                    bout.ask(&mut *seats[bout.mover().index()], analysis)?;
+                }
+                Stage::Played(played) => {
+                    // This stops an outside program.
+                    seats = None;
+                    let names = &round.standings.names;
+                    if let Some(notice) = forfeit_notice(names, &played) {
+                        job.borrow_mut().remark(&notice);
+                    }
+                    if let Some(log) = &mut log {
+                        log.add(&log_line(&analysis.program, names, &played))?;
+                    }
+                }
+                Stage::Over => return Ok(()),
+            }
+        }
     }
-    let reason = reason.clone();
-    Some(text!("{name} forfeits a game: {reason}", name, reason))
-}
-
-/// The moves, then who played and how it ended as a comment, which `--after` skips.
-fn log_line(program: &Program, names: &[String], played: &Played) -> String {
-    let moves = played.record.moves.iter();
-    let moves: Vec<String> = moves
-        .map(|next| program.printer().name_move(&next.made))
-        .collect();
-    let sides = Player::BOTH.map(|side| {
-        let entrant = &names[played.entrants[side.index()]];
-        format!("{}: {entrant}", program.player_name(side))
-    });
-    let result = match played.finish.winner {
-        Some(winner) => format!("{} wins", program.player_name(winner)),
-        None => "draw".to_owned(),
-    };
-    let reason = match &played.finish.cause {
-        Cause::Rules => String::new(),
-        Cause::CutShort(reason) | Cause::Forfeit(reason) => format!(" ({})", reason.english()),
-    };
-    let moves = moves.join(" ");
-    let sides = sides.join(", ");
-    clean(&format!("{moves} # {sides}; {result}{reason}"))
 }

@@ -2,11 +2,14 @@
 
 /// What runs the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub enum Backend {
-    /// Compile them when the job is long enough
+    /// The interpreter, until the job is long enough to be worth compiling for.
     #[default]
     Auto,
+    /// Only the interpreter.
     Interpreter,
+    /// Machine code from the start.
     Jit,
 }
 

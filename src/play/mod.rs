@@ -6,6 +6,6 @@ mod review;
 mod tournament;
 
 pub use player::{Builtin, Choice, Contestant};
-pub use record::{Cause, Finish, MOST_VISITS, Record};
+pub use record::{Cause, Finish, MOST_PLIES, MOST_VISITS, Record};
 pub use review::{Mistake, review};
-pub use tournament::{Played, Score, Standings, round_robin};
+pub use tournament::{Played, RoundRobin, Score, Stage, Standings};

@@ -10,6 +10,9 @@ use crate::program::{Player, State};
 /// As in chess, a game ends when a position comes up this often.
 pub const MOST_VISITS: u32 = 3;
 
+/// A game stops after so many plies, unless it is told otherwise.
+pub const MOST_PLIES: usize = 10_000;
+
 pub struct Record {
     pub start: State,
     pub moves: Vec<Successor>,
@@ -19,12 +22,14 @@ pub struct Record {
     most_plies: usize,
 }
 
+#[derive(Clone)]
 pub struct Finish {
     pub winner: Option<Player>,
     pub cause: Cause,
 }
 
 /// What ended a game.
+#[derive(Clone)]
 pub enum Cause {
     Rules,
     /// It might never have ended. With the reason.

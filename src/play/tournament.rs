@@ -2,6 +2,7 @@
 
 use super::{Cause, Choice, Contestant, Finish, Record};
 use crate::base::Result;
+use crate::interp::Rules;
 use crate::program::{Player, State};
 use crate::query::Analysis;
 
@@ -12,6 +13,7 @@ pub struct Score {
     pub lost: u64,
 }
 
+#[derive(Clone)]
 pub struct Standings {
     pub names: Vec<String>,
     /// The games for each pair.
@@ -54,12 +56,14 @@ impl std::iter::Sum for Score {
 }
 
 impl Standings {
-    pub fn new(names: Vec<String>, games: u64, seed: u64) -> Self {
+    pub fn new(names: Vec<String>, games: u64, seed: Option<u64>) -> Self {
+        /// A seed that zug picks is below this, and so easy to type again.
+        const SEEDS: u64 = 1_000_000;
         let count = names.len();
         Self {
             names,
             games,
-            seed,
+            seed: seed.unwrap_or_else(|| fastrand::u64(..SEEDS)),
             cross: vec![vec![Score::default(); count]; count],
             by_side: vec![Default::default(); count],
             forfeits: vec![0; count],
@@ -90,58 +94,108 @@ impl Standings {
     }
 }
 
-/// One side of one game.
-struct Seat<'a> {
-    contestant: Box<dyn Contestant + 'a>,
-    /// Its own, so that a player on a clock doesn't disturb the other's.
-    dice: fastrand::Rng,
+/// A game of a match, while it lasts.
+pub struct Bout {
+    /// The entrant on each side.
+    pub entrants: [usize; 2],
+    pub record: Record,
+    /// Each side has its own, so that a player on a clock doesn't disturb the other's.
+    dice: [fastrand::Rng; 2],
+    forfeit: Option<Finish>,
 }
 
-/// Plays a game to its end. The seats are given up with it, which stops an outside program.
-fn play_out(analysis: &mut Analysis, record: &mut Record, mut seats: [Seat; 2]) -> Result<Finish> {
-    loop {
-        if let Some(finish) = record.finish(analysis.rules())? {
-            return Ok(finish);
-        }
-        let mover = record.state().mover;
-        let Seat { contestant, dice } = &mut seats[mover.index()];
-        match contestant.choose(analysis, record.state(), dice)? {
-            Choice::Move(next) => record.play(next),
-            Choice::Forfeit(reason) => return Ok(Finish::forfeit(mover, reason)),
+impl Bout {
+    pub fn mover(&self) -> Player {
+        self.record.state().mover
+    }
+
+    /// Lets a contestant choose for the side to move.
+    pub fn ask(&mut self, contestant: &mut dyn Contestant, analysis: &mut Analysis) -> Result<()> {
+        let dice = &mut self.dice[self.mover().index()];
+        let choice = contestant.choose(analysis, self.record.state(), dice)?;
+        self.make(choice);
+        Ok(())
+    }
+
+    pub fn make(&mut self, choice: Choice) {
+        match choice {
+            Choice::Move(next) => self.record.play(next),
+            Choice::Forfeit(reason) => self.forfeit = Some(Finish::forfeit(self.mover(), reason)),
         }
     }
 }
 
-/// Plays every pair, with sides swapped after each game. `enter` makes an entrant's contestant for
-/// one game, and `hear` is told of each game when it is over.
-pub fn round_robin<'a>(
-    analysis: &mut Analysis,
-    start: &State,
+/// What a round robin has come to.
+pub enum Stage<'a> {
+    /// This game waits for a move.
+    Turn(&'a mut Bout),
+    /// A game has ended, and is counted.
+    Played(Box<Played>),
+    Over,
+}
+
+/// Every pair plays, with sides swapped after each game. It never asks a player itself, so its
+/// driver can leave it between two moves.
+pub struct RoundRobin {
+    pub standings: Standings,
+    start: State,
     most_plies: usize,
-    standings: &mut Standings,
-    enter: &dyn Fn(usize) -> Box<dyn Contestant + 'a>,
-    hear: &mut dyn FnMut(&Played) -> Result<()>,
-) -> Result<()> {
-    let count = standings.names.len();
-    let mut seeds = fastrand::Rng::with_seed(standings.seed);
-    let pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));
-    for (a, b) in pairs {
-        for game in 0..standings.games {
-            let entrants = if game % 2 == 0 { [a, b] } else { [b, a] };
-            let seats = entrants.map(|entrant| Seat {
-                contestant: enter(entrant),
-                dice: seeds.fork(),
-            });
-            let mut record = Record::new(start, most_plies);
-            let finish = play_out(analysis, &mut record, seats)?;
-            let played = Played {
-                entrants,
-                record,
-                finish,
-            };
-            standings.add(&played);
-            hear(&played)?;
+    seeds: fastrand::Rng,
+    /// The entrants of each game that is still to begin.
+    schedule: Box<dyn Iterator<Item = [usize; 2]> + Send>,
+    pub bout: Option<Bout>,
+}
+
+impl RoundRobin {
+    pub fn new(standings: Standings, start: &State, most_plies: usize) -> Self {
+        let count = standings.names.len();
+        let games = standings.games;
+        let pairs = (0..count).flat_map(move |a| (a + 1..count).map(move |b| (a, b)));
+        let schedule = pairs.flat_map(move |(a, b)| {
+            (0..games).map(move |game| if game % 2 == 0 { [a, b] } else { [b, a] })
+        });
+        Self {
+            seeds: fastrand::Rng::with_seed(standings.seed),
+            standings,
+            start: start.clone(),
+            most_plies,
+            schedule: Box::new(schedule),
+            bout: None,
         }
     }
-    Ok(())
+
+    pub fn stage(&mut self, rules: Rules) -> Result<Stage<'_>> {
+        let bout = match self.bout.take() {
+            Some(bout) => bout,
+            None => match self.schedule.next() {
+                Some(entrants) => self.begin(entrants),
+                None => return Ok(Stage::Over),
+            },
+        };
+        let finish = match bout.forfeit.clone() {
+            Some(forfeit) => Ok(Some(forfeit)),
+            None => bout.record.finish(rules),
+        };
+        let Ok(Some(finish)) = finish else {
+            // After a limit the game can go on.
+            let bout = self.bout.insert(bout);
+            return finish.map(|_| Stage::Turn(bout));
+        };
+        let played = Played {
+            entrants: bout.entrants,
+            record: bout.record,
+            finish,
+        };
+        self.standings.add(&played);
+        Ok(Stage::Played(Box::new(played)))
+    }
+
+    fn begin(&mut self, entrants: [usize; 2]) -> Bout {
+        Bout {
+            entrants,
+            record: Record::new(&self.start, self.most_plies),
+            dice: entrants.map(|_| self.seeds.fork()),
+            forfeit: None,
+        }
+    }
 }

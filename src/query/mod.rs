@@ -3,6 +3,7 @@
 mod analysis;
 mod cache;
 mod check;
+mod openings;
 mod saved;
 pub mod scene;
 mod search;
@@ -18,6 +19,7 @@ mod view;
 pub use analysis::{Analysis, Assumption};
 pub use cache::Cache;
 pub use check::{Scrutiny, Tally, Usage, check_file, finished_starts, play_warnings};
+pub use openings::{Bounds, Inquiry, OpeningTree};
 pub use saved::format::SavedTable;
 pub use solution::{Depth, Judgement, MoveReport, Solution, Wanted};
 pub use stats::Stats;

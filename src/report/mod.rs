@@ -55,6 +55,8 @@ pub struct Look {
     pub is_file: bool,
     /// Whether CSV is to be as a Russian Excel wants it.
     pub for_excel: bool,
+    /// Whether HTML is to stand inside another page, whose looks it must leave alone.
+    pub is_fragment: bool,
 }
 
 /// One piece of a command's output.

@@ -39,7 +39,7 @@ impl Solver {
         })
     }
 
-    pub(super) fn canonical(&self, position: &[u64]) -> Result<Key> {
+    pub fn canonical(&self, position: &[u64]) -> Result<Key> {
         let mut key = Key::from_slice(position);
         self.machine.canonicalize(&mut key)?;
         Ok(key)

@@ -98,8 +98,25 @@ pub struct Setting {
     pub name: Name,
     pub indices: Vec<Expr>,
     pub value: Expr,
-    /// Whether a shell may have taken the quotes off the value.
-    pub from_outside: bool,
+    pub origin: Origin,
+}
+
+impl Setting {
+    pub fn lists_one_value(&self) -> bool {
+        matches!(&self.value.kind, ExprKind::List(items) if items.len() == 1)
+    }
+}
+
+/// Where a setting comes from, which says how its value is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    File,
+    /// A shell may have taken the quotes off the value.
+    Typed,
+    /// One value from a program, made of literals. A text in it may stand for a name.
+    Value,
+    /// A list of such values, to sweep over.
+    Values,
 }
 
 #[derive(Debug)]

@@ -19,7 +19,7 @@ pub use format::format;
 pub use lines::is_unfinished;
 pub use parser::{parse_expression, parse_file};
 pub use respell::respell;
-pub use setting::{could_be_picture, is_setting, parse_settings};
+pub use setting::{could_be_picture, is_setting, parse_settings, setting_of};
 
 use crate::base::{Diagnostic, Span, text};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::ast::{Expr, ExprKind, Name, Setting};
+use super::ast::{Expr, ExprKind, Name, Origin, Setting};
 use super::builder::Parsed;
 use super::grammar::Rule;
 use super::parser::{parse_expression, parse_part};
@@ -94,7 +94,16 @@ fn read_setting(span: &Span) -> Parsed<Setting> {
     let target = parse_part(&span.source.span(span.start()..sign), Rule::whole_target)?;
     let value = read_value(&unwrapped(&span.source.span(sign + 1..span.end())))?;
     Ok(Setting {
-        from_outside: true,
+        origin: Origin::Typed,
+        ..setting(target, value)?
+    })
+}
+
+/// A setting of which only the name, with its indices, is text.
+pub fn setting_of(name: &Span, value: Expr, origin: Origin) -> Parsed<Setting> {
+    let target = parse_part(name, Rule::whole_target)?;
+    Ok(Setting {
+        origin,
         ..setting(target, value)?
     })
 }
@@ -154,7 +163,7 @@ pub(super) fn setting(target: Expr, value: Expr) -> Parsed<Setting> {
                     },
                     indices,
                     value,
-                    from_outside: false,
+                    origin: Origin::File,
                 });
             }
             ExprKind::Index(base, inner) => {

@@ -121,9 +121,16 @@ fn chatter_on_stderr_and_a_carriage_return_do_no_harm() {
 }
 
 #[test]
+fn a_slow_start_is_allowed_for() {
+    let sandbox = with_bot("sleep 1; read -r turn; echo 'take(1)'");
+    let run = face(&sandbox, "stones=2 most=1 --move-time 100ms").exits(0);
+    assert_eq!(run.object()["players"][0]["forfeits"], 0, "{}", run.err);
+}
+
+#[test]
 fn a_bot_that_hangs_forfeits() {
     forfeits(
-        "trap '' TERM INT HUP; sleep 60",
+        "trap '' TERM INT HUP; read -r turn; echo 'take(1)'; sleep 60",
         "500ms",
         "it gave no move within its time of 500ms",
     );

@@ -14,6 +14,7 @@ mod language_server;
 mod layers;
 mod limits;
 mod machines;
+mod openings;
 mod planner;
 mod platform;
 mod playing;

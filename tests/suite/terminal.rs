@@ -40,6 +40,20 @@ impl Terminal {
 }
 
 #[test]
+fn a_repl_that_is_told_to_leave_at_its_prompt_saves() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::open(&sandbox, "take-away --save kept.table");
+    terminal.enters("plies * 1001", "9009");
+    let process = terminal.0.process_mut();
+    process.signal(rexpect::process::Signal::SIGTERM).unwrap();
+    process.wait().unwrap();
+    sandbox
+        .run("ask take-away win --table kept.table --stats")
+        .exits(0)
+        .remarks("a saved table");
+}
+
+#[test]
 fn moves_settings_queries_and_undo() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::open(&sandbox, "two-heaps");

@@ -17,7 +17,8 @@ pub struct Limits {
     /// In bytes. Half of the memory available unless given; in WebAssembly 1 GiB, and at most 2.
     ///
     /// It bounds what the process gains while zug works, so what you hold before a call or take
-    /// between calls doesn't count. What another thread takes during a call does.
+    /// between calls doesn't count. What another thread takes during a call does, unless
+    /// `count_heap_with` lets zug tell it apart.
     pub memory: Option<u64>,
     /// Rounds of loops in one constant, or in the moves of one position. 100 million unless given.
     pub steps: Option<u64>,

@@ -1,7 +1,8 @@
 //! How much memory zug holds, and whether it may take more.
 //!
-//! A library can't choose its host's allocator, so it can't count its own heap. It counts what the
-//! process gains during its calls, and sets aside what it gains between them.
+//! A library counts what is gained during its calls, and sets aside what is gained between them.
+//! The size of the process takes in the host's other threads, and the bytes that zug has asked for
+//! take in pages that it never wrote. Each errs only upwards, so the lesser of the two counts.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,10 +15,17 @@ use crate::base::{Error, Result, Stop, platform};
 const SMALL_REQUEST: usize = 1 << 20;
 
 pub(super) struct Account {
-    ledger: Mutex<Ledger>,
+    /// At least one.
+    gauges: Vec<Gauge>,
     /// The bytes of all [`Lease`]s.
     leased: Arc<AtomicU64>,
     peak: AtomicU64,
+}
+
+/// One way to measure the memory.
+struct Gauge {
+    read: fn() -> u64,
+    ledger: Mutex<Ledger>,
 }
 
 /// Which part of a reading of the whole process is zug's.
@@ -66,34 +74,55 @@ impl Ledger {
 
 impl Account {
     pub fn of_process() -> Self {
-        Self::new(Ledger::Process)
+        Self::new(vec![Gauge {
+            read: platform::resident_bytes,
+            ledger: Mutex::new(Ledger::Process),
+        }])
     }
 
     pub fn of_library() -> Self {
-        let callers = platform::resident_bytes();
-        Self::new(Ledger::InCall { callers })
+        let gauges = platform::gauges().into_iter().map(|read| Gauge {
+            read,
+            ledger: Mutex::new(Ledger::InCall { callers: read() }),
+        });
+        Self::new(gauges.collect())
     }
 
-    fn new(ledger: Ledger) -> Self {
+    fn new(gauges: Vec<Gauge>) -> Self {
         Self {
-            ledger: Mutex::new(ledger),
+            gauges,
             leased: Arc::default(),
             peak: AtomicU64::new(0),
         }
     }
 
     pub fn pause(&self) {
-        let mut ledger = lock(&self.ledger);
-        if matches!(*ledger, Ledger::InCall { .. }) {
-            *ledger = ledger.paused(platform::resident_bytes());
+        for gauge in &self.gauges {
+            let mut ledger = lock(&gauge.ledger);
+            if matches!(*ledger, Ledger::InCall { .. }) {
+                *ledger = ledger.paused((gauge.read)());
+            }
         }
     }
 
     pub fn resume(&self) {
-        let mut ledger = lock(&self.ledger);
-        if matches!(*ledger, Ledger::BetweenCalls { .. }) {
-            *ledger = ledger.resumed(platform::resident_bytes(), self.leased.load(Relaxed));
+        for gauge in &self.gauges {
+            let mut ledger = lock(&gauge.ledger);
+            if matches!(*ledger, Ledger::BetweenCalls { .. }) {
+                *ledger = ledger.resumed((gauge.read)(), self.leased.load(Relaxed));
+            }
         }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        matches!(*lock(&self.gauges[0].ledger), Ledger::BetweenCalls { .. })
+    }
+
+    fn held(&self) -> u64 {
+        let own = |gauge: &Gauge| lock(&gauge.ledger).own((gauge.read)());
+        let held = self.gauges.iter().map(own).fold(u64::MAX, u64::min);
+        self.peak.fetch_max(held, Relaxed);
+        held
     }
 
     /// The most that any reading has shown.
@@ -117,10 +146,7 @@ impl Drop for Lease {
 impl Budget {
     /// The bytes that count against the limit now.
     pub fn held(&self) -> u64 {
-        let account = &self.shared.memory;
-        let held = lock(&account.ledger).own(platform::resident_bytes());
-        account.peak.fetch_max(held, Relaxed);
-        held
+        self.shared.memory.held()
     }
 
     pub(super) fn most_held(&self) -> u64 {

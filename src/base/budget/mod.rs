@@ -59,21 +59,32 @@ impl Budget {
         }
     }
 
-    /// Starts the watcher, which lasts as long as any handle does.
     fn watched(self) -> Self {
+        self.start_watcher();
+        self
+    }
+
+    /// The watcher leaves between calls, since a program may hold thousands of idle sessions.
+    fn start_watcher(&self) {
         let weak = Arc::downgrade(&self.shared);
         let is_watched = platform::keep_watch(move || {
             let Some(shared) = weak.upgrade() else {
                 return ControlFlow::Break(());
             };
+            // Under the lock, so that a call that begins now finds a watcher, or finds none.
+            let mut stop = shared.stop.lock();
+            if shared.memory.is_paused() {
+                stop.set_polling(true);
+                return ControlFlow::Break(());
+            }
+            drop(stop);
             let share = threads::Share::One;
             Self { shared, share }.look();
             ControlFlow::Continue(())
         });
         if is_watched {
-            self.shared.stop.end_polling();
+            self.shared.stop.lock().set_polling(false);
         }
-        self
     }
 
     /// Begins another job: the clock and the counts start again.
@@ -89,6 +100,9 @@ impl Budget {
     /// Begins a job for a caller of the library. It lasts until the [`Call`] is dropped.
     pub fn begin_call(&self, limits: Limits) -> Call {
         self.restart(limits);
+        if self.shared.stop.is_polling() {
+            self.start_watcher();
+        }
         Call(self.clone())
     }
 }

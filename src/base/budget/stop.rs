@@ -38,10 +38,8 @@ impl Flag {
         }
     }
 
-    pub fn end_polling(&self) {
-        let mut stop = self.lock();
-        self.is_polling.store(false, Relaxed);
-        stop.set(stop.reason());
+    pub fn is_polling(&self) -> bool {
+        self.is_polling.load(Relaxed)
     }
 
     pub fn lock(&self) -> Locked<'_> {
@@ -57,10 +55,15 @@ impl Locked<'_> {
         *self.reason
     }
 
+    pub fn set_polling(&mut self, is_polling: bool) {
+        self.flag.is_polling.store(is_polling, Relaxed);
+        self.set(self.reason());
+    }
+
     pub fn set(&mut self, reason: Option<Stop>) {
         *self.reason = reason;
         let flag = self.flag;
-        let is_raised = reason.is_some() || flag.is_polling.load(Relaxed);
+        let is_raised = reason.is_some() || flag.is_polling();
         flag.is_raised.store(is_raised, Relaxed);
         // A job that must stop is told so at every check.
         let until_poll = match reason {
@@ -96,7 +99,7 @@ impl Budget {
     #[cold]
     fn heed_flag(&self, work: u64) -> Result<()> {
         let flag = &self.shared.stop;
-        if !flag.is_polling.load(Relaxed) {
+        if !flag.is_polling() {
             return self.confirm_stop();
         }
         match flag.until_poll.load(Relaxed).saturating_sub(work) {

@@ -71,6 +71,44 @@ impl Analysis {
         Ok(solution)
     }
 
+    /// A solution from values that were found elsewhere, with an entry of `known` for each move.
+    /// Of the moves with no value, only the easy ones are solved.
+    pub(in crate::query) fn solution_of(
+        &mut self,
+        state: &State,
+        depth: Depth,
+        value: Judgement,
+        known: Vec<Option<Judgement>>,
+    ) -> Result<Solution> {
+        let moves = self.moves(state)?;
+        let mut solution = self.unsolved(state, depth, &moves)?;
+        solution.value = value;
+        if depth == Depth::Quick {
+            let keeper = known.iter().position(|&each| each == Some(value));
+            if let Some(keeper) = keeper
+                && value != Judgement::Only(Outcome::Loss)
+            {
+                let report = self.report(state, &moves[keeper])?;
+                solution.moves.push(MoveReport { value, ..report });
+            }
+            return Ok(solution);
+        }
+        for ((report, next), known) in solution.moves.iter_mut().zip(&moves).zip(known) {
+            report.value = match known {
+                Some(value) => value,
+                None => (self.easy_value(next)?).unwrap_or(Judgement::Unknown(Stop::Needless)),
+            };
+        }
+        Ok(solution)
+    }
+
+    /// The value of a move, if a glance shows it.
+    fn easy_value(&mut self, next: &Successor) -> Result<Option<Judgement>> {
+        let later = self.solve(&next.state, Solver::glance)?;
+        let value = later.map(|verdict| verdict.before(next.turn));
+        Ok(value.transpose()?.map(Judgement::Exact))
+    }
+
     fn unsolved(&self, state: &State, depth: Depth, moves: &[Successor]) -> Result<Solution> {
         let listed = if depth == Depth::Moves { moves } else { &[] };
         Ok(Solution {
@@ -190,9 +228,7 @@ impl Analysis {
     /// The easy moves are solved first, so that a limit leaves only the hard ones unknown.
     fn solve_moves(&mut self, moves: &[Successor], values: &mut [Option<Judgement>]) -> Result<()> {
         for (next, value) in moves.iter().zip(&mut *values) {
-            if let Some(verdict) = self.solve(&next.state, Solver::glance)? {
-                *value = Some(Judgement::Exact(verdict.before(next.turn)?));
-            }
+            *value = self.easy_value(next)?;
         }
         // A short win may be proved where some other move leads to endless positions.
         if values.contains(&None) {

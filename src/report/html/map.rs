@@ -33,7 +33,7 @@ pub fn write_map(survey: &Survey, title: &str, look: Look, out: &mut dyn Write) 
         shades: Shades::of(survey),
         look,
     };
-    document::begin(title, look.lang, out)?;
+    document::begin(title, look, out)?;
     write_markup(html! { h1 { (title) } }, out)?;
     let body = html! {
         table class="map" border="1" cellpadding="4" cellspacing="0" {
@@ -42,7 +42,7 @@ pub fn write_map(survey: &Survey, title: &str, look: Look, out: &mut dyn Write) 
         (table.key())
     };
     write_markup(body, out)?;
-    document::end(out)
+    document::end(look, out)
 }
 
 impl Table<'_> {

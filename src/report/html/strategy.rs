@@ -45,7 +45,7 @@ impl StrategyRenderer {
             return Ok(());
         }
         self.has_begun = true;
-        document::begin(&program.title, self.look.lang, out)
+        document::begin(&program.title, self.look, out)
     }
 
     /// What stands for a start of a sweep that met an error.
@@ -83,7 +83,7 @@ impl Renderer for StrategyRenderer {
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
         if self.has_begun {
-            document::end(out)?;
+            document::end(self.look, out)?;
         }
         Ok(())
     }

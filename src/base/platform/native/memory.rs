@@ -1,8 +1,10 @@
 //! How much memory there is, and how much this process holds.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use super::pages::mapped_bytes;
 
 /// Memory that is asked for is not held until it is written.
 pub const PAGES_ARE_LAZY: bool = true;
@@ -16,6 +18,25 @@ pub const MOST_MEMORY: u64 = u64::MAX;
 /// The bytes of this process that are in memory now.
 pub fn resident_bytes() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
+static HEAP: OnceLock<fn() -> u64> = OnceLock::new();
+
+/// Hands in a count of the bytes on the Rust heap, for the sessions that are made from now on.
+///
+/// A limit on memory then leaves out what other threads take from another heap, such as Python's.
+/// Only the first call counts.
+pub fn count_heap_with(allocated: fn() -> u64) {
+    _ = HEAP.set(allocated);
+}
+
+/// The readings that bound a library's memory from above.
+pub fn gauges() -> Vec<fn() -> u64> {
+    let asked_for = || HEAP.get().map_or(0, |heap| heap()) + mapped_bytes();
+    match HEAP.get() {
+        Some(_) => vec![resident_bytes, asked_for],
+        None => vec![resident_bytes],
+    }
 }
 
 /// Half of what the machine, the control group and `ulimit` allow.

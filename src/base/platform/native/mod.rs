@@ -6,7 +6,10 @@ mod threads;
 
 pub use std::time::Instant;
 
-pub use memory::{MOST_MEMORY, OVERHEAD, PAGES_ARE_LAZY, default_memory_limit, resident_bytes};
+pub use memory::{
+    MOST_MEMORY, OVERHEAD, PAGES_ARE_LAZY, count_heap_with, default_memory_limit, gauges,
+    resident_bytes,
+};
 pub use pages::Pages;
 pub use threads::{MOST_THREADS, alongside, cores, keep_watch, result_of, spawn_deep, wait_for};
 

@@ -2,9 +2,18 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
+
+static MAPPED: AtomicU64 = AtomicU64::new(0);
+
+/// The bytes of all [`Pages`], written or not.
+pub(super) fn mapped_bytes() -> u64 {
+    MAPPED.load(Relaxed)
+}
 
 /// A slice that starts as zeros. A page costs nothing until it is written.
 pub struct Pages<T> {
@@ -21,8 +30,10 @@ impl<T: Zeroable> Pages<T> {
         const SMALLEST_PAGE: usize = 4096;
         const { assert!(align_of::<T>() <= SMALLEST_PAGE) };
         let bytes = len.checked_mul(size_of::<T>())?;
+        let map = MmapMut::map_anon(bytes.max(1)).ok()?;
+        MAPPED.fetch_add(map.len() as u64, Relaxed);
         Some(Self {
-            map: MmapMut::map_anon(bytes.max(1)).ok()?,
+            map,
             len,
             items: PhantomData,
         })
@@ -66,6 +77,12 @@ impl<T: Zeroable> Pages<T> {
 
     #[cfg(not(target_os = "linux"))]
     pub fn release_below(&mut self, _end: usize) {}
+}
+
+impl<T> Drop for Pages<T> {
+    fn drop(&mut self) {
+        MAPPED.fetch_sub(self.map.len() as u64, Relaxed);
+    }
 }
 
 // bytemuck can't make these casts, since it has none from bytes to atomics.

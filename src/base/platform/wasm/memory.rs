@@ -23,6 +23,11 @@ pub fn resident_bytes() -> u64 {
     HEAP.allocated() as u64
 }
 
+/// The readings that bound a library's memory from above.
+pub fn gauges() -> Vec<fn() -> u64> {
+    vec![resident_bytes]
+}
+
 /// There is no asking how much the machine has.
 pub fn default_memory_limit() -> u64 {
     MOST_MEMORY / 2

@@ -6,7 +6,9 @@ mod pages;
 mod threads;
 
 pub use clock::{Instant, has_clock, set_clock};
-pub use memory::{MOST_MEMORY, OVERHEAD, PAGES_ARE_LAZY, default_memory_limit, resident_bytes};
+pub use memory::{
+    MOST_MEMORY, OVERHEAD, PAGES_ARE_LAZY, default_memory_limit, gauges, resident_bytes,
+};
 pub use pages::Pages;
 pub use threads::{MOST_THREADS, alongside, cores, keep_watch, wait_for};
 

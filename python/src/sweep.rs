@@ -1,0 +1,152 @@
+//! Sweeps.
+
+use pyo3::prelude::*;
+use serde::{Deserialize, Serialize, Serializer};
+use zug::Error;
+use zug::api::{Event, Flow, Lang, Row, Session, Setting, Starts, Sweep};
+
+use crate::errors::{from_json, to_json};
+use crate::job::Job;
+use crate::position::{Position, settings};
+use crate::report::format_named;
+
+/// What is asked at each start.
+#[derive(Deserialize)]
+struct Questions {
+    queries: Vec<String>,
+    filter: Option<String>,
+    /// So many of the first settings are the game's own, and no part of the rows.
+    hidden: usize,
+}
+
+/// A row as one object: the settings, and then the answers or what is there in their place.
+struct Flat<'a> {
+    row: &'a Row,
+    hidden: usize,
+}
+
+impl Serialize for Flat<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+
+        let Self { row, hidden } = *self;
+        if row.is_left_out() {
+            return serializer.serialize_none();
+        }
+        let mut object = serializer.serialize_map(None)?;
+        for (name, value) in row.settings().iter().skip(hidden) {
+            object.serialize_entry(name, value)?;
+        }
+        if let Some(error) = row.error(Lang::En) {
+            object.serialize_entry("error", &error)?;
+        } else if let Some(limit) = row.limit() {
+            object.serialize_entry("unknown", &limit.to_string())?;
+        } else {
+            for (name, value) in row.answers() {
+                object.serialize_entry(name, &value)?;
+            }
+        }
+        object.end()
+    }
+}
+
+impl Questions {
+    fn plan(
+        &self,
+        session: &mut Session,
+        start: &Position,
+        settings: &[Setting],
+    ) -> Result<Sweep, Error> {
+        let queries: Vec<&str> = self.queries.iter().map(String::as_str).collect();
+        let task = session.questions(&start.0, &queries, self.filter.as_deref())?;
+        session.plan(&start.0, Starts::of(settings), task)
+    }
+}
+
+impl Job {
+    /// Hands on the rows, but not one that the clock has cut short, and warns of the rest.
+    fn each_row(
+        &self,
+        session: &mut Session,
+        sweep: &Sweep,
+        mut reader: impl FnMut(&Row) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut at_limit = None;
+        let mut has_warned = false;
+        session.sweep(sweep, |event| {
+            match event {
+                Event::Row(row) if row.limit().is_some() => at_limit = Some(row),
+                Event::Row(row) => {
+                    if !has_warned && row.rests_on_symmetry() {
+                        has_warned = true;
+                        self.warn_of_caveat(&row);
+                    }
+                    reader(&row)?;
+                }
+                Event::OutOfMemory(error) => {
+                    self.warn(error.render(self.lang()));
+                    at_limit.take().iter().try_for_each(&mut reader)?;
+                }
+                Event::RowFailed(error) => self.warn(error.render(self.lang())),
+                Event::Warning(warning) => self.warn_of([warning]),
+                _ => {}
+            }
+            Ok(Flow::Continue)
+        })
+    }
+}
+
+#[pymethods]
+impl Job {
+    /// Fails if the queries can't be read. Nothing is solved.
+    fn plan(&self, py: Python<'_>, start: &Position, questions: &str) -> PyResult<()> {
+        let questions: Questions = from_json(questions)?;
+        self.run(py, |session| questions.plan(session, start, &[]).map(drop))
+    }
+
+    /// Gives the listener a row of JSON for each start: `null` where the filter is false.
+    fn sweep(
+        &self,
+        py: Python<'_>,
+        start: &Position,
+        questions: &str,
+        given: &str,
+    ) -> PyResult<()> {
+        let questions: Questions = from_json(questions)?;
+        let hidden = questions.hidden;
+        self.run(py, |session| {
+            let settings = settings(given)?;
+            let count = settings.len();
+            let sweep = questions.plan(session, start, &settings)?;
+            self.each_row(session, &sweep, |row| {
+                // One such row stands for many starts, and Python counts on a row for each.
+                if row.settings().len() < count {
+                    return Err(Error::new(row.error(self.lang()).unwrap_or_default()));
+                }
+                self.add_row(to_json(&Flat { row, hidden })?);
+                Ok(())
+            })
+        })
+    }
+
+    fn render_sweep(
+        &self,
+        py: Python<'_>,
+        start: &Position,
+        questions: &str,
+        given: &str,
+        format: &str,
+    ) -> PyResult<String> {
+        let questions: Questions = from_json(questions)?;
+        self.run(py, |session| {
+            let sweep = questions.plan(session, start, &settings(given)?)?;
+            let mut writer = sweep.writer(format_named(format)?, self.lang())?;
+            let mut document = String::new();
+            self.each_row(session, &sweep, |row| {
+                document += &writer.add(row)?;
+                Ok(())
+            })?;
+            Ok(document + &writer.finish())
+        })
+    }
+}
