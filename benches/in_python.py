@@ -10,9 +10,8 @@ import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from distributed import Client
-
 import zug
+from distributed import Client
 
 
 def sweep(size: int, client: Client | None) -> object:

@@ -1,8 +1,10 @@
 //! One call from Python: it takes the session, works with the GIL released, and stops at Ctrl-C.
 
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use serde::Deserialize;
 use zug::api::{Backend, Flow, Lang, Message, Session};
@@ -16,7 +18,11 @@ const RETRY: Duration = Duration::from_millis(2);
 /// What is solved of one file's rules. One job has it at a time.
 #[pyclass(frozen)]
 #[derive(Default)]
-pub struct Solver(Mutex<Session>);
+pub struct Solver {
+    session: Mutex<Session>,
+    /// The thread that is running Python code in the middle of its job, if one is.
+    listening: Mutex<Option<ThreadId>>,
+}
 
 #[pymethods]
 impl Solver {
@@ -27,17 +33,35 @@ impl Solver {
 }
 
 impl Solver {
-    fn wait(&self) -> PyResult<MutexGuard<'_, Session>> {
+    /// Waits for the session, unless `look` fails meanwhile.
+    fn wait(&self, look: impl Fn() -> PyResult<()>) -> PyResult<MutexGuard<'_, Session>> {
+        if *lock(&self.listening) == Some(thread::current().id()) {
+            let message =
+                "a game can't be used by a signal handler or a hook during its own search";
+            return Err(PyRuntimeError::new_err(message));
+        }
         loop {
-            match self.0.try_lock() {
+            match self.session.try_lock() {
                 Ok(session) => return Ok(session),
                 // A session mends itself after a fault.
                 Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(RETRY),
+                Err(TryLockError::WouldBlock) => thread::sleep(RETRY),
             }
-            Python::attach(|py| py.check_signals())?;
+            look()?;
         }
     }
+
+    /// For the thread that has the session.
+    fn while_listening<T>(&self, listen: impl FnOnce() -> T) -> T {
+        *lock(&self.listening) = Some(thread::current().id());
+        let heard = listen();
+        *lock(&self.listening) = None;
+        heard
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// `zug._options.Options`.
@@ -111,12 +135,8 @@ impl Job {
         Lang::named(&self.options.lang)
     }
 
-    fn news(&self) -> MutexGuard<'_, News> {
-        self.news.lock().unwrap_or_else(|lock| lock.into_inner())
-    }
-
     pub fn warn(&self, warning: String) {
-        self.news().warnings.push(warning);
+        lock(&self.news).warnings.push(warning);
     }
 
     pub fn warn_of(&self, messages: impl IntoIterator<Item = Message>) {
@@ -126,11 +146,11 @@ impl Job {
     }
 
     pub fn add_row(&self, json: String) {
-        self.news().rows.push(json);
+        lock(&self.news).rows.push(json);
     }
 
     fn tell(&self, py: Python<'_>) -> PyResult<()> {
-        let News { warnings, rows } = std::mem::take(&mut *self.news());
+        let News { warnings, rows } = std::mem::take(&mut *lock(&self.news));
         self.listener.call1(py, (warnings, rows)).map(drop)
     }
 
@@ -141,12 +161,14 @@ impl Job {
         work: impl FnOnce(&mut Session) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
         let result = py.detach(|| {
-            let mut session = self.solver.get().wait()?;
+            let look = || Python::attach(|py| py.check_signals().and_then(|()| self.tell(py)));
+            let solver = self.solver.get();
+            let mut session = solver.wait(look)?;
             self.options.apply(&mut session);
             let mut heard = Ok(());
             let result = session.attend(work, |handle| {
                 self.warn_of(handle.take_warnings());
-                heard = Python::attach(|py| py.check_signals().and_then(|()| self.tell(py)));
+                heard = solver.while_listening(look);
                 match heard {
                     Ok(()) => Flow::Continue,
                     Err(_) => Flow::Stop,

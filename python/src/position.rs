@@ -15,9 +15,23 @@ pub struct Position(pub api::Position);
 /// A setting as the package sends it.
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Given {
+pub enum Given {
     One { name: String, value: Value },
     Each { name: String, values: Vec<Value> },
+}
+
+impl Given {
+    pub fn name(&self) -> &str {
+        let (Given::One { name, .. } | Given::Each { name, .. }) = self;
+        name
+    }
+
+    pub fn values(&self) -> &[Value] {
+        match self {
+            Given::One { value, .. } => std::slice::from_ref(value),
+            Given::Each { values, .. } => values,
+        }
+    }
 }
 
 pub fn settings(json: &str) -> Result<Vec<Setting>, Error> {
@@ -79,6 +93,12 @@ impl Job {
 
     fn play(&self, py: Python<'_>, position: &Position, moves: &str) -> PyResult<Position> {
         self.run(py, |session| session.play(&position.0, moves).map(Position))
+    }
+
+    fn name_of_move(&self, py: Python<'_>, position: &Position, typed: &str) -> PyResult<String> {
+        self.run(py, |session| {
+            Ok(session.move_named(&position.0, typed)?.name)
+        })
     }
 
     fn moves(&self, py: Python<'_>, position: &Position) -> PyResult<Vec<String>> {

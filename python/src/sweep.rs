@@ -3,11 +3,11 @@
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 use zug::Error;
-use zug::api::{Event, Flow, Lang, Row, Session, Setting, Starts, Sweep};
+use zug::api::{Event, Flow, Lang, Row, Session, Setting, Starts, Sweep, Value};
 
 use crate::errors::{from_json, to_json};
 use crate::job::Job;
-use crate::position::{Position, settings};
+use crate::position::{Given, Position, settings};
 use crate::report::format_named;
 
 /// What is asked at each start.
@@ -17,24 +17,35 @@ struct Questions {
     filter: Option<String>,
     /// So many of the first settings are the game's own, and no part of the rows.
     hidden: usize,
+    /// Whether a start with no answer ends the sweep, since its row could pass for an answer.
+    is_strict: bool,
 }
+
+/// The value that a setting has at one start.
+type Choice<'a> = (&'a str, &'a Value);
 
 /// A row as one object: the settings, and then the answers or what is there in their place.
 struct Flat<'a> {
     row: &'a Row,
     hidden: usize,
+    /// The settings after those that the row has.
+    rest: &'a [Choice<'a>],
 }
 
 impl Serialize for Flat<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         use serde::ser::SerializeMap;
 
-        let Self { row, hidden } = *self;
+        let Self { row, hidden, rest } = *self;
         if row.is_left_out() {
             return serializer.serialize_none();
         }
         let mut object = serializer.serialize_map(None)?;
-        for (name, value) in row.settings().iter().skip(hidden) {
+        let settings = row.settings();
+        for (name, value) in settings.iter().skip(hidden) {
+            object.serialize_entry(name, value)?;
+        }
+        for (name, value) in rest.iter().skip(hidden.saturating_sub(settings.len())) {
             object.serialize_entry(name, value)?;
         }
         if let Some(error) = row.error(Lang::En) {
@@ -48,6 +59,21 @@ impl Serialize for Flat<'_> {
         }
         object.end()
     }
+}
+
+/// Every combination of the settings' values, the last running fastest.
+fn combinations(settings: &[Given]) -> Vec<Vec<Choice<'_>>> {
+    let mut all = vec![Vec::new()];
+    for setting in settings {
+        let mut longer = Vec::new();
+        for earlier in &all {
+            for value in setting.values() {
+                longer.push([&earlier[..], &[(setting.name(), value)]].concat());
+            }
+        }
+        all = longer;
+    }
+    all
 }
 
 impl Questions {
@@ -69,6 +95,7 @@ impl Job {
         &self,
         session: &mut Session,
         sweep: &Sweep,
+        is_strict: bool,
         mut reader: impl FnMut(&Row) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut at_limit = None;
@@ -82,6 +109,9 @@ impl Job {
                         self.warn_of_caveat(&row);
                     }
                     reader(&row)?;
+                }
+                Event::OutOfMemory(error) | Event::RowFailed(error) if is_strict => {
+                    return Err(error);
                 }
                 Event::OutOfMemory(error) => {
                     self.warn(error.render(self.lang()));
@@ -115,15 +145,17 @@ impl Job {
         let questions: Questions = from_json(questions)?;
         let hidden = questions.hidden;
         self.run(py, |session| {
-            let settings = settings(given)?;
-            let count = settings.len();
-            let sweep = questions.plan(session, start, &settings)?;
-            self.each_row(session, &sweep, |row| {
-                // One such row stands for many starts, and Python counts on a row for each.
-                if row.settings().len() < count {
-                    return Err(Error::new(row.error(self.lang()).unwrap_or_default()));
+            let sweep = questions.plan(session, start, &settings(given)?)?;
+            let given: Vec<Given> = from_json(given)?;
+            self.each_row(session, &sweep, questions.is_strict, |row| {
+                // A row that fails before its last setting stands for several starts.
+                let reached = match row.is_unknown() {
+                    true => row.settings().len(),
+                    false => given.len(),
+                };
+                for rest in &combinations(&given[reached..]) {
+                    self.add_row(to_json(&Flat { row, hidden, rest })?);
                 }
-                self.add_row(to_json(&Flat { row, hidden })?);
                 Ok(())
             })
         })
@@ -142,7 +174,7 @@ impl Job {
             let sweep = questions.plan(session, start, &settings(given)?)?;
             let mut writer = sweep.writer(format_named(format)?, self.lang())?;
             let mut document = String::new();
-            self.each_row(session, &sweep, |row| {
+            self.each_row(session, &sweep, false, |row| {
                 document += &writer.add(row)?;
                 Ok(())
             })?;

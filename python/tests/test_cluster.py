@@ -68,6 +68,13 @@ def test_a_sweep_gives_the_same_rows_in_the_same_order(client):
     assert [row["stones"] for row in lost] == [0, 4, 8]
 
 
+def test_a_worker_tells_games_apart_by_the_order_of_their_settings(client):
+    settings = [("heaps[1]", 4), ("heaps", [1, 2])]
+    for order, grundy in ((settings, 1 ^ 2), (settings[::-1], 4 ^ 2)):
+        rows = zug.load("nim", dict(order)).sweep("grundy", mover=["first"] * 12, client=client)
+        assert {row["grundy"] for row in rows} == {grundy}
+
+
 def test_errors_and_limits_in_a_sweep(client):
     game = zug.Game(TAKE)
     with pytest.warns(zug.Notice, match="division by zero"):

@@ -86,15 +86,17 @@ def test_answers_by_number_of_queries():
 
 
 def test_a_param_keeps_the_settings_made_before_the_first_move():
-    game = zug.Game(TAKE, stones=7, most=2).after("take(1)").set(most=6)
+    with pytest.warns(zug.Notice, match="moves"):
+        game = zug.Game(TAKE, stones=7, most=2).after("take(1)").set(most=6)
     assert (game.state, game.params, game.mover, game.ask("loss")) == ({"stones": 7}, {"most": 6}, "first", True)
     assert zug.Game(TAKE).after(1).set(stones=5).mover == "second"
 
 
 def test_moves_by_their_arguments():
     assert zug.load("chomp").after((2, 5)) == zug.load("chomp").after("bite(2,5)")
-    with pytest.raises(zug.RulesError, match=r"take\(1\)"):
-        zug.Game(TAKE).after("take(9)")
+    for illegal in ("take(9)", (2, 3), (), None):
+        with pytest.raises(zug.RulesError, match=r"take\(1\)"):
+            zug.Game(TAKE).after(illegal)
 
 
 @pytest.mark.parametrize(

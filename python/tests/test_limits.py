@@ -2,6 +2,7 @@
 
 import _thread
 import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -48,6 +49,16 @@ def test_ctrl_c_stops_a_search(hard, search):
     assert hard.ask("perft(2)") == 49
 
 
+def test_a_signal_handler_that_uses_the_game_gets_an_error(hard):
+    usual = signal.signal(signal.SIGINT, lambda *_: hard.moves)
+    try:
+        threading.Timer(0.3, _thread.interrupt_main).start()
+        with pytest.raises(RuntimeError, match="its own search"):
+            hard.ask("win")
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
 def test_threads_share_a_game():
     game = zug.Game(TAKE)
     with ThreadPoolExecutor(4) as pool:
@@ -69,7 +80,7 @@ def test_pythons_memory_is_not_counted(hard):
 
 def test_bad_options():
     game = zug.Game(TAKE)
-    with pytest.raises(TypeError, match=r"set\(stones="):
+    with pytest.raises(TypeError, match=r"stones.*set\("):
         game.ask("win", stones=5)
     for options in ({"time": -1}, {"time": float("nan")}, {"memory": 0}, {"engine": "fast"}):
         with pytest.raises(ValueError, match=next(iter(options))):

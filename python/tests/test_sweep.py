@@ -3,6 +3,7 @@
 import itertools
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
@@ -68,6 +69,30 @@ def test_an_error_spoils_only_its_row(game):
         rows = list(game.sweep("6 // (stones - 2)", stones=[1, 2, 3]))
     assert [list(row.values()) for row in rows] == [[1, -6], [2, "division by zero"], [3, 6]]
     assert "error" in rows[1]
+
+
+def test_a_param_that_spoils_a_state_spoils_only_its_rows():
+    game = zug.Game("param k = 2\nstate n: 0..k = 0\nmove up when n < k { n += 1 }")
+    with pytest.warns(zug.Notice, match="k=-1"):
+        rows = list(game.sweep("win", k=[2, -1, 3], n=[0, 1]))
+    assert [(row["k"], row["n"]) for row in rows] == list(itertools.product([2, -1, 3], [0, 1]))
+    assert [row.get("win") for row in rows] == [False, True, None, None, True, False]
+
+
+def test_a_start_with_no_answer_never_passes_a_filter(game):
+    rows = game.sweep(stones=[3, 2, 1], where="6 // (stones - 2) > 0")
+    assert next(rows) == {"stones": 3}
+    with pytest.raises(zug.RulesError, match="stones=2"):
+        next(rows)
+    with pytest.raises(zug.Unknown):
+        next(game.sweep(stones=[10**12 + 1], where="plies == 0", memory=2**24))
+
+
+def test_threads_share_the_rows_of_one_sweep(game):
+    rows = game.sweep("win", stones=range(30_000))
+    with ThreadPoolExecutor(3) as pool:
+        shares = list(pool.map(list, [rows] * 3))
+    assert sorted(row["stones"] for share in shares for row in share) == list(range(30_000))
 
 
 def test_memory_spoils_only_its_row():

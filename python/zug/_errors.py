@@ -21,7 +21,6 @@ _KEYWORDS = {
     "--quick": "quick=True",
     "--no-symmetry": "symmetry=False",
     "--engine jit": 'engine="jit"',
-    "--for ": "player=",
     "--for": "player=",
 }
 _FLAG = re.compile(r"(?<![\w-])(" + "|".join(_KEYWORDS) + r")(?:(?<= )|\b)")
@@ -75,6 +74,7 @@ class Notice(UserWarning):
 
 def in_python(message: str) -> str:
     """A message with keyword arguments where it had flags."""
+    message = re.sub(r"`--for (\w+)`", r'`player="\1"`', message)
     return _FLAG.sub(lambda flag: _KEYWORDS[flag[1]], message)
 
 

@@ -38,12 +38,8 @@ def _texts(kind: str, given: tuple[object, ...]) -> list[str]:
 
 
 def as_move(move: object) -> str:
-    """A move as it would be typed. An int or a tuple stands for its arguments."""
-    if isinstance(move, tuple):
-        return " ".join(map(str, move))
-    if not isinstance(move, str) and not hasattr(move, "__index__"):
-        raise TypeError(f"a move is a str such as 'take(2)', or its arguments, not {move!r}")
-    return str(move)
+    """A move as it would be typed. A tuple has its arguments."""
+    return " ".join(map(str, move)) if isinstance(move, tuple) else str(move)
 
 
 class Game:
@@ -64,6 +60,8 @@ class Game:
         """Takes the text of a `.game` file, and settings as `set` does. Raises `RulesError` for a mistake."""
         if not isinstance(text, str):
             raise TypeError(f"Game takes the rules as a str, not a {type(text).__name__}; load() reads a file")
+        if "\n" not in text and (text in games() or text.endswith(".game")):
+            raise RulesError(f"Game() takes the rules themselves; for a file or a bundled game, call load({text!r})")
         self._place = Place.start(Rules("<rules>", text), _settings(settings, keywords))
 
     @classmethod
@@ -84,7 +82,10 @@ class Game:
         """The game after these moves, each by its name, its label or its arguments: `after("bite(2,5)")`."""
         place = self._place
         for move in moves:
-            place = place.after(as_move(move))
+            # Only a str may hold several moves.
+            place = place.after(
+                move if isinstance(move, str) else place.job().name_of_move(place.position, as_move(move))
+            )
         return self._at(place)
 
     def ask(self, *queries: str, **options: Unpack[Options]) -> Any:
@@ -135,7 +136,9 @@ class Game:
         starts = Starts(self._place, gathered([each for each in queries if isinstance(each, Mapping)], keywords))
         asked = _texts("a query", tuple(each for each in queries if not isinstance(each, Mapping)))
         condition = None if where is None else _texts("`where`", (where,))[0]
-        return Sweep(self._place, Questions(asked, condition, starts.kept), starts, options, client)
+        # Such a row would look like one that the filter has let through, or hide a column.
+        is_strict = condition is not None or bool(own & {"error", "unknown"})
+        return Sweep(self._place, Questions(asked, condition, starts.kept, is_strict), starts, options, client)
 
     @overload
     def prove(

@@ -79,7 +79,7 @@ def _checked(options: Mapping[str, object]) -> dict[str, Any]:
     checked = dict(options)
     for name, value in options.items():
         if name not in NAMES:
-            raise TypeError(f"`{name}` is none of the options {', '.join(NAMES)}; a setting goes in set({name}=…)")
+            raise TypeError(f"`{name}` is none of the options {', '.join(NAMES)}; a game's setting goes in its set()")
         if value is None:
             continue
         if name == "time":

@@ -111,9 +111,9 @@ class Place:
     def position(self) -> _native.Position:
         return self._here()._position
 
-    @property
-    def has_moved(self) -> bool:
-        return self._trail is not None
+    def warn_of_lost_moves(self) -> None:
+        if self._trail:
+            warn(["setting a param goes back to the start, without the moves that were made"])
 
     def job(self, options: Options | None = None, listener: Listener = warn_at_once) -> _native.Job:
         return new_job(options, listener, self.rules.solver)
@@ -130,8 +130,9 @@ class Place:
     def set(self, settings: Settings) -> Place:
         merged = {**without(self.settings, settings), **settings}
         if self.has_param(settings):
+            self.warn_of_lost_moves()
             return Place.start(self.rules, merged)
         position = self.job().set(self.position, as_json(settings))
-        if self.has_moved:
+        if self._trail:
             return self.reached(position, settings)
         return Place(self.rules, position, merged, None)

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from zug import _native
-from zug._errors import warn
 from zug._place import Place
 from zug._values import Settings, Value, as_json, plain, without
 
@@ -31,12 +30,26 @@ class Questions(NamedTuple):
     filter: str | None
     # The game's own settings, if a param is set, which leads back to the file's start.
     kept: Settings | None
+    # Whether a start with no answer raises its error, and gives no row.
+    is_strict: bool
 
     def as_json(self) -> str:
-        return json.dumps({"queries": self.queries, "filter": self.filter, "hidden": len(self.kept or ())})
+        hidden = len(self.kept or ())
+        return json.dumps(
+            {"queries": self.queries, "filter": self.filter, "hidden": hidden, "is_strict": self.is_strict}
+        )
 
     def base(self, place: Place) -> _native.Position:
         return place.position if self.kept is None else place.rules.start
+
+
+def _values(name: str, given: object) -> range | Value:
+    """A range stays as it is, since it may be far too long for a list."""
+    if not isinstance(given, range):
+        return plain(name, given)
+    # Its last value and its length must fit too.
+    plain(name, [*given[-1:], (given.stop - given.start) // given.step])
+    return given
 
 
 class Starts:
@@ -44,10 +57,9 @@ class Starts:
 
     def __init__(self, place: Place, given: Mapping[str, object]) -> None:
         self.kept = without(place.settings, given) if place.has_param(given) else None
-        if self.kept is not None and place.has_moved:
-            warn(["setting a param goes back to the start, so this sweep doesn't follow the moves that were made"])
-        # A range stays as it is, since it may be endless for all that matters.
-        values = {name: value if isinstance(value, range) else plain(name, value) for name, value in given.items()}
+        if self.kept is not None:
+            place.warn_of_lost_moves()
+        values = {name: _values(name, value) for name, value in given.items()}
         samples = {
             name: plain(name, value[:_SAMPLE] if isinstance(value, (range, list)) else value)
             for name, value in values.items()

@@ -21,7 +21,7 @@ _LARGEST_PIECE = 1 << 16
 # Work stops when the reader has been away for so many seconds.
 _PATIENCE = 0.1
 # A wait without an end can't be interrupted on Windows.
-GLANCE = 0.05
+_GLANCE = 0.05
 
 
 class Batch(NamedTuple):
@@ -70,7 +70,7 @@ class _Run(threading.Thread):
             self._left_at = None
             while True:
                 try:
-                    return self._batches.get(timeout=GLANCE)
+                    return self._batches.get(timeout=_GLANCE)
                 except queue.Empty:
                     continue
         finally:

@@ -10,7 +10,7 @@ from typing import Any, Union
 
 from zug._errors import RulesError
 
-Value = Union[bool, int, str, list["Value"]]
+Value = Union[None, bool, int, str, list["Value"]]
 Settings = dict[str, Value]
 
 # As the language has it for a list.
@@ -31,9 +31,7 @@ class _Copier:
         # NumPy's scalars and arrays, and pandas's series.
         if hasattr(value, "tolist") and not isinstance(value, str):
             value = value.tolist()
-        if value is None:
-            return "empty"
-        if isinstance(value, (bool, str)):
+        if value is None or isinstance(value, (bool, str)):
             return value
         if hasattr(value, "__index__"):
             number = operator.index(value)

@@ -279,6 +279,15 @@ impl Session {
         })
     }
 
+    /// The one legal move that all of a text stands for, as people type it.
+    pub fn move_named(&mut self, position: &Position, typed: &str) -> Result<Move> {
+        self.at(position, |analysis, state| {
+            let found = Menu::new(analysis, state)?.find(&tidy(typed))?;
+            let next = found.ok_or_else(|| analysis.rules().illegal(state, typed))?;
+            position.labelled_move(analysis, next)
+        })
+    }
+
     /// As [`play`](Self::play), with every position on the way.
     pub(crate) fn steps(&mut self, position: &Position, moves: &str) -> Result<Vec<Step>> {
         self.at(position, |analysis, state| {

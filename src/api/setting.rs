@@ -13,6 +13,8 @@ use crate::syntax::{NESTING_LIMIT, setting_of, too_deep};
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {
+    /// The language's `empty`, which JSON has as `null` here.
+    Empty,
     /// `true` or `false`.
     Bool(bool),
     /// An int.
@@ -47,6 +49,7 @@ impl Value {
     /// Every part has the place of the whole.
     fn literal(&self, span: &Span, depth: usize) -> Result<ast::Expr> {
         let kind = match self {
+            Value::Empty => ExprKind::Name("empty".to_owned()),
             Value::Bool(truth) => ExprKind::Bool(*truth),
             Value::Int(n) => ExprKind::Int(*n),
             Value::Text(text) => ExprKind::Text(tidy(text)),

@@ -8,8 +8,8 @@ pub fn locate(name: &str) -> PathBuf {
     name.into()
 }
 
-/// Finds what the command prompt would: `.cmd` files too, and those in the current folder. Any name
-/// of Python stands for the Python that the machine has. What isn't found stays as it is.
+/// Looks on the path and then in the current folder, for `.cmd` files too. Any name of Python
+/// stands for the Python that the machine has. What isn't found stays as it is.
 #[cfg(windows)]
 pub fn locate(name: &str) -> PathBuf {
     const PYTHONS: [&str; 3] = ["python", "python3", "py"];

@@ -1,6 +1,7 @@
 //! A program's value for a setting has only the forms of JSON. The type of what is set says which
 //! of its texts are names, letters or cells.
 
+use crate::base::{Diagnostic, Error, text};
 use crate::program::{Cell, Type};
 use crate::syntax::ast::{Expr, ExprKind, Origin, Setting};
 
@@ -11,6 +12,15 @@ pub fn as_meant(setting: &Setting, stored_as: &Type) -> Option<Expr> {
         Origin::Value => Some(shaped(&setting.value, stored_as)),
         Origin::Values => Some(shaped(&setting.value, &Type::list_of(stored_as.clone()))),
     }
+}
+
+/// The usual hints would suggest expressions, which a program can't give.
+pub fn misfit(setting: &Setting, ty: &Type) -> Error {
+    let name = &setting.name.text;
+    let message = text!("`{name}` takes a value of the type `{ty}`", name, ty);
+    let hint = text!("give the value itself: a text is never read as a number or a range");
+    let error = Diagnostic::at(&setting.value.span, message);
+    error.hint(hint).into()
 }
 
 /// What doesn't suit the type stays as it is, for the checker to refuse.

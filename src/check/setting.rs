@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::expression::node;
-use super::given::as_meant;
+use super::given::{as_meant, misfit};
 use super::hints::{cannot_store, write_instead};
 use super::scope::{Context, Scope};
 use super::statement::storage;
@@ -12,7 +12,7 @@ use crate::base::{Diagnostic, Error, Result, closest, did_you_mean, listing, tex
 
 use crate::program::tree::{Block, Expr, ExprKind, Rooted, Statement};
 use crate::program::{Conversion, Kind, Type, Value};
-use crate::syntax::ast::{self, Binding, DeclarationKind, Origin, Setting};
+use crate::syntax::ast::{Binding, DeclarationKind, Origin, Setting};
 use crate::syntax::could_be_picture;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,13 +40,13 @@ impl Checker {
         let Some(index) = self.book.index_of(name) else {
             return match name {
                 "mover" => Ok(Target::Mover),
-                _ => Err(self.not_settable(&setting.name)),
+                _ => Err(self.not_settable(setting)),
             };
         };
         match self.book.file.declarations[index].kind {
             DeclarationKind::Param(_) => Ok(Target::Param),
             DeclarationKind::State(_) => Ok(Target::Field(self.book.field_number(index))),
-            _ => Err(self.not_settable(&setting.name)),
+            _ => Err(self.not_settable(setting)),
         }
     }
 
@@ -60,12 +60,15 @@ impl Checker {
             .chain(["mover"])
     }
 
-    fn not_settable(&self, written: &ast::Name) -> Error {
+    fn not_settable(&self, setting: &Setting) -> Error {
+        let written = &setting.name;
         let name = written.text.as_str();
         let hint = if let Some(DeclarationKind::Const(_)) = self.book.kind_of(name) {
             text!("it is a `const`; declare it as a `param` to set it")
         } else if let Some(meant) = closest(name, self.settable_names()) {
             did_you_mean(name, meant)
+        } else if setting.is_from_program() {
+            text!("declare it as a `param` or a `state`")
         } else {
             text!("to compare, write `==`")
         };
@@ -168,10 +171,12 @@ impl Checker {
         {
             if !sweeps {
                 let message = text!("`{name}` takes one value here", name = setting.name.text);
-                let hint = text!("to try each of several, make a sweep");
+                let hint = text!("to try each of several, give a list of them to a sweep");
                 return Err(Diagnostic::at(span, message).hint(hint).into());
             }
             (domain.ty.plain_item(), domain)
+        } else if setting.is_from_program() {
+            return Err(misfit(setting, &stored_as));
         } else {
             return Err(cannot_store(&expr, &stored_as));
         };

@@ -102,6 +102,10 @@ pub struct Setting {
 }
 
 impl Setting {
+    pub fn is_from_program(&self) -> bool {
+        matches!(self.origin, Origin::Value | Origin::Values)
+    }
+
     pub fn lists_one_value(&self) -> bool {
         matches!(&self.value.kind, ExprKind::List(items) if items.len() == 1)
     }

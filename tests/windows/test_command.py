@@ -34,13 +34,12 @@ def zug(*arguments, code=0, input=""):
     return out, err
 
 
+@pytest.mark.timeout(1800)
 @pytest.mark.parametrize("engine", ["interpreter", "jit"])
-@pytest.mark.parametrize("family", sorted(path.name for path in (ROOT / "games").iterdir()))
-def test_the_expects_of_the_bundled_games(family, engine):
-    out, _ = zug("check", ROOT / "games" / family, "--engine", engine, "--format", "json")
-    files = [json.loads(line) for line in out.splitlines()]
-    assert len(files) == len(list((ROOT / "games" / family).glob("*.game")))
-    assert all(file["passed"] == file["expects"] > 0 for file in files)
+@pytest.mark.parametrize("game", sorted(ROOT.glob("games/*/*.game")), ids=lambda game: game.stem)
+def test_the_expects_of_a_bundled_game(game, engine):
+    result = json.loads(zug("check", game, "--engine", engine, "--format", "json")[0])
+    assert result["passed"] == result["expects"] > 0
 
 
 def test_the_jit_runs():

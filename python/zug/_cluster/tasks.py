@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import threading
 from collections.abc import Callable
 from time import monotonic
@@ -29,10 +30,12 @@ class Done(NamedTuple):
 
 
 def _place_of(recipe: Recipe, options: Options) -> Place:
-    if getattr(_kept, "recipe", None) != recipe:
-        _kept.recipe = _kept.place = None
+    # As text, since equal dicts may differ in their order, and `True` equals 1.
+    key = json.dumps(recipe)
+    if getattr(_kept, "key", None) != key:
+        _kept.key = _kept.place = None
         _kept.place = Place.of(recipe, options)
-        _kept.recipe = recipe
+        _kept.key = key
     place: Place = _kept.place
     return place
 
@@ -53,7 +56,7 @@ def _run(recipe: Recipe, options: Options, work: Callable[[_native.Job, Place], 
 
     # Dask pauses a worker that nears its own limit, and then kills it.
     allowed = worker.memory_manager.memory_limit
-    defaults: Options = {"threads": 1, "memory": int(allowed) // 2 if allowed else None}
+    defaults: Options = {"threads": 1, "memory": int(allowed) // (2 * worker.state.nthreads) if allowed else None}
     options = {**defaults, **options}
     error: Exception | None = None
     try:

@@ -162,9 +162,19 @@ impl<'a> Sweep<'a> {
             let state = self.state(checker);
             return visit(self.attempt(checker, state));
         };
-        let source = level
+        let setting = level.setting;
+        let is_sound_by_default = || self.base.checker.setting_source(setting).is_ok();
+        let source = match level
             .source
-            .get(checker, || checker.setting_source(level.setting))?;
+            .get(checker, || checker.setting_source(setting))
+        {
+            Ok(source) => source,
+            // The params of this row alone may have spoilt the type of what is set.
+            Err(error) if self.is_within_sweep() && is_sound_by_default() => {
+                return visit(self.attempt(checker, Err(error)));
+            }
+            Err(error) => return Err(error),
+        };
 
         // An error further down is no fault of this setting's values.
         let mut has_failed_below = false;
