@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from html import escape
 from pathlib import Path
@@ -46,12 +47,12 @@ def preformatted(text: str) -> str:
     return f"<pre>{escape(shortened(text))}</pre>"
 
 
-class Document:
+class Document(ABC):
     """Something that is written in the command's formats."""
 
+    @abstractmethod
     def render(self, format: Format = "text") -> str:
-        """What the command prints with `--format`. Not every format suits every result."""
-        raise NotImplementedError
+        """What the command prints with `--format`."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a file, in UTF-8 and in the format that its extension names."""

@@ -14,8 +14,8 @@ from zug._errors import Unknown, warn
 from zug._options import Clock, Options
 from zug._place import Place
 
-# Openings share no table, so more than this many for each thread would only repeat work.
-_OPENINGS = 2
+# For each thread. The rest wait here, since Dask would put a task for a certain worker before them.
+_OUT = 2
 # An opening that isn't solved in its turn waits until the rest have had theirs, so that a hopeless one
 # can't keep out an easy win. Turns grow, so that little is lost if it goes on at another worker.
 _FIRST_TURN = 2.0
@@ -26,7 +26,8 @@ def by_openings(client: Client, place: Place, is_quick: bool, options: Options) 
     """`None` for a game that has no use for openings."""
     clock = Clock(options)
     with clock.running(), Crew[str](client, clock) as crew:
-        openings = place.job(clock.options()).openings(place.position, is_quick, _OPENINGS * crew.threads())
+        # Openings share no table, so more than one for each thread would only repeat work.
+        openings = place.job(clock.options()).openings(place.position, is_quick, crew.threads())
         if openings is None:
             return None
         shifts = _Shifts(crew, place, options)
@@ -50,15 +51,16 @@ class _Shifts:
         self._warned: set[str] = set()
 
     def keep_to(self, needed: list[str]) -> None:
-        """Has just these openings out. Raises `Unknown` if none of them fits in memory."""
+        """Has only these openings out. Raises `Unknown` if none of them fits in memory."""
         for opening in self._crew.out.keys() - needed:
             self._crew.call_off(opening)
-        for opening in needed:
-            if opening not in self._crew.out and opening not in self._out_of_memory:
-                options: Options = {**self._options, "time": _FIRST_TURN * _GROWTH ** self._turns[opening]}
-                task = partial(solve_opening, self._recipe, options, opening)
-                self._crew.send(opening, task, rank=self._sent, near=self._last_worker.get(opening))
-                self._sent += 1
+        waiting = [each for each in needed if each not in self._crew.out and each not in self._out_of_memory]
+        waiting.sort(key=lambda opening: self._turns[opening])
+        for opening in waiting[: max(0, _OUT * self._crew.threads() - len(self._crew.out))]:
+            options: Options = {**self._options, "time": _FIRST_TURN * _GROWTH ** self._turns[opening]}
+            task = partial(solve_opening, self._recipe, options, opening)
+            self._crew.send(opening, task, rank=self._sent, near=self._last_worker.get(opening))
+            self._sent += 1
         if needed and not self._crew.out:
             raise self._out_of_memory[needed[0]]
 

@@ -7,7 +7,7 @@ use crate::game::{Outcome, Turn, Verdict};
 use crate::program::State;
 use crate::query::analysis::Analysis;
 use crate::query::solution::Judgement;
-use crate::solve::{Claim, Opening, Side};
+use crate::solve::{Claim, Goal, Opening, Side};
 
 /// A game that is won already. A win in `n` plies is `n` less, and a loss is the negative.
 const WON: i128 = 1 << 62;
@@ -34,8 +34,8 @@ pub struct Bounds {
 /// What is to be found out about an opening.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Inquiry {
-    /// Who wins, or the score.
-    Worth,
+    /// Who wins, or the score, if that is strictly inside this window.
+    Worth(Bounds),
     /// Who wins, and how soon.
     Value,
     /// The value, if the mover wins in fewer plies than this.
@@ -151,7 +151,7 @@ impl Scale {
     /// The easiest inquiry that finds a value, or shows that it isn't strictly inside the window.
     pub fn inquiry(self, window: Bounds) -> Inquiry {
         match self {
-            Scale::Outcome | Scale::Score => Inquiry::Worth,
+            Scale::Outcome | Scale::Score => Inquiry::Worth(window),
             Scale::Plies if window.low > 0 => Inquiry::SoonerWin((WON - window.low) as u64),
             Scale::Plies if window.high < 0 => Inquiry::SoonerLoss((WON + window.high) as u64),
             Scale::Plies => Inquiry::Value,
@@ -170,9 +170,7 @@ impl Inquiry {
         };
         let mut bounds = scale.anything();
         match self {
-            Inquiry::Worth => {
-                bounds = Bounds::exactly(analysis.worth(state, Opening::Shortcut)?.into());
-            }
+            Inquiry::Worth(window) => return worth_within(analysis, state, window),
             Inquiry::SoonerWin(plies) if !is_sooner(Side::Mover, plies)? => {
                 bounds.high = scale.number(Verdict::Win(plies));
             }
@@ -183,4 +181,22 @@ impl Inquiry {
         }
         Ok(bounds)
     }
+}
+
+/// A question of yes or no at each edge of the window is far easier than the worth.
+fn worth_within(analysis: &mut Analysis, state: &State, window: Bounds) -> Result<Bounds> {
+    let mut reaches = |least: i128| {
+        let goal = i64::try_from(least).ok().map(Goal::at_least);
+        goal.map(|goal| analysis.reaches(state, goal, Opening::Shortcut))
+            .transpose()
+    };
+    let mut bounds = Scale::Score.anything();
+    if reaches(window.high)? == Some(true) {
+        bounds.low = window.high;
+    } else if reaches(window.low + 1)? == Some(false) {
+        bounds.high = window.low;
+    } else {
+        bounds = Bounds::exactly(analysis.worth(state, Opening::Shortcut)?.into());
+    }
+    Ok(bounds)
 }
