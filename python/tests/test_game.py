@@ -1,7 +1,9 @@
 """Loading, setting, moving and asking. Take-away is lost just at the multiples of `most + 1`; Nim is Bouton's."""
 
 import copy
+import os
 import pickle
+import sys
 
 import numpy as np
 import pandas as pd
@@ -184,6 +186,13 @@ def test_an_answer_says_what_it_rests_on():
 def test_a_file_as_notepad_saves_it(tmp_path, encoding):
     (tmp_path / "моя.game.txt").write_bytes(TAKE.replace("stones", "камни").replace("\n", "\r\n").encode(encoding))
     assert zug.load(tmp_path / "моя", камни=8).ask("loss") is True
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name is always text")
+def test_a_path_that_the_locale_cannot_read(tmp_path):
+    path = tmp_path / os.fsdecode("моя.game".encode("cp1251"))
+    path.write_text(TAKE)
+    assert zug.load(path, stones=8).ask("loss") is True
 
 
 def test_a_game_that_is_not_there():

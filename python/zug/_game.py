@@ -261,12 +261,16 @@ def load(game: str | os.PathLike[str], /, *settings: Mapping[str, object], **key
     >>> load("nim", heaps=[3, 5, 9]).ask("grundy")
     15
     """
-    name = os.fsdecode(game)
-    # A pipe will do too.
-    path = next((path for path in _native.paths(name) if os.path.exists(path) and not os.path.isdir(path)), None)
-    if path is not None:
-        with Path(path).open("rb") as file:
-            rules = Rules(path, new_job().decode(path, file.read(_native.FILE_LIMIT + 1)))
+    given = os.fsdecode(game)
+    # A path may hold bytes that the locale can't read, which no message can.
+    name = given.encode(errors="surrogateescape").decode(errors="replace")
+    for shown in _native.paths(name):
+        path = Path(given + shown.removeprefix(name))
+        # A pipe will do too.
+        if os.path.exists(path) and not path.is_dir():
+            with path.open("rb") as file:
+                rules = Rules(shown, new_job().decode(shown, file.read(_native.FILE_LIMIT + 1)))
+            break
     else:
         rules = Rules(f"{name.removesuffix('.game')}.game", _bundled_text(name))
     return Game._at(Place.start(rules, _settings(settings, keywords)))

@@ -200,7 +200,8 @@ mod tests {
         let assistant = Assistant::new(Vec::new(), Look::default());
         let history = FileHistory::new();
         let line = format!(":load {}", folder.path().join("my").display());
-        let (_, found) = (assistant.complete(&line, line.len(), &Context::new(&history))).unwrap();
+        let context = Context::new(&history);
+        let (_, found) = assistant.complete(&line, line.len(), &context).unwrap();
         assert_eq!(found, [format!("\"{}\"", file.display())]);
     }
 }
