@@ -20,13 +20,16 @@ mod compile;
 pub mod fuzz;
 mod game;
 mod interp;
+mod logic;
 mod play;
 mod program;
 mod proof;
 mod query;
 mod report;
 mod solve;
+mod symbolic;
 mod syntax;
+mod theorem;
 
 /// The lines of the REPL, for a front end that has no terminal.
 pub mod console {

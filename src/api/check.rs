@@ -1,6 +1,7 @@
 //! Mistakes in a file, and its `expect`s.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -84,7 +85,7 @@ impl Session {
 }
 
 /// The errors in the rules, or else those in the queries. Nothing is searched.
-pub fn static_errors(checker: &Checker) -> Vec<Error> {
+pub fn static_errors(checker: &Arc<Checker>) -> Vec<Error> {
     if let Err(error) = checker.program() {
         return vec![error];
     }
@@ -94,9 +95,11 @@ pub fn static_errors(checker: &Checker) -> Vec<Error> {
         .collect()
 }
 
-fn query_error(checker: &Checker, declaration: &DeclarationKind) -> Option<Error> {
+fn query_error(checker: &Arc<Checker>, declaration: &DeclarationKind) -> Option<Error> {
     match declaration {
         DeclarationKind::Ask(_, query) => checker.query(query).err(),
+        DeclarationKind::Query(function) => checker.check_named_query(&function.name.text).err(),
+        DeclarationKind::Claim(claim) => checker.check_claim(claim).err(),
         DeclarationKind::Expect(settings, query) => {
             let mut sets_param = false;
             for setting in settings {
@@ -164,6 +167,16 @@ impl Checked {
     /// How many of them hold.
     pub fn passed(&self) -> usize {
         self.tally().passed
+    }
+
+    /// How many `claim`s the file has.
+    pub fn claims(&self) -> usize {
+        self.tally().claims
+    }
+
+    /// How many of them are proved.
+    pub fn proved(&self) -> usize {
+        self.tally().proved
     }
 
     /// Those that were tried before a limit or a false symmetry ended the check.

@@ -45,9 +45,7 @@ impl Session {
 
     /// The position on one short line, as tables of moves show it.
     pub fn describe(&mut self, position: &Position) -> Result<String> {
-        self.at(position, |analysis, state| {
-            Ok(View::of(analysis.rules(), state)?.line)
-        })
+        self.at(position, |analysis, state| Ok(analysis.view(state)?.line))
     }
 }
 
@@ -55,7 +53,7 @@ impl Drawing {
     pub(crate) fn of(analysis: &Analysis, state: &State, points: [i128; 2]) -> Result<Self> {
         Ok(Self {
             ending: analysis.rules().ending(state)?,
-            view: View::of(analysis.rules(), state)?,
+            view: analysis.view(state)?,
             program: analysis.program.clone(),
             state: state.clone(),
             points,

@@ -33,13 +33,18 @@ fn argument_words(text: &str) -> Vec<String> {
 pub struct Menu<'a> {
     analysis: &'a mut Analysis,
     state: &'a State,
-    moves: Vec<Successor>,
+    /// `None` if they are too many to list. Then a move is known only by its name and arguments.
+    moves: Option<Vec<Successor>>,
 }
 
 impl<'a> Menu<'a> {
     pub fn new(analysis: &'a mut Analysis, state: &'a State) -> Result<Self> {
+        let moves = match analysis.has_countless_moves(state)? {
+            true => None,
+            false => Some(analysis.moves(state)?),
+        };
         Ok(Self {
-            moves: analysis.moves(state)?,
+            moves,
             analysis,
             state,
         })
@@ -73,7 +78,17 @@ impl<'a> Menu<'a> {
 
     /// The move that fits. It is an error if several do.
     fn only(&self, text: &str, fits: impl Fn(&Successor) -> bool) -> Result<Option<Successor>> {
-        let found: Vec<&Successor> = self.moves.iter().filter(|next| fits(next)).collect();
+        self.the_one(
+            text,
+            self.moves
+                .iter()
+                .flatten()
+                .filter(|next| fits(next))
+                .collect(),
+        )
+    }
+
+    fn the_one(&self, text: &str, found: Vec<&Successor>) -> Result<Option<Successor>> {
         if found.len() < 2 {
             return Ok(found.first().copied().cloned());
         }
@@ -90,7 +105,7 @@ impl<'a> Menu<'a> {
         let Ok(Value::Move(made)) = self.analysis.ask(&query, self.state) else {
             return None;
         };
-        self.moves.iter().find(|next| next.made == *made).cloned()
+        self.analysis.rules().try_play(self.state, &made).ok()?
     }
 
     fn by_name_or_label(&mut self, text: &str) -> Result<Option<Successor>> {
@@ -109,9 +124,20 @@ impl<'a> Menu<'a> {
     }
 
     /// `b2`, `2 5`, `a2-a3`, or with the name in front: `take 3`.
-    fn by_arguments(&self, text: &str) -> Result<Option<Successor>> {
-        let program = &self.analysis.program;
+    fn by_arguments(&mut self, text: &str) -> Result<Option<Successor>> {
+        let program = self.analysis.program.clone();
         let words = argument_words(text);
+        if self.moves.is_none() {
+            let calls = program.families.iter().map(|family| {
+                let args = words
+                    .strip_prefix(std::slice::from_ref(&family.name))
+                    .unwrap_or(&words);
+                format!("{}({})", family.name, args.join(","))
+            });
+            let found: Vec<Successor> =
+                calls.filter_map(|call| self.by_expression(&call)).collect();
+            return self.the_one(text, found.iter().collect());
+        }
         self.only(text, |next| {
             let family = &program.families[next.made.family];
             let args = &next.made.args;

@@ -15,9 +15,9 @@ pub enum Status {
     /// It has its answer.
     #[default]
     Answered,
-    /// A limit on time or memory was reached.
+    /// A limit was reached, or a claim is neither proved nor refuted.
     Unknown,
-    /// An `expect`, a strategy or a symmetry is false.
+    /// An `expect`, a claim, a strategy or a symmetry is false.
     Refuted,
     /// There is a mistake in the rules, or in what was asked.
     Invalid,
@@ -114,7 +114,7 @@ impl Error {
         match self.problem() {
             Problem::PipeClosed => Status::Answered,
             Problem::Stopped(Stop::Interrupted) => Status::Interrupted,
-            Problem::Stopped(_) => Status::Unknown,
+            Problem::Stopped(_) | Problem::Unproved(_) => Status::Unknown,
             Problem::Refuted(_) | Problem::FalseSymmetry(_) => Status::Refuted,
             Problem::Invalid(_) | Problem::Unwritten(_) => Status::Invalid,
             Problem::Fault(_) | Problem::Narrow => Status::Fault,

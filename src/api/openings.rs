@@ -127,6 +127,8 @@ impl Session {
             Ok(Row(Report {
                 header: Arc::new(Task::solve(Solve::default()).header()),
                 found: report::Report::Row(report::Row {
+                    citation: None,
+                    recurrence: None,
                     program: analysis.program.clone(),
                     settings: Vec::new(),
                     body: Body::Solution(Box::new(solution)),

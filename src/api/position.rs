@@ -125,6 +125,15 @@ impl Position {
             .collect()
     }
 
+    /// The names of the file's claims.
+    pub fn claim_names(&self) -> Vec<&str> {
+        self.checker()
+            .book
+            .claims()
+            .map(|claim| &*claim.name.text)
+            .collect()
+    }
+
     /// Whether the file has an `ask` line.
     pub fn has_questions(&self) -> bool {
         let mut declarations = self.checker().book.declarations();
@@ -325,6 +334,16 @@ impl Session {
             let moves = analysis.moves(state)?.into_iter();
             moves
                 .map(|next| position.labelled_move(analysis, next))
+                .collect()
+        })
+    }
+
+    /// The file's `task` paragraphs, with their holes filled in at this position.
+    pub fn wording(&mut self, position: &Position) -> Result<Vec<String>> {
+        self.at(position, |analysis, state| {
+            let tasks = analysis.program.tasks.iter();
+            tasks
+                .map(|task| analysis.rules().at(state).fill(&task.code, task.slots, &[]))
                 .collect()
         })
     }

@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, Once, PoisonError};
 use super::typed::typed;
 use crate::base::{Diagnostic, Result, text};
 use crate::check::{Checker, Typed, idle_escapes};
-use crate::program::tree::{Expr, Rooted};
+use crate::program::tree::{Expr, ExprKind, Rooted};
+use crate::program::words::Word;
 use crate::program::{State, Value};
-use crate::query::{Analysis, finished_starts};
+use crate::query::{Analysis, Need, finished_starts};
 use crate::report::{Body, Heading, Question};
 use crate::syntax::ast::{self, DeclarationKind};
 use crate::syntax::parse_expression;
@@ -103,6 +104,17 @@ impl Questions {
     /// The filter and the queries.
     pub fn all(&self) -> Vec<ast::Expr> {
         self.filter.iter().chain(&self.asked).cloned().collect()
+    }
+
+    /// What the one query or filter needs, if it is a bare `win`, `loss` or `grundy`.
+    pub fn lone_need(&self, checker: &Arc<Checker>) -> Option<Need> {
+        let checked = self.under(checker).ok()?;
+        let mut all = checked.filter.iter().chain(&checked.asked);
+        match (&all.next()?.code.kind, all.next()) {
+            (ExprKind::Word(Word::Win | Word::Loss, _), None) => Some(Need::Outcome),
+            (ExprKind::Word(Word::Grundy, _), None) => Some(Need::Grundy),
+            _ => None,
+        }
     }
 
     pub fn under(&self, checker: &Arc<Checker>) -> Result<Arc<Checked>> {

@@ -8,10 +8,10 @@ use super::answer::Answer;
 use super::message::Status;
 use super::position::Position;
 use super::report::Report;
-use crate::base::{Error, Lang, Result, broken, text};
+use crate::base::{Error, Lang, Result, Text, broken, text};
 use crate::game::{Outcome, Verdict};
 use crate::program::Player;
-use crate::query::{Depth, Judgement};
+use crate::query::{Depth, Judgement, Standing};
 use crate::report::{self, Body, Look, badge, result, sentence, symmetry_note};
 
 /// What a [`Task`](crate::api::Task) has found from one start.
@@ -93,11 +93,14 @@ impl Row {
         }
     }
 
-    /// Whether it has its answer, met a limit or an error, or refutes a strategy.
+    /// Whether it has its answer, met a limit or an error, or refutes a strategy or a claim. A claim
+    /// is proved just if it has its answer.
     pub fn status(&self) -> Status {
         match &self.row().body {
             Body::Failed(_) => Status::Invalid,
             Body::Trial(trial) if trial.result.is_err() => Status::Refuted,
+            Body::Ruling(ruling) if ruling.standing == Standing::Refuted => Status::Refuted,
+            Body::Ruling(ruling) if ruling.standing == Standing::Unknown => Status::Unknown,
             body if body.limit().is_some() => Status::Unknown,
             _ => Status::Answered,
         }
@@ -214,6 +217,23 @@ impl Row {
     pub fn caveat(&self, lang: Lang) -> Option<String> {
         self.rests_on_symmetry()
             .then(|| symmetry_note().render(lang))
+    }
+
+    /// What the command says of an answer that is by a theorem, and not by a search.
+    pub fn citation(&self, lang: Lang) -> Option<String> {
+        Some(Look::plain(lang).say(self.cited()?))
+    }
+
+    pub(crate) fn cited(&self) -> Option<&Text> {
+        self.row().citation.as_ref().filter(|_| !self.is_unknown())
+    }
+
+    /// The `claim` line that a guess has found and proved.
+    pub fn guessed(&self) -> Option<&str> {
+        match &self.row().body {
+            Body::Ruling(ruling) if ruling.is_guess => ruling.claim.as_deref(),
+            _ => None,
+        }
     }
 
     /// Whether the declared strategy that was tried holds.

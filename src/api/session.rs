@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::message::Message;
-use crate::base::{Budget, Call, Diagnostic, Error, Limits, Result, catching_faults};
+use crate::base::{Budget, Call, Diagnostic, Error, Limits, Result, Text, catching_faults};
 use crate::compile::{Backend, Options};
 use crate::query::{Cache, SavedTable, Stats};
 
@@ -208,6 +208,11 @@ impl Session {
     pub fn has_assumed_symmetry(&mut self) -> bool {
         let current = self.cache.current.as_mut();
         current.is_some_and(|analysis| !analysis.take_assumptions().is_empty())
+    }
+
+    /// The theorem that work since the last row has used in place of a search.
+    pub(crate) fn take_citation(&mut self) -> Option<Text> {
+        self.cache.current.as_mut()?.take_citation()
     }
 
     pub(crate) fn budget(&self) -> &Budget {

@@ -12,16 +12,17 @@ use super::session::Session;
 use super::setting;
 use super::task::{Company, Task};
 use super::typed::typed;
-use crate::base::{Budget, Error, Lang, Problem, Result, Source, Stop, text, tidy};
+use crate::base::{Budget, Error, Lang, Problem, Result, Source, Stop, Text, text, tidy};
 use crate::check::Target;
 use crate::program::State;
 use crate::query::{
     self, Analysis, Assumption, Cache, Combination, SavedTable, Usage, for_each_answer,
-    setting_name,
+    recurrence_of_sweep, setting_name,
 };
 use crate::report::{self, Body, Format, Look};
 use crate::syntax::ast::Setting;
 use crate::syntax::parse_settings;
+use crate::theorem::Recurrence;
 
 /// So many different errors of a sweep are told in full.
 const MOST_TOLD: usize = 20;
@@ -103,7 +104,7 @@ pub enum Event {
     Warning(Message),
     /// In full, the error of the row that comes next. Each place in the rules is told once.
     RowFailed(Error),
-    /// The last row ran out of memory. The next may fit.
+    /// The last row ran out of memory, or met another limit that the next may not.
     OutOfMemory(Error),
     /// A line of the batch has a mistake.
     LineFailed(Error),
@@ -242,7 +243,11 @@ fn batch_lines(batch: &Source) -> impl Iterator<Item = Arc<Source>> {
 }
 
 /// A row's body, and what it rests on.
-type Found = (Body, Vec<Assumption>);
+struct Found {
+    body: Body,
+    rests_on: Vec<Assumption>,
+    citation: Option<Text>,
+}
 
 /// A sweep while it runs.
 struct Run<'a> {
@@ -311,21 +316,27 @@ impl Run<'_> {
             told: Vec::new(),
         };
         let mut has_rows = false;
+        let mut recurrence = None;
         let answer = |analysis: &mut Analysis, row: &Combination, start: &State| {
             sweep.answer(analysis, row, start)
         };
         let mut emit = |row: Combination, result: Result<Found>| {
             if !has_rows {
                 has_rows = true;
+                recurrence = sweep.recurrence(&row, settings, &budget).map(Arc::new);
                 for warning in sweep.position.first_warnings(&row.checker, usage, &budget) {
                     (self.tell)(Event::Warning(Message(warning)))?;
                 }
             }
             let found = match result {
                 Ok(found) => found,
-                Err(error) => (self.failed_row(error, &row, &mut round)?, Vec::new()),
+                Err(error) => Found {
+                    body: self.failed_row(error, &row, &mut round)?,
+                    rests_on: Vec::new(),
+                    citation: None,
+                },
             };
-            self.tell_row(row, found)
+            self.tell_row(row, found, recurrence.clone())
         };
         // Different params are different games, which can be solved side by side.
         let mut several = settings.iter().filter(|setting| !setting.lists_one_value());
@@ -358,7 +369,17 @@ impl Run<'_> {
         Ok(Body::Failed(error.summary()))
     }
 
-    fn tell_row(&mut self, row: Combination, (body, rests_on): Found) -> Result<()> {
+    fn tell_row(
+        &mut self,
+        row: Combination,
+        found: Found,
+        recurrence: Option<Arc<Recurrence>>,
+    ) -> Result<()> {
+        let Found {
+            body,
+            rests_on,
+            citation,
+        } = found;
         let limit = body.limit();
         let program = match row.checker.program() {
             Ok(program) => program.clone(),
@@ -369,14 +390,16 @@ impl Run<'_> {
             settings: row.settings,
             body,
             rests_on,
+            citation,
+            recurrence,
         });
         let header = self.sweep.header.clone();
         (self.tell)(Event::Row(Row(Report { header, found })))?;
         match limit {
             None => Ok(()),
             // Another start may fit in memory, but the time is up for all.
-            Some(stop @ Stop::Memory(_)) => (self.tell)(Event::OutOfMemory(stop.into())),
-            Some(stop) => Err(stop.into()),
+            Some(stop @ (Stop::Time(_) | Stop::Interrupted)) => Err(stop.into()),
+            Some(stop) => (self.tell)(Event::OutOfMemory(stop.into())),
         }
     }
 }
@@ -393,6 +416,7 @@ impl Sweep {
     fn answer(&self, analysis: &mut Analysis, row: &Combination, start: &State) -> Result<Found> {
         // What earlier work has leant on is nothing to this row.
         analysis.take_assumptions();
+        analysis.take_citation();
         let last_move = match &self.starts.after {
             Some(moves) => play_all(analysis, start, moves)?.pop(),
             None => None,
@@ -404,7 +428,26 @@ impl Sweep {
             Company::Alone
         };
         let body = self.task.answer(analysis, state, &row.checker, company)?;
-        Ok((body, analysis.take_assumptions()))
+        Ok(Found {
+            body,
+            rests_on: analysis.take_assumptions(),
+            citation: analysis.take_citation(),
+        })
+    }
+
+    /// How the rows follow from each other, if they are the values of one heap. It only lets a
+    /// pattern be called proved, so whatever keeps it from being found is no error.
+    fn recurrence(
+        &self,
+        row: &Combination,
+        settings: &[Setting],
+        budget: &Budget,
+    ) -> Option<Recurrence> {
+        if self.starts.after.is_some() || self.starts.batch.is_some() || !row.is_swept() {
+            return None;
+        }
+        let need = self.task.lone_need(&row.checker)?;
+        recurrence_of_sweep(&self.position.base, row, settings, need, budget).ok()?
     }
 
     /// Whether an error is no row's: it comes in any position, and with the file's own params if

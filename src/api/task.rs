@@ -10,7 +10,7 @@ use crate::base::{Diagnostic, Result, listing, text, tidy};
 use crate::check::Checker;
 use crate::program::{Player, Program, State};
 use crate::proof::{Request, prove, try_strategy, whole_graph};
-use crate::query::{Analysis, Depth, Wanted};
+use crate::query::{Analysis, Depth, Need, Sought, Wanted, guess, rule};
 use crate::report::{Body, Content, Heading};
 use crate::syntax::ast;
 
@@ -69,6 +69,11 @@ enum Work {
         strategy: String,
         player: Option<String>,
     },
+    Claim(String),
+    Guess {
+        range: String,
+        sought: Sought,
+    },
 }
 
 /// Whether a start is the only one, or a row of a sweep or a batch.
@@ -115,6 +120,40 @@ impl Task {
         })
     }
 
+    /// Proves or refutes a `claim` that the file declares. The params that it doesn't name are the
+    /// start's.
+    pub fn claim(name: &str) -> Self {
+        Self(Work::Claim(tidy(name)))
+    }
+
+    /// Finds a formula for `loss`, `win` or `grundy`, and proves it. The range is written as in a
+    /// claim. If it is empty, zug looks for one around the start.
+    pub fn guess(range: &str, query: &str) -> Result<Self> {
+        let Some(sought) = Sought::ALL
+            .into_iter()
+            .find(|each| each.word() == query.trim())
+        else {
+            let message = text!("no formula can be guessed for `{query}`", query);
+            let names = listing(Sought::ALL.map(Sought::word));
+            return Err(Diagnostic::new(message)
+                .hint(text!("type one of {names}", names))
+                .into());
+        };
+        Ok(Self(Work::Guess {
+            range: tidy(range),
+            sought,
+        }))
+    }
+
+    /// What a sweep's pattern is of, if it is just who wins or the Grundy number.
+    pub(super) fn lone_need(&self, checker: &Arc<Checker>) -> Option<Need> {
+        match &self.0 {
+            Work::Solve(options) if options.detail != Detail::Graph => Some(Need::Outcome),
+            Work::Ask(questions) => questions.lone_need(checker),
+            _ => None,
+        }
+    }
+
     /// All but what the starts add to it.
     pub(super) fn header(&self) -> Header {
         let mut heading = Heading::default();
@@ -131,6 +170,10 @@ impl Task {
             Work::Prove(_) => {
                 heading.proves = true;
                 Content::Strategy
+            }
+            Work::Claim(_) | Work::Guess { .. } => {
+                heading.rules_on_claim = true;
+                Content::Records
             }
             Work::Trial { .. } => {
                 heading.tries_strategy = true;
@@ -162,6 +205,8 @@ impl Task {
                 chosen_player(checker.program()?, player)?;
                 checker.strategy(strategy).map(drop)
             }
+            Work::Claim(name) => checker.check_claim(checker.claim_named(name)?).map(drop),
+            Work::Guess { .. } => checker.program().map(drop),
         }
     }
 
@@ -189,6 +234,26 @@ impl Task {
                 // It uses no solver, except to pick whose failure to show.
                 analysis.take_assumptions();
                 Ok(Body::Trial(Box::new(trial)))
+            }
+            Work::Claim(name) => {
+                let ruling = rule(
+                    checker,
+                    checker.claim_named(name)?,
+                    analysis.options,
+                    &analysis.budget,
+                )?;
+                Ok(Body::Ruling(Box::new(ruling)))
+            }
+            Work::Guess { range, sought } => {
+                let ruling = guess(
+                    checker,
+                    state,
+                    range,
+                    *sought,
+                    analysis.options,
+                    &analysis.budget,
+                )?;
+                Ok(Body::Ruling(Box::new(ruling)))
             }
         }
     }

@@ -123,6 +123,14 @@ pub enum Stop {
     Interrupted,
     /// The answer was found without this part of it.
     Needless,
+    /// A search has met a move with an open range of choices.
+    EndlessMoves,
+    /// A query's open range has neither an answer near its start nor a proved end.
+    OpenRange,
+    /// A theorem gives the value, but the moves that were asked for are too many to list.
+    ManyMoves,
+    /// A theorem gives the value, but not the plies.
+    Distance,
 }
 
 impl Stop {
@@ -138,6 +146,16 @@ impl Stop {
             }
             Stop::Interrupted => text!("interrupted"),
             Stop::Needless => text!("the result didn't depend on it"),
+            Stop::EndlessMoves => {
+                text!("a position may have endlessly many moves, which no search can list")
+            }
+            Stop::OpenRange => {
+                text!("no answer was found in the open range, and no end to it was proved")
+            }
+            Stop::ManyMoves => text!("there are too many such moves to list"),
+            Stop::Distance => {
+                text!("the position is too large to search, and a theorem tells only who wins")
+            }
         }
     }
 
@@ -146,6 +164,10 @@ impl Stop {
         match self {
             Stop::Time(_) => Some(text!("give it longer with --time")),
             Stop::Memory(_) => Some(text!("give it more with --memory")),
+            Stop::EndlessMoves => Some(text!("only a proved `claim` can answer there")),
+            Stop::OpenRange => Some(text!("give the range its other end")),
+            Stop::ManyMoves => Some(text!("`solve --quick` gives one of them")),
+            Stop::Distance => Some(text!("ask for `winner` or `winning_moves`")),
             Stop::Interrupted | Stop::Needless => None,
         }
     }
@@ -159,6 +181,8 @@ pub enum Problem {
     Refuted(Diagnostic),
     /// The same for a symmetry, which may have spoilt all that was solved.
     FalseSymmetry(Diagnostic),
+    /// A claim that is neither proved nor refuted.
+    Unproved(Diagnostic),
     /// One of zug's own invariants is broken.
     Fault(Diagnostic),
     Stopped(Stop),
@@ -180,9 +204,10 @@ impl Error {
         Text::Verbatim(message.into()).into()
     }
 
-    /// Whether a limit on time or memory was reached, so that the answer is unknown.
+    /// Whether a limit was reached, so that the answer is unknown: on time, on memory, or on what a
+    /// search can list.
     pub fn is_limit(&self) -> bool {
-        matches!(self.stop(), Some(Stop::Time(_) | Stop::Memory(_)))
+        !matches!(self.stop(), None | Some(Stop::Interrupted | Stop::Needless))
     }
 
     pub(crate) fn at(span: &Span, message: Text) -> Self {
@@ -221,6 +246,7 @@ impl Error {
             Problem::Invalid(all) => all.clone(),
             Problem::Refuted(one)
             | Problem::FalseSymmetry(one)
+            | Problem::Unproved(one)
             | Problem::Fault(one)
             | Problem::Unwritten(one) => vec![one.clone()],
             Problem::Stopped(stop) => vec![Diagnostic::new(stop.reason())],

@@ -119,6 +119,17 @@ impl Span {
         }
     }
 
+    /// All of some code on one line, without its comments.
+    pub fn on_one_line(&self) -> String {
+        let code = self.text().lines().map(|line| match line.split_once('#') {
+            Some((code, _)) if !code.contains(['"', '\'']) => code,
+            _ => line,
+        });
+        code.flat_map(str::split_whitespace)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
     /// From the start of this span to the end of `last`.
     pub fn to(&self, last: &Span) -> Span {
         Span {

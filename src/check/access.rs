@@ -18,6 +18,7 @@ impl Scope<'_> {
     ) -> Result<Expr> {
         while let [first, rest @ ..] = indices {
             indices = rest;
+            base.allow_stop();
             let (index, item) = match (&base.ty, &first.kind) {
                 (Type::Grid(_, kind), _) => {
                     let item = Type::Symbol(kind.clone(), Blank::EmptyOrOutside);

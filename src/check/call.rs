@@ -30,13 +30,16 @@ pub fn wrong_form(signature: &str, span: &Span) -> Error {
         .into()
 }
 
-/// Of the rows of one name, that which takes a grid first if there is one; or else the last.
+/// Of the rows of one name, that which suits the first argument and their number; or else the last.
 fn overload(name: &str, args: &[Expr]) -> &'static Builtin {
     let starts_with_grid = args
         .first()
         .is_some_and(|first| matches!(first.ty, Type::Grid(..)));
-    find_builtins(name)
-        .find(|row| (row.takes.first() == Some(&Arg::Grid)) == starts_with_grid)
+    let mut suiting = find_builtins(name)
+        .filter(|row| (row.takes.first() == Some(&Arg::Grid)) == starts_with_grid);
+    let by_count = suiting.clone().find(|row| row.takes.len() == args.len());
+    by_count
+        .or_else(|| suiting.next())
         .or_else(|| find_builtins(name).last())
         .unwrap_or_else(|| broken("a name was taken for a built-in's"))
 }
@@ -251,7 +254,7 @@ impl Scope<'_> {
             }
             Action::Fold(fold) => ExprKind::Fold {
                 fold,
-                domain: Box::new(args.remove(0)),
+                domain: Box::new(args.remove(0).folded_by(row.id)),
                 in_query,
             },
             Action::Len => ExprKind::Len(Box::new(args.remove(0))),

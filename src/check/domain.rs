@@ -71,7 +71,11 @@ impl Scope<'_> {
         domain: &ast::Expr,
         clauses: &mut Vec<Clause>,
     ) -> Result<()> {
-        let domain = self.domain(domain, None)?;
+        let domain = if self.in_query() {
+            self.open_domain(domain)?
+        } else {
+            self.domain(domain, None)?
+        };
         if names.len() == 1 || !names.iter().any(|name| self.sets_position(name)) {
             clauses.push(Clause::For(self.binder(names, &domain)?, domain));
             return Ok(());

@@ -1,6 +1,6 @@
 //! The types of expressions, and stores from one type to another.
 
-use super::hints::{bare_alternative, blame_brackets, cannot_store, mismatch};
+use super::hints::{bare_alternative, blame_brackets, cannot_store, mismatch, needs_both_ends};
 use super::scope::Scope;
 use crate::base::{Diagnostic, Result, Span, text};
 use crate::program::tree::{Expr, ExprKind, Rooted};
@@ -62,6 +62,7 @@ impl Scope<'_> {
                 ExprKind::Range(self.int(low)?, self.int(high)?),
                 Type::list_of(Type::INT),
             ),
+            Ast::OpenRange(_) => return Err(needs_both_ends(span)),
             Ast::List(items) => {
                 let items = items
                     .iter()

@@ -84,7 +84,7 @@ fn digest(lines: &[String]) -> Fingerprint {
 }
 
 impl Checker {
-    fn param_values(&self) -> impl Iterator<Item = (&str, Typed)> {
+    pub fn param_values(&self) -> impl Iterator<Item = (&str, Typed)> {
         self.book.declarations().filter_map(|declaration| {
             let Kind::Param(binding) = &declaration.kind else {
                 return None;

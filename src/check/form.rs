@@ -15,6 +15,7 @@ pub fn is_always_legal(family: &Family) -> bool {
             .constant()
             .zip(high.constant())
             .is_some_and(|(low, high)| low <= high),
+        ExprKind::OpenRange { .. } => true,
         _ => param
             .domain
             .constant()
@@ -47,7 +48,7 @@ pub fn misplaced_guard(family: &Family) -> Option<&Expr> {
 pub fn may_repeat(domain: &Expr) -> bool {
     match &domain.kind {
         _ if matches!(domain.ty, Type::Set(_)) => false,
-        ExprKind::Range(..) => false,
+        ExprKind::Range(..) | ExprKind::OpenRange { .. } => false,
         ExprKind::Const(list) => {
             list.items().iter().collect::<HashSet<_>>().len() < list.items().len()
         }

@@ -15,9 +15,13 @@ fn refuse(span: &Span, why: Text) -> Error {
 
 impl Checker {
     pub(super) fn check_independent(&self, program: &Program) -> Result<()> {
-        let Some(span) = &program.independent else {
-            return Ok(());
-        };
+        match &program.independent {
+            Some(span) => self.check_items(program, span),
+            None => Ok(()),
+        }
+    }
+
+    fn check_items(&self, program: &Program, span: &Span) -> Result<()> {
         let name = span.text();
         if let Some(why) = unsuitable(program, name) {
             return Err(refuse(span, why));
@@ -30,6 +34,18 @@ impl Checker {
             check_family(family, name)?;
         }
         Ok(())
+    }
+
+    /// Whether the rules would allow `independent`, though the file may not say so.
+    pub fn is_sum_by_form(&self) -> bool {
+        let Ok(program) = self.program() else {
+            return false;
+        };
+        let Some(&only) = self.book.fields.first() else {
+            return false;
+        };
+        let name = self.book.file.declarations[only].name();
+        name.is_some_and(|name| self.check_items(program, &name.span).is_ok())
     }
 
     pub fn never_holds(&self, end: &End) -> bool {

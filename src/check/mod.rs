@@ -2,6 +2,7 @@
 
 mod access;
 mod call;
+mod claim;
 mod domain;
 mod errors;
 mod evident;
@@ -13,13 +14,16 @@ mod hints;
 mod independent;
 mod lints;
 mod name;
+mod open_range;
 mod operator;
 mod query;
+mod ranging;
 mod rulebook;
 mod rules;
 mod scope;
 mod setting;
 mod statement;
+mod strategy;
 mod symbol;
 mod symmetry;
 mod types;
@@ -28,6 +32,7 @@ mod unknown;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use claim::CheckedClaim;
 pub use form::may_be_stuck;
 pub use lints::{idle_escapes, sole_winner};
 pub use rulebook::Rulebook;
@@ -36,6 +41,7 @@ pub use setting::{Source as SettingSource, Target};
 use crate::base::{Budget, Result, Span};
 use crate::program::{Program, Type, Value};
 use errors::follow_on;
+use ranging::Ranging;
 use scope::Local;
 use symbol::Symbol;
 
@@ -77,6 +83,10 @@ pub struct Checker {
     /// One for each declaration.
     symbols: Vec<OnceLock<Result<Symbol>>>,
     program: OnceLock<Arc<Program>>,
+    /// One for each declaration, of which only a `query` uses its own.
+    queries: Vec<OnceLock<Result<Symbol>>>,
+    /// For a claim: the params that are no constants.
+    ranging: Option<Ranging>,
     /// For an editor: each mention of a local, by its offset.
     locals: Option<Mutex<HashMap<usize, LocalName>>>,
 }
@@ -100,17 +110,14 @@ impl Checker {
     }
 
     fn unchecked(book: Arc<Rulebook>, params: Params, budget: &Budget) -> Self {
-        let symbols = book
-            .file
-            .declarations
-            .iter()
-            .map(|_| OnceLock::new())
-            .collect();
+        let unchecked = || book.declarations().map(|_| OnceLock::new()).collect();
         Self {
+            symbols: unchecked(),
+            queries: unchecked(),
             book,
             params,
             budget: budget.clone(),
-            symbols,
+            ranging: None,
             program: OnceLock::new(),
             locals: None,
         }

@@ -5,7 +5,7 @@ use super::follow_on;
 use super::rulebook::Meaning;
 use super::scope::{Context, Local, Scope};
 use super::symbol::{Symbol, SymbolKind};
-use crate::base::{Diagnostic, Error, Result, Span, text};
+use crate::base::{Diagnostic, Error, Result, Span, broken, text};
 use crate::program::builtins::find_builtins;
 use crate::program::tree::{Expr, ExprKind};
 use crate::program::words::find_word;
@@ -62,24 +62,39 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The move that a name may stand for. Only a query can name one, and a local that holds a move
-    /// hides it.
+    /// The move that a name may stand for. Only a query or a strategy's reply can name one, and a
+    /// local that holds a move hides it.
     fn move_named(&self, name: &str) -> Option<usize> {
         let is_hidden = |local: &Local| local.ty == Some(Type::Move);
-        if !self.in_query() || self.locals.get(name).is_some_and(is_hidden) {
+        let names_moves = self.in_query() || self.families.is_some();
+        if !names_moves || self.locals.get(name).is_some_and(is_hidden) {
             return None;
         }
         self.checker.book.moves.get(name).copied()
     }
 
     pub fn use_symbol(&mut self, index: usize, name: &str, at: &Span) -> Result<&'a Symbol> {
-        let symbol = self.checker.symbol(index)?;
+        let mut symbol = self.checker.symbol(index)?;
+        if let SymbolKind::Query = symbol.kind {
+            if !self.in_query() {
+                let message = text!("`{name}` is a `query`, and only a query can call it", name);
+                let hint = text!("if it uses no query word, declare it with `fn`");
+                return Err(Diagnostic::at(at, message).hint(hint).into());
+            }
+            symbol = self.checker.query_symbol(index)?;
+        }
+        if self.context == Context::Constant && self.checker.ranges(index) {
+            let message = text!("`{name}` sets a size, so it can't range in a claim", name);
+            return Err(Diagnostic::at(at, message)
+                .hint(text!("give it one value in the claim"))
+                .into());
+        }
         let is_field = matches!(symbol.kind, SymbolKind::Field(..));
         if is_field || symbol.uses.position {
             self.read_position(name, at)?;
         }
         self.uses.player |= symbol.uses.player;
-        if let SymbolKind::Function(_) = symbol.kind {
+        if let SymbolKind::Function(_) | SymbolKind::Derived(_) = symbol.kind {
             self.uses.calls = self.uses.calls.max(symbol.uses.calls);
             self.deeper(symbol.uses.height, at, |_| Ok(()))?;
         }
@@ -123,6 +138,11 @@ impl<'a> Scope<'a> {
                 SymbolKind::Function(function) => {
                     return self.call_function(name, function, args, span);
                 }
+                SymbolKind::Derived(function) => (
+                    ExprKind::Call(function.clone(), Vec::new()),
+                    function.result.clone(),
+                ),
+                SymbolKind::Query => broken("a query was used before it was checked"),
             },
         };
         if args.is_some() {

@@ -153,6 +153,22 @@ impl Scope<'_> {
     ) -> Result<Expr> {
         use Comparison::*;
         let kind = match rest {
+            [
+                (
+                    operator @ (In | NotIn),
+                    ast::Expr {
+                        kind: Ast::OpenRange(low),
+                        ..
+                    },
+                ),
+            ] => {
+                let order = if *operator == In {
+                    GreaterOrEqual
+                } else {
+                    Less
+                };
+                ExprKind::Compare(self.int(first)?, vec![(order, *self.int(low)?)])
+            }
             [(operator @ (Equal | NotEqual | In | NotIn), right)] => {
                 self.equality(first, *operator, right, span)?
             }

@@ -1,15 +1,18 @@
 //! Queries: their words, and moves as values.
 
+use std::sync::Arc;
+
 use super::Checker;
 use super::call::{wrong_count, wrong_form};
 use super::expression::node;
 use super::hints::{mismatch, write_instead};
 use super::scope::{Context, Scope};
-use crate::base::{Diagnostic, Error, Result, Span, closest, did_you_mean, listing, text};
+use super::symbol::{Symbol, SymbolKind};
+use crate::base::{Diagnostic, Error, Result, Span, broken, closest, did_you_mean, listing, text};
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::words::{Gives, Takes, Word, WordRow};
 use crate::program::{Move, Type};
-use crate::syntax::ast::{self, ExprKind as Ast};
+use crate::syntax::ast::{self, DeclarationKind, ExprKind as Ast};
 
 impl Checker {
     pub fn query(&self, ast: &ast::Expr) -> Result<Rooted<Expr>> {
@@ -51,6 +54,42 @@ impl Checker {
         check(&mut scope).map(|expr| scope.rooted(expr))
     }
 
+    /// The function that a `query` declares. Those that it calls are checked first, so that a long
+    /// chain of them is no deep recursion.
+    pub(super) fn query_symbol(&self, index: usize) -> Result<&Symbol> {
+        let declared = |index: usize| match &self.book.file.declarations[index].kind {
+            DeclarationKind::Query(function) => Some(function),
+            _ => None,
+        };
+        self.program()?;
+        let is_due = |index: usize, _: &[_]| {
+            declared(index).is_some() && self.queries[index].get().is_none()
+        };
+        self.book.visit_needs(&[index], is_due, |index| {
+            let Some(function) = declared(index) else {
+                return;
+            };
+            let mut scope = Scope::new(self, Context::Query);
+            let checked = scope.function(function).map(|function| Symbol {
+                kind: SymbolKind::Function(Arc::new(function)),
+                uses: scope.uses,
+            });
+            self.queries[index].get_or_init(|| checked);
+        });
+        match self.queries[index].get() {
+            Some(checked) => checked.as_ref().map_err(Error::clone),
+            None => broken("what is no query was taken for one"),
+        }
+    }
+
+    /// Fails if the `query` of this name has a mistake.
+    pub fn check_named_query(&self, name: &str) -> Result<()> {
+        match self.book.index_of(name) {
+            Some(index) => self.query_symbol(index).map(drop),
+            None => Ok(()),
+        }
+    }
+
     /// The index of a strategy.
     pub fn strategy(&self, name: &str) -> Result<usize> {
         let strategies = &self.program()?.strategies;
@@ -58,6 +97,15 @@ impl Checker {
         names().position(|known| known == name).ok_or_else(|| {
             let hint = match closest(name, names()) {
                 Some(meant) => did_you_mean(name, meant),
+                None if let Some(meant) =
+                    closest(name, self.book.claims().map(|claim| &*claim.name.text)) =>
+                {
+                    if meant == name {
+                        text!("it is a claim: `prove {name}` proves it", name)
+                    } else {
+                        did_you_mean(name, meant)
+                    }
+                }
                 None if self.book.players.values.iter().any(|player| player == name) => {
                     write_instead(format!("--for {name}"))
                 }
@@ -78,7 +126,10 @@ impl Checker {
 
 impl Scope<'_> {
     pub fn move_value(&mut self, family: usize, args: &[ast::Expr], span: &Span) -> Result<Expr> {
-        let declared = &self.checker.program()?.families[family];
+        let declared = match self.families {
+            Some(families) => &families[family],
+            None => &self.checker.program()?.families[family],
+        };
         if args.len() != declared.params.len() {
             return Err(
                 wrong_count(&declared.name, declared.params.len(), args.len(), span).into(),
@@ -164,7 +215,7 @@ impl Scope<'_> {
         Ok(node(ExprKind::Const(index.into()), Type::INT, name))
     }
 
-    fn leading_move(&mut self, ast: &ast::Expr) -> Result<Expr> {
+    pub(super) fn leading_move(&mut self, ast: &ast::Expr) -> Result<Expr> {
         let made = self.wanting(ast, Some(&Type::Move))?;
         if made.ty == Type::Move {
             Ok(made)

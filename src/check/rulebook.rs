@@ -6,10 +6,10 @@ use std::sync::Arc;
 use crate::base::{Diagnostic, Source, broken, listing, text};
 use crate::program::Enum;
 use crate::syntax::ast::{
-    Declaration, DeclarationKind, File, Name, StatementKind, TYPE_WORDS, Verdict, any_statement,
+    Claim, Declaration, DeclarationKind, File, Name, StatementKind, TYPE_WORDS, Verdict,
 };
-use crate::syntax::parse_file;
 use crate::syntax::token::tokens;
+use crate::syntax::{any_statement, parse_file};
 
 /// One slip can close many rings, so only the first few are told.
 const MOST_RING_ERRORS: usize = 3;
@@ -45,6 +45,7 @@ pub(super) enum Meaning {
 enum Space {
     Value,
     Move,
+    /// Of strategies and claims.
     Strategy,
     /// The keywords of the declarations that a file may have only one of.
     Once,
@@ -97,6 +98,18 @@ impl Rulebook {
     pub fn declaration(&self, name: &str) -> Option<&Declaration> {
         self.index_of(name)
             .map(|index| &self.file.declarations[index])
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = &Claim> {
+        self.declarations()
+            .filter_map(|declaration| match &declaration.kind {
+                DeclarationKind::Claim(claim) => Some(claim),
+                _ => None,
+            })
+    }
+
+    pub fn claim(&self, name: &str) -> Option<&Claim> {
+        self.claims().find(|claim| claim.name.text == name)
     }
 
     pub fn has_syntax_errors(&self) -> bool {
@@ -154,7 +167,7 @@ impl Rulebook {
     }
 
     /// Whether the name is still free. If it isn't, that is an error.
-    fn claim<'a>(&mut self, space: Space, name: &'a Name, seen: &mut Seen<'a>) -> bool {
+    fn reserve<'a>(&mut self, space: Space, name: &'a Name, seen: &mut Seen<'a>) -> bool {
         let Some(line) = seen.insert((space, &name.text), name.span.line()) else {
             return true;
         };
@@ -170,7 +183,7 @@ impl Rulebook {
     }
 
     fn declare_value<'a>(&mut self, name: &'a Name, meaning: Meaning, seen: &mut Seen<'a>) {
-        if self.claim(Space::Value, name, seen) {
+        if self.reserve(Space::Value, name, seen) {
             self.names.insert(name.text.clone(), meaning);
         }
     }
@@ -205,7 +218,7 @@ impl Rulebook {
             }
             Kind::Enum(name, values) => self.declare_enum(name, values, seen),
             Kind::Move(family) => {
-                if self.claim(Space::Move, &family.name, seen) {
+                if self.reserve(Space::Move, &family.name, seen) {
                     self.moves
                         .insert(family.name.text.clone(), self.moves.len());
                 }
@@ -216,9 +229,12 @@ impl Rulebook {
                     matches!(kind, StatementKind::Gain(_))
                 });
             }
-            Kind::Strategy(name, _) if self.claim(Space::Strategy, name, seen) => {
+            Kind::Strategy(name, _) if self.reserve(Space::Strategy, name, seen) => {
                 self.strategies
                     .insert(name.text.clone(), self.strategies.len());
+            }
+            Kind::Claim(claim) => {
+                self.reserve(Space::Strategy, &claim.name, seen);
             }
             Kind::End(_, verdict) => self.scoring |= matches!(verdict, Verdict::Scores(..)),
             kind => {
@@ -329,7 +345,7 @@ impl Rulebook {
             )
         };
         let hint = match declaration(&ring[0]).kind {
-            DeclarationKind::Function(_) => {
+            DeclarationKind::Function(_) | DeclarationKind::Query(_) => {
                 text!(
                     "a function can't recurse: use a loop. zug does the search itself, so ask `win`"
                 )

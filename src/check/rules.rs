@@ -41,8 +41,18 @@ impl Checker {
             }
             if let Err(stop) = self.budget.check() {
                 errors.add(stop);
+            } else if self.ranging.is_some() && !is_rule(&declaration.kind) {
+                // What is only shown or asked may need as a size the param that ranges.
             } else if let Err(error) = self.add(index, declaration, &mut draft) {
                 errors.add(error);
+            }
+        }
+        for (name, plan) in self.strategies() {
+            // A reply names moves, so a mistake in one of those would only be told again.
+            let has_all_moves = draft.program.families.len() == self.book.moves.len();
+            if has_all_moves || matches!(plan, ast::Plan::Condition(_)) {
+                let checked = errors.keep(self.check_strategy(name, plan, &draft.program.families));
+                draft.program.strategies.extend(checked);
             }
         }
         errors.finish()?;
@@ -53,6 +63,9 @@ impl Checker {
             ..
         } = draft;
         program.impartial = !names_player;
+        if let Some(ranging) = &self.ranging {
+            return ranging.complete(self, program);
+        }
         self.check_playable(&program)?;
         if let Some(setup) = setup {
             program.start =
@@ -76,7 +89,17 @@ impl Checker {
         let mut scope = Scope::new(self, Context::Reading);
         match kind {
             Kind::Game(title) => program.title = title.clone(),
-            Kind::Players(_) | Kind::Enum(..) | Kind::Ask(..) | Kind::Expect(..) => {}
+            Kind::Players(_)
+            | Kind::Enum(..)
+            | Kind::Ask(..)
+            | Kind::Expect(..)
+            | Kind::Claim(_)
+            | Kind::Query(_)
+            | Kind::Strategy(..) => {}
+            Kind::Task(template) => {
+                let template = scope.template(template)?;
+                program.tasks.push(scope.rooted(template));
+            }
             Kind::Param(_) | Kind::Const(_) | Kind::Function(_) => {
                 self.symbol(index)?;
             }
@@ -115,16 +138,6 @@ impl Checker {
             Kind::Independent(name) => {
                 scope.named(&name.text, &name.span, None, &name.span, None)?;
                 program.independent = Some(name.span.clone());
-            }
-            Kind::Strategy(name, condition) => {
-                scope.context = Context::Strategy;
-                // The first local is `last_mover`.
-                scope.new_slot();
-                let condition = scope.condition(condition)?;
-                program.strategies.push(Strategy {
-                    name: name.text.clone(),
-                    condition: scope.rooted(condition),
-                });
             }
             Kind::Estimate(worth) => {
                 let worth = *scope.int(worth)?;
@@ -196,6 +209,10 @@ impl Checker {
     }
 }
 
+fn is_rule(kind: &Kind) -> bool {
+    matches!(kind, Kind::State(_) | Kind::Move(_) | Kind::End(..))
+}
+
 fn never_ends(family: &Family) -> Error {
     let message = text!(
         "no play can end: `{name}` is always legal, and there is no `end`",
@@ -225,7 +242,7 @@ impl Scope<'_> {
         let slots: Vec<usize> = family.params.iter().map(|_| self.new_slot()).collect();
         let mut params = Vec::new();
         for (slot, (name, domain)) in slots.into_iter().zip(&family.params) {
-            let domain = self.domain(domain, None)?;
+            let domain = self.open_domain(domain)?;
             let ty = domain.ty.plain_item();
             self.declare(name, ty.clone())?;
             self.locals

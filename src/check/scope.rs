@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Checker;
 use crate::base::{Diagnostic, Result, Span, text};
-use crate::program::tree::{Expr, Rooted};
+use crate::program::tree::{Expr, Family, Rooted};
 use crate::program::{Type, Value};
 use crate::syntax::ast::{self, Name};
 use crate::syntax::too_deep;
@@ -63,6 +63,8 @@ pub struct Scope<'a> {
     pub is_state: bool,
     /// Locals of the code around a constant, which it may not read.
     pub out_of_reach: Option<&'a HashMap<String, Local>>,
+    /// For code that names moves before the program is whole.
+    pub families: Option<&'a [Family]>,
 }
 
 /// Every walk of the tree recurses, so its height is bounded even where no one kind of nesting is.
@@ -85,6 +87,7 @@ impl<'a> Scope<'a> {
             bare_words: false,
             is_state: false,
             out_of_reach: None,
+            families: None,
         }
     }
 

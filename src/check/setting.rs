@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::expression::node;
 use super::given::{as_meant, misfit};
-use super::hints::{cannot_store, write_instead};
+use super::hints::{cannot_store, needs_both_ends};
 use super::scope::{Context, Scope};
 use super::statement::storage;
 use super::{Checker, Typed};
@@ -12,7 +12,7 @@ use crate::base::{Diagnostic, Error, Result, closest, did_you_mean, listing, tex
 
 use crate::program::tree::{Block, Expr, ExprKind, Rooted, Statement};
 use crate::program::{Conversion, Kind, Type, Value};
-use crate::syntax::ast::{Binding, DeclarationKind, Origin, Setting};
+use crate::syntax::ast::{Binding, DeclarationKind, Name, Origin, Setting};
 use crate::syntax::could_be_picture;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,17 +36,19 @@ pub struct Source {
 
 impl Checker {
     pub fn target(&self, setting: &Setting) -> Result<Target> {
-        let name = setting.name.text.as_str();
+        self.target_named(&setting.name)
+            .ok_or_else(|| self.not_settable(&setting.name, setting.origin))
+    }
+
+    pub(super) fn target_named(&self, name: &Name) -> Option<Target> {
+        let name = name.text.as_str();
         let Some(index) = self.book.index_of(name) else {
-            return match name {
-                "mover" => Ok(Target::Mover),
-                _ => Err(self.not_settable(setting)),
-            };
+            return (name == "mover").then_some(Target::Mover);
         };
         match self.book.file.declarations[index].kind {
-            DeclarationKind::Param(_) => Ok(Target::Param),
-            DeclarationKind::State(_) => Ok(Target::Field(self.book.field_number(index))),
-            _ => Err(self.not_settable(setting)),
+            DeclarationKind::Param(_) => Some(Target::Param),
+            DeclarationKind::State(_) => Some(Target::Field(self.book.field_number(index))),
+            _ => None,
         }
     }
 
@@ -60,14 +62,13 @@ impl Checker {
             .chain(["mover"])
     }
 
-    fn not_settable(&self, setting: &Setting) -> Error {
-        let written = &setting.name;
+    pub(super) fn not_settable(&self, written: &Name, origin: Origin) -> Error {
         let name = written.text.as_str();
         let hint = if let Some(DeclarationKind::Const(_)) = self.book.kind_of(name) {
             text!("it is a `const`; declare it as a `param` to set it")
         } else if let Some(meant) = closest(name, self.settable_names()) {
             did_you_mean(name, meant)
-        } else if setting.is_from_program() {
+        } else if matches!(origin, Origin::Value | Origin::Values) {
             text!("declare it as a `param` or a `state`")
         } else {
             text!("to compare, write `==`")
@@ -149,9 +150,7 @@ impl Checker {
             && !matches!(stored_as, Type::Grid(..))
             && Conversion::between(&expr.ty, &stored_as).is_none()
         {
-            let line = format!("{}100", span.text());
-            let error = Diagnostic::at(span, text!("a range needs both its ends"));
-            return Err(error.hint(write_instead(line)).into());
+            return Err(needs_both_ends(span));
         }
         // A param whose default is `empty` takes its kind from the setting.
         let is_open = matches!(stored_as, Type::Symbol(Kind::Any, _));

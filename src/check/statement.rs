@@ -9,6 +9,7 @@ use super::scope::{Context, LEVELS_PER_STEP, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, closest, text};
 use crate::program::tree::{Block, Edit, Expr, ExprKind, Statement};
 use crate::program::{Blank, Type};
+use crate::syntax::any_statement;
 use crate::syntax::ast::{
     self, Binding, DeclarationKind, ExprKind as Ast, Name, StatementKind as Kind,
 };
@@ -22,7 +23,7 @@ fn root_name(place: &ast::Expr) -> Option<&str> {
 }
 
 fn changes(block: &ast::Block, name: &str) -> bool {
-    ast::any_statement(block, &mut |kind| match kind {
+    any_statement(block, &mut |kind| match kind {
         Kind::Assign(places, _) => places.iter().any(|place| root_name(place) == Some(name)),
         Kind::Update(place, ..) | Kind::Expr(place) => root_name(place) == Some(name),
         _ => false,
@@ -94,7 +95,7 @@ impl Scope<'_> {
             Kind::Again | Kind::Require(_) | Kind::Gain(_) if self.context != Context::Move => {
                 Err(only_in(text!("a `move`")))
             }
-            Kind::Return(_) if self.context != Context::Function => {
+            Kind::Return(_) if !matches!(self.context, Context::Function | Context::Query) => {
                 Err(only_in(text!("a function")).hint(text!("a move changes the state: `s += 1`")))
             }
             _ => Ok(()),

@@ -23,6 +23,10 @@ pub enum SymbolKind {
     /// Its number among the fields, and its start value.
     Field(usize, Typed),
     Function(Arc<Function>),
+    /// A constant that follows from a param which ranges, as a function of no arguments.
+    Derived(Arc<Function>),
+    /// Its body needs the whole program, and is checked when a query calls it.
+    Query,
 }
 
 impl Checker {
@@ -60,6 +64,7 @@ impl Checker {
             symmetries: Vec::new(),
             is_evidently_symmetric: true,
             strategies: Vec::new(),
+            tasks: Vec::new(),
             estimate: None,
             independent: None,
             splits: false,
@@ -93,7 +98,7 @@ impl Checker {
     pub fn declared_value(&self, name: &str) -> Option<Typed> {
         match &self.symbol(self.book.index_of(name)?).ok()?.kind {
             SymbolKind::Constant(typed) | SymbolKind::Field(_, typed) => Some(typed.clone()),
-            SymbolKind::Function(_) => None,
+            SymbolKind::Function(_) | SymbolKind::Derived(_) | SymbolKind::Query => None,
         }
     }
 
@@ -106,6 +111,9 @@ impl Checker {
 
     fn check_symbol(&self, index: usize) -> Result<Symbol> {
         self.budget.check()?;
+        if let Some(symbol) = self.ranging_symbol(index)? {
+            return Ok(symbol);
+        }
         let mut scope = Scope::new(self, Context::Constant);
         let kind = match &self.book.file.declarations[index].kind {
             DeclarationKind::Param(binding) | DeclarationKind::Const(binding) => {
@@ -119,6 +127,7 @@ impl Checker {
                 scope.context = Context::Function;
                 SymbolKind::Function(Arc::new(scope.function(function)?))
             }
+            DeclarationKind::Query(_) => SymbolKind::Query,
             _ => broken("a declaration that names no value was taken for a symbol"),
         };
         Ok(Symbol {
@@ -138,7 +147,7 @@ impl Scope<'_> {
     }
 
     /// The value that the file gives a name, and the name's type.
-    fn default_value(&mut self, binding: &Binding) -> Result<(Expr, Type)> {
+    pub(super) fn default_value(&mut self, binding: &Binding) -> Result<(Expr, Type)> {
         let Some(written) = &binding.ty else {
             let expr = self.expr(&binding.value)?;
             let ty = expr.ty.plain();
@@ -174,7 +183,7 @@ impl Scope<'_> {
         })
     }
 
-    fn function(&mut self, function: &ast::Function) -> Result<Function> {
+    pub(super) fn function(&mut self, function: &ast::Function) -> Result<Function> {
         let mut params = Vec::new();
         for (name, ty) in &function.params {
             let ty = self.resolve_type(ty)?;
@@ -198,7 +207,8 @@ impl Scope<'_> {
         Ok(Function {
             params,
             result,
-            reads_position: self.uses.position,
+            reads_position: self.uses.position || self.in_query(),
+            is_query: self.in_query(),
             body: self.rooted(body),
         })
     }

@@ -70,6 +70,8 @@ impl Scope<'_> {
                 name,
                 optional: true,
             } => self.optional_type(name)?,
+            // A claim keeps these limits beside the type.
+            TypeKind::Range(range) if self.is_state && self.checker.varies(range) => Type::INT,
             TypeKind::Range(range) => self.range_type(range, span)?,
             TypeKind::Cell(sizes) => Type::Cell(Some(self.size(sizes, span)?)),
             TypeKind::Array(dimensions, item) => {
@@ -90,13 +92,19 @@ impl Scope<'_> {
                 ty
             }
             TypeKind::List(sizes, item) => {
-                let [capacity] = &sizes[..] else {
-                    let message = text!("a list has one capacity: `list[8] of int`");
-                    return Err(Error::at(span, message));
+                let capacity = match &sizes[..] {
+                    [] => None,
+                    [capacity] if self.is_state && self.checker.varies(capacity) => None,
+                    // No list gets as long as a capacity that saturates.
+                    [capacity] => Some(saturated(self.count(capacity, 0)?)),
+                    _ => {
+                        return Err(Error::at(
+                            span,
+                            text!("a list has one capacity: `list[8] of int`"),
+                        ));
+                    }
                 };
-                // No list gets as long as a capacity that saturates.
-                let capacity = saturated(self.count(capacity, 0)?);
-                Type::List(Some(capacity), Arc::new(self.resolve_type(item)?))
+                Type::List(capacity, Arc::new(self.resolve_type(item)?))
             }
             TypeKind::Set(domain) => {
                 let (values, ty) = match self.enum_named(domain.as_name()) {

@@ -14,7 +14,10 @@ use crate::syntax::parse_expression;
 /// Whether a name means nothing unless arguments follow it.
 fn needs_arguments(book: &Rulebook, name: &str) -> bool {
     if let Some(declared) = book.declaration(name) {
-        return matches!(declared.kind, DeclarationKind::Function(_));
+        return matches!(
+            declared.kind,
+            DeclarationKind::Function(_) | DeclarationKind::Query(_)
+        );
     }
     // The file's other names, such as an enum's values, hide the language's.
     if book.all_names().any(|own| own == name) {

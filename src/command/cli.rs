@@ -69,17 +69,27 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         limit: Option<u64>,
     },
-    /// The winner's strategy as a tree; with a name, verifies or refutes that strategy
+    /// The winner's strategy as a tree; with a name, tries that strategy or proves that claim
     #[command(
-        override_usage = "zug prove GAME [SETTING…] [STRATEGY] [OPTIONS]",
-        after_help = "Examples:\n  zug prove two-heaps\n  zug prove chomp --targets\n  zug prove tic-tac-toe --for O -o strategy.html\n  zug prove take-away stones=1..30 round_off"
+        override_usage = "zug prove GAME [SETTING…] [NAME] [OPTIONS]",
+        after_help = "Examples:\n  zug prove two-heaps\n  zug prove chomp --targets\n  zug prove tic-tac-toe --for O -o strategy.html\n  zug prove take-away stones=1..30 round_off\n  zug prove take-away bachet"
     )]
     Prove {
-        /// A file, `-` or a bundled game; then settings, and the name of a `strategy`
-        #[arg(value_name = "GAME SETTING STRATEGY")]
+        /// A file, `-` or a bundled game; then settings, and the name of a `strategy` or a `claim`
+        #[arg(value_name = "GAME SETTING NAME")]
         words: Vec<String>,
         #[command(flatten)]
         flags: ProveFlags,
+    },
+    /// Find a formula for the lost positions, prove it, and print it as a claim
+    #[command(
+        override_usage = "zug guess GAME [RANGE…] [QUERY] [OPTIONS]",
+        after_help = "Examples:\n  zug guess subtraction stones=0..\n  zug guess take-away most=3 stones=0.. grundy\n  zug guess nim \"heaps=[0..,0..,0..]\""
+    )]
+    Guess {
+        /// A file, `-` or a bundled game; then ranges as in a claim, and loss (the default), win or grundy
+        #[arg(value_name = "GAME RANGE QUERY")]
+        words: Vec<String>,
     },
     /// Play a game against zug
     #[command(

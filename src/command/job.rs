@@ -18,6 +18,8 @@ pub struct Job<'a> {
     pub has_failed: bool,
     /// Whether an answer rests on a symmetry, and its format has no place to say so.
     pub owes_symmetry_note: bool,
+    /// The theorems that have answered in place of a search.
+    pub citations: Vec<Text>,
 }
 
 /// Whether an error casts doubt on the rules or on what was solved.
@@ -57,6 +59,7 @@ impl<'a> Job<'a> {
             status: Status::Answered,
             has_failed: false,
             owes_symmetry_note: false,
+            citations: Vec::new(),
         }
     }
 
@@ -135,6 +138,18 @@ impl<'a> Job<'a> {
     pub fn show_warnings(&mut self, api: &mut api::Session) {
         for warning in api.take_warnings() {
             self.diagnose(&warning.0);
+        }
+    }
+
+    /// `last` is of work that gave no row.
+    pub fn show_citations(&mut self, last: Option<Text>) {
+        /// A sweep over params may have a theorem for each.
+        const MOST_SHOWN: usize = 5;
+
+        let mut citations = std::mem::take(&mut self.citations);
+        citations.extend(last.filter(|last| !citations.contains(last)));
+        for citation in citations.iter().take(MOST_SHOWN) {
+            self.remark(citation);
         }
     }
 

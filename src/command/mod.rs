@@ -8,6 +8,7 @@ mod cli;
 mod console;
 mod format;
 mod games;
+mod guess;
 mod history;
 mod host;
 mod job;

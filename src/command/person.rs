@@ -4,7 +4,7 @@ use super::Stream;
 use super::job::Job;
 use super::words::in_full;
 use crate::api::{Drawing, Menu};
-use crate::base::{Result, listing, text, tidy};
+use crate::base::{Result, text, tidy};
 use crate::interp::Successor;
 use crate::play::{Choice, Record};
 use crate::program::State;
@@ -66,9 +66,7 @@ impl Job<'_> {
     }
 
     fn announce_moves(&mut self, analysis: &Analysis, state: &State) -> Result<()> {
-        let legal = analysis.moves(state)?;
-        let moves = listing(legal.iter().map(|next| analysis.rules().name(&next.made)));
-        self.announce(&text!("the legal moves are {moves}", moves))
+        self.announce(&analysis.rules().legal_moves_hint(state)?)
     }
 
     pub fn person_in_match(&mut self, analysis: &mut Analysis, state: &State) -> Result<Choice> {

@@ -131,7 +131,7 @@ impl Sitting<'_, '_> {
                 }
                 continue;
             }
-            match opponent.choose(self.analysis, &state, &mut self.random)? {
+            match opponent.choose(self.analysis, &self.record, &mut self.random)? {
                 Choice::Move(next) => {
                     self.announce(&text!(
                         "{player} plays {name}",

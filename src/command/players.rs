@@ -7,7 +7,7 @@ use super::job::{Job, cause};
 use super::{Process, Silence};
 use crate::api::{built_in_player, illegal_answer};
 use crate::base::{Result, Text, text, tidy};
-use crate::play::{Builtin, Choice, Contestant};
+use crate::play::{Builtin, Choice, Contestant, Record};
 use crate::program::State;
 use crate::query::Analysis;
 use crate::report::turn_line;
@@ -80,10 +80,10 @@ impl Contestant for Person<'_> {
     fn choose(
         &mut self,
         analysis: &mut Analysis,
-        state: &State,
+        record: &Record,
         _: &mut fastrand::Rng,
     ) -> Result<Choice> {
-        self.0(analysis, state)
+        self.0(analysis, record.state())
     }
 }
 
@@ -98,7 +98,7 @@ impl Contestant for Bot {
     fn choose(
         &mut self,
         analysis: &mut Analysis,
-        state: &State,
+        record: &Record,
         _: &mut fastrand::Rng,
     ) -> Result<Choice> {
         let process = match &mut self.process {
@@ -110,6 +110,7 @@ impl Contestant for Bot {
                 )));
             }
         };
+        let state = record.state();
         let mut moves = analysis.moves(state)?;
         let names: Vec<String> = moves
             .iter()

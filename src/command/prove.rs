@@ -1,4 +1,4 @@
-//! `prove`: the winner's strategy, or the trial of one that the file declares.
+//! `prove`: the winner's strategy, or the trial of a strategy or a claim that the file declares.
 
 use super::cli::ProveFlags;
 use super::job::Job;
@@ -28,6 +28,18 @@ impl Job<'_> {
                 "--depth and --targets shape the winner's strategy, and don't go with the name of one"
             );
             return Err(message.into());
+        }
+        if subject.position.claim_names().contains(&strategy) {
+            if flags.player.is_some() {
+                return Err(
+                    text!("a claim is about both players, so --for doesn't go with one").into(),
+                );
+            }
+            return self.rows(
+                subject,
+                Task::claim(strategy),
+                self.format(Content::Records)?,
+            );
         }
         let format = match self.format(Content::Records) {
             Err(error) if self.format(Content::Strategy).is_ok() => {

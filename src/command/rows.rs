@@ -55,9 +55,13 @@ impl Job<'_> {
 
     fn add_row(&mut self, row: &Row, sink: &mut Sink) -> Result<()> {
         // A limit counts when it is told, which is next.
-        let status = row.status();
-        if status != Status::Unknown {
-            self.status = self.status.max(status);
+        if row.limit().is_none() {
+            self.status = self.status.max(row.status());
+        }
+        if let Some(citation) = row.cited()
+            && !self.citations.contains(citation)
+        {
+            self.citations.push(citation.clone());
         }
         self.owes_symmetry_note |= sink.format != Format::Json && row.rests_on_symmetry();
         sink.add(row)

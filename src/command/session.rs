@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::cli::{Cli, Command, Flags};
+use super::guess::Wanted;
 use super::history::Loaded;
 use super::job::Job;
 use super::subject::Subject;
@@ -78,6 +79,7 @@ impl Session {
             job.fail(&error);
         }
         job.show_warnings(&mut self.api);
+        job.show_citations(self.api.take_citation());
         if job.owes_symmetry_note && !self.has_noted_symmetry {
             self.has_noted_symmetry = true;
             job.remark(&symmetry_note());
@@ -139,6 +141,12 @@ impl Session {
             Command::Prove { words, flags } => {
                 let subject = self.subject(words, job)?;
                 job.prove(subject, flags)
+            }
+            Command::Guess { words } => {
+                // A range is no setting, so only the game's name is read as usual.
+                let (game, range) = words.split_at(words.len().min(self.game.is_none().into()));
+                let subject = self.subject(game, job)?;
+                job.guess(subject, Wanted::read(range))
             }
             Command::Play {
                 words,

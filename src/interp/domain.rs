@@ -9,7 +9,7 @@ use crate::program::builtins::overflow;
 use crate::program::tree::{Binder, Clause, Expr, ExprKind, Rooted};
 use crate::program::{LIST_LIMIT, Meter, Type, Value, convert};
 
-type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Interp<'a>, Value) -> Result<Onward>;
+pub(super) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Interp<'a>, Value) -> Result<Onward>;
 
 impl Expr {
     /// Whether its items are worked out one by one.
@@ -105,12 +105,14 @@ impl<'a> Interp<'a> {
             Some((Clause::For(binder, domain), rest)) if binder.sets_position() => {
                 self.comprehend_positions(item, binder, domain, rest, visit)
             }
-            Some((Clause::For(binder, domain), rest)) => self.each(domain, &mut |interp, value| {
-                interp
-                    .bind(binder, value)
-                    .map_err(|error| error.or_at(&domain.span))?;
-                interp.comprehend(item, rest, visit)
-            }),
+            Some((Clause::For(binder, domain), rest)) => {
+                self.each_for(binder, domain, rest, &mut |interp, value| {
+                    interp
+                        .bind(binder, value)
+                        .map_err(|error| error.or_at(&domain.span))?;
+                    interp.comprehend(item, rest, visit)
+                })
+            }
         }
     }
 
@@ -128,7 +130,7 @@ impl<'a> Interp<'a> {
     ) -> Result<Onward> {
         // Whichever of the two positions is not in force.
         let mut shelved = self.state.clone();
-        self.each(domain, &mut |interp, value| {
+        self.each_for(binder, domain, rest, &mut |interp, value| {
             shelved.clone_from(&interp.state);
             interp
                 .bind(binder, value)

@@ -77,6 +77,7 @@ impl Interp<'_> {
             | ExprKind::Range(..)
             | ExprKind::Comprehension(..)
             | ExprKind::Choices(_) => self.build_list(expr)?,
+            ExprKind::OpenRange { .. } => broken("an open range was taken for a value"),
             ExprKind::Not(inner) => (!self.holds(inner)?).into(),
             ExprKind::Arithmetic(first, rest) => {
                 let mut value = self.eval(first)?;
@@ -165,11 +166,11 @@ impl Interp<'_> {
         Ok(start)
     }
 
-    /// A function is part of the rules even when a query calls it: it runs without the oracle, and
+    /// A `fn` is part of the rules even when a query calls it: it runs without the oracle, and
     /// each such call may take as many steps as a rule.
     fn call(&mut self, function: &Function, args: &[Expr]) -> Result<Value> {
         let start = self.push_all(args)?;
-        let oracle = self.oracle.take();
+        let oracle = self.oracle.take_if(|_| !function.is_query);
         if oracle.is_some() {
             self.meter.left = self.meter.budget.steps();
         }
@@ -218,7 +219,10 @@ impl Interp<'_> {
         Ok(true)
     }
 
-    fn is_member(&mut self, sought: &Value, domain: &Expr) -> Result<bool> {
+    pub(super) fn is_member(&mut self, sought: &Value, domain: &Expr) -> Result<bool> {
+        if let ExprKind::OpenRange { low, .. } = &domain.kind {
+            return Ok(sought.int() >= self.int(low)?);
+        }
         if let ExprKind::Range(low, high) = &domain.kind {
             let range = self.int(low)?..=self.int(high)?;
             return Ok(!sought.is_none() && range.contains(&sought.int()));
@@ -231,6 +235,8 @@ impl Interp<'_> {
     /// result `none`; among conditions it is one that doesn't hold.
     fn fold(&mut self, fold: Fold, domain: &Expr) -> Result<Option<Value>> {
         let is_logic = domain.ty.item() == Some(&Type::Bool);
+        // The checker lets `min` stop only where the items rise.
+        let is_first_enough = fold == Fold::Min && domain.may_stop();
         let mut so_far = fold.start();
         let mut met_none = false;
         self.scan(domain, &mut |_, item| {
@@ -246,7 +252,7 @@ impl Interp<'_> {
                 Some(so_far) => fold.step(so_far, item).ok_or_else(overflow)?,
                 None => item,
             });
-            Ok(stop_if(so_far == fold.decided_by()))
+            Ok(stop_if(so_far == fold.decided_by() || is_first_enough))
         })?;
         if met_none {
             return Ok(Some(Value::None));

@@ -5,6 +5,7 @@ mod domain;
 mod ends;
 mod expression;
 mod moves;
+mod open_range;
 mod query;
 mod rules;
 mod starts;

@@ -6,10 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::statement::Flow;
 use super::{Interp, Onward};
-use crate::base::{Result, broken, text};
+use crate::base::{Result, Stop, broken, text};
 use crate::game::{Ending, Turn};
 use crate::program::tree::{Expr, ExprKind, Family};
 use crate::program::{Move, State, Value};
+use crate::symbolic::{LastChoice, last_choice};
 
 /// A legal move as it is being listed.
 pub struct Made<'m> {
@@ -19,13 +20,12 @@ pub struct Made<'m> {
     pub turn: Turn,
 }
 
-type Visit<'v> = &'v mut dyn FnMut(Made) -> Result<Onward>;
+type Visit<'v> = &'v mut dyn FnMut(Made) -> Result<()>;
 
 /// How many of the moves are wanted.
-pub(super) enum Demand<'v> {
+enum Demand<'v> {
     All(Visit<'v>),
-    /// Those up to where the visitor breaks off.
-    Until(Visit<'v>),
+
     /// Only whether there is one. No body runs unless it has a `require`.
     Existence,
 }
@@ -41,34 +41,63 @@ struct Listing<'v> {
 impl Interp<'_> {
     /// Visits each legal move, unless an end holds. Says nothing of having no move.
     pub fn expand(&mut self, visit: &mut dyn FnMut(Made) -> Result<()>) -> Result<Option<Ending>> {
-        self.expand_for(Demand::All(&mut |made| visit(made).map(Continue)))
-    }
-
-    pub(super) fn expand_for(&mut self, demand: Demand) -> Result<Option<Ending>> {
         let result = match self.ending() {
-            Ok(None) => self.list_moves(demand).map(|_| None),
+            Ok(None) => self
+                .list_moves(Demand::All(visit), self.program.families.len())
+                .map(|_| None),
             decided => decided,
         };
         result.map_err(|error| self.in_position(error))
+    }
+
+    /// Visits one move if it is legal, and lists no other.
+    pub fn make(&mut self, sought: &Move, visit: Visit) -> Result<()> {
+        self.try_move(sought, visit)
+            .map_err(|error| self.in_position(error))
+    }
+
+    fn try_move(&mut self, sought: &Move, visit: Visit) -> Result<()> {
+        let family = &self.program.families[sought.family];
+        if self.ending()?.is_some() || sought.args.iter().any(Value::holds_none) {
+            return Ok(());
+        }
+        if family.reads_stuck() {
+            self.stuck = Some(!self.list_moves(Demand::Existence, sought.family)?);
+        }
+        let mut listing = Listing {
+            before: self.state.fields.clone(),
+            found: false,
+            demand: Demand::All(visit),
+        };
+        self.in_frame(family.slots, sought.args.iter().cloned(), |interp| {
+            for (arg, param) in sought.args.iter().zip(&family.params) {
+                if !interp.is_member(arg, &param.domain)? {
+                    return Ok(());
+                }
+            }
+            interp
+                .attempt(sought.family, family, &mut listing)
+                .map(drop)
+        })
     }
 
     pub(super) fn is_stuck(&mut self) -> Result<bool> {
         if let Some(known) = self.stuck {
             return Ok(known);
         }
-        let stuck = !self.list_moves(Demand::Existence)?;
+        let stuck = !self.list_moves(Demand::Existence, self.program.families.len())?;
         self.stuck = Some(stuck);
         Ok(stuck)
     }
 
-    /// Says whether there was a move.
-    fn list_moves(&mut self, demand: Demand) -> Result<bool> {
+    /// Says whether the first so many families had a move.
+    fn list_moves(&mut self, demand: Demand, families: usize) -> Result<bool> {
         let mut listing = Listing {
             before: self.state.fields.clone(),
             found: false,
             demand,
         };
-        for (index, family) in self.program.families.iter().enumerate() {
+        for (index, family) in self.program.families[..families].iter().enumerate() {
             // In a guard, `stuck` speaks of the moves above. So it never starts another listing.
             self.stuck = Some(!listing.found);
             let onward = self.in_frame(family.slots, [], |interp| {
@@ -93,9 +122,12 @@ impl Interp<'_> {
         let Some(param) = family.params.get(chosen) else {
             return self.attempt(index, family, listing);
         };
+        if let ExprKind::OpenRange { low, .. } = &param.domain.kind {
+            return self.choose_open_arg(index, chosen, low, listing);
+        }
         // Otherwise the moves would fill the memory long before the steps ran out.
         if matches!(listing.demand, Demand::All(_)) && self.outlasts_steps(&param.domain) {
-            return Err(self.meter.exhausted().or_at(&param.domain.span));
+            return Err(self.meter.exhaust().or_at(&param.domain.span));
         }
         let mut seen = FxHashSet::default();
         self.each(&param.domain, &mut |interp, arg| {
@@ -105,6 +137,59 @@ impl Interp<'_> {
             interp.locals[interp.frame + chosen] = arg;
             interp.choose_args(index, family, chosen + 1, listing)
         })
+    }
+
+    /// The same for a parameter with an open range, which ends where the prover shows that the legal
+    /// moves do.
+    fn choose_open_arg(
+        &mut self,
+        index: usize,
+        chosen: usize,
+        low: &Expr,
+        listing: &mut Listing,
+    ) -> Result<Onward> {
+        /// Where nothing is proved, so many values are tried, for a first move or an error.
+        const TRIED: i64 = 10_000;
+
+        let low = self.int(low)?;
+        let is_stuck = self.stuck == Some(true);
+        let last_choice = last_choice(
+            self.program,
+            self.meter.budget,
+            &self.state,
+            index,
+            chosen,
+            is_stuck,
+        )?;
+        let last = match (last_choice, &listing.demand) {
+            (Some(LastChoice::None), _) => return Ok(Continue(())),
+            (Some(_), Demand::Existence) => {
+                listing.found = true;
+                return Ok(Break(()));
+            }
+            (Some(LastChoice::At(last)), _)
+                if last.saturating_sub(low).max(0) as u64 <= self.meter.left =>
+            {
+                last
+            }
+            (Some(LastChoice::At(_)), _) => return Err(self.meter.exhaust()),
+            (Some(LastChoice::Endless), _) => return Err(Stop::EndlessMoves.into()),
+            (None, _) => low.saturating_add(TRIED),
+        };
+        for arg in low..=last {
+            self.meter.spend(1)?;
+            self.locals[self.frame + chosen] = Value::Int(arg);
+            if self
+                .choose_args(index, &self.program.families[index], chosen + 1, listing)?
+                .is_break()
+            {
+                return Ok(Break(()));
+            }
+        }
+        match last_choice {
+            Some(_) => Ok(Continue(())),
+            None => Err(Stop::EndlessMoves.into()),
+        }
     }
 
     /// Whether a domain is a range with more values than there are steps left.
@@ -154,21 +239,21 @@ impl Interp<'_> {
     #[inline]
     fn report(&mut self, index: usize, family: &Family, listing: &mut Listing) -> Result<Onward> {
         listing.found = true;
-        let (Demand::All(visit) | Demand::Until(visit)) = &mut listing.demand else {
+        let Demand::All(visit) = &mut listing.demand else {
             return Ok(Break(()));
         };
         let mover = self.state.mover;
         if !self.turn.again {
             self.state.mover = mover.other();
         }
-        let onward = visit(Made {
+        let visited = visit(Made {
             family: index,
             args: self.args(family),
             state: &self.state,
             turn: self.turn,
         });
         self.state.mover = mover;
-        onward
+        visited.map(Continue)
     }
 
     #[inline]

@@ -1,13 +1,11 @@
 //! The rules as others use them: whole positions in, and owned moves out.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use super::Interp;
-use super::moves::{Demand, Made};
-use crate::base::{Budget, Diagnostic, Error, Result, listing, text};
+use super::moves::Made;
+use crate::base::{Budget, Diagnostic, Error, Result, Stop, Text, listing, text};
 use crate::game::{Ending, Turn};
-use crate::program::tree::{Rooted, Strategy};
-use crate::program::{Move, Player, Program, State};
+use crate::program::tree::{Expr, Reply, Rooted};
+use crate::program::{Move, Player, Program, State, Value};
 
 /// A legal move and what comes of it.
 #[derive(Clone, Debug)]
@@ -67,29 +65,47 @@ impl<'a> Rules<'a> {
     }
 
     pub fn play(self, state: &State, sought: &Move) -> Result<Successor> {
+        self.try_play(state, sought)?
+            .ok_or_else(|| self.illegal(state, &self.name(sought)))
+    }
+
+    /// `None` if the move isn't legal. The others aren't listed, so they may be any number.
+    pub fn try_play(self, state: &State, sought: &Move) -> Result<Option<Successor>> {
         let mut found = None;
-        let mut visit = |made: Made| {
-            if made.family != sought.family || made.args != sought.args {
-                return Ok(Continue(()));
-            }
+        self.at(state).make(sought, &mut |made| {
             found = Some(Successor::of(made));
-            Ok(Break(()))
-        };
-        self.at(state).expand_for(Demand::Until(&mut visit))?;
-        found.ok_or_else(|| self.illegal(state, &self.name(sought)))
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    /// How many moves there are. `None` if they are too many to list at once.
+    pub fn count_moves(self, state: &State) -> Result<Option<u64>> {
+        const MOST_STEPS: u64 = 1_000_000;
+
+        let mut count = 0;
+        let mut interp = self
+            .at(state)
+            .with_steps(MOST_STEPS.min(self.budget.steps()));
+        let listed = interp.expand(&mut |_| {
+            count += 1;
+            Ok(())
+        });
+        match listed {
+            Err(error) if error.stop() == Some(Stop::EndlessMoves) || interp.steps_left() == 0 => {
+                Ok(None)
+            }
+            // A mistake in the rules is for whoever lists the moves to tell.
+            Err(error) if !error.is_invalid() => Err(error),
+            _ => Ok(Some(count)),
+        }
     }
 
     /// The error for a move that can't be made, with those that can.
     pub fn illegal(self, state: &State, name: &str) -> Error {
-        let moves = match self.expand(state) {
-            Ok(expansion) => expansion.moves,
+        let hint = match self.legal_moves_hint(state) {
+            Ok(hint) => hint,
             Err(error) => return error,
-        };
-        let hint = if moves.is_empty() {
-            text!("the game is over there")
-        } else {
-            let names = moves.iter().map(|next| self.name(&next.made));
-            text!("the legal moves are {moves}", moves = listing(names))
         };
         let position = self.program.describe(state);
         Diagnostic::new(text!(
@@ -99,6 +115,22 @@ impl<'a> Rules<'a> {
         ))
         .hint(hint)
         .into()
+    }
+
+    pub fn legal_moves_hint(self, state: &State) -> Result<Text> {
+        if self.count_moves(state)?.is_none() {
+            let names = listing(self.program.families.iter().map(|family| &family.name));
+            return Ok(text!(
+                "a move is written with its name, one of {names}",
+                names
+            ));
+        }
+        let moves = self.expand(state)?.moves;
+        if moves.is_empty() {
+            return Ok(text!("the game is over there"));
+        }
+        let names = moves.iter().map(|next| self.name(&next.made));
+        Ok(text!("the legal moves are {moves}", moves = listing(names)))
     }
 
     pub fn name(self, made: &Move) -> String {
@@ -114,12 +146,40 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// Whether a move of `player` that led to `state` follows the strategy.
-    pub fn follows(self, strategy: &Strategy, player: Player, state: &State) -> Result<bool> {
-        let Rooted { code, slots } = &strategy.condition;
+    /// Whether a move of `player` that led to `state` makes a strategy's condition true.
+    pub fn follows(self, condition: &Rooted<Expr>, player: Player, state: &State) -> Result<bool> {
         let mut interp = self.at(state);
         interp
-            .in_frame(*slots, [player.into()], |interp| interp.holds(code))
+            .in_frame(condition.slots, [player.into()], |interp| {
+                interp.holds(&condition.code)
+            })
             .map_err(|error| interp.in_position(error))
+    }
+
+    /// What a strategy's replies say to play, legal or not. `last` is the other player's last move,
+    /// unless the mover has moved since.
+    pub fn reply(
+        self,
+        replies: &[Reply],
+        state: &State,
+        last: Option<&Move>,
+    ) -> Result<Option<Move>> {
+        let mut interp = self.at(state);
+        let last_mover = Value::from(state.mover.other());
+        let args = last.map_or(&[][..], |last| &last.args);
+        for reply in replies
+            .iter()
+            .filter(|reply| reply.family == last.map(|last| last.family))
+        {
+            let locals = std::iter::once(&last_mover).chain(args).cloned();
+            let answer = interp.in_frame(reply.slots, locals, |interp| match &reply.guard {
+                Some(guard) if !interp.holds(guard)? => Ok(Value::None),
+                _ => interp.eval(&reply.answer),
+            });
+            if let Value::Move(answer) = answer.map_err(|error| interp.in_position(error))? {
+                return Ok(Some(Move::clone(&answer)));
+            }
+        }
+        Ok(None)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::Continue;
 
 use super::Interp;
-use crate::base::{Result, Span};
+use crate::base::{Error, Result, Span};
 use crate::program::State;
 use crate::program::tree::{Clause, Expr, ExprKind, Rooted};
 
@@ -20,7 +20,7 @@ fn sets_a_start(expr: &Expr) -> bool {
 }
 
 impl Interp<'_> {
-    /// Fails if a domain needs a query word. A condition that needs one is taken to hold.
+    /// Fails if a domain is open, or needs a query word. A condition that needs one is taken to hold.
     pub fn for_each_start(&mut self, query: &Rooted<Expr>, visit: Visit) -> Result<()> {
         self.in_frame(query.slots, [], |interp| {
             interp.starts_in(&query.code, visit)
@@ -62,6 +62,11 @@ impl Interp<'_> {
                     self.starts_under(item, rest, set_by, visit)?;
                 }
                 Ok(())
+            }
+            Some((Clause::For(_, domain), _))
+                if matches!(domain.kind, ExprKind::OpenRange { .. }) =>
+            {
+                Err(Error::new("the starts of an open range can't be listed"))
             }
             Some((Clause::For(binder, domain), rest)) => {
                 let set_by = if binder.sets_position() {

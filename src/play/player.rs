@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use super::record::Record;
 use crate::base::{Instant, Result, Text, text};
 use crate::interp::Successor;
 use crate::program::State;
+use crate::program::tree::Plan;
 use crate::query::Analysis;
 
 /// Over thirty years. A longer time could overflow the clock.
@@ -22,7 +24,7 @@ pub trait Contestant {
     fn choose(
         &mut self,
         analysis: &mut Analysis,
-        state: &State,
+        record: &Record,
         random: &mut fastrand::Rng,
     ) -> Result<Choice>;
 }
@@ -45,6 +47,9 @@ impl Builtin {
         random: &mut fastrand::Rng,
     ) -> Result<Successor> {
         let began = Instant::now();
+        if let Some(next) = self.pick_unlisted(analysis, state, random)? {
+            return Ok(next);
+        }
         let mut moves = analysis.moves(state)?;
         let chosen = match self {
             Builtin::Perfect => perfect_move(analysis, state)?,
@@ -69,6 +74,26 @@ impl Builtin {
         let index = random.u64(..moves.len() as u64);
         Ok(moves.swap_remove(index as usize))
     }
+
+    /// A move that is found without listing the others, where those may be too many.
+    fn pick_unlisted(
+        self,
+        analysis: &mut Analysis,
+        state: &State,
+        random: &mut fastrand::Rng,
+    ) -> Result<Option<Successor>> {
+        match self {
+            Builtin::Perfect => analysis.proved_move(state),
+            _ if !analysis.has_countless_moves(state)? => Ok(None),
+            Builtin::Search(_) => analysis.proved_move(state),
+            Builtin::Strategy(index)
+                if matches!(analysis.program.strategies[index].plan, Plan::Condition(_)) =>
+            {
+                Ok(None)
+            }
+            Builtin::Random | Builtin::Strategy(_) => analysis.random_of_countless(state, random),
+        }
+    }
 }
 
 fn perfect_move(analysis: &mut Analysis, state: &State) -> Result<Option<Successor>> {
@@ -90,19 +115,36 @@ fn solved_sum_move(analysis: &mut Analysis, state: &State, time: Duration) -> Op
     budget.within(time, || analysis.winning_move(state)).ok()?
 }
 
-/// The first move that follows a strategy. All are tried, so that an error in any is told.
+/// What a strategy's replies say to play, if it has any and that is legal.
+fn reply(analysis: &Analysis, strategy: usize, record: &Record) -> Result<Option<Successor>> {
+    let Plan::Replies(replies) = &analysis.program.strategies[strategy].plan else {
+        return Ok(None);
+    };
+    let last = record.moves.last().filter(|last| !last.turn.again);
+    match analysis
+        .rules()
+        .reply(replies, record.state(), last.map(|last| &last.made))?
+    {
+        Some(answer) => analysis.rules().try_play(record.state(), &answer),
+        None => Ok(None),
+    }
+}
+
+/// The first move that meets a strategy's condition. All are tried, so that an error in any is told.
 fn following_move(
     analysis: &Analysis,
     strategy: usize,
     state: &State,
     moves: &[Successor],
 ) -> Result<Option<Successor>> {
-    let strategy = &analysis.program.strategies[strategy];
+    let Plan::Condition(condition) = &analysis.program.strategies[strategy].plan else {
+        return Ok(None);
+    };
     let mut first = None;
     for next in moves {
         let follows = analysis
             .rules()
-            .follows(strategy, state.mover, &next.state)?;
+            .follows(condition, state.mover, &next.state)?;
         if follows && first.is_none() {
             first = Some(next.clone());
         }
@@ -114,9 +156,15 @@ impl Contestant for Builtin {
     fn choose(
         &mut self,
         analysis: &mut Analysis,
-        state: &State,
+        record: &Record,
         random: &mut fastrand::Rng,
     ) -> Result<Choice> {
+        let state = record.state();
+        if let Builtin::Strategy(index) = *self
+            && let Some(next) = reply(analysis, index, record)?
+        {
+            return Ok(Choice::Move(next));
+        }
         self.pick(analysis, state, random).map(Choice::Move)
     }
 }

@@ -66,9 +66,11 @@ fn mistake(analysis: &mut Analysis, record: &Record, index: usize) -> Result<Opt
     if after >= before {
         return Ok(None);
     }
-    let moves = analysis.moves(state)?;
-    let value = analysis.judge_worth(before);
-    let Some(better) = analysis.keeper(moves, value)? else {
+    let better = match analysis.proved_move(state)? {
+        Some(winning) => Some(winning),
+        None => analysis.keeper(analysis.moves(state)?, analysis.judge_worth(before))?,
+    };
+    let Some(better) = better else {
         return Ok(None);
     };
     Ok(Some(Mistake {

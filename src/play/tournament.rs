@@ -112,7 +112,7 @@ impl Bout {
     /// Lets a contestant choose for the side to move.
     pub fn ask(&mut self, contestant: &mut dyn Contestant, analysis: &mut Analysis) -> Result<()> {
         let dice = &mut self.dice[self.mover().index()];
-        let choice = contestant.choose(analysis, self.record.state(), dice)?;
+        let choice = contestant.choose(analysis, &self.record, dice)?;
         self.make(choice);
         Ok(())
     }

@@ -3,8 +3,12 @@
 use std::fmt;
 
 use super::grid::Transform;
+use super::numbers::{
+    bit, ceil_div, digits, divisors, gcd, int, is_power_of_two, isqrt, popcount, primality,
+};
+pub use super::numbers::{division_by_zero, overflow};
 use super::{Cell, EMPTY, Meter, OUTSIDE, Size, Value};
-use crate::base::{Diagnostic, Error, Result, broken, text};
+use crate::base::{Result, broken};
 
 /// Tells the built-ins apart, for code that knows more of one than its row says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +28,13 @@ pub enum BuiltinId {
     CeilDiv,
     IsPrime,
     Digits,
+    DigitsInBase,
+    Divisors,
+    Bit,
+    BitAnd,
+    BitOr,
+    IsPowerOfTwo,
+    Popcount,
     Min,
     Max,
     Sum,
@@ -264,6 +275,20 @@ pub static BUILTINS: &[Builtin] = &[
         "whether the number is prime", "is_prime(97) and not is_prime(1)"),
     row(BuiltinId::Digits, "digits(n)", &[Arg::Int], Gives::Ints, Action::Run(digits),
         "the decimal digits of `abs(n)`, most significant first", "digits(-120) == [1, 2, 0]"),
+    row(BuiltinId::DigitsInBase, "digits(n, base)", &[Arg::Int, Arg::Int], Gives::Ints, Action::Run(digits),
+        "the same in another base", "digits(6, 2) == [1, 1, 0]"),
+    row(BuiltinId::Divisors, "divisors(n)", &[Arg::Int], Gives::Ints, Action::Run(divisors),
+        "the divisors of a number above 0, in rising order, with 1 and `n`", "divisors(12) == [1, 2, 3, 4, 6, 12]"),
+    row(BuiltinId::Bit, "bit(n, k)", &[Arg::Int, Arg::Int], Gives::Bool, Action::Run(bit),
+        "whether binary digit `k` is 1; the lowest is digit 0", "bit(6, 1) and not bit(6, 0)"),
+    row(BuiltinId::BitAnd, "bit_and(a, b)", &[Arg::Int, Arg::Int], Gives::Int, Action::Run(|args, _| Ok(Value::Int(args[0].int() & args[1].int()))),
+        "the binary digits that both numbers have", "bit_and(6, 3) == 2"),
+    row(BuiltinId::BitOr, "bit_or(a, b)", &[Arg::Int, Arg::Int], Gives::Int, Action::Run(|args, _| Ok(Value::Int(args[0].int() | args[1].int()))),
+        "the binary digits that either number has", "bit_or(6, 3) == 7"),
+    row(BuiltinId::IsPowerOfTwo, "is_power_of_two(n)", &[Arg::Int], Gives::Bool, Action::Run(is_power_of_two),
+        "whether the number is one of 1, 2, 4, 8, …", "is_power_of_two(8) and not is_power_of_two(0)"),
+    row(BuiltinId::Popcount, "popcount(n)", &[Arg::Int], Gives::Int, Action::Run(popcount),
+        "how many binary digits are 1; an error below 0", "popcount(13) == 3"),
     row(BuiltinId::Min, "min(…)", &[Arg::Ordered], Gives::Item, Action::Fold(Fold::Min),
         "the least of several values, or of one domain; in rules, an error if there is none", "min(4, 2, 9) == 2"),
     row(BuiltinId::Max, "max(…)", &[Arg::Ordered], Gives::Item, Action::Fold(Fold::Max),
@@ -327,102 +352,6 @@ pub static BUILTINS: &[Builtin] = &[
         "a square grid turned a quarter clockwise", "rotate(board) == \"XOX/..X/.O.\""),
 ];
 
-pub fn overflow() -> Error {
-    Diagnostic::new(text!("the result doesn't fit in an int, which has 64 bits"))
-        .hint(text!(
-            "does a number grow without end? Then an `end` or a `when` must stop it"
-        ))
-        .into()
-}
-
-pub fn division_by_zero() -> Error {
-    text!("division by zero").into()
-}
-
-fn int(result: Option<i64>) -> Result<Value> {
-    result.map(Value::Int).ok_or_else(overflow)
-}
-
-fn gcd(args: &[Value], _: &mut Meter) -> Result<Value> {
-    let mut a = args[0].int().unsigned_abs();
-    let mut b = args[1].int().unsigned_abs();
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    int(a.try_into().ok())
-}
-
-fn isqrt(args: &[Value], _: &mut Meter) -> Result<Value> {
-    let n = args[0].int();
-    n.checked_isqrt()
-        .map(Value::Int)
-        .ok_or_else(|| text!("{n} is negative, and has no square root", n).into())
-}
-
-fn ceil_div(args: &[Value], _: &mut Meter) -> Result<Value> {
-    let a = args[0].int();
-    let b = args[1].int();
-    if b == 0 {
-        return Err(division_by_zero());
-    }
-    // Rust rounds towards zero, which is down for a positive quotient.
-    let quotient = a.checked_div(b).ok_or_else(overflow)?;
-    let was_rounded_down = a % b != 0 && (a < 0) == (b < 0);
-    Ok(Value::Int(quotient + i64::from(was_rounded_down)))
-}
-
-fn primality(args: &[Value], meter: &mut Meter) -> Result<Value> {
-    /// Only a prime goes through every base, and only above this does that take long.
-    const LARGE: i64 = 1 << 32;
-    const STEPS_FOR_A_LARGE_PRIME: u64 = 500;
-    let n = args[0].int();
-    let is_prime = is_prime(n);
-    let steps = if is_prime && n > LARGE {
-        STEPS_FOR_A_LARGE_PRIME
-    } else {
-        0
-    };
-    meter.spend(steps)?;
-    Ok(is_prime.into())
-}
-
-/// Miller and Rabin's test. The first twelve primes as bases decide every 64-bit number.
-fn is_prime(n: i64) -> bool {
-    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    const NEXT_PRIME: u64 = 41;
-    let Ok(n @ 2..) = u64::try_from(n) else {
-        return false;
-    };
-    if let Some(factor) = BASES.into_iter().find(|&base| n.is_multiple_of(base)) {
-        return n == factor;
-    }
-    if n < NEXT_PRIME * NEXT_PRIME {
-        return true;
-    }
-    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
-    let twos = (n - 1).trailing_zeros();
-    let odd = (n - 1) >> twos;
-    let passes = |base| {
-        // `base` to the power `odd`, by squaring.
-        let mut power = 1;
-        for bit in (0..=odd.ilog2()).rev() {
-            power = times(power, power);
-            if odd >> bit & 1 == 1 {
-                power = times(power, base);
-            }
-        }
-        let squares = std::iter::successors(Some(power), |&x| Some(times(x, x)));
-        power == 1 || squares.take(twos as usize).any(|x| x == n - 1)
-    };
-    BASES.into_iter().all(passes)
-}
-
-fn digits(args: &[Value], _: &mut Meter) -> Result<Value> {
-    let written = args[0].int().unsigned_abs().to_string();
-    let digits = written.bytes().map(|digit| i64::from(digit - b'0'));
-    Ok(Value::list(digits.map(Value::Int)))
-}
-
 fn sorted(args: &[Value], _: &mut Meter) -> Result<Value> {
     let mut items = args[0].items().to_vec();
     items.sort_unstable();
@@ -476,23 +405,4 @@ fn directions(keep: fn(Cell) -> bool) -> Value {
         .cells()
         .map(|cell| Cell::new(cell.col - 2, cell.row - 2));
     cell_list(all.filter(|&direction| direction != Cell::default() && keep(direction)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_prime;
-
-    #[test]
-    fn primes_agree_with_trial_division_and_known_large_cases() {
-        for n in -3..20_000i64 {
-            assert_eq!(
-                is_prime(n),
-                n > 1 && (2..=n.isqrt()).all(|d| n % d != 0),
-                "{n}"
-            );
-        }
-        // A Mersenne prime, and a strong pseudoprime to the first nine prime bases.
-        assert!(is_prime((1 << 61) - 1));
-        assert!(!is_prime(149_491 * 747_451 * 34_233_211));
-    }
 }

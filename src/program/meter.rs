@@ -23,13 +23,14 @@ impl<'a> Meter<'a> {
     pub fn spend(&mut self, steps: u64) -> Result<()> {
         match self.left.checked_sub(steps) {
             Some(left) => self.left = left,
-            None => return Err(self.exhausted()),
+            None => return Err(self.exhaust()),
         }
         self.budget.check_after(steps)
     }
 
     #[cold]
-    pub fn exhausted(&self) -> Error {
+    pub fn exhaust(&mut self) -> Error {
+        self.left = 0;
         Diagnostic::new(text!(
             "this takes more than {limit} {limit|step|steps}, which is the limit",
             limit = self.budget.steps()

@@ -3,11 +3,13 @@
 mod bits;
 pub mod builtins;
 mod cell;
+pub mod claim;
 mod conversion;
 mod convert;
 pub mod grid;
 mod layout;
 mod meter;
+mod numbers;
 mod picture;
 mod print;
 mod shape;

@@ -23,6 +23,8 @@ pub struct Program {
     /// Whether the form of the rules proves all the symmetries.
     pub is_evidently_symmetric: bool,
     pub strategies: Vec<Strategy>,
+    /// The paragraphs of the problem's wording.
+    pub tasks: Vec<Rooted<Template>>,
     pub estimate: Option<Rooted<Expr>>,
     pub independent: Option<Span>,
     /// Whether the solver is to take each position apart into its items.
@@ -121,11 +123,29 @@ pub enum SymmetryKind {
     Block(Rooted<Block>),
 }
 
-/// Its first local is `last_mover`.
 #[derive(Clone, Debug)]
 pub struct Strategy {
     pub name: String,
-    pub condition: Rooted<Expr>,
+    pub plan: Plan,
+}
+
+/// The first local of all its code is `last_mover`.
+#[derive(Clone, Debug)]
+pub enum Plan {
+    /// To make true with each move.
+    Condition(Rooted<Expr>),
+    /// The first that matches counts.
+    Replies(Vec<Reply>),
+}
+
+/// The arguments of the move that it answers are its next locals.
+#[derive(Clone, Debug)]
+pub struct Reply {
+    /// Of the move that it answers. `None` is for when there is no such move.
+    pub family: Option<usize>,
+    pub guard: Option<Expr>,
+    pub answer: Expr,
+    pub slots: usize,
 }
 
 /// Its parameters are its first locals.
@@ -134,6 +154,8 @@ pub struct Function {
     pub params: Vec<Type>,
     pub result: Type,
     pub reads_position: bool,
+    /// Whether it may use query words.
+    pub is_query: bool,
     pub body: Rooted<Block>,
 }
 
@@ -203,6 +225,12 @@ pub enum ExprKind {
     Row(Box<Expr>),
     List(Vec<Expr>),
     Range(Box<Expr>, Box<Expr>),
+    /// Only the domain of a move's parameter, or of a `for` in a query.
+    OpenRange {
+        low: Box<Expr>,
+        /// Whether the query may have its answer after some of the values.
+        may_stop: bool,
+    },
     Comprehension(Box<Expr>, Vec<Clause>),
     Choices(Box<Expr>),
     Not(Box<Expr>),
@@ -238,6 +266,13 @@ impl Binder {
 }
 
 impl Family {
+    pub fn reads_stuck(&self) -> bool {
+        let is_stuck = |part: &Expr| matches!(part.kind, ExprKind::Stuck);
+        self.guard
+            .as_ref()
+            .is_some_and(|guard| guard.contains(&is_stuck))
+    }
+
     /// What settles whether the move is tried: the domains of its parameters, and then its guard.
     pub fn head(&self) -> impl Iterator<Item = &Expr> {
         self.params
@@ -296,6 +331,7 @@ impl Expr {
             | Len(a)
             | Convert(a, _)
             | AsSets(a, _)
+            | OpenRange { low: a, .. }
             | Fold { domain: a, .. } => visit(a),
             Pair(a, b) | Range(a, b) | Index(a, b) => {
                 visit(a);
@@ -420,6 +456,12 @@ pub fn any_statement<'a>(
 }
 
 impl Program {
+    /// Whether a move's parameter runs over an open range.
+    pub fn has_open_moves(&self) -> bool {
+        let mut params = self.families.iter().flat_map(|family| &family.params);
+        params.any(|param| matches!(param.domain.kind, ExprKind::OpenRange { .. }))
+    }
+
     /// The same rules with no bound on the number of items in the `independent` state, for
     /// working out one item alone.
     pub fn loosened(&self) -> Program {

@@ -3,7 +3,7 @@
 use crate::base::{Result, text};
 use crate::interp::{Rules, Successor};
 use crate::program::{Player, State};
-use crate::query::{Analysis, Breach, Counterexample, View, refute};
+use crate::query::{Analysis, Breach, Counterexample, View};
 
 pub struct Trial {
     pub name: String,
@@ -47,7 +47,7 @@ pub fn try_strategy(
     };
     let mut failures = Vec::new();
     for player in players {
-        match refute(analysis.rules(), strategy, player, start)? {
+        match analysis.refute(strategy, player, start)? {
             Some(play) => failures.push((player, play)),
             None => return Ok(trial(Ok(player))),
         }

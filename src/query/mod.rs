@@ -14,6 +14,7 @@ mod sweep;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod theory;
 mod view;
 
 pub use analysis::{Analysis, Assumption};
@@ -23,6 +24,10 @@ pub use openings::{Bounds, Inquiry, OpeningTree};
 pub use saved::format::SavedTable;
 pub use solution::{Depth, Judgement, MoveReport, Solution, Wanted};
 pub use stats::Stats;
-pub use strategy::{Breach, Counterexample, refute};
-pub use sweep::{Assigned, Base, Combination, Sweep, for_each_answer, not_one_start, setting_name};
+pub use strategy::{Breach, Counterexample};
+pub use sweep::{
+    Assigned, Base, Combination, Sweep, for_each_answer, not_one_start, recurrence_of_sweep,
+    setting_name,
+};
+pub use theory::{Need, Ruling, Sought, Standing, guess, period_grounds, rule};
 pub use view::{Board, View};

@@ -171,7 +171,7 @@ impl View {
     }
 
     /// Grids are drawn, or bounded cells if there is no grid. All but grids go in the caption.
-    fn of_fields(rules: Rules, state: &State) -> Self {
+    pub(super) fn of_fields(rules: Rules, state: &State) -> Self {
         let mut boards = Vec::new();
         let mut settings = Vec::new();
         for (field, value) in rules.program.fields.iter().zip(&state.fields) {

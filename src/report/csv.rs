@@ -19,12 +19,13 @@ pub struct CsvRenderer {
 
 const SOLUTION_KEYS: [&str; 6] = ["position", "mover", "value", "winner", "plies", "score"];
 const TRIAL_KEYS: [&str; 3] = ["strategy", "holds", "for"];
+const CLAIM_KEYS: [&str; 3] = ["claim", "result", "counterexample"];
 const CENSUS_KEYS: [&str; 6] = ["classes", "won", "lost", "drawn", "longest", "cycles"];
 const PLAYER_KEYS: [&str; 5] = ["name", "won", "drawn", "lost", "forfeits"];
 
 /// Whether this is the column that says `unknown`, or gives the error, in a row with no result.
 fn is_result_key(key: &str) -> bool {
-    key == "value" || key == "holds"
+    matches!(key, "value" | "holds" | "result")
 }
 
 /// A spreadsheet would run a text that starts like a formula, so that gets an apostrophe.
@@ -82,6 +83,9 @@ impl CsvRenderer {
         }
         if self.heading.tries_strategy {
             keys.extend(TRIAL_KEYS);
+        }
+        if self.heading.rules_on_claim {
+            keys.extend(CLAIM_KEYS);
         }
         keys
     }

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
+use super::claim::RulingKeys;
 use super::drawing::is_unsafe;
 use super::{Body, FileReport, GameEntry, Heading, Renderer, Report, Row};
 use crate::base::{Diagnostic, Stop, Text, broken};
@@ -180,6 +181,7 @@ enum Finding<'a> {
     Solution(SolutionKeys<'a>),
     Proof(ProofKeys<'a>),
     Trial(TrialKeys<'a>),
+    Ruling(RulingKeys<'a>),
 }
 
 impl<'a> RowObject<'a> {
@@ -208,6 +210,7 @@ impl<'a> RowObject<'a> {
             },
             Body::Proof(proof) => Finding::Proof(ProofKeys::of(program, proof)),
             Body::Trial(trial) => Finding::Trial(TrialKeys::of(program, trial)),
+            Body::Ruling(ruling) => Finding::Ruling(RulingKeys::of(ruling)),
         };
         let rests_on = match finding {
             Finding::Unknown { .. } => Vec::new(),
@@ -500,7 +503,15 @@ struct FileObject<'a> {
     ok: bool,
     expects: usize,
     passed: usize,
+    #[serde(flatten)]
+    claims: Option<ClaimCounts>,
     diagnostics: Vec<DiagnosticObject>,
+}
+
+#[derive(Serialize)]
+struct ClaimCounts {
+    claims: usize,
+    proved: usize,
 }
 
 impl<'a> FileObject<'a> {
@@ -510,6 +521,10 @@ impl<'a> FileObject<'a> {
             ok: file.tally.problems.is_empty(),
             expects: file.tally.expects,
             passed: file.tally.passed,
+            claims: (file.tally.claims > 0).then_some(ClaimCounts {
+                claims: file.tally.claims,
+                proved: file.tally.proved,
+            }),
             diagnostics: file
                 .diagnostics()
                 .iter()

@@ -1,6 +1,7 @@
 //! One renderer for each format. They all render the same results, and never search.
 
 mod chart;
+mod claim;
 mod csv;
 mod diagnostic;
 mod dot;
@@ -43,7 +44,8 @@ use crate::check::Typed;
 use crate::play::Standings;
 use crate::program::{Player, Program};
 use crate::proof::{Graph, Proof, Trial};
-use crate::query::{Assigned, Assumption, Solution, Tally, View};
+use crate::query::{Assigned, Assumption, Ruling, Solution, Tally, View};
+use crate::theorem::Recurrence;
 
 /// How output should look.
 #[derive(Clone, Copy, Default)]
@@ -89,6 +91,10 @@ pub struct Row {
     pub settings: Vec<Assigned>,
     pub body: Body,
     pub rests_on: Vec<Assumption>,
+    /// The theorem that has answered in place of a search.
+    pub citation: Option<Text>,
+    /// How the results of a sweep over one heap follow from each other, where that is proved.
+    pub recurrence: Option<Arc<Recurrence>>,
 }
 
 pub enum Body {
@@ -103,6 +109,8 @@ pub enum Body {
     Graph(Box<Graph>),
     Proof(Box<Proof>),
     Trial(Box<Trial>),
+    /// Of a claim, or of a guess.
+    Ruling(Box<Ruling>),
 }
 
 impl Body {
@@ -111,6 +119,7 @@ impl Body {
         match self {
             Body::Answers(_, stop) => *stop,
             Body::Solution(solution) => solution.limit(),
+            Body::Ruling(ruling) => ruling.limit,
             _ => None,
         }
     }
@@ -160,6 +169,8 @@ pub struct Heading {
     pub has_census: bool,
     pub proves: bool,
     pub tries_strategy: bool,
+    /// Whether the rows hold rulings on claims.
+    pub rules_on_claim: bool,
 }
 
 impl Heading {

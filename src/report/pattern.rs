@@ -1,8 +1,11 @@
-//! Finds an eventual period in the answers of a sweep. It is only ever observed, never proved.
+//! Finds an eventual period in the answers of a sweep. It is only observed, unless the game is of
+//! a kind for which a theorem says how far is far enough.
 
 use super::survey::{Detail, Mark, Survey};
 use crate::base::{Text, listing, text};
 use crate::game::Outcome;
+use crate::query::period_grounds;
+use crate::theorem::matching_tails;
 
 #[derive(Debug, PartialEq)]
 struct Period {
@@ -15,33 +18,6 @@ struct Period {
 const FEWEST_VALUES: usize = 12;
 /// So does a period that is seen fewer times than this.
 const FEWEST_ROUNDS: usize = 4;
-
-/// For each shift from 1, how many values at the end equal those that lie that far before them.
-///
-/// This is the Z-algorithm, run from the end. Counting backwards, the values in `window` are known
-/// to equal the last ones, and no match found so far reaches further. So a shift inside it starts
-/// from what an earlier shift found, and the whole takes linear time.
-fn matching_tails<T: PartialEq>(values: &[T]) -> Vec<usize> {
-    let count = values.len();
-    let back = |distance: usize| &values[count - 1 - distance];
-    let mut matched = vec![0; count];
-    let mut window = 0..0;
-    for shift in 1..count {
-        debug_assert!(window.start < shift && window.end <= count);
-        let mut run = 0;
-        if window.contains(&shift) {
-            run = matched[shift - window.start].min(window.end - shift);
-        }
-        while shift + run < count && back(run) == back(shift + run) {
-            run += 1;
-        }
-        matched[shift] = run;
-        if shift + run > window.end {
-            window = shift..shift + run;
-        }
-    }
-    matched
-}
 
 /// The period that explains the longest tail, if the evidence for it isn't thin.
 fn eventual_period<T: PartialEq>(values: &[T]) -> Option<Period> {
@@ -179,7 +155,17 @@ pub fn pattern(survey: &Survey, subject: Option<&str>) -> Option<Text> {
     if !is_unbroken || marks.contains(&Mark::Unknown) || marks.contains(&Mark::Failed) {
         return None;
     }
-    let Period { length, from } = eventual_period(&marks)?;
+    let proved = survey
+        .recurrence
+        .as_deref()
+        .and_then(|it| Some((it, it.period(&marks, first)?)));
+    let Period { length, from } = match proved {
+        Some((_, period)) => Period {
+            length: period.length as usize,
+            from: (period.from - first) as usize,
+        },
+        None => eventual_period(&marks)?,
+    };
     let start = first + from as i64;
     let cycle = Cycle::new(survey, name, &marks[from..from + length], start);
 
@@ -189,13 +175,20 @@ pub fn pattern(survey: &Survey, subject: Option<&str>) -> Option<Text> {
     if from > 0 {
         rule = text!("{rule} from {name}={start}", rule, name, start);
     }
-    let mut lines = vec![text!(
-        "pattern: {rule}, as far as was looked (observed for {name}={first}..{last}, not proved)",
-        rule,
-        name,
-        first,
-        last
-    )];
+    let mut lines = vec![match proved {
+        Some((recurrence, period)) => text!(
+            "pattern: {rule} (proved: {grounds})",
+            rule,
+            grounds = period_grounds(recurrence, period)
+        ),
+        None => text!(
+            "pattern: {rule}, as far as was looked (observed for {name}={first}..{last}, not proved)",
+            rule,
+            name,
+            first,
+            last
+        ),
+    }];
     if needs_values {
         lines.push(cycle.values());
     }

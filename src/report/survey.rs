@@ -1,6 +1,7 @@
 //! The results of a sweep over ints, gathered for a picture or a pattern.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::phrase::signed;
 use super::{Body, Row};
@@ -8,6 +9,7 @@ use crate::base::{Text, text};
 use crate::game::Outcome;
 use crate::program::{Type, Value};
 use crate::query::Judgement;
+use crate::theorem::Recurrence;
 
 /// One result, as little as a picture needs of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +42,7 @@ pub struct Survey {
     pub axes: Vec<String>,
     pub points: Vec<Point>,
     pub is_scoring: bool,
+    pub recurrence: Option<Arc<Recurrence>>,
 }
 
 /// A longer sweep streams, and is not kept.
@@ -60,7 +63,7 @@ impl Mark {
                 _ => return None,
             },
             Body::Solution(solution) => Self::of_value(solution.value),
-            Body::Trial(_) | Body::Proof(_) | Body::Graph(_) => return None,
+            Body::Trial(_) | Body::Proof(_) | Body::Ruling(_) | Body::Graph(_) => return None,
         })
     }
 
@@ -91,6 +94,7 @@ impl Survey {
             axes,
             points: Vec::new(),
             is_scoring: row.program.scoring,
+            recurrence: None,
         })
     }
 
@@ -106,6 +110,7 @@ impl Survey {
             .map(|setting| &setting.value.value);
         let at = std::array::from_fn(|_| values.next().map_or(0, Value::int));
         let mark = Mark::of(row)?;
+        self.recurrence.clone_from(&row.recurrence);
         self.points.push(Point { at, mark });
         Some(self)
     }

@@ -169,7 +169,7 @@ impl SweepText {
         let program = &row.program;
         let mut cells = Vec::new();
         match &row.body {
-            Body::Skipped | Body::Proof(_) | Body::Graph(_) => return None,
+            Body::Skipped | Body::Proof(_) | Body::Ruling(_) | Body::Graph(_) => return None,
             Body::Failed(message) => cells.push(look.say(&phrase::failure(message))),
             Body::Trial(trial) => cells.push(look.say(&trial_result(program, trial))),
             Body::Answers(answers, stop) => {

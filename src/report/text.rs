@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 
+use super::claim::write_ruling;
 use super::drawing::{PAGE_WIDTH, pad, side_by_side, write_lines};
 use super::proof::{write_proof, write_trial};
 use super::solution::write_solution;
@@ -12,7 +13,7 @@ use super::sweep::SweepText;
 use super::{
     Body, FileReport, Heading, Listed, Look, Renderer, Report, Row, Table, clean, draw, phrase,
 };
-use crate::base::{Text, text};
+use crate::base::{Problem, Text, text};
 use crate::check::Typed;
 use crate::query::Tally;
 
@@ -45,8 +46,8 @@ impl TextRenderer {
         if !is_one_of_many {
             return self.single(row, out);
         }
-        // A strategy fits in no row of a table.
-        if let Body::Proof(_) = row.body {
+        // A proof fits in no row of a table.
+        if let Body::Proof(_) | Body::Ruling(_) = row.body {
             self.single(row, out)?;
             return writeln!(out);
         }
@@ -64,6 +65,7 @@ impl TextRenderer {
             Body::Proof(proof) => write_proof(&row.program, proof, look, out),
             Body::Trial(trial) => write_trial(&row.program, trial, look, out),
             Body::Graph(_) => Ok(()),
+            Body::Ruling(ruling) => write_ruling(ruling, look, out),
             Body::Failed(message) => look.tell(&phrase::failure(message), out),
             Body::Skipped => look.tell(&count(0), out),
             Body::Answers(answers, _) if has_questions => self.answers(row, answers, out),
@@ -128,11 +130,12 @@ impl TextRenderer {
         let columns = failed.chars().count();
         let (word, color) = if tally.problems.is_empty() {
             (look.say(&text!("ok")), AnsiColor::Green)
-        } else if tally
-            .problems
-            .iter()
-            .all(|problem| problem.stop().is_some())
-        {
+        } else if tally.problems.iter().all(|problem| {
+            matches!(
+                problem.problem(),
+                Problem::Stopped(_) | Problem::Unproved(_)
+            )
+        }) {
             (look.say(&text!("unknown")), AnsiColor::Yellow)
         } else {
             (failed, AnsiColor::Red)
@@ -155,6 +158,13 @@ fn checked_facts(tally: &Tally) -> Vec<Text> {
             "{passed} of {expects} {expects|expect holds|expects hold}",
             passed = tally.passed,
             expects = tally.expects
+        ));
+    }
+    if tally.claims > 0 {
+        facts.push(text!(
+            "{proved} of {claims} {claims|claim is|claims are} proved",
+            proved = tally.proved,
+            claims = tally.claims
         ));
     }
     let symmetry = &tally.symmetry;

@@ -177,6 +177,13 @@ impl Solver {
         }
     }
 
+    /// Whether that takes no more than about this much work. If so, it is known from then on.
+    pub fn has_grundy_within(&mut self, position: &[u64], work: u64) -> Result<bool, Halt> {
+        Ok(self
+            .try_for(&self.canonical(position)?, Question::Grundy, work)?
+            .is_some())
+    }
+
     fn find(&mut self, root: &[u64], question: Question) -> Result<Finding, Halt> {
         let finding = self.try_for(root, question, u64::MAX)?;
         Ok(finding.unwrap_or_else(|| broken("a search with no limit gave up")))

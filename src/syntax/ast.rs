@@ -41,10 +41,13 @@ pub enum DeclarationKind {
     Symmetries(Vec<Expr>),
     SymmetryBlock(Block),
     Independent(Name),
-    Strategy(Name, Expr),
+    Strategy(Name, Plan),
     Estimate(Expr),
     Ask(Option<String>, Expr),
     Expect(Vec<Setting>, Expr),
+    Claim(Claim),
+    Query(Function),
+    Task(Template),
 }
 
 #[derive(Debug)]
@@ -69,6 +72,47 @@ pub struct Move {
     pub guard: Option<Expr>,
     pub label: Option<Template>,
     pub body: Block,
+}
+
+#[derive(Debug)]
+pub enum Plan {
+    Condition(Expr),
+    Replies(Vec<Reply>),
+}
+
+/// A line of a strategy that answers the last move.
+#[derive(Debug)]
+pub struct Reply {
+    pub span: Span,
+    /// The move that it answers, which `start` has not.
+    pub family: Option<Name>,
+    pub names: Vec<Name>,
+    pub guard: Option<Expr>,
+    pub answer: Expr,
+}
+
+#[derive(Debug)]
+pub struct Claim {
+    pub name: Name,
+    pub ranges: Vec<Extent>,
+    pub condition: Option<Expr>,
+    pub query: Expr,
+}
+
+/// What a claim lets one name be.
+#[derive(Debug)]
+pub enum Extent {
+    /// Anything of its type.
+    Whole(Name),
+    Given(Setting),
+}
+
+impl Extent {
+    pub fn name(&self) -> &Name {
+        match self {
+            Extent::Whole(name) | Extent::Given(Setting { name, .. }) => name,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -183,6 +227,8 @@ pub enum ExprKind {
     List(Vec<Expr>),
     Comprehension(Box<Expr>, Vec<Clause>),
     Range(Box<Expr>, Box<Expr>),
+    /// `low..`
+    OpenRange(Box<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
     Arithmetic(Box<Expr>, Vec<(Arithmetic, Expr)>),
@@ -216,7 +262,7 @@ impl Expr {
         visit(self);
         match &self.kind {
             Int(_) | Bool(_) | Letter(_) | Text(_) | Name(_) => {}
-            Negate(inner) | Not(inner) | Member(inner, _) => inner.walk(visit),
+            Negate(inner) | Not(inner) | OpenRange(inner) | Member(inner, _) => inner.walk(visit),
             Pair(first, second) | Range(first, second) => {
                 first.walk(visit);
                 second.walk(visit);
@@ -287,172 +333,16 @@ impl Expr {
 /// The types that are one word. No declaration hides them inside a type.
 pub const TYPE_WORDS: [&str; 5] = ["int", "bool", "player", "letter", "cell"];
 
-impl Type {
-    pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
-        let (sizes, item) = match &self.kind {
-            TypeKind::Named { name, .. } if TYPE_WORDS.contains(&name.text.as_str()) => return,
-            TypeKind::Named { name, .. } => return found(&name.text),
-            TypeKind::Range(domain) | TypeKind::Set(domain) => (std::slice::from_ref(domain), None),
-            TypeKind::Cell(sizes) => (&sizes[..], None),
-            TypeKind::Array(sizes, item) | TypeKind::List(sizes, item) => (&sizes[..], Some(item)),
-            TypeKind::Grid(sizes, item) => (&sizes[..], item.as_ref()),
-        };
-        for size in sizes {
-            if size.as_name() != Some("player") {
-                size.mentions(found);
-            }
-        }
-        if let Some(item) = item {
-            item.mentions(found);
-        }
-    }
-}
-
-impl Binding {
-    pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
-        if let Some(ty) = &self.ty {
-            ty.mentions(found);
-        }
-        self.value.mentions(found);
-    }
-}
-
-pub fn block_mentions<'a>(block: &'a Block, found: &mut dyn FnMut(&'a str)) {
-    use StatementKind::*;
-    for statement in block {
-        match &statement.kind {
-            Let(binding) => binding.mentions(found),
-            Assign(places, values) => {
-                for part in places.iter().chain(values) {
-                    part.mentions(found);
-                }
-            }
-            Update(place, _, value) => {
-                place.mentions(found);
-                value.mentions(found);
-            }
-            If(arms, otherwise) => {
-                for (condition, body) in arms {
-                    condition.mentions(found);
-                    block_mentions(body, found);
-                }
-                block_mentions(otherwise, found);
-            }
-            For(_, head, body) | While(head, body) => {
-                head.mentions(found);
-                block_mentions(body, found);
-            }
-            Break | Continue | Again => {}
-            Return(value) | Require(value) | Gain(value) | Expr(value) => value.mentions(found),
-        }
-    }
-}
-
-/// Whether a statement of the block, at any depth, passes the test.
-pub fn any_statement<'a>(
-    block: &'a Block,
-    test: &mut dyn FnMut(&'a StatementKind) -> bool,
-) -> bool {
-    block.iter().any(|Statement { kind, .. }| {
-        if test(kind) {
-            return true;
-        }
-        match kind {
-            StatementKind::If(arms, otherwise) => {
-                arms.iter().any(|(_, body)| any_statement(body, test))
-                    || any_statement(otherwise, test)
-            }
-            StatementKind::For(_, _, body) | StatementKind::While(_, body) => {
-                any_statement(body, test)
-            }
-            _ => false,
-        }
-    })
-}
-
-fn template_mentions<'a>(template: &'a Template, found: &mut dyn FnMut(&'a str)) {
-    for piece in template {
-        if let Piece::Hole(expr) = piece {
-            expr.mentions(found);
-        }
-    }
-}
-
-impl Move {
-    fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
-        block_mentions(&self.body, found);
-        for (_, domain) in &self.params {
-            domain.mentions(found);
-        }
-        if let Some(guard) = &self.guard {
-            guard.mentions(found);
-        }
-        if let Some(label) = &self.label {
-            template_mentions(label, found);
-        }
-    }
-}
-
-impl Verdict {
-    fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
-        match self {
-            Verdict::Draw => {}
-            Verdict::Wins(player) | Verdict::Loses(player) => player.mentions(found),
-            Verdict::Scores(player, points) => {
-                player.mentions(found);
-                points.mentions(found);
-            }
-        }
-    }
-}
-
 impl Declaration {
-    /// Calls `found` with each name that the declaration reads.
-    pub fn mentions<'a>(&'a self, found: &mut dyn FnMut(&'a str)) {
-        use DeclarationKind::*;
-        match &self.kind {
-            Game(_) | Players(_) | Enum(..) => {}
-            Param(binding) | Const(binding) | State(binding) => binding.mentions(found),
-            Setup(block) | SymmetryBlock(block) => block_mentions(block, found),
-            Independent(name) => found(&name.text),
-            Function(function) => {
-                for (_, ty) in &function.params {
-                    ty.mentions(found);
-                }
-                block_mentions(&function.body, found);
-            }
-            Move(family) => family.mentions(found),
-            End(condition, verdict) => {
-                condition.mentions(found);
-                verdict.mentions(found);
-            }
-            Show(self::Show::Text(template)) => template_mentions(template, found),
-            Show(self::Show::Value(expr)) | Strategy(_, expr) | Estimate(expr) | Ask(_, expr) => {
-                expr.mentions(found);
-            }
-            Symmetries(symmetries) => {
-                for symmetry in symmetries {
-                    symmetry.mentions(found);
-                }
-            }
-            Expect(settings, query) => {
-                for setting in settings {
-                    setting.value.mentions(found);
-                }
-                query.mentions(found);
-            }
-        }
-    }
-
-    /// The name of a param, a constant, a state, an enum or a function.
+    /// The name of a param, a constant, a state, an enum, a function or a query.
     pub fn name(&self) -> Option<&Name> {
         match &self.kind {
             DeclarationKind::Param(binding)
             | DeclarationKind::Const(binding)
             | DeclarationKind::State(binding) => Some(&binding.name),
-            DeclarationKind::Enum(name, _) | DeclarationKind::Function(Function { name, .. }) => {
-                Some(name)
-            }
+            DeclarationKind::Enum(name, _)
+            | DeclarationKind::Function(Function { name, .. })
+            | DeclarationKind::Query(Function { name, .. }) => Some(name),
             _ => None,
         }
     }

@@ -53,8 +53,11 @@ impl Builder<'_> {
             Rule::symmetry => Kind::Symmetries(self.expressions([first].into_iter().chain(rest))?),
             Rule::independent => Kind::Independent(self.name(&first)),
             Rule::strategy => {
-                Kind::Strategy(self.name(&first), self.expression(self.need(rest.next())?)?)
+                Kind::Strategy(self.name(&first), self.plan(self.need(rest.next())?)?)
             }
+            Rule::claim => Kind::Claim(self.claim(self.name(&first), rest.collect())?),
+            Rule::query => Kind::Query(self.function(self.name(&first), rest.collect())?),
+            Rule::task => Kind::Task(template(&self.span(&first))?),
             Rule::estimate => Kind::Estimate(self.expression(first)?),
             Rule::ask => match rest.next() {
                 Some(query) => Kind::Ask(Some(unquote(first.as_str())), self.expression(query)?),
@@ -94,7 +97,7 @@ impl Builder<'_> {
         self.expression(self.need(parts(pair).last())?)
     }
 
-    fn setting(&mut self, pair: Pair) -> Parsed<Setting> {
+    pub(super) fn setting(&mut self, pair: Pair) -> Parsed<Setting> {
         let target = self.expression(self.need(parts(pair.clone()).next())?)?;
         setting(target, self.last_expression(pair)?)
     }
@@ -159,11 +162,15 @@ impl Builder<'_> {
             },
             Rule::set_type => TypeKind::Set(self.expression(first)?),
             _ => {
-                let sizes = self.items(first)?;
-                let item = match rest.next() {
+                // A list needs no capacity.
+                let (sizes, item) = match first.as_rule() {
+                    Rule::sizes => (self.items(first)?, rest.next()),
+                    _ => (Vec::new(), Some(first)),
+                };
+                let item = match item {
                     Some(item) => {
-                        let item =
-                            self.nested(sizes.len(), &span, |builder| builder.type_form(item))?;
+                        let item = self
+                            .nested(sizes.len().max(1), &span, |builder| builder.type_form(item))?;
                         Some(Box::new(item))
                     }
                     None => None,

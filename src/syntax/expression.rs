@@ -162,11 +162,27 @@ impl Builder<'_> {
 
     fn range(&mut self, stream: &mut Stream) -> Parsed<Expr> {
         let low = self.chain(stream, Chain::Sum)?;
+        if let Some(dots) = take(stream, Rule::open_end, "..") {
+            if let Some(more) = stream.next_if(|next| {
+                next.as_str() == ".."
+                    || arithmetic(next.as_str()).is_some()
+                    || next.as_str() == "**"
+            }) {
+                return Err(Diagnostic::at(
+                    &self.span(&more),
+                    text!("a value is missing here"),
+                ));
+            }
+            return Ok(Expr {
+                span: low.span.to(&self.span(&dots)),
+                kind: ExprKind::OpenRange(Box::new(low)),
+            });
+        }
         if take(stream, Rule::infix, "..").is_none() {
             return Ok(low);
         }
         let high = self.chain(stream, Chain::Sum)?;
-        if let Some(second) = take(stream, Rule::infix, "..") {
+        if let Some(second) = stream.next_if(|pair| pair.as_str() == "..") {
             let message = text!("a range has only two ends");
             let hint = text!("for a step, write `[n for n in 1..9 if n % 2 == 1]`");
             return Err(Diagnostic::at(&self.span(&second), message).hint(hint));

@@ -247,6 +247,7 @@ impl<'a> Writer<'a> {
 
 fn has_space(left: Token, right: Token, roles: &Roles) -> bool {
     match (left.text, right.text) {
+        ("..", "when" | "if" | "else" | "for" | "and" | "or" | "as" | "{") => true,
         ("(" | "[" | ".." | ".", _) | (_, ")" | "]" | "," | ";" | ":" | "?" | ".." | ".") => false,
         ("-", _) if roles.operands.contains(&left.start) => false,
         _ if roles.settings.contains(&left.start) || roles.settings.contains(&right.start) => false,

@@ -15,6 +15,7 @@ pub fn parts(pair: Pair<'_>) -> std::iter::Peekable<impl Iterator<Item = Pair<'_
             in_word
                 | if_word
                 | else_word
+                | for_word
                 | when_word
                 | as_word
                 | of_word

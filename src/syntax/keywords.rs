@@ -38,6 +38,9 @@ pub static DECLARATIONS: &[Keyword] = &[
     row("estimate count(board, mover)", "a rough worth of the position to the mover, which orders a search"),
     row("ask \"Label\": [s for s in 1..20 if loss]", "a question for `zug ask`"),
     row("expect s=5: loss", "a test for `zug check`"),
+    row("claim fives for s=0..: loss == (s % 5 == 0)", "a theorem for a whole range of positions, which `zug prove` proves"),
+    row("query lost() = [s for s in 1..20 if loss]", "a function for queries, which may use query words"),
+    row("task \"Whoever reaches {target} wins.\"", "a paragraph of the problem's wording"),
 ];
 
 #[rustfmt::skip]

@@ -2,12 +2,14 @@
 
 pub mod ast;
 mod builder;
+mod claim;
 mod declaration;
 mod expression;
 mod format;
 mod grammar;
 pub mod keywords;
 mod lines;
+mod mentions;
 mod mistakes;
 mod parser;
 mod respell;
@@ -17,7 +19,8 @@ pub mod token;
 
 pub use format::format;
 pub use lines::is_unfinished;
-pub use parser::{parse_expression, parse_file};
+pub use mentions::any_statement;
+pub use parser::{parse_claim, parse_expression, parse_file};
 pub use respell::respell;
 pub use setting::{could_be_picture, is_setting, parse_settings, setting_of};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::ast::{Declaration, Expr, File};
+use super::ast::{Claim, Declaration, DeclarationKind, Expr, File};
 use super::builder::{Builder, Parsed};
 use super::grammar::{Grammar, Pair, Rule};
 use super::lines::{
@@ -116,6 +116,28 @@ pub(super) fn rule_starts(declaration: &Span) -> Vec<(Rule, usize)> {
         .flatten()
         .map(|pair| (pair.as_rule(), chunk.span.start() + pair.as_span().start()))
         .collect()
+}
+
+/// A text that is one `claim` line.
+pub fn parse_claim(source: &Arc<Source>) -> Parsed<Claim> {
+    let (file, errors) = parse_file(source);
+    if let Some(error) = errors.into_iter().next() {
+        return Err(error);
+    }
+    match <[Declaration; 1]>::try_from(file.declarations) {
+        Ok(
+            [
+                Declaration {
+                    kind: DeclarationKind::Claim(claim),
+                    ..
+                },
+            ],
+        ) => Ok(claim),
+        _ => Err(Diagnostic::at(
+            &file.span,
+            text!("a range is one line, with no `;` in it"),
+        )),
+    }
 }
 
 pub fn parse_expression(span: &Span) -> Parsed<Expr> {

@@ -124,10 +124,10 @@ fn unwrapped(value: &Span) -> Span {
 /// An expression, or else a picture whose quotes a shell has taken off.
 fn read_value(span: &Span) -> Parsed<Expr> {
     let parsed = parse_expression(span);
-    // The parser takes a picture's `#` for a comment, and stops there.
-    let is_whole = parsed
-        .as_ref()
-        .is_ok_and(|value| value.span.end() == span.end());
+    // The parser takes a picture's `#` for a comment, and its last empty cells for an open range.
+    let is_whole = parsed.as_ref().is_ok_and(|value| {
+        value.span.end() == span.end() && !matches!(value.kind, ExprKind::OpenRange(_))
+    });
     if !is_whole && could_be_picture(span.text()) && !is_mistyped_range(span.text()) {
         return Ok(Expr {
             kind: ExprKind::Text(span.text().to_owned()),

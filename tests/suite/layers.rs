@@ -9,9 +9,9 @@ use syn::{Item, UseTree};
 use crate::sources::{SourceFile, files_with_tests, source_files};
 use crate::support::assert_none;
 
-const LAYERS: [&str; 16] = [
-    "base", "game", "syntax", "program", "interp", "check", "compile", "solve", "query", "proof",
-    "play", "report", "api", "command", "app", "fuzz",
+const LAYERS: [&str; 19] = [
+    "base", "logic", "game", "syntax", "program", "symbolic", "interp", "check", "compile",
+    "solve", "theorem", "query", "proof", "play", "report", "api", "command", "app", "fuzz",
 ];
 
 /// The names in a path such as `a::b::c`.
@@ -140,7 +140,7 @@ fn may_import(layer: &str, other: &str) -> bool {
     let rank = rank.unwrap_or_else(|| panic!("{layer} is no layer"));
     match layer {
         "solve" => ["base", "game", "solve"].contains(&other),
-        "program" | "interp" | "compile" if other == "syntax" => false,
+        "program" | "symbolic" | "interp" | "compile" if other == "syntax" => false,
         _ => LAYERS[..=rank].contains(&other),
     }
 }

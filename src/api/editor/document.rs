@@ -116,7 +116,7 @@ impl Document {
     /// The errors, and then the warnings.
     pub fn remarks(&self) -> Vec<Remark> {
         let Checked { checker, errors } = self.checked();
-        let out_of_steps = Meter::new(&self.budget).exhausted().diagnostics().pop();
+        let out_of_steps = Meter::new(&self.budget).exhaust().diagnostics().pop();
         let out_of_steps = out_of_steps.map(|diagnostic| diagnostic.message);
         let mut found = Vec::new();
         for error in errors {

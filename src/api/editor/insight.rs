@@ -40,13 +40,17 @@ pub fn names(declaration: &Declaration) -> Vec<&Name> {
         Kind::Enum(name, values) => [name].into_iter().chain(values).collect(),
         Kind::Move(family) => vec![&family.name],
         Kind::Strategy(name, _) => vec![name],
+        Kind::Claim(claim) => vec![&claim.name],
         _ => declaration.name().into_iter().collect(),
     }
 }
 
-/// Moves and strategies have names of their own, which count where no other is declared.
+/// Moves, strategies and claims have names of their own, which count where no other is declared.
 pub fn is_named_apart(declaration: &Declaration) -> bool {
-    matches!(declaration.kind, Kind::Move(_) | Kind::Strategy(..))
+    matches!(
+        declaration.kind,
+        Kind::Move(_) | Kind::Strategy(..) | Kind::Claim(_)
+    )
 }
 
 impl Document {

@@ -17,13 +17,7 @@ use term::{Head, Term, Terms};
 
 pub fn is_evident(program: &Program, symmetry: &SymmetryKind) -> bool {
     // Such a guard depends on the order of the moves.
-    let is_stuck = |part: &Expr| matches!(part.kind, ExprKind::Stuck);
-    if program
-        .families
-        .iter()
-        .flat_map(|family| &family.guard)
-        .any(|guard| guard.contains(&is_stuck))
-    {
+    if program.families.iter().any(Family::reads_stuck) {
         return false;
     }
     let mut prover = Prover {

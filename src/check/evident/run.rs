@@ -110,7 +110,13 @@ impl Run<'_> {
             Call(function, args) => self.inlined(&function.body.code, args),
             Mover | Opponent | Stuck | Pair(..) | Col(_) | Row(_) | List(_) | Range(..)
             | Not(_) | If(..) => self.applied(Head::Form(discriminant(&expr.kind)), expr.parts()),
-            Comprehension(..) | Choices(_) | Slice(..) | Convert(..) | AsSets(..) | Move(..)
+            Comprehension(..)
+            | OpenRange { .. }
+            | Choices(_)
+            | Slice(..)
+            | Convert(..)
+            | AsSets(..)
+            | Move(..)
             | Word(..) => None,
         }
     }

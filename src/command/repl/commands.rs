@@ -61,9 +61,14 @@ pub static COMMANDS: &[ReplCommand] = &[
         "the reachable positions where the query holds",
     ),
     row(
-        ":prove [STRATEGY]",
+        ":prove [NAME]",
         Action::Shared,
-        "the winner's strategy, or the test of one that the file declares",
+        "the winner's strategy, or the test of a strategy or a claim that the file declares",
+    ),
+    row(
+        ":guess [RANGE…] [QUERY]",
+        Action::Shared,
+        "find a formula for the lost positions, and prove it",
     ),
     row(":play", Action::Shared, "play a game from here against zug"),
     row(

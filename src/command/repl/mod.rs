@@ -116,8 +116,8 @@ impl Session {
     }
 
     fn shared_command(&mut self, name: &str, words: Vec<String>, host: &mut dyn Host) -> Status {
-        // Paths are no expressions, and stay apart.
-        let words = if name == "check" {
+        // Paths and ranges are no expressions, and stay apart.
+        let words = if matches!(name, "check" | "guess") {
             words
         } else {
             rejoin(words)

@@ -50,7 +50,7 @@ impl Lowering<'_> {
     pub fn known_value(&mut self, expr: &Expr) -> Option<Val> {
         let locals = &self.frame.locals;
         let varies = |part: &Expr| match &part.kind {
-            ExprKind::Field(_) | ExprKind::Stuck => true,
+            ExprKind::Field(_) | ExprKind::Stuck | ExprKind::OpenRange { .. } => true,
             ExprKind::Call(function, _) => function.reads_position,
             // A local that isn't bound is one that the expression binds itself.
             ExprKind::Local(slot) => match locals.get(*slot) {
@@ -104,6 +104,7 @@ impl Lowering<'_> {
             ExprKind::Range(..) | ExprKind::Comprehension(..) | ExprKind::Choices(_) => {
                 self.built(expr)?
             }
+            ExprKind::OpenRange { .. } => return Err(GiveUp),
             ExprKind::Not(inner) => {
                 let truth = self.int(inner)?;
                 Val::Int(self.not(truth))

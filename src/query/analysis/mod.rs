@@ -3,14 +3,16 @@
 //! This file keeps the searchers, and doubts what they rest on. The others each put one kind of
 //! question to them.
 
+mod learning;
 mod moves;
 mod oracle;
 mod solution;
 mod survey;
 mod tables;
+mod theorems;
 mod values;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::saved::format::SavedTable;
 use super::search::idle::is_game_of_stones;
@@ -26,6 +28,8 @@ use crate::interp::{Interp, Rules};
 use crate::program::tree::{Expr, Rooted};
 use crate::program::{Program, State, Value};
 use crate::solve::{Counting, Halt, Solver};
+use crate::theorem::{Region, prove_symmetries};
+use theorems::Theorems;
 
 /// Something that the author has declared, and zug has not proved.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,10 +41,14 @@ pub struct Analysis {
     pub checker: Arc<Checker>,
     pub program: Arc<Program>,
     pub budget: Budget,
-    pub(super) options: Options,
+    pub options: Options,
     whole: Option<Searcher>,
     /// For the items of an `independent` state, one at a time.
     items: Option<Searcher>,
+    /// The rules for those items, and whether the rules would allow `independent`.
+    loosened: OnceLock<Arc<Program>>,
+    is_sum_by_form: OnceLock<bool>,
+    theorems: Theorems,
     /// The saved tables that have been taken in.
     tables: Vec<Arc<SavedTable>>,
     /// Whether one of them rests on a symmetry.
@@ -48,11 +56,15 @@ pub struct Analysis {
     has_untyped_facts: bool,
     /// Where `check` has proved the symmetries.
     pub(super) tested: Option<Arc<Tested>>,
+    /// Where the prover has, for each time that it was asked.
+    symmetric: Vec<Option<Region>>,
     /// Whether the answer in hand has leant on a symmetry that isn't proved.
     has_leant: bool,
     /// How many questions have leant on one.
     doubts: usize,
     has_sought_idle_move: bool,
+    /// Whether an engine that isn't a solver's has been compiled in this job.
+    was_compiled: bool,
     pub(super) warnings: Vec<Diagnostic>,
     /// Why the last `always` or `holds` was false.
     pub counterexample: Option<Text>,
@@ -60,7 +72,15 @@ pub struct Analysis {
 
 impl Analysis {
     pub(super) fn new(checker: &Arc<Checker>, options: Options, budget: &Budget) -> Result<Self> {
+        let params: Vec<Value> = checker
+            .param_values()
+            .map(|(_, typed)| typed.value)
+            .collect();
         Ok(Self {
+            theorems: Theorems::new(checker.program()?, &params),
+            loosened: OnceLock::new(),
+            is_sum_by_form: OnceLock::new(),
+            symmetric: Vec::new(),
             checker: checker.clone(),
             program: checker.program()?.clone(),
             budget: budget.clone(),
@@ -74,6 +94,7 @@ impl Analysis {
             has_leant: false,
             doubts: 0,
             has_sought_idle_move: false,
+            was_compiled: false,
             warnings: Vec::new(),
             counterexample: None,
         })
@@ -91,6 +112,17 @@ impl Analysis {
         self.program.independent.is_some()
     }
 
+    fn is_sum_by_form(&self) -> bool {
+        *self
+            .is_sum_by_form
+            .get_or_init(|| self.checker.is_sum_by_form())
+    }
+
+    fn loosened(&self) -> &Arc<Program> {
+        self.loosened
+            .get_or_init(|| Arc::new(self.program.loosened()))
+    }
+
     /// The value of a query.
     pub fn ask(&mut self, query: &Rooted<Expr>, state: &State) -> Result<Value> {
         let program = self.program.clone();
@@ -104,6 +136,7 @@ impl Analysis {
     pub(super) fn take_stats(&mut self) -> Stats {
         let mut stats = Stats {
             warnings: std::mem::take(&mut self.warnings),
+            compiled: std::mem::take(&mut self.was_compiled),
             ..Stats::default()
         };
         self.tables.clear();
@@ -124,13 +157,6 @@ impl Analysis {
         stats
     }
 
-    /// Remembers for the statistics that work was done with an engine that isn't the solver's.
-    fn note_engine(&mut self, engine: &Engine) {
-        if let Some(searcher) = &mut self.whole {
-            searcher.was_compiled |= engine.is_compiled();
-        }
-    }
-
     /// The first position that is asked about gives the first layout.
     pub(super) fn searcher(&mut self, state: &State) -> Result<&mut Searcher> {
         Ok(match &mut self.whole {
@@ -143,10 +169,10 @@ impl Analysis {
     }
 
     fn item_searcher(&mut self) -> Result<&mut Searcher> {
+        let program = self.loosened().clone();
         Ok(match &mut self.items {
             Some(searcher) => searcher,
             empty => {
-                let program = Arc::new(self.program.loosened());
                 let engine = Engine::new(&program, &program.start, self.options, &self.budget)?;
                 empty.insert(Searcher::new(engine)?)
             }
@@ -184,6 +210,9 @@ impl Analysis {
         if self.program.is_evidently_symmetric || self.tested.as_ref().is_some_and(covers) {
             return Ok(());
         }
+        if (self.trusts_symmetry || !self.options.no_symmetry) && self.proves_symmetry(state)? {
+            return Ok(());
+        }
         self.has_leant |= self.trusts_symmetry || !self.options.no_symmetry;
         if self.options.no_symmetry {
             return Ok(());
@@ -194,6 +223,28 @@ impl Analysis {
         }
         self.doubts = number;
         Ok(())
+    }
+
+    fn proves_symmetry(&mut self, state: &State) -> Result<bool> {
+        /// A sweep may go through positions of many shapes.
+        const MOST_PROOFS: usize = 16;
+
+        let has_failed = self.symmetric.last().is_some_and(Option::is_none);
+        if self
+            .symmetric
+            .iter()
+            .flatten()
+            .any(|region| region.contains(state))
+        {
+            return Ok(true);
+        }
+        if has_failed || self.symmetric.len() == MOST_PROOFS {
+            return Ok(false);
+        }
+        let region = prove_symmetries(&self.program, &self.budget, state)?;
+        let is_proved = region.is_some();
+        self.symmetric.push(region);
+        Ok(is_proved)
     }
 
     /// The first time that a game of stones is drawn, looks for an idle move to blame.

@@ -18,7 +18,7 @@ impl Analysis {
     /// The moves, where a sum is valued item by item and so its list can't be too full.
     pub fn moves_for_value(&mut self, state: &State) -> Result<Vec<Successor>> {
         if self.is_sum() {
-            return Ok(self.item_searcher()?.engine.rules().expand(state)?.moves);
+            return Ok(self.rules_for_value().expand(state)?.moves);
         }
         self.moves(state)
     }
@@ -47,8 +47,11 @@ impl Analysis {
         }
     }
 
-    /// The first of the best moves.
+    /// The first of the best moves. Where only a theorem answers, it need not be the quickest.
     pub fn best_move(&mut self, state: &State) -> Result<Option<Successor>> {
+        if let Some(next) = self.proved_move(state)? {
+            return Ok(Some(next));
+        }
         let moves = self.moves(state)?;
         let value = self.value_for_play(state)?;
         for next in moves {
@@ -59,8 +62,11 @@ impl Analysis {
         Ok(None)
     }
 
-    /// The first move that keeps a win.
+    /// The first move that keeps a win. Where only a theorem answers, a lost position gives any.
     pub fn winning_move(&mut self, state: &State) -> Result<Option<Successor>> {
+        if let Some(next) = self.proved_move(state)? {
+            return Ok(Some(next));
+        }
         self.keeper(self.moves(state)?, Judgement::Only(Outcome::Win))
     }
 
@@ -76,7 +82,7 @@ impl Analysis {
             (None, Some(Outcome::Draw)) => Goal::NO_LOSS,
             (None, Some(Outcome::Loss) | None) => return Ok(None),
         };
-        if !self.is_sum() {
+        if !self.is_sum() && self.theorems.cited.is_none() {
             for index in 0..moves.len() {
                 if self.is_proved_to_reach(&moves[index], goal)? {
                     return Ok(Some(moves.swap_remove(index)));

@@ -1,15 +1,18 @@
 //! Answers the query words.
 
 use super::Analysis;
-use crate::base::{Result, Text, broken, text};
+use super::theorems::When;
+use crate::base::{Result, Stop, Text, broken, text};
 use crate::game::Outcome;
 use crate::interp::{Alike, Oracle, Successor, Walk};
-use crate::program::tree::Expr;
+use crate::program::tree::{Expr, Strategy};
 use crate::program::words::Word;
 use crate::program::{Move, Player, State, Value};
 use crate::query::search::route::play_text;
-use crate::query::strategy::{Counterexample, refute};
+use crate::query::strategy::{Counterexample, Referee, refute};
+use crate::query::theory::Need;
 use crate::solve::{Claim, Counting, Goal, Opening, Side};
+use crate::theorem::Count;
 
 fn count(n: u64) -> Value {
     Value::Int(n as i64)
@@ -103,6 +106,14 @@ impl Analysis {
         if !self.reaches(state, Goal::WIN, Opening::Exhaustive)? {
             return Ok(Value::list([]));
         }
+        if self.consult(state, Need::Outcome, When::Slow)?.is_some() {
+            match self.proved_moves(state, Count::All) {
+                Err(error)
+                    if error.stop() == Some(Stop::ManyMoves)
+                        && !self.has_countless_moves(state)? => {}
+                moves => return Ok(Value::list(moves?.into_iter().map(Value::from))),
+            }
+        }
         let moves = self.moves_for_value(state)?;
         self.those_moves(moves, |analysis, next| {
             analysis.move_reaches(next, Goal::WIN, Opening::Exhaustive)
@@ -112,7 +123,7 @@ impl Analysis {
     fn count_reached(&mut self, state: &State, counting: Counting) -> Result<usize> {
         let mut walker = self.walker(state, counting)?;
         let found = walker.count();
-        self.note_engine(&walker.engine);
+        self.was_compiled |= walker.engine.is_compiled();
         found
     }
 
@@ -136,19 +147,40 @@ impl Analysis {
         strategy: usize,
         only: Option<&Value>,
     ) -> Result<bool> {
-        let strategy = &self.program.strategies[strategy];
+        let program = self.program.clone();
+        let strategy = &program.strategies[strategy];
         let mut reasons = Vec::new();
         for player in Player::BOTH {
             if only.is_some_and(|only| *only != player.into()) {
                 continue;
             }
-            match refute(self.rules(), strategy, player, state)? {
+            match self.refute(strategy, player, state)? {
                 Some(play) => reasons.push(self.describe_breach(play, player)),
                 None => return Ok(true),
             }
         }
         self.counterexample = Some(Text::Joined(reasons, "\n"));
         Ok(false)
+    }
+
+    /// The shortest play in which `player` follows the strategy and doesn't win, if there is one.
+    pub fn refute(
+        &mut self,
+        strategy: &Strategy,
+        player: Player,
+        start: &State,
+    ) -> Result<Option<Counterexample>> {
+        let mut referee = Referee::new(
+            &self.program,
+            strategy,
+            player,
+            start,
+            self.options,
+            &self.budget,
+        )?;
+        let found = refute(&mut referee, start);
+        self.was_compiled |= referee.is_compiled();
+        found
     }
 
     fn describe_breach(&self, play: Counterexample, player: Player) -> Text {

@@ -1,13 +1,15 @@
 //! Works out a [`Solution`].
 
 use super::Analysis;
+use super::theorems::When;
 use crate::base::{Diagnostic, Error, Result, Stop, Warning, text};
 use crate::game::{Outcome, Verdict};
 use crate::interp::Successor;
 use crate::program::State;
 use crate::query::solution::{Depth, Judgement, MoveReport, Solution, Wanted};
-use crate::query::view::View;
+use crate::query::theory::Need;
 use crate::solve::{Opening, Solver};
+use crate::theorem::{Count, Worth};
 
 /// Stands in a report until the search has been.
 const NOT_YET: Judgement = Judgement::Unknown(Stop::Interrupted);
@@ -30,6 +32,16 @@ fn limit_of(error: Error) -> Result<Stop> {
 
 impl Analysis {
     pub fn solution(&mut self, state: &State, wanted: Wanted) -> Result<Solution> {
+        let when = if wanted.depth == Depth::Quick {
+            When::Slow
+        } else {
+            When::Hopeless
+        };
+        if !wanted.census
+            && let Some(worth) = self.consult(state, Need::Outcome, when)?
+        {
+            return self.proved_solution(state, wanted.depth, worth);
+        }
         let is_by_items =
             self.is_sum() && !wanted.census && !(wanted.plies_of_sum && self.is_easy(state));
         let valuing = if is_by_items {
@@ -67,6 +79,32 @@ impl Analysis {
             if wanted.replies && is_exact && value.is_shown_among(moves.len()) {
                 report.reply = self.reply(&next.state);
             }
+        }
+        Ok(solution)
+    }
+
+    /// As a quick search would give it.
+    fn proved_solution(&mut self, state: &State, depth: Depth, worth: Worth) -> Result<Solution> {
+        let depth = if depth == Depth::Value {
+            depth
+        } else {
+            Depth::Quick
+        };
+        let mut solution = self.unsolved(state, depth, &[])?;
+        solution.value = Judgement::Only(if worth.is_lost {
+            Outcome::Loss
+        } else {
+            Outcome::Win
+        });
+        if depth == Depth::Quick
+            && !worth.is_lost
+            && let Some(made) = self.proved_moves(state, Count::One)?.first()
+        {
+            let report = self.report(state, &self.rules_for_value().play(state, made)?)?;
+            solution.moves.push(MoveReport {
+                value: solution.value,
+                ..report
+            });
         }
         Ok(solution)
     }
@@ -113,7 +151,7 @@ impl Analysis {
         let listed = if depth == Depth::Moves { moves } else { &[] };
         Ok(Solution {
             position: self.program.describe(state),
-            view: View::of(self.rules(), state)?,
+            view: self.view(state)?,
             mover: state.mover,
             is_over: self.rules().ending(state)?.is_some(),
             depth,
@@ -132,7 +170,7 @@ impl Analysis {
             name: rules.name(&next.made),
             label: rules.label(before, &next.made)?,
             to: self.program.describe(&next.state),
-            view: View::of(rules, &next.state)?,
+            view: self.view(&next.state)?,
             turn: next.turn,
             value: NOT_YET,
             reply: None,

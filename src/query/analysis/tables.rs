@@ -108,7 +108,7 @@ impl Analysis {
     fn read_part(&mut self, part: Part, reader: &mut Reader, table: &SavedTable) -> Result<()> {
         let (program, place): (Arc<Program>, _) = match part {
             Part::Whole => (self.program.clone(), &mut self.whole),
-            Part::Items if self.is_sum() => (Arc::new(self.program.loosened()), &mut self.items),
+            Part::Items if self.is_sum() => (self.loosened().clone(), &mut self.items),
             Part::Items => return Err(damaged(&table.name)),
         };
         let section = reader

@@ -1,24 +1,64 @@
 //! The value of a position, and figures of those that it reaches.
 
 use super::Analysis;
+use super::theorems::When;
 use crate::base::Result;
 use crate::game::{Outcome, Verdict};
 use crate::program::tree::EndResult;
-use crate::program::{Player, State, Value};
+use crate::program::{Player, State};
 use crate::query::search::explain::explain;
 use crate::query::search::widening::{search, widening};
 use crate::query::solution::Judgement;
+use crate::query::theory::{Need, with_heap};
 use crate::solve::{Census, Goal, Opening, Solver, perft};
 
 impl Analysis {
     /// The exact value, with its plies.
     pub fn verdict(&mut self, state: &State) -> Result<Verdict> {
+        self.refuse_if_hopeless(state)?;
         self.solve(state, Solver::verdict)
     }
 
     /// Whether a glance is enough for the exact value.
     pub fn is_easy(&mut self, state: &State) -> bool {
-        matches!(self.solve(state, Solver::glance), Ok(Some(_)))
+        matches!(self.has_countless_moves(state), Ok(false))
+            && matches!(self.solve(state, Solver::glance), Ok(Some(_)))
+    }
+
+    /// Whether the search finds the value in this much work. That rests on nothing, since the value
+    /// isn't given.
+    pub(in crate::query) fn has_verdict_within(
+        &mut self,
+        state: &State,
+        work: u64,
+    ) -> Result<bool> {
+        let verdict = self
+            .searcher(state)?
+            .with(state, |solver, key| solver.verdict_within(key, work))?;
+        Ok(verdict.is_some())
+    }
+
+    /// The same for the Grundy number, with that much work for each item of a sum.
+    pub(in crate::query) fn has_grundy_within(&mut self, state: &State, work: u64) -> Result<bool> {
+        let is_quick = |solver: &mut Solver, key: &[u64]| solver.has_grundy_within(key, work);
+        if !self.is_sum() {
+            return self.searcher(state)?.with(state, is_quick);
+        }
+        for item in state.fields[0].items() {
+            if !self
+                .item_searcher()?
+                .with(&with_heap(state, item.clone()), is_quick)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The worth by a theorem, if that saves a long search.
+    fn proved_worth(&mut self, state: &State) -> Result<Option<i64>> {
+        let worth = self.consult(state, Need::Outcome, When::Slow)?;
+        Ok(worth.map(|worth| if worth.is_lost { -1 } else { 1 }))
     }
 
     /// The winner, if a glance shows who that is.
@@ -35,13 +75,19 @@ impl Analysis {
         if self.is_sum() {
             return Ok(goal.is_reached_by(self.worth(state, opening)?));
         }
+        if let Some(worth) = self.proved_worth(state)? {
+            return Ok(goal.is_reached_by(worth));
+        }
         self.solve(state, |solver, key| solver.reaches(key, goal, opening))
     }
 
     /// The score; without scores a win is 1, a draw 0 and a loss -1.
     pub fn worth(&mut self, state: &State, opening: Opening) -> Result<i64> {
+        if let Some(worth) = self.proved_worth(state)? {
+            return Ok(worth);
+        }
         if self.is_sum() {
-            let outcome = if self.grundy(state)? == 0 {
+            let outcome = if self.searched_grundy(state)? == 0 {
                 Outcome::Loss
             } else {
                 Outcome::Win
@@ -87,6 +133,16 @@ impl Analysis {
     }
 
     pub fn grundy(&mut self, state: &State) -> Result<u64> {
+        match self
+            .consult(state, Need::Grundy, When::Slow)?
+            .and_then(|worth| worth.grundy)
+        {
+            Some(number) => Ok(number),
+            None => self.searched_grundy(state),
+        }
+    }
+
+    fn searched_grundy(&mut self, state: &State) -> Result<u64> {
         let list = match &state.fields[..] {
             [list] if self.is_sum() => list,
             _ => return self.solve(state, Solver::grundy),
@@ -94,11 +150,7 @@ impl Analysis {
         let searcher = self.item_searcher()?;
         let mut sum = 0;
         for item in list.items() {
-            let alone = State {
-                fields: vec![Value::list([item.clone()])],
-                mover: state.mover,
-            };
-            sum ^= searcher.with(&alone, Solver::grundy)?;
+            sum ^= searcher.with(&with_heap(state, item.clone()), Solver::grundy)?;
         }
         Ok(sum)
     }
@@ -128,7 +180,7 @@ impl Analysis {
         let count = widening(&mut engine, |engine| {
             perft(search(engine), &engine.pack(state)?, plies)
         });
-        self.note_engine(&engine);
+        self.was_compiled |= engine.is_compiled();
         count.map_err(|error| explain(&engine, state, error.into()))
     }
 }

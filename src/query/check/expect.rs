@@ -1,4 +1,4 @@
-//! Checks a file: its rules, its questions, its `expect`s and its symmetries.
+//! Checks a file: its rules, its questions, its `expect`s, its claims and its symmetries.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::query::analysis::Analysis;
 use crate::query::cache::Cache;
 use crate::query::search::idle::is_game_of_stones;
 use crate::query::sweep::{Base, Start, Sweep, with_settings};
-use crate::query::view::View;
+use crate::query::theory::{Standing, rule};
 use crate::solve::Counting;
 use crate::syntax::ast::{self, DeclarationKind, Setting};
 
@@ -27,6 +27,8 @@ const MOST_CHARS_SHOWN: usize = 400;
 pub struct Tally {
     pub expects: usize,
     pub passed: usize,
+    pub claims: usize,
+    pub proved: usize,
     /// The `expect`s that were tried, each with the place of its failure among the `problems`.
     pub tried: Vec<(Span, Option<usize>)>,
     /// Errors, false claims and limits, in the order met.
@@ -79,9 +81,12 @@ impl Checking<'_> {
             .declarations()
             .filter(|it| matches!(it.kind, DeclarationKind::Expect(..)))
             .count();
+        self.tally.claims = checker.book.claims().count();
         for declaration in checker.book.declarations() {
             let result = match &declaration.kind {
                 DeclarationKind::Ask(_, query) => self.ask(query),
+                DeclarationKind::Query(function) => checker.check_named_query(&function.name.text),
+                DeclarationKind::Claim(claim) => self.claim(claim),
                 DeclarationKind::Expect(settings, query) => {
                     let result = self.expect(settings, query, &declaration.span);
                     // An error that ends the check is the next problem too.
@@ -115,9 +120,18 @@ impl Checking<'_> {
     fn try_rules(&mut self) -> Result<()> {
         let analysis = self.cache.analysis(&self.base.checker)?;
         let start = analysis.program.start.clone();
-        View::of(analysis.rules(), &start)?;
+        analysis.view(&start)?;
+        for task in &analysis.program.tasks {
+            analysis
+                .rules()
+                .at(&start)
+                .fill(&task.code, task.slots, &[])?;
+        }
         // A sum is valued item by item, and may overflow its list only as a whole.
-        if analysis.program.independent.is_none() {
+        if analysis.program.independent.is_none()
+            && !analysis.program.has_open_moves()
+            && !analysis.has_countless_moves(&start)?
+        {
             let is_large = analysis
                 .walker(&start, Counting::Positions)?
                 .find(POSITIONS_TRIED)?;
@@ -140,6 +154,41 @@ impl Checking<'_> {
             self.tally.warnings.push(warning);
         }
         Ok(())
+    }
+
+    fn claim(&mut self, claim: &ast::Claim) -> Result<()> {
+        let ruling = rule(
+            &self.base.checker,
+            claim,
+            self.cache.options,
+            &self.cache.budget,
+        )?;
+        if let Some(stop) = ruling.limit {
+            return Err(stop.into());
+        }
+        let name = &claim.name.text;
+        let mut diagnostic = match ruling.standing {
+            Standing::Proved => {
+                self.tally.proved += 1;
+                return Ok(());
+            }
+            Standing::Refuted => {
+                Diagnostic::at(&claim.name.span, text!("the claim `{name}` is false", name))
+            }
+            Standing::Unknown => Diagnostic {
+                message: text!("the claim `{name}` is not proved", name),
+                ..ruling
+                    .obstacle
+                    .unwrap_or(Diagnostic::at(&claim.name.span, ruling.heading.clone()))
+            },
+        };
+        diagnostic.notes.push(ruling.heading);
+        diagnostic.notes.extend(ruling.notes);
+        Err(match ruling.standing {
+            Standing::Refuted => Problem::Refuted(diagnostic),
+            _ => Problem::Unproved(diagnostic),
+        }
+        .into())
     }
 
     fn expect(&mut self, settings: &[Setting], query: &ast::Expr, span: &Span) -> Result<()> {

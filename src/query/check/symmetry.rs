@@ -1,4 +1,5 @@
-//! Proves the symmetries of a file, by testing them in every position that its starts reach.
+//! Proves the symmetries of a file, by the prover or by testing them in every position that its
+//! starts reach.
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use crate::query::search::walker::Walker;
 use crate::query::symmetry::tested::Tested;
 use crate::query::symmetry::trial::{spot_check, test_reachable};
 use crate::solve::Counting;
+use crate::theorem::{Region, prove_symmetries};
 
 /// How far the symmetries of a file are proved.
 #[derive(Default)]
@@ -43,8 +45,12 @@ impl SymmetryProof {
                 continue;
             }
             proof.is_by_form = false;
-            let engine = Engine::new(program, &group.states[0], options, budget)?;
-            let from_first = proof.add_group(group, engine, &mut work_left)?;
+            let rest = proof.leave_unproved(group, budget)?;
+            let Some(first) = rest.states.first() else {
+                continue;
+            };
+            let engine = Engine::new(program, first, options, budget)?;
+            let from_first = proof.add_group(&rest, engine, &mut work_left)?;
             if number == 0 {
                 proof.own = from_first;
             }
@@ -53,6 +59,29 @@ impl SymmetryProof {
             proof.unproved += 1;
         }
         Ok(proof)
+    }
+
+    /// Counts the starts that the prover deals with, and gives the others.
+    fn leave_unproved(&mut self, group: &Group, budget: &Budget) -> Result<Group> {
+        let mut regions: Vec<Region> = Vec::new();
+        let mut states = Vec::new();
+        for state in &group.states {
+            let is_covered =
+                |regions: &[Region]| regions.iter().any(|region| region.contains(state));
+            // After one failure it is not asked again.
+            if !is_covered(&regions) && states.is_empty() {
+                regions.extend(prove_symmetries(group.checker.program()?, budget, state)?);
+            }
+            if is_covered(&regions) {
+                self.proved += 1;
+            } else {
+                states.push(state.clone());
+            }
+        }
+        Ok(Group {
+            checker: group.checker.clone(),
+            states,
+        })
     }
 
     /// Gives the proof from the group's first start.

@@ -5,9 +5,11 @@
 
 mod breach;
 mod graph;
+mod referee;
 mod repetition;
 mod shortfall;
 mod verify;
 
 pub use breach::Breach;
+pub use referee::Referee;
 pub use verify::{Counterexample, refute};

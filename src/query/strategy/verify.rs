@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::breach::{Breach, Failure};
 use super::graph::{Edge, Graph, Play, Position, START};
+use super::referee::{Referee, Situation};
 use super::repetition::{early_repetition, shortest_repetition};
 use super::shortfall::shortest_shortfall;
-use crate::base::Result;
+use crate::base::{Budget, Result};
 use crate::game::Verdict;
 use crate::interp::{Rules, Successor};
-use crate::program::tree::Strategy;
-use crate::program::{Player, State};
+use crate::program::State;
 
 /// The positions may never run out, so cycles are looked for on the way: when this many are
 /// explored, which a small game never comes to, and at each doubling.
@@ -23,25 +23,20 @@ pub struct Counterexample {
     pub breach: Breach,
 }
 
-/// The shortest play in which `player` follows the strategy and doesn't win, if there is one.
-pub fn refute(
-    rules: Rules,
-    strategy: &Strategy,
-    player: Player,
-    start: &State,
-) -> Result<Option<Counterexample>> {
+/// The shortest play in which the referee's player follows the strategy and doesn't win, if there is one.
+pub fn refute(referee: &mut Referee, start: &State) -> Result<Option<Counterexample>> {
+    let first = referee.situation(start.clone(), None)?;
     let explorer = Explorer {
-        rules,
-        strategy,
-        player,
+        budget: referee.rules().budget.clone(),
+        referee,
         graph: Graph::new(),
-        numbers: FxHashMap::from_iter([(start.clone(), START)]),
-        waiting: VecDeque::from([start.clone()]),
+        numbers: FxHashMap::from_iter([(first.clone(), START)]),
+        waiting: VecDeque::from([first]),
     };
     let Some(Failure { play, breach }) = explorer.shortest_failure()? else {
         return Ok(None);
     };
-    let moves = replay(rules, start, play)?;
+    let moves = replay(referee.rules(), start, play)?;
     Ok(Some(Counterexample { moves, breach }))
 }
 
@@ -55,19 +50,18 @@ fn replay(rules: Rules, start: &State, play: Play) -> Result<Vec<Successor>> {
     Ok(moves)
 }
 
-struct Explorer<'a> {
-    rules: Rules<'a>,
-    strategy: &'a Strategy,
-    player: Player,
+struct Explorer<'r, 'a> {
+    referee: &'r mut Referee<'a>,
+    budget: Budget,
     graph: Graph,
-    numbers: FxHashMap<State, Position>,
+    numbers: FxHashMap<Situation, Position>,
     /// The positions that are found and not explored, in the order of their numbers.
-    waiting: VecDeque<State>,
+    waiting: VecDeque<Situation>,
 }
 
-impl Explorer<'_> {
+impl Explorer<'_, '_> {
     fn shortest_failure(mut self) -> Result<Option<Failure>> {
-        let budget = self.rules.budget;
+        let budget = &self.budget.clone();
         let found = self.explore_all()?;
         // The states are most of the memory, and the rest needs only their numbers.
         drop(self.numbers);
@@ -93,8 +87,8 @@ impl Explorer<'_> {
 
     /// Stops at the first breach that shows, and leaves the position in hand unexplored.
     fn explore_all(&mut self) -> Result<Option<Breach>> {
-        let budget = self.rules.budget;
-        while let Some(state) = self.waiting.pop_front() {
+        let budget = &self.budget.clone();
+        while let Some(situation) = self.waiting.pop_front() {
             budget.spend(1)?;
             let explored = self.graph.explored();
             if explored >= FIRST_LOOK_FOR_CYCLES
@@ -103,7 +97,7 @@ impl Explorer<'_> {
             {
                 return Ok(Some(Breach::Endless));
             }
-            if let Some(breach) = self.explore(&state)? {
+            if let Some(breach) = self.explore(&situation)? {
                 return Ok(Some(breach));
             }
         }
@@ -111,39 +105,33 @@ impl Explorer<'_> {
     }
 
     /// Adds the next position's moves to the graph, unless it breaks the strategy by itself.
-    fn explore(&mut self, state: &State) -> Result<Option<Breach>> {
+    fn explore(&mut self, situation: &Situation) -> Result<Option<Breach>> {
         let from = self.graph.explored();
-        debug_assert_eq!(self.numbers.get(state), Some(&from));
-        let expansion = self.rules.expand(state)?;
-        let is_own_turn = state.mover == self.player;
+        debug_assert_eq!(self.numbers.get(situation), Some(&from));
+        let (ending, moves) = self.referee.expand(situation)?;
+        let is_own_turn = situation.state.mover == self.referee.player;
         // The rules count points for the mover, and the graph for the player.
         let sign = if is_own_turn { 1 } else { -1 };
 
         let mut edges = Vec::new();
-        for (index, next) in expansion.moves.into_iter().enumerate() {
-            if is_own_turn
-                && !self
-                    .rules
-                    .follows(self.strategy, self.player, &next.state)?
-            {
-                continue;
-            }
+        for next in moves {
             let fresh = self.graph.found();
             let edge = Edge {
                 from,
-                to: *self.numbers.entry(next.state.clone()).or_insert(fresh),
-                index,
+                to: *self.numbers.get(&next.to).unwrap_or(&fresh),
+                index: next.index,
                 gain: sign * i128::from(next.turn.gain),
             };
             if edge.to == fresh {
                 self.graph.add_found(edge);
-                self.waiting.push_back(next.state);
+                self.numbers.insert(next.to.clone(), fresh);
+                self.waiting.push_back(next.to);
             }
             edges.push(edge);
         }
 
-        if let Some(ending) = expansion.ending {
-            let is_scoring = self.rules.program.scoring;
+        if let Some(ending) = ending {
+            let is_scoring = self.referee.program.scoring;
             let worth = sign * i128::from(Verdict::of_ending(ending, is_scoring).worth());
             if is_scoring {
                 self.graph.points.insert(from, worth);

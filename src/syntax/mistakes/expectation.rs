@@ -14,6 +14,8 @@ impl Scene<'_> {
             text!("`wins`, `loses` or `scores`")
         } else if self.expects_any(&[Rule::type_form, Rule::named_type]) {
             text!("a type, such as `int`")
+        } else if self.expects_any(&[Rule::opening, Rule::reply]) {
+            text!("`start: MOVE` or `on MOVE: MOVE`")
         } else if self.expects(Rule::close_brace) {
             text!("a new line or `}`")
         } else if self.expects_value() {
@@ -22,6 +24,8 @@ impl Scene<'_> {
             text!("a name")
         } else if self.expects(Rule::else_word) {
             symbol("else")
+        } else if self.expects(Rule::for_word) {
+            symbol("for")
         } else if self.expects(Rule::in_word) {
             symbol("in")
         } else if self.expects(Rule::of_word) && !self.expects(Rule::equals) {

@@ -195,9 +195,6 @@ impl Scene<'_> {
                     name = left
                 ),
             ),
-            ("..", "" | "]" | ")" | "if" | "," | "{" | ":") if self.expects_value() => {
-                self.at(last?, text!("a range needs both its ends"), write("1..100"))
-            }
             (_, ":") if self.expects(Rule::close_bracket) || left == "[" => self.at(
                 found?,
                 text!("a slice is not written with `:`"),

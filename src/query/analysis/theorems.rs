@@ -1,0 +1,353 @@
+//! Answers by a theorem where a search would be slow or hopeless.
+//!
+//! A theorem tells who wins, but not how fast. So a question that needs the plies turns to one
+//! only when a search is out of the question; any other does as soon as it saves time.
+
+use std::sync::Arc;
+
+use super::Analysis;
+use super::learning::Studies;
+use crate::base::{Result, Stop, Text, broken};
+use crate::interp::{Rules, Successor};
+use crate::program::{Move, Program, State, Type, Value};
+use crate::query::theory::{Law, Need, with_heap};
+use crate::query::view::View;
+use crate::theorem::{Aim, Count, Worth, is_decided_soon, some_move};
+
+/// A game of fewer positions than this is always searched.
+const FEW_POSITIONS: f64 = 1e5;
+/// The moves of a search, from which it is worth trying the file's claims, and a guess; and from
+/// which it would take hours.
+const SLOW: f64 = 1e7;
+const VERY_SLOW: f64 = 1e10;
+const HOPELESS: f64 = 1e12;
+/// One heap of this size makes a search too deep for the memory, however few its moves.
+const DEEP: f64 = 2.5e8;
+/// A sum's items are solved alone, so only listing its moves can be hopeless.
+const MOST_MOVES_OF_A_SUM: u64 = 50_000;
+/// Large numbers don't prove a game hard, so the solver first gets this much work.
+const TRIAL_WORK: u64 = 1 << 22;
+/// In a long sweep, no more positions than this are sized up.
+const MOST_SIZINGS: u32 = 32;
+
+pub(super) struct Theorems {
+    is_off: bool,
+    pub laws: Vec<Arc<Law>>,
+    pub studies: Studies,
+    /// The greatest param. A game may count up to it from a small start.
+    largest_param: f64,
+    sizings: u32,
+    /// The law that the answer in hand has used.
+    pub cited: Option<Arc<Law>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum When {
+    Slow,
+    Hopeless,
+}
+
+/// How many positions the numbers of one allow, and the greatest of those numbers.
+#[derive(Clone, Copy)]
+struct Extent {
+    positions: f64,
+    largest: f64,
+}
+
+impl Extent {
+    fn of(values: &[Value]) -> Self {
+        let mut extent = Self {
+            positions: 1.0,
+            largest: 0.0,
+        };
+        for value in values {
+            let part = match value {
+                Value::Int(n) => Self {
+                    positions: (*n as f64).abs() + 1.0,
+                    largest: (*n as f64).abs(),
+                },
+                Value::Cell(cell) => Self::of(&[Value::Int(cell.col), Value::Int(cell.row)]),
+                Value::List(items) => Self::of(items),
+                _ => continue,
+            };
+            extent.positions *= part.positions;
+            extent.largest = extent.largest.max(part.largest);
+        }
+        extent
+    }
+}
+
+impl Theorems {
+    pub fn new(program: &Program, params: &[Value]) -> Self {
+        let is_board = |ty: &Type| matches!(ty, Type::Grid(..) | Type::Set(_));
+        let has_board = program.fields.iter().any(|field| field.ty.any(&is_board));
+        Self {
+            is_off: has_board || program.scoring || program.uses_again,
+            laws: Vec::new(),
+            studies: Studies::default(),
+            largest_param: if program.has_open_moves() {
+                f64::INFINITY
+            } else {
+                Extent::of(params).largest
+            },
+            sizings: 0,
+            cited: None,
+        }
+    }
+}
+
+impl Analysis {
+    /// From now on every answer is by search.
+    pub(in crate::query) fn forgo_theorems(&mut self) {
+        self.theorems.is_off = true;
+    }
+
+    /// The theorem that the answers since the last call have used.
+    pub fn take_citation(&mut self) -> Option<Text> {
+        Some(self.theorems.cited.take()?.citation.clone())
+    }
+
+    fn extent(&self, state: &State) -> Extent {
+        let own = Extent::of(&state.fields);
+        let param = self.theorems.largest_param;
+        Extent {
+            // An item has about as many moves as stones.
+            positions: if self.is_sum() {
+                own.largest * own.largest / 256.0
+            } else {
+                own.positions.max(param)
+            },
+            largest: own.largest.max(param),
+        }
+    }
+
+    /// The value by a theorem, if a search would be as bad as `when` says and a theorem is found.
+    #[inline]
+    pub(super) fn consult(
+        &mut self,
+        state: &State,
+        need: Need,
+        when: When,
+    ) -> Result<Option<Worth>> {
+        if self.theorems.is_off {
+            return Ok(None);
+        }
+        let extent = self.extent(state);
+        if extent.positions < FEW_POSITIONS {
+            return Ok(None);
+        }
+        self.consult_if_hard(state, extent, need, when)
+    }
+
+    fn consult_if_hard(
+        &mut self,
+        state: &State,
+        extent: Extent,
+        need: Need,
+        when: When,
+    ) -> Result<Option<Worth>> {
+        if let Some(searcher) = &self.whole
+            && (searcher.solver.solved() as f64 > extent.positions / 4.0
+                || need == Need::Outcome && searcher.known(state).is_some())
+        {
+            return Ok(None);
+        }
+        let cited = self.theorems.cited.clone();
+        let known = self.worth_by_laws(state, need)?;
+        if known.is_some() && when == When::Slow {
+            return Ok(known);
+        }
+        let citation = std::mem::replace(&mut self.theorems.cited, cited);
+        if known.is_none() && !self.has_prospect(state, need)? {
+            return Ok(None);
+        }
+        let work = if when == When::Slow && self.theorems.sizings == MOST_SIZINGS {
+            VERY_SLOW
+        } else {
+            self.theorems.sizings += u32::from(when == When::Slow);
+            self.work_of_search(state, extent, when)?
+        };
+        if work < if when == When::Slow { SLOW } else { HOPELESS } {
+            return Ok(None);
+        }
+        if known.is_some() {
+            self.theorems.cited = citation;
+            return Ok(known);
+        }
+        self.learn(state, need, work >= VERY_SLOW)
+    }
+
+    /// Roughly the moves that a search would make.
+    fn work_of_search(&mut self, state: &State, extent: Extent, when: When) -> Result<f64> {
+        let Some(moves) = self.rules_for_value().count_moves(state)? else {
+            return Ok(f64::INFINITY);
+        };
+        let work = match when {
+            When::Slow if self.is_sum() => return Ok(VERY_SLOW),
+            _ if self.is_sum() => {
+                return Ok(if moves > MOST_MOVES_OF_A_SUM {
+                    HOPELESS
+                } else {
+                    0.0
+                });
+            }
+            _ if extent.largest >= DEEP => HOPELESS,
+            When::Slow if extent.largest >= SLOW => VERY_SLOW,
+            _ => extent.positions * moves as f64,
+        };
+        let is_bad_enough = work >= if when == When::Slow { SLOW } else { HOPELESS };
+        if !is_bad_enough || moves > TRIAL_WORK / 256 {
+            return Ok(work);
+        }
+        match self.has_verdict_within(state, TRIAL_WORK) {
+            Ok(true) => Ok(0.0),
+            Err(error) if !error.is_invalid() && error.stop() != Some(Stop::EndlessMoves) => {
+                Err(error)
+            }
+            _ => Ok(work),
+        }
+    }
+
+    /// The law for a position, or if it is a sum those for its items, each with what it says.
+    fn laws_for(&self, state: &State, need: Need) -> Result<Option<Vec<(Arc<Law>, Worth)>>> {
+        let find = |state: &State, need| {
+            for law in &self.theorems.laws {
+                if let Some(worth) = law.worth(self.rules(), state, need)? {
+                    return Ok(Some((law.clone(), worth)));
+                }
+            }
+            Result::Ok(None)
+        };
+        if let Some(found) = find(state, need)? {
+            return Ok(Some(vec![found]));
+        }
+        if self.theorems.laws.is_empty()
+            || !self.is_sum_by_form()
+            || state.fields[0].items().len() < 2
+        {
+            return Ok(None);
+        }
+        let items = state.fields[0].items().iter();
+        items
+            .map(|item| find(&with_heap(state, item.clone()), Need::Grundy))
+            .collect()
+    }
+
+    pub(super) fn worth_by_laws(&mut self, state: &State, need: Need) -> Result<Option<Worth>> {
+        let Some(parts) = self.laws_for(state, need)? else {
+            return Ok(None);
+        };
+        self.theorems.cited = Some(parts[0].0.clone());
+        Ok(Some(match parts[..] {
+            [(_, worth)] => worth,
+            _ => Worth::of_grundy(nim_sum(&parts)),
+        }))
+    }
+
+    /// The winning moves of a position that has been answered by a theorem.
+    pub(super) fn proved_moves(&mut self, state: &State, count: Count) -> Result<Vec<Move>> {
+        let Some(parts) = self.laws_for(state, Need::Outcome)? else {
+            broken("a position has lost its theorem");
+        };
+        let rules = self.rules_for_value();
+        let mut moves = Vec::new();
+        if let [(law, _)] = &parts[..] {
+            moves = law
+                .moves(rules, state, Aim::Loss, count)?
+                .ok_or(Stop::ManyMoves)?;
+        } else {
+            for (index, ((law, worth), item)) in
+                parts.iter().zip(state.fields[0].items()).enumerate()
+            {
+                let aim = Aim::Grundy(nim_sum(&parts) ^ worth.grundy.unwrap_or(0));
+                let found = law.moves(rules, &with_heap(state, item.clone()), aim, count)?;
+                for mut made in found.ok_or(Stop::ManyMoves)? {
+                    made.args[0] = (index + 1).into();
+                    moves.push(made);
+                }
+                if count == Count::One && !moves.is_empty() {
+                    break;
+                }
+            }
+            moves.sort_by_key(|made| made.family);
+        }
+        for made in &moves {
+            if rules.try_play(state, made)?.is_none() {
+                broken("the prover has named an illegal move");
+            }
+        }
+        Ok(moves)
+    }
+
+    /// Where a search is hopeless and a theorem says who wins: a move that wins, or else any.
+    pub fn proved_move(&mut self, state: &State) -> Result<Option<Successor>> {
+        let made = match self.consult(state, Need::Outcome, When::Hopeless)? {
+            None => None,
+            Some(worth) if worth.is_lost => some_move(&self.program, &self.budget, state, None)?,
+            Some(_) => self.proved_moves(state, Count::One)?.into_iter().next(),
+        };
+        made.map(|made| self.rules().play(state, &made)).transpose()
+    }
+
+    /// Whether the moves are too many to list, as far as the numbers make that likely.
+    pub fn has_countless_moves(&self, state: &State) -> Result<bool> {
+        let is_large = !self.theorems.is_off && self.extent(state).largest >= FEW_POSITIONS;
+        Ok(is_large && self.rules().count_moves(state)?.is_none())
+    }
+
+    /// Any move of such a position, if the prover can find one.
+    pub fn random_of_countless(
+        &self,
+        state: &State,
+        random: &mut fastrand::Rng,
+    ) -> Result<Option<Successor>> {
+        let made = some_move(&self.program, &self.budget, state, Some(random))?;
+        made.map(|made| self.rules().play(state, &made)).transpose()
+    }
+
+    /// Fails if only a theorem can answer for the position, since that gives no plies.
+    pub(super) fn refuse_if_hopeless(&mut self, state: &State) -> Result<()> {
+        let cited = self.theorems.cited.clone();
+        if self
+            .consult(state, Need::Outcome, When::Hopeless)?
+            .is_none()
+        {
+            return Ok(());
+        }
+        self.theorems.cited = cited;
+        // The search finds a short win in a game of any size.
+        if !self.has_countless_moves(state)? && is_decided_soon(&self.program, &self.budget, state)?
+        {
+            return Ok(());
+        }
+        Err(Stop::Distance.into())
+    }
+
+    /// The position as `show` has it, or as its fields if it is too large for that.
+    pub fn view(&self, state: &State) -> Result<View> {
+        match View::of(self.rules(), state) {
+            Err(error) if error.is_invalid() && self.extent(state).largest >= SLOW => {
+                Ok(View::of_fields(self.rules(), state))
+            }
+            view => view,
+        }
+    }
+
+    /// The rules, under which the list of a sum can't be too full.
+    pub(super) fn rules_for_value(&self) -> Rules<'_> {
+        let program = match self.is_sum_by_form() {
+            true => self.loosened(),
+            false => &self.program,
+        };
+        Rules {
+            program,
+            budget: &self.budget,
+        }
+    }
+}
+
+fn nim_sum(parts: &[(Arc<Law>, Worth)]) -> u64 {
+    parts
+        .iter()
+        .fold(0, |sum, (_, worth)| sum ^ worth.grundy.unwrap_or(0))
+}

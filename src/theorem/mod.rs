@@ -1,0 +1,31 @@
+//! Proves things of all the positions of a game at once, and guesses what to prove. It never
+//! searches.
+
+mod answer;
+pub mod guess;
+mod heap;
+mod induction;
+mod measure;
+mod moves;
+mod octal;
+mod period;
+mod range;
+mod recipe;
+mod region;
+mod sample;
+mod statement;
+mod symmetry;
+
+pub use answer::{Aim, Worth, covers, is_decided_soon, moves_by_claim, worth_by_claim};
+pub use heap::{recurrence_of, recurrence_over_param};
+pub use induction::{Argument, Fault, Finding, Gap, prove};
+pub use measure::{Direction, Measure};
+pub use moves::{Count, some_move};
+pub use octal::moves_leaving;
+pub use period::{Period, Recurrence, matching_tails};
+pub use range::Range;
+pub use recipe::Recipe;
+pub use region::{Region, numbers_of};
+pub use sample::Sampler;
+pub use statement::Statement;
+pub use symmetry::prove_symmetries;
