@@ -140,6 +140,10 @@ impl Job {
 
 #[pymethods]
 impl Position {
+    fn claim_names(&self) -> Vec<&str> {
+        self.0.claim_names()
+    }
+
     /// The names of the params, and those of the states.
     fn names(&self) -> (Vec<&str>, Vec<&str>) {
         (self.0.param_names(), self.0.state_names())

@@ -69,16 +69,19 @@ impl Job {
         if let Some(limit) = row.limit() {
             return Err(limit);
         }
-        self.warn_of_caveat(&row);
+        self.warn_of_grounds(&row);
         Ok(Report {
             json: to_json(&row)?,
             found: Found::Row(row),
         })
     }
 
-    pub fn warn_of_caveat(&self, row: &Row) {
+    pub fn warn_of_grounds(&self, row: &Row) {
         if let Some(caveat) = row.caveat(self.lang()) {
             self.warn(caveat);
+        }
+        if let Some(citation) = row.citation(self.lang()) {
+            self.warn(citation);
         }
     }
 
@@ -128,6 +131,22 @@ impl Job {
     ) -> PyResult<Report> {
         let task = Task::trial(strategy, player);
         self.row(py, |session| session.run(&position.0, task))
+    }
+
+    fn prove_claim(&self, py: Python<'_>, position: &Position, name: &str) -> PyResult<Report> {
+        self.row(py, |session| session.run(&position.0, Task::claim(name)))
+    }
+
+    fn guess(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+        range: &str,
+        query: &str,
+    ) -> PyResult<Report> {
+        self.row(py, |session| {
+            session.run(&position.0, Task::guess(range, query)?)
+        })
     }
 
     fn render(&self, py: Python<'_>, report: &Report, format: &str) -> PyResult<String> {

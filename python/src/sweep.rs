@@ -106,7 +106,7 @@ impl Job {
                 Event::Row(row) => {
                     if !has_warned && row.rests_on_symmetry() {
                         has_warned = true;
-                        self.warn_of_caveat(&row);
+                        self.warn_of_grounds(&row);
                     }
                     reader(&row)?;
                 }

@@ -13,12 +13,13 @@ from zug._game import Game, games, load
 from zug._match import Player, match
 from zug._native import VERSION as __version__
 from zug._options import Options, configure
-from zug._results import Proof, Result, Solution, Standings, Trial
+from zug._results import Guess, Proof, Result, Ruling, Solution, Standings, Trial
 from zug._sweep import Sweep
 
 __all__ = [
     "Error",
     "Game",
+    "Guess",
     "InternalError",
     "NoSuchGame",
     "Notice",
@@ -27,6 +28,7 @@ __all__ = [
     "Proof",
     "Result",
     "RulesError",
+    "Ruling",
     "Solution",
     "Standings",
     "Sweep",

@@ -14,7 +14,7 @@ from zug import _native
 from zug._errors import NoSuchGame, RulesError
 from zug._options import NAMES, Options, count, for_search
 from zug._place import Place, Recipe, Rules, new_job
-from zug._results import Proof, Solution, Trial
+from zug._results import Guess, Proof, Ruling, Solution, Trial
 from zug._starts import Questions, Starts
 from zug._sweep import Sweep
 from zug._values import Settings, gathered, plain
@@ -163,7 +163,7 @@ class Game:
         targets: bool = False,
         **options: Unpack[Options],
     ) -> Proof | Trial:
-        """The winner's strategy; or with the name of a `strategy` of the file, whether that holds.
+        """The winner's strategy; or with a name, whether that `strategy` holds, or that `claim`'s `Ruling`.
 
         `player` says whose, `depth` cuts the tree after so many plies, and `targets` shows only the
         positions that the player moves to.
@@ -175,7 +175,19 @@ class Game:
             return Proof._of(job.prove(self._place.position, player, plies, bool(targets)), chosen)
         if depth is not None or targets:
             raise TypeError("depth and targets shape the winner's strategy, and don't go with the name of one")
-        return Trial._of(job.try_strategy(self._place.position, strategy, player), chosen)
+        if strategy not in self._place.position.claim_names():
+            return Trial._of(job.try_strategy(self._place.position, strategy, player), chosen)
+        if player is not None:
+            raise TypeError("a claim is about both players, so player doesn't go with one")
+        return Ruling._of(job.prove_claim(self._place.position, strategy), chosen)
+
+    def guess(self, range: str = "", query: str = "loss", **options: Unpack[Options]) -> Guess:
+        """Finds a formula for `loss`, `win` or `grundy`, and proves it.
+
+        `range` is written as in a claim: `"a=1.., b=1.."`. Without it, zug looks for one around here.
+        """
+        chosen = for_search(options)
+        return Guess._of(self._place.job(chosen).guess(self._place.position, range, query), chosen)
 
     @property
     def moves(self) -> list[str]:

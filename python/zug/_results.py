@@ -217,6 +217,50 @@ class Trial(Result):
         return self.holds
 
 
+class Ruling(Trial):
+    """What has come of a `claim`. It is true just if that is proved, and prints as its proof."""
+
+    __module__ = "zug"
+
+    @property
+    def result(self) -> Literal["proved", "refuted", "unknown"]:
+        """It is refuted only where the exact solver shows a position."""
+        result: Literal["proved", "refuted", "unknown"] = self.data["result"]
+        return result
+
+    @property
+    def holds(self) -> bool:
+        """Whether it is proved."""
+        return self.result == "proved"
+
+    @property
+    def steps(self) -> list[str]:
+        """Of the proof, in English."""
+        return list(self.data["steps"])
+
+    @property
+    def counterexample(self) -> str | None:  # type: ignore[override]
+        """The smallest position where it is false, as settings."""
+        return self.data.get("counterexample")
+
+    def _repr_html_(self) -> str:
+        return preformatted(str(self))
+
+
+class Guess(Result):
+    """A formula that zug has found and proved. It is true just if there is one."""
+
+    __module__ = "zug"
+
+    @property
+    def claim(self) -> str | None:
+        """A `claim` line to add to the rules."""
+        return self.data.get("claim")
+
+    def __bool__(self) -> bool:
+        return self.claim is not None
+
+
 class Standings(Result):
     """The table of a match."""
 

@@ -79,6 +79,8 @@ impl Session {
                 tally.warnings.insert(0, warning);
             }
             session.cache.tested = tally.symmetry.own.take();
+            // A check gives no answer of its own to cite a theorem for.
+            session.take_citation();
             Ok(Checked::new(name, tally))
         })
     }

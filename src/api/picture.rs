@@ -12,6 +12,8 @@ use crate::report::{Purpose, Sitter, draw_scene};
 
 /// With more moves than this, only so many are listed, and none can be tapped.
 const MOST_MOVES: usize = 2500;
+/// How many are shown of moves that can't be listed.
+const MOVES_OF_COUNTLESS: usize = 24;
 /// Moves get sketches while those have no more cells than this in all.
 const MOST_SKETCHED_CELLS: usize = 8000;
 
@@ -43,6 +45,8 @@ pub struct Picture {
     pub moves: Vec<PicturedMove>,
     /// How many more there are.
     pub unlisted: usize,
+    /// Whether the moves are too many even to count, or endless. Then `moves` has only a few.
+    pub is_countless: bool,
 }
 
 /// A move of a [`Picture`].
@@ -104,16 +108,22 @@ impl Session {
     /// Draws a position. If the one `before` it is given, the cells that have changed are marked.
     pub fn picture(&mut self, position: &Position, before: Option<&Position>) -> Result<Picture> {
         self.at(position, |analysis, state| {
-            let rules = analysis.rules();
-            let artist = Artist::new(rules);
-            let scene = Scene::of(rules, state)?;
+            let scene = Scene::of(analysis.rules(), state)?;
             let before: Option<&State> = before
                 .filter(|it| it.is_of_same_game(position))
                 .map(Position::state)
                 .transpose()?;
-            let before = before.map(|state| Scene::of(rules, state)).transpose()?;
+            let before = before
+                .map(|state| Scene::of(analysis.rules(), state))
+                .transpose()?;
 
-            let mut successors = analysis.moves(state)?;
+            let is_countless = analysis.has_countless_moves(state)?;
+            let mut successors = match is_countless {
+                true => analysis.first_of_countless(state, MOVES_OF_COUNTLESS)?,
+                false => analysis.moves(state)?,
+            };
+            let rules = analysis.rules();
+            let artist = Artist::new(rules);
             let unlisted = successors.len().saturating_sub(MOST_MOVES);
             successors.truncate(MOST_MOVES);
             let mut outcomes = Vec::new();
@@ -127,7 +137,11 @@ impl Session {
             for (number, taps) in taps(&scene, &outcomes).into_iter().enumerate() {
                 let (_, after) = &outcomes[number];
                 // Among the moves that aren't listed may be the one that a tap means.
-                let ways = if unlisted == 0 { &taps.ways[..] } else { &[] };
+                let ways = if unlisted == 0 && !is_countless {
+                    &taps.ways[..]
+                } else {
+                    &[]
+                };
                 moves.push(PicturedMove {
                     made: position.labelled_move(analysis, successors[number].clone())?,
                     leads_to: after.line.clone(),
@@ -143,6 +157,7 @@ impl Session {
                 caption: scene.caption,
                 moves,
                 unlisted,
+                is_countless,
             })
         })
     }

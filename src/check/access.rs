@@ -94,7 +94,9 @@ impl Scope<'_> {
                 write_instead(format!("count(x == … for x in {})", base.span.quote()))
             }
             (_, "sort", _) => write_instead(format!("{0} = sorted({0})", base.span.quote())),
-            _ => text!("a list has `append`, `insert` and `pop`; a set has `add` and `remove`"),
+            _ => text!(
+                "a list has `append`, `insert`, `pop` and `remove`; a set has `add` and `remove`"
+            ),
         };
         Err(Diagnostic::at(
             &name.span,

@@ -35,8 +35,12 @@ fn overload(name: &str, args: &[Expr]) -> &'static Builtin {
     let starts_with_grid = args
         .first()
         .is_some_and(|first| matches!(first.ty, Type::Grid(..)));
-    let mut suiting = find_builtins(name)
-        .filter(|row| (row.takes.first() == Some(&Arg::Grid)) == starts_with_grid);
+    let starts_with_list = args.first().is_some_and(|first| first.ty.item().is_some());
+    let suits = |row: &&Builtin| {
+        (row.takes.first() == Some(&Arg::Grid)) == starts_with_grid
+            && (row.id != BuiltinId::CountItems || starts_with_list && args.len() == 2)
+    };
+    let mut suiting = find_builtins(name).filter(suits);
     let by_count = suiting.clone().find(|row| row.takes.len() == args.len());
     by_count
         .or_else(|| suiting.next())
@@ -142,6 +146,12 @@ impl Scope<'_> {
                 return self.convert(arg, &Type::Symbol(kind.clone(), Blank::EmptyOrOutside));
             }
             (Arg::Content, _) => broken("a built-in takes a cell's content, but no grid"),
+            (Arg::Item, Some(list)) if let Some(item) = list.plain_item().join(&arg.ty) => {
+                return self.convert(arg, &item);
+            }
+            (Arg::Item, list) => {
+                return self.convert(arg, &list.map_or(Type::Unknown, Type::plain_item));
+            }
             (Arg::Domain, _) => return self.as_domain(arg),
             (Arg::Cells, _) => text!("a list of cells"),
             (Arg::SameDomain, _) => text!("a list like the first"),

@@ -7,8 +7,8 @@ use super::hints::{blame_brackets, mismatch, write_instead};
 use super::operator::combine;
 use super::scope::{Context, LEVELS_PER_STEP, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, closest, text};
-use crate::program::tree::{Block, Edit, Expr, ExprKind, Statement};
-use crate::program::{Blank, Type};
+use crate::program::tree::{Binder, Block, Comparison, Edit, Expr, ExprKind, Statement};
+use crate::program::{Blank, Type, Value};
 use crate::syntax::any_statement;
 use crate::syntax::ast::{
     self, Binding, DeclarationKind, ExprKind as Ast, Name, StatementKind as Kind,
@@ -320,11 +320,15 @@ impl Scope<'_> {
                 Edit::Insert(*self.int(index)?, self.stored(value, item)?)
             }
             (Type::List(..), "pop", [index]) => Edit::Pop(*self.int(index)?),
+            (Type::List(_, item), "remove", [value]) => {
+                let value = self.stored(value, &item.plain())?;
+                return Ok(self.removal(place, value, &ast.span));
+            }
             (Type::Set(members), "add", [value]) => Edit::Add(self.stored(value, &members.ty)?),
             (Type::Set(members), "remove", [value]) => {
                 Edit::Remove(self.stored(value, &members.ty)?)
             }
-            (Type::List(..), "append", _) | (Type::Set(_), "add" | "remove", _) => {
+            (Type::List(..), "append" | "remove", _) | (Type::Set(_), "add" | "remove", _) => {
                 return Err(form("x"));
             }
             (Type::List(..), "insert", _) => return Err(form("i, x")),
@@ -338,7 +342,7 @@ impl Scope<'_> {
                         write_instead(format!("{0} = sorted({0})", base.span.quote()))
                     }
                     _ => text!(
-                        "a list has `append`, `insert` and `pop`; a set has `add` and `remove`"
+                        "a list has `append`, `insert`, `pop` and `remove`; a set has `add` and `remove`"
                     ),
                 };
                 return Err(Diagnostic::at(
@@ -350,6 +354,36 @@ impl Scope<'_> {
             }
         };
         Ok(Statement::Edit(place, edit, ast.span.clone()))
+    }
+
+    /// `xs.remove(x)`, as the loop that pops the first item equal to `x`.
+    fn removal(&mut self, list: Expr, value: Expr, span: &Span) -> Statement {
+        let slot = self.new_slot();
+        let part = |kind, ty: &Type| Box::new(node(kind, ty.clone(), span));
+        let index = part(ExprKind::Local(slot), &Type::INT);
+        let ends = [
+            ExprKind::Const(Value::Int(1)),
+            ExprKind::Len(Box::new(list.clone())),
+        ];
+        let [first, last] = ends.map(|end| part(end, &Type::INT));
+        let item = part(
+            ExprKind::Index(Box::new(list.clone()), index.clone()),
+            &list.ty.plain_item(),
+        );
+        let is_it = part(
+            ExprKind::Compare(item, vec![(Comparison::Equal, value)]),
+            &Type::Bool,
+        );
+        let pop = vec![
+            Statement::Edit(list, Edit::Pop(*index), span.clone()),
+            Statement::Break,
+        ];
+        let indices = part(ExprKind::Range(first, last), &Type::list_of(Type::INT));
+        Statement::For(
+            Binder::Local(slot),
+            *indices,
+            vec![Statement::If(vec![(*is_it, pop)], Vec::new())],
+        )
     }
 
     fn no_effect(&mut self, ast: &ast::Expr) -> Error {

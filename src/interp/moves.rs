@@ -36,6 +36,8 @@ struct Listing<'v> {
     before: Vec<Value>,
     found: bool,
     demand: Demand<'v>,
+    /// How far each open range of the family in hand goes, by its parameter.
+    last_choices: Vec<(usize, Option<LastChoice>)>,
 }
 
 impl Interp<'_> {
@@ -67,6 +69,7 @@ impl Interp<'_> {
         let mut listing = Listing {
             before: self.state.fields.clone(),
             found: false,
+            last_choices: Vec::new(),
             demand: Demand::All(visit),
         };
         self.in_frame(family.slots, sought.args.iter().cloned(), |interp| {
@@ -95,11 +98,13 @@ impl Interp<'_> {
         let mut listing = Listing {
             before: self.state.fields.clone(),
             found: false,
+            last_choices: Vec::new(),
             demand,
         };
         for (index, family) in self.program.families[..families].iter().enumerate() {
             // In a guard, `stuck` speaks of the moves above. So it never starts another listing.
             self.stuck = Some(!listing.found);
+            listing.last_choices.clear();
             let onward = self.in_frame(family.slots, [], |interp| {
                 interp.choose_args(index, family, 0, &mut listing)
             })?;
@@ -152,15 +157,22 @@ impl Interp<'_> {
         const TRIED: i64 = 10_000;
 
         let low = self.int(low)?;
-        let is_stuck = self.stuck == Some(true);
-        let last_choice = last_choice(
-            self.program,
-            self.meter.budget,
-            &self.state,
-            index,
-            chosen,
-            is_stuck,
-        )?;
+        let last_choice = match listing.last_choices.iter().find(|known| known.0 == chosen) {
+            Some(&(_, known)) => known,
+            None => {
+                let is_stuck = self.stuck == Some(true);
+                let found = last_choice(
+                    self.program,
+                    self.meter.budget,
+                    &self.state,
+                    index,
+                    chosen,
+                    is_stuck,
+                )?;
+                listing.last_choices.push((chosen, found));
+                found
+            }
+        };
         let last = match (last_choice, &listing.demand) {
             (Some(LastChoice::None), _) => return Ok(Continue(())),
             (Some(_), Demand::Existence) => {

@@ -35,11 +35,6 @@ impl Logic {
         self.plus(&Term::of(0), weight, term)
     }
 
-    pub fn sum<'t>(&mut self, terms: impl IntoIterator<Item = &'t Term>) -> Term {
-        let terms = terms.into_iter();
-        terms.fold(Term::of(0), |sum, term| self.add(&sum, term))
-    }
-
     /// Rounded down. The divisor isn't 0.
     pub fn quotient(&mut self, term: &Term, divisor: i128) -> Term {
         if divisor < 0 {

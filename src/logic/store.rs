@@ -109,10 +109,6 @@ impl Logic {
         self.effort.spend(work)
     }
 
-    pub fn work_left(&self) -> u64 {
-        self.effort.left
-    }
-
     pub fn variable(&mut self, interval: Interval) -> Var {
         self.variables.push(Variable {
             interval,

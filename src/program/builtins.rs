@@ -43,6 +43,7 @@ pub enum BuiltinId {
     Any,
     All,
     CountCells,
+    CountItems,
     Count,
     Len,
     Sorted,
@@ -88,6 +89,8 @@ pub enum Arg {
     Domain,
     /// A domain with items like those of the first argument.
     SameDomain,
+    /// Something that the first argument may have as an item.
+    Item,
     /// A domain of domains.
     Domains,
     /// Several ints, or one domain of them.
@@ -306,6 +309,9 @@ pub static BUILTINS: &[Builtin] = &[
     row(BuiltinId::CountCells, "count(g, v)", &[Arg::Grid, Arg::Content], Gives::Int,
         Action::Run(|args, _| Ok(args[0].grid().holding(args[1].int()).count().into())),
         "how many cells of the grid hold `v`", "count(board, X) == 3"),
+    row(BuiltinId::CountItems, "count(xs, x)", &[Arg::Domain, Arg::Item], Gives::Int,
+        Action::Run(|args, _| Ok(args[0].items().iter().filter(|&item| *item == args[1]).count().into())),
+        "how many items of the list equal `x`", "count([1, 2, 1], 1) == 2"),
     row(BuiltinId::Count, "count(…)", &[Arg::Bools], Gives::Int, Action::Fold(Fold::Sum),
         "how many of the conditions hold", "count(n % 2 == 1 for n in 1..5) == 3"),
     row(BuiltinId::Len, "len(D)", &[Arg::Domain], Gives::Int, Action::Len,

@@ -14,9 +14,10 @@ mod sweep;
 mod symmetry;
 #[cfg(test)]
 mod tests;
-mod theory;
+
 mod view;
 
+pub use analysis::theory::{Need, Ruling, Sought, Standing, guess, period_grounds, rule};
 pub use analysis::{Analysis, Assumption};
 pub use cache::Cache;
 pub use check::{Scrutiny, Tally, Usage, check_file, finished_starts, play_warnings};
@@ -29,5 +30,4 @@ pub use sweep::{
     Assigned, Base, Combination, Sweep, for_each_answer, not_one_start, recurrence_of_sweep,
     setting_name,
 };
-pub use theory::{Need, Ruling, Sought, Standing, guess, period_grounds, rule};
 pub use view::{Board, View};

@@ -41,6 +41,14 @@ impl Run<'_> {
                 self.logic.indicator(holds)
             }
             (BuiltinId::Bit, [Sym::Int(n), Sym::Int(place)]) => self.bit(n, place, span)?,
+            (BuiltinId::CountItems, [Sym::List(items), sought]) => {
+                let mut equal = items.to_vec();
+                for item in &mut equal {
+                    let is_same = self.same(&item.value, sought, span)?;
+                    item.is_there = self.logic.and(item.is_there, is_same);
+                }
+                self.length(&equal)
+            }
             (BuiltinId::Reversed, [Sym::List(items)]) => {
                 return Ok(Sym::of_items(items.iter().rev().cloned()));
             }

@@ -1,10 +1,10 @@
 //! Domains: either each of their values in turn, or one unknown that stands for all.
 
-use crate::base::Span;
+use crate::base::{Span, text};
 use crate::logic::{Attempt, Formula, Interval, Term, Var};
 use crate::program::tree::{Binder, Clause, Expr, ExprKind, Statement};
 
-use super::run::{Run, outside};
+use super::run::{Run, outside, outside_for};
 use super::value::{Item, Sym};
 
 /// A constant range up to this long is unrolled even where an unknown would do, since the rules
@@ -92,7 +92,12 @@ impl Run<'_> {
 
     fn unroll(&mut self, low: &Term, high: &Term, span: &Span) -> Attempt<Vec<Choice>> {
         let values = self.hull(low, Some(high)).values(LONGEST_UNROLLED);
-        let values = values.ok_or_else(|| outside(span))?;
+        let values = values.ok_or_else(|| {
+            outside_for(
+                span,
+                text!("the prover needs a small bound on the length of this"),
+            )
+        })?;
         // The intervals aren't taken on trust.
         let has_values = self.logic.at_most(low, high);
         let sides = [

@@ -49,10 +49,13 @@ impl Run<'_> {
             let Sym::Int(arg) = &step.args[param] else {
                 return Ok(None);
             };
-            if self.logic.can_pass_ints(arg, step.legal)? {
-                return Ok(Some(LastChoice::Endless));
+            match self.logic.greatest(arg, step.legal) {
+                Ok(greatest) if greatest <= Some(i64::MAX.into()) => last = last.max(greatest),
+                _ if self.logic.can_pass_ints(arg, step.legal)? => {
+                    return Ok(Some(LastChoice::Endless));
+                }
+                _ => return Ok(None),
             }
-            last = last.max(self.logic.greatest(arg, step.legal)?);
         }
         Ok(Some(last.map_or(LastChoice::None, |last| {
             LastChoice::At(last as i64)

@@ -5,7 +5,7 @@ use crate::program::tree::{EndResult, Family};
 use crate::program::{Move, Value};
 
 use super::domain::{Choice, Listing, numbered};
-use super::run::{Run, Stuck, World, outside};
+use super::run::{Run, Stuck, World, no_plain_turns};
 use super::statement::Exits;
 use super::value::{Item, Sym};
 
@@ -103,7 +103,7 @@ impl Run<'_> {
     fn ends(&mut self) -> Attempt<Ending> {
         let mut ending = Ending::NONE;
         if self.program.scoring {
-            return Err(outside(&self.program.families[0].span));
+            return Err(no_plain_turns(&self.program.families[0].span));
         }
         for end in &self.program.ends {
             if ending.over == Formula::TRUE {

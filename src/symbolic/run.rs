@@ -1,6 +1,6 @@
 //! What a run on unknowns keeps track of.
 
-use crate::base::{Diagnostic, Span, text};
+use crate::base::{Diagnostic, Span, Text, text};
 use crate::logic::{Attempt, Formula, Logic, Obstacle, Point, Term};
 use crate::program::tree::{Expr, Rooted};
 use crate::program::{Player, Program, State, Value};
@@ -96,10 +96,21 @@ pub struct Run<'a> {
 
 /// For a construct that no formula can say.
 pub fn outside(span: &Span) -> Obstacle {
+    outside_for(span, text!("this is beyond the prover"))
+}
+
+pub(super) fn outside_for(span: &Span, reason: Text) -> Obstacle {
     let hint = text!(
         "it handles sums, `*`, `//` and `%` by constants, bit functions, and lists and loops of a fixed length"
     );
-    Obstacle::Outside(Diagnostic::at(span, text!("the prover can't handle this")).hint(hint))
+    Obstacle::Outside(Diagnostic::at(span, reason).hint(hint))
+}
+
+pub(super) fn no_plain_turns(span: &Span) -> Obstacle {
+    Obstacle::Outside(Diagnostic::at(
+        span,
+        text!("the prover needs a game without points or `again`"),
+    ))
 }
 
 impl<'a> Run<'a> {

@@ -1,10 +1,10 @@
 //! Statements. Both arms of an `if` are run, and what they leave is merged.
 
-use crate::base::Span;
+use crate::base::{Span, text};
 use crate::logic::{Attempt, Formula, Term};
 use crate::program::tree::{Block, Edit, Expr, ExprKind, Function, Rooted, Statement};
 
-use super::run::{Run, Store, World, outside};
+use super::run::{Run, Store, World, no_plain_turns, outside, outside_for};
 use super::value::{Item, Sym};
 
 /// A `while` is followed for this many rounds, if its condition is constant in each.
@@ -111,7 +111,7 @@ impl<'a> Run<'a> {
                 let holds = self.holds(condition)?;
                 self.reached = self.logic.and(self.reached, holds);
             }
-            Statement::Again | Statement::Gain(_) => return Err(outside(span)),
+            Statement::Again | Statement::Gain(_) => return Err(no_plain_turns(span)),
         }
         Ok(())
     }
@@ -216,7 +216,10 @@ impl<'a> Run<'a> {
                 _ => break,
             }
         }
-        Err(outside(span))
+        Err(outside_for(
+            span,
+            text!("the prover follows a `while` only if its number of rounds is fixed"),
+        ))
     }
 
     /// Replaces what is at a place by what `change` makes of it.

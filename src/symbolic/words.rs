@@ -38,7 +38,7 @@ impl Run<'_> {
                 let hint = text!(
                     "a claim is `loss == …`, `win == …` or `grundy == …`, or a condition on `over`, `win_in`, `any_move` and their kin"
                 );
-                let error = Diagnostic::at(span, text!("the prover can't handle this"));
+                let error = Diagnostic::at(span, text!("this is beyond the prover"));
                 return Err(Obstacle::Outside(error.hint(hint)));
             }
         };

@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use super::octal::{Leavings, Octal};
-use super::period::Recurrence;
 use super::range::{Range, shaped_like};
+use super::recurrence::Recurrence;
 use crate::base::{Budget, Result};
 use crate::logic::{Attempt, Formula, Interval, Logic, Obstacle, Term, Var};
 use crate::program::claim::Claim;

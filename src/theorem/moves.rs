@@ -59,21 +59,41 @@ pub(super) fn moves_where(
     Ok(moves.filter(|made| seen.insert(made.clone())).collect())
 }
 
-/// A legal move: the first, or with dice any. `None` if there is none, or the prover can't tell.
-pub fn some_move(
+/// About `count` legal moves with small arguments, some of each kind. None if the prover can't tell.
+pub fn first_moves(
     program: &Program,
     budget: &Budget,
     state: &State,
-    random: Option<&mut fastrand::Rng>,
+    count: usize,
+) -> Result<Vec<Move>> {
+    let mut run = Run::new(program, Logic::new(budget, WORK_AT_A_POSITION));
+    let mut find = || {
+        let (_, steps) = run.expand(&state.into())?;
+        let mut moves = Vec::new();
+        for step in &steps {
+            for point in
+                run.logic
+                    .small_points(&step.vars, step.legal, count.div_ceil(steps.len()))?
+            {
+                moves.push(step.at(&mut run.logic, &point)?);
+            }
+        }
+        Ok(moves)
+    };
+    Ok(Obstacle::waive(find())?.unwrap_or_default())
+}
+
+/// `None` if there is no legal move, or the prover can't tell.
+pub fn random_move(
+    program: &Program,
+    budget: &Budget,
+    state: &State,
+    random: &mut fastrand::Rng,
 ) -> Result<Option<Move>> {
     let mut run = Run::new(program, Logic::new(budget, WORK_AT_A_POSITION));
-    let find = || {
+    let mut find = || {
         let (_, mut steps) = run.expand(&state.into())?;
         let logic = &mut run.logic;
-        let Some(random) = random else {
-            let anywhere = vec![Formula::TRUE; steps.len()];
-            return Ok(moves_where(logic, &steps, &anywhere, Count::One)?.pop());
-        };
         while !steps.is_empty() {
             let step = steps.swap_remove(random.u64(..steps.len() as u64) as usize);
             if logic.can_hold(step.legal)? {

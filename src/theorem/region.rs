@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::range::{Range, Unknown, shaped_like};
-use crate::base::{Budget, Result};
-use crate::logic::{Attempt, Formula, Logic, Obstacle, Term};
+use crate::base::Budget;
+use crate::logic::{Attempt, Formula, Logic, Term};
 use crate::program::{Program, State, Type, Value};
 use crate::symbolic::World;
 
@@ -68,22 +68,19 @@ impl Fact {
 }
 
 impl Region {
-    /// One that play leaves only by finishing. `None` if the prover can't follow the rules.
-    pub fn around(program: &Arc<Program>, budget: &Budget, state: &State) -> Result<Option<Self>> {
+    /// One that play leaves only by an `end`. `None` if a move can change the shape of a position.
+    pub fn around(program: &Arc<Program>, budget: &Budget, state: &State) -> Attempt<Option<Self>> {
         let claim = shaped_like(program, state);
-        let find = || {
-            let mut range = Range::new(&claim, Logic::new(budget, WORK))?;
-            let mut region = Self::tightest(&range, state);
-            let mut ways = Vec::new();
-            for step in range.run.expand(&range.world.clone())?.1 {
-                let (ending, _) = range.run.expand(&step.next)?;
-                // A position with no move is better inside, where a formula can speak of it.
-                let is_ended = range.run.logic.and(ending.over, !ending.stuck);
-                ways.push((range.run.logic.and(step.legal, !is_ended), step.next));
-            }
-            Ok(region.loosen(&mut range, &ways)?.then_some(region))
-        };
-        Ok(Obstacle::waive(find())?.flatten())
+        let mut range = Range::new(&claim, Logic::new(budget, WORK))?;
+        let mut region = Self::tightest(&range, state);
+        let mut ways = Vec::new();
+        for step in range.run.expand(&range.world.clone())?.1 {
+            let (ending, _) = range.run.expand(&step.next)?;
+            // A position with no move is better inside, where a formula can speak of it.
+            let is_ended = range.run.logic.and(ending.over, !ending.stuck);
+            ways.push((range.run.logic.and(step.legal, !is_ended), step.next));
+        }
+        Ok(region.loosen(&mut range, &ways)?.then_some(region))
     }
 
     /// With every fact that is true of the position.
@@ -180,7 +177,7 @@ impl Region {
         let comparisons = self
             .facts
             .iter()
-            .filter(|fact| self.is_telling(fact))
+            .filter(|fact| self.is_telling(fact) && !self.follows_by_steps(fact))
             .filter_map(|fact| {
                 let sign = if fact.margin == 0 { ">=" } else { ">" };
                 Some(format!(
@@ -198,6 +195,23 @@ impl Region {
         !self.facts.contains(&Fact {
             margin: fact.margin + 1,
             ..*fact
+        })
+    }
+
+    /// Whether it goes by way of a third number, which is strictly between its two.
+    fn follows_by_steps(&self, fact: &Fact) -> bool {
+        (0..self.unknowns.len()).any(|middle| {
+            let upper = Fact {
+                lesser: Some(middle),
+                margin: 1,
+                ..*fact
+            };
+            let lower = Fact {
+                greater: middle,
+                margin: 1,
+                ..*fact
+            };
+            self.facts.contains(&upper) && self.facts.contains(&lower)
         })
     }
 

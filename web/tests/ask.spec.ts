@@ -46,3 +46,20 @@ test("the file's questions and tests have their results", async ({ zug, page }) 
   await expect(page.locator(".expects > li")).toHaveText([/^holds/, /^fails.*plies is 9/]);
   await expect(page.locator(".ask")).toContainText("1 of 2 hold");
 });
+
+test("claims are proved, found and used for huge positions", async ({ zug, page }) => {
+  const lines = [
+    "claim fives for stones=0..: loss == (stones % 5 == 0)",
+    "claim fours for stones=0..: loss == (stones % 4 == 0)",
+  ];
+  await zug.open(link(`${STONES}${lines.join("\n")}\n`));
+  await zug.tab("Ask");
+  await expect(page.locator(".claims > li")).toHaveText([
+    /^proved fives.*3\. Otherwise take\(stones % 5\)/s,
+    /^fails fours.*stones=4/s,
+  ]);
+  await expect(await zug.ask(":guess stones=0.. grundy")).toContainText("grundy == stones % 5");
+  await zug.ask("stones=10**18");
+  await expect(zug.verdict).toHaveText("second wins.");
+  await expect(page.locator(".answer .citation")).toContainText("fives");
+});

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::Analysis;
-use crate::base::{Result, broken, text};
-use crate::check::CheckedClaim;
-use crate::program::{State, Value};
-use crate::query::theory::{
+use super::theory::{
     Law, Need, Sought, guess_quietly, is_proved, lone_heap, period_grounds, with_heap, with_params,
 };
+use crate::base::{Result, broken, text};
+use crate::check::CheckedClaim;
+use crate::logic::Obstacle;
+use crate::program::{State, Value};
 use crate::solve::Solver;
 use crate::theorem::{Recurrence, Region, Worth, covers, numbers_of, recurrence_of};
 
@@ -213,7 +214,7 @@ impl Analysis {
     }
 
     /// How the values of this game's one heap follow from each other, if it is of a known kind.
-    pub fn recurrence(&self, state: &State) -> Result<Option<Recurrence>> {
+    fn recurrence(&self, state: &State) -> Result<Option<Recurrence>> {
         match lone_heap(state) {
             Some(_) => recurrence_of(&self.program, &self.budget, state, self.is_sum_by_form()),
             None => Ok(None),
@@ -263,7 +264,8 @@ impl Analysis {
         if !self.may_guess(subject) {
             return Ok(None);
         }
-        let region = Region::around(&self.program, &self.budget, &subject.state)?;
+        let region =
+            Obstacle::waive(Region::around(&self.program, &self.budget, &subject.state))?.flatten();
         if let Some(range) = region.and_then(|region| region.written(&self.program))
             && let attempt = (range, subject.need)
             && !self.theorems.studies.failed_guesses.contains(&attempt)

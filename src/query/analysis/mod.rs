@@ -10,6 +10,7 @@ mod solution;
 mod survey;
 mod tables;
 mod theorems;
+pub mod theory;
 mod values;
 
 use std::sync::{Arc, OnceLock};

@@ -2,6 +2,7 @@
 
 use super::Analysis;
 use super::theorems::When;
+use super::theory::Need;
 use crate::base::{Result, Stop, Text, broken, text};
 use crate::game::Outcome;
 use crate::interp::{Alike, Oracle, Successor, Walk};
@@ -10,7 +11,6 @@ use crate::program::words::Word;
 use crate::program::{Move, Player, State, Value};
 use crate::query::search::route::play_text;
 use crate::query::strategy::{Counterexample, Referee, refute};
-use crate::query::theory::Need;
 use crate::solve::{Claim, Counting, Goal, Opening, Side};
 use crate::theorem::Count;
 

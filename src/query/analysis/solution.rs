@@ -2,12 +2,12 @@
 
 use super::Analysis;
 use super::theorems::When;
+use super::theory::Need;
 use crate::base::{Diagnostic, Error, Result, Stop, Warning, text};
 use crate::game::{Outcome, Verdict};
 use crate::interp::Successor;
 use crate::program::State;
 use crate::query::solution::{Depth, Judgement, MoveReport, Solution, Wanted};
-use crate::query::theory::Need;
 use crate::solve::{Opening, Solver};
 use crate::theorem::{Count, Worth};
 

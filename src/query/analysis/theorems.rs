@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use super::Analysis;
 use super::learning::Studies;
+use super::theory::{Law, Need, with_heap};
 use crate::base::{Result, Stop, Text, broken};
 use crate::interp::{Rules, Successor};
 use crate::program::{Move, Program, State, Type, Value};
-use crate::query::theory::{Law, Need, with_heap};
 use crate::query::view::View;
-use crate::theorem::{Aim, Count, Worth, is_decided_soon, some_move};
+use crate::theorem::{Aim, Count, Worth, first_moves, is_decided_soon, random_move};
 
 /// A game of fewer positions than this is always searched.
 const FEW_POSITIONS: f64 = 1e5;
@@ -37,6 +37,7 @@ pub(super) struct Theorems {
     /// The greatest param. A game may count up to it from a small start.
     largest_param: f64,
     sizings: u32,
+    has_played: bool,
     /// The law that the answer in hand has used.
     pub cited: Option<Arc<Law>>,
 }
@@ -91,6 +92,7 @@ impl Theorems {
                 Extent::of(params).largest
             },
             sizings: 0,
+            has_played: false,
             cited: None,
         }
     }
@@ -281,11 +283,20 @@ impl Analysis {
 
     /// Where a search is hopeless and a theorem says who wins: a move that wins, or else any.
     pub fn proved_move(&mut self, state: &State) -> Result<Option<Successor>> {
-        let made = match self.consult(state, Need::Outcome, When::Hopeless)? {
+        // Play that has begun by a theorem doesn't wait for searches as its numbers come down.
+        let when = if self.theorems.has_played {
+            When::Slow
+        } else {
+            When::Hopeless
+        };
+        let made = match self.consult(state, Need::Outcome, when)? {
             None => None,
-            Some(worth) if worth.is_lost => some_move(&self.program, &self.budget, state, None)?,
+            Some(worth) if worth.is_lost => first_moves(&self.program, &self.budget, state, 1)?
+                .into_iter()
+                .next(),
             Some(_) => self.proved_moves(state, Count::One)?.into_iter().next(),
         };
+        self.theorems.has_played |= made.is_some();
         made.map(|made| self.rules().play(state, &made)).transpose()
     }
 
@@ -295,13 +306,25 @@ impl Analysis {
         Ok(is_large && self.rules().count_moves(state)?.is_none())
     }
 
+    /// The first few moves of such a position, with one that wins.
+    pub fn first_of_countless(&mut self, state: &State, count: usize) -> Result<Vec<Successor>> {
+        let mut moves = Vec::from_iter(self.proved_move(state)?);
+        for made in first_moves(&self.program, &self.budget, state, count)? {
+            if moves.iter().all(|known| known.made != made) {
+                moves.push(self.rules().play(state, &made)?);
+            }
+        }
+        moves.sort_by(|a, b| a.made.cmp(&b.made));
+        Ok(moves)
+    }
+
     /// Any move of such a position, if the prover can find one.
     pub fn random_of_countless(
         &self,
         state: &State,
         random: &mut fastrand::Rng,
     ) -> Result<Option<Successor>> {
-        let made = some_move(&self.program, &self.budget, state, Some(random))?;
+        let made = random_move(&self.program, &self.budget, state, random)?;
         made.map(|made| self.rules().play(state, &made)).transpose()
     }
 

@@ -2,6 +2,7 @@
 
 use super::Analysis;
 use super::theorems::When;
+use super::theory::{Need, with_heap};
 use crate::base::Result;
 use crate::game::{Outcome, Verdict};
 use crate::program::tree::EndResult;
@@ -9,7 +10,6 @@ use crate::program::{Player, State};
 use crate::query::search::explain::explain;
 use crate::query::search::widening::{search, widening};
 use crate::query::solution::Judgement;
-use crate::query::theory::{Need, with_heap};
 use crate::solve::{Census, Goal, Opening, Solver, perft};
 
 impl Analysis {
@@ -32,6 +32,7 @@ impl Analysis {
         state: &State,
         work: u64,
     ) -> Result<bool> {
+        let work = self.scaled(work);
         let verdict = self
             .searcher(state)?
             .with(state, |solver, key| solver.verdict_within(key, work))?;
@@ -40,6 +41,7 @@ impl Analysis {
 
     /// The same for the Grundy number, with that much work for each item of a sum.
     pub(in crate::query) fn has_grundy_within(&mut self, state: &State, work: u64) -> Result<bool> {
+        let work = self.scaled(work);
         let is_quick = |solver: &mut Solver, key: &[u64]| solver.has_grundy_within(key, work);
         if !self.is_sum() {
             return self.searcher(state)?.with(state, is_quick);
@@ -53,6 +55,17 @@ impl Analysis {
             }
         }
         Ok(true)
+    }
+
+    /// Where the prover must end an open range in each position, the solver's work is far slower.
+    fn scaled(&self, work: u64) -> u64 {
+        const SLOWDOWN: u64 = 256;
+
+        if self.program.has_open_moves() {
+            work / SLOWDOWN
+        } else {
+            work
+        }
     }
 
     /// The worth by a theorem, if that saves a long search.

@@ -135,7 +135,8 @@ impl Coverage {
                 return Ok(false);
             }
         }
-        Ok(starts.is_whole)
+        // The ranges of claims are starts too, and can't all be tried.
+        Ok(starts.is_whole && checker.book.claims().next().is_none())
     }
 
     /// Says whether doubts are left after all play from these starts has been seen.

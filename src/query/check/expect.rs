@@ -11,10 +11,10 @@ use crate::interp::Rules;
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::{State, Style};
 use crate::query::analysis::Analysis;
+use crate::query::analysis::theory::{Standing, rule};
 use crate::query::cache::Cache;
 use crate::query::search::idle::is_game_of_stones;
 use crate::query::sweep::{Base, Start, Sweep, with_settings};
-use crate::query::theory::{Standing, rule};
 use crate::solve::Counting;
 use crate::syntax::ast::{self, DeclarationKind, Setting};
 

@@ -3,7 +3,7 @@
 use super::start::{Base, Combination};
 use crate::base::{Budget, Result, Source};
 use crate::check::Target;
-use crate::query::theory::{Need, lone_heap};
+use crate::query::analysis::theory::{Need, lone_heap};
 use crate::syntax::ast::{ExprKind, Setting};
 use crate::syntax::parse_claim;
 use crate::theorem::{Recurrence, recurrence_of, recurrence_over_param};

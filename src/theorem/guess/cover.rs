@@ -11,6 +11,8 @@ use crate::base::{Budget, Result};
 
 /// A longer formula is most likely fitted to the rows, and is no rule that a person would state.
 const LONGEST: f64 = 45.0;
+/// No two atoms could be plainer than one of this cost.
+const PLAIN: f64 = 4.0;
 const MOST_CASES: usize = 8;
 const MOST_ATOMS: usize = 4;
 const BEAM: usize = 8;
@@ -47,7 +49,9 @@ pub fn conditions(table: &Table, wanted: &[bool], budget: &Budget) -> Result<Vec
     }
     let words = Vocabulary::of(table);
     let rows: Rows = wanted.iter().copied().collect();
-    if let Some(atom) = words.with_rows(&rows) {
+    if let Some(atom) = words.with_rows(&rows)
+        && atom.cost <= PLAIN
+    {
         return Ok(vec![atom.written.clone()]);
     }
     let mut guesses = Vec::from_iter(periodic_condition(table, wanted));
@@ -195,7 +199,13 @@ impl Search<'_> {
                 case.rows = rows;
             }
         }
-        case.atoms.sort_by(|a, b| a.written.cmp(&b.written));
+        // The rule comes before its exceptions.
+        case.atoms.sort_by_key(|atom| {
+            (
+                atom.rows.len() > self.words.all.len() * 3 / 4,
+                atom.written.clone(),
+            )
+        });
         case
     }
 

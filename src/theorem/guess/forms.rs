@@ -256,7 +256,14 @@ impl Table {
         ] {
             let written = format!("{name}({}, {})", a.written(), b.written());
             let values = a.values.iter().zip(&b.values).map(|(&a, &b)| step(a, b));
-            forms.push(Form::new(written, 3.0, values.collect()));
+            let combined = Form::new(written, 3.0, values.collect());
+            // Its remainders are more plainly said of the two numbers.
+            for form in [combined.lowest_bit().modulo(3), combined] {
+                forms.push(Form {
+                    is_quantity: false,
+                    ..form
+                });
+            }
         }
         for by in [0, 1, -1] {
             forms.push(

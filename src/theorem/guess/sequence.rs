@@ -49,9 +49,9 @@ impl Sequence {
             length,
         });
         let listed = |cycle: &Cycle| cycle.from + cycle.length;
-        cycles
-            .min_by_key(listed)
-            .filter(|cycle| listed(cycle) <= MOST_LISTED.min(count / 3))
+        cycles.min_by_key(listed).filter(|cycle| {
+            listed(cycle) <= MOST_LISTED && cycle.from + 3 * cycle.length + 8 <= count
+        })
     }
 
     /// The repeating value for each remainder.
@@ -70,6 +70,38 @@ impl Sequence {
         pairs
             .filter(|&[n, value]| usual[n.rem_euclid(cycle.length as i64) as usize] != value)
             .collect()
+    }
+
+    /// For truths that end all alike: the runs of numbers where it is true, and the single ones.
+    fn runs(&self, number: &str) -> Option<Guess> {
+        /// A shorter run is listed.
+        const LONG: usize = 3;
+
+        let mut singles = Vec::new();
+        let mut parts = Vec::new();
+        let mut next = self.first;
+        for run in self.values.chunk_by(|a, b| a == b) {
+            let (low, high) = (next, next + run.len() as i64 - 1);
+            next = high + 1;
+            match run[0] {
+                0 => {}
+                _ if next == self.first + self.values.len() as i64 => {
+                    parts.push(format!("{number} >= {low}"))
+                }
+                _ if run.len() >= LONG => parts.push(format!("{number} in {low}..{high}")),
+                _ => singles.extend(low..=high),
+            }
+        }
+        let cost = 1.5 * parts.len() as f64 + 0.5 * singles.len() as f64;
+        match singles[..] {
+            [] => {}
+            [only] => parts.insert(0, format!("{number} == {only}")),
+            _ => parts.insert(0, format!("{number} in {}", written_list(singles))),
+        }
+        (!parts.is_empty()).then(|| Guess {
+            written: parts.join(" or "),
+            cost,
+        })
     }
 
     /// An int in terms of `number` that has these values.
@@ -147,6 +179,11 @@ pub fn periodic_condition(table: &Table, wanted: &[bool]) -> Option<Guess> {
         .map(|pair| pair.0)
         .collect();
     let length = cycle.length as i64;
+    if length == 1 {
+        return sequence
+            .runs(&number.written())
+            .filter(|_| sequence.values.len() == wanted.len());
+    }
     let rule = Key {
         form: number.modulo(length),
         modulus: Some(length),
@@ -168,13 +205,14 @@ pub fn periodic_condition(table: &Table, wanted: &[bool]) -> Option<Guess> {
         })
     });
 
-    let mut parts = Vec::from_iter((length > 1).then_some(&*rule.written));
-    parts.extend(missing.as_ref().map(|atom| &*atom.negation));
-    let written = match (parts.join(" and "), &extra) {
-        (usually, None) => usually,
-        (usually, Some(extra)) if usually.is_empty() => extra.written.clone(),
-        (usually, Some(extra)) if parts.len() > 1 => format!("({usually}) or {}", extra.written),
-        (usually, Some(extra)) => format!("{usually} or {}", extra.written),
+    let written = match (&missing, &extra) {
+        (None, None) => rule.written.clone(),
+        (Some(missing), None) => format!("{} and {}", rule.written, missing.negation),
+        (None, Some(extra)) => format!("{} or {}", rule.written, extra.written),
+        (Some(missing), Some(extra)) => format!(
+            "({} and {}) or {}",
+            rule.written, missing.negation, extra.written
+        ),
     };
     // A later row may have broken the pattern.
     let fits = number.values.iter().zip(wanted).all(|(n, &truth)| {

@@ -1,7 +1,7 @@
 //! Who wins, the file's own questions, and the lines of the REPL.
 
 use serde::Serialize;
-use zug::api::{self, Lang, Row, Solve, Status, Task, Worded};
+use zug::api::{self, Format, Lang, Row, Solve, Status, Task, Worded};
 use zug::console::Wish;
 use zug::{Error, Outcome};
 
@@ -24,6 +24,7 @@ pub struct Solution {
     limit: Option<Failure>,
     complete: bool,
     caveat: Option<String>,
+    citation: Option<String>,
     warnings: Vec<Said>,
 }
 
@@ -88,6 +89,7 @@ pub fn solve(shop: &mut Workshop, game: &Game, detail: Detail) -> Result<Solutio
         limit: row.limit().map(|limit| Failure::of(&limit, lang)),
         complete: is_complete,
         caveat: row.caveat(lang),
+        citation: row.citation(lang),
         warnings,
     })
 }
@@ -97,6 +99,7 @@ pub struct Questions {
     answers: Vec<Answer>,
     limit: Option<Failure>,
     caveat: Option<String>,
+    citation: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -128,6 +131,7 @@ pub fn questions(shop: &mut Workshop, game: &Game) -> Result<Questions, Error> {
         answers: answers.collect(),
         limit: row.limit().map(|limit| Failure::of(&limit, lang)),
         caveat: row.caveat(lang),
+        citation: row.citation(lang),
     })
 }
 
@@ -168,6 +172,37 @@ pub fn expects(shop: &mut Workshop, game: &Game) -> Result<Expects, Error> {
         tried: expects.collect(),
         failures: others.map(|error| Failure::of(error, lang)).collect(),
         warnings: warnings.iter().map(|it| Said::of(it, lang)).collect(),
+    })
+}
+
+#[derive(Serialize)]
+pub struct Claim {
+    name: String,
+    status: Status,
+    /// The proof, or what stands in its way, as the command prints it.
+    text: String,
+    failure: Option<Failure>,
+}
+
+/// Under the params in hand. The claims share one limit on time.
+pub fn claims(shop: &mut Workshop, game: &Game) -> Result<Vec<Claim>, Error> {
+    let lang = shop.lang;
+    let start = shop.start(game)?;
+    shop.session().job(|session| {
+        let mut claims = Vec::new();
+        for name in start.claim_names() {
+            let (status, text, error) = match session.run(&start, Task::claim(name)) {
+                Ok(row) => (row.status(), row.render(Format::Text, lang)?, row.limit()),
+                Err(error) => (error.status(), String::new(), Some(error)),
+            };
+            claims.push(Claim {
+                name: name.to_owned(),
+                status,
+                text: shortened(text),
+                failure: error.map(|error| Failure::of(&error, lang)),
+            });
+        }
+        Ok(claims)
     })
 }
 

@@ -64,6 +64,7 @@ fn dispatch(shop: &mut Workshop, ask: Ask) -> serde_json::Result<String> {
         Ask::Solve { game, detail } => json(answers::solve(shop, &game, detail), lang),
         Ask::Questions { game } => json(answers::questions(shop, &game), lang),
         Ask::Expects { game } => json(answers::expects(shop, &game), lang),
+        Ask::Claims { game } => json(answers::claims(shop, &game), lang),
         Ask::Line {
             game,
             line,

@@ -40,6 +40,9 @@ pub enum Ask {
     Expects {
         game: Game,
     },
+    Claims {
+        game: Game,
+    },
     Line {
         game: Game,
         line: String,

@@ -74,6 +74,7 @@ export interface Picture {
   caption: string;
   moves: PicturedMove[];
   unlisted: number;
+  is_countless: boolean;
 }
 
 export interface Board {
@@ -106,6 +107,7 @@ export interface Solution {
   limit: Failure | null;
   complete: boolean;
   caveat: string | null;
+  citation: string | null;
   warnings: Said[];
 }
 
@@ -124,6 +126,14 @@ export interface Questions {
   answers: { question: string; answer: string }[];
   limit: Failure | null;
   caveat: string | null;
+  citation: string | null;
+}
+
+export interface Claim {
+  name: string;
+  status: Status;
+  text: string;
+  failure: Failure | null;
 }
 
 export interface Expects {
@@ -205,6 +215,7 @@ export interface Calls {
   solve: Call<{ game: Game; detail: "winner" | "moves" }, Solution>;
   questions: Call<{ game: Game }, Questions>;
   expects: Call<{ game: Game }, Expects>;
+  claims: Call<{ game: Game }, Claim[]>;
   line: Call<{ game: Game; line: string; columns: number }, Line>;
   map: Call<{ game: Game; axes: string; query: string }, ValueMap>;
   strategy: Call<{ game: Game; targets: boolean }, Strategy>;

@@ -7,17 +7,18 @@ import { showsHints } from "../state/preferences.ts";
 import { tab } from "../state/screen.ts";
 import { ply } from "../state/work.ts";
 import { texts } from "../texts/texts.ts";
-import { Caveat } from "./Caveat.tsx";
+import { Caveat, Citation } from "./Caveat.tsx";
 import { Advice, JobState, Trouble } from "./JobState.tsx";
 import { Messages } from "./Messages.tsx";
 
 function Remarks({ solution }: { solution: Solution }): VNode {
   const t = texts.value;
-  const { sentence, limit, complete, caveat, warnings } = solution;
+  const { sentence, limit, complete, caveat, citation, warnings } = solution;
   const isFinal = solutionJob.phase.value === "done" && !isComputerDue.value;
   return (
     <>
       <Caveat text={caveat} />
+      <Citation text={citation} />
       {isFinal && !sentence && limit && <Trouble failure={limit} job={solutionJob} verb="solve" />}
       {isFinal && sentence && !complete && (
         <>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { Console } from "./Console.tsx";
-import { FileExpects, FileQuestions } from "./FileQuestions.tsx";
+import { FileClaims, FileExpects, FileQuestions } from "./FileQuestions.tsx";
 
 export function AskView(): VNode {
   return (
@@ -8,6 +8,7 @@ export function AskView(): VNode {
       <Console />
       <div class="stack">
         <FileQuestions />
+        <FileClaims />
         <FileExpects />
       </div>
     </div>

@@ -12,3 +12,13 @@ export function Caveat({ text }: { text: string | null | undefined }): VNode | n
     </details>
   );
 }
+
+/** The theorem that has answered in place of a search. */
+export function Citation({ text }: { text: string | null | undefined }): VNode | null {
+  if (!text) return null;
+  return (
+    <p class="note citation">
+      <Prose text={text} />
+    </p>
+  );
+}

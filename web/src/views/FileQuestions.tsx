@@ -1,11 +1,11 @@
-/** The file's own `ask`s and `expect`s, with their results. */
+/** The file's own `ask`s, `claim`s and `expect`s, with their results. */
 
 import type { VNode } from "preact";
 import type { Job } from "../core/job.ts";
-import type { Expects } from "../core/protocol.ts";
+import type { Claim, Expects } from "../core/protocol.ts";
 import { file, gameSoFar } from "../state/work.ts";
 import { texts } from "../texts/texts.ts";
-import { Caveat } from "./Caveat.tsx";
+import { Caveat, Citation } from "./Caveat.tsx";
 import { JobState, Trouble } from "./JobState.tsx";
 import { Messages } from "./Messages.tsx";
 import { Prose } from "./Prose.tsx";
@@ -39,8 +39,41 @@ export function FileQuestions(): VNode {
       </dl>
       {result?.answers.length === 0 && !result.limit && <Remark text={t.noQuestions} />}
       <Caveat text={result?.caveat} />
+      <Citation text={result?.citation} />
       {result?.limit && <Trouble failure={result.limit} job={job} verb="ask" />}
       <JobState job={job} verb="ask" />
+    </section>
+  );
+}
+
+function ClaimRow({ claim, job }: { claim: Claim; job: Job<unknown> }): VNode {
+  const t = texts.value;
+  const { name, status, text, failure } = claim;
+  const unproved = status === "unknown" ? ["draw", t.undecided] : ["loss", t.fails];
+  const [look, word] = status === "answered" ? ["win", t.proved] : unproved;
+  return (
+    <li class={look}>
+      <span class="badge">{word}</span> <code>{name}</code>
+      {failure ? <Trouble failure={failure} job={job} verb="prove" /> : <pre>{text}</pre>}
+    </li>
+  );
+}
+
+export function FileClaims(): VNode {
+  const t = texts.value;
+  const game = gameSoFar.value;
+  const job = useCall(game && { kind: "claims", game }, [game?.file, game?.settings.join()]);
+  const claims = job.value.value;
+  return (
+    <section class="panel" aria-label={t.fileClaims}>
+      <h2>{t.fileClaims}</h2>
+      <ul class="claims">
+        {claims?.slice(0, MOST_LISTED).map((claim) => (
+          <ClaimRow key={claim.name} claim={claim} job={job} />
+        ))}
+      </ul>
+      {claims?.length === 0 && <Remark text={t.noClaims} />}
+      <JobState job={job} verb="prove" />
     </section>
   );
 }

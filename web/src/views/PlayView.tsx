@@ -173,6 +173,7 @@ export function PlayView(): VNode | null {
           onPreview={preview}
         />
         {picture.unlisted > 0 && <p class="note">{t.unlisted(picture.unlisted)}</p>}
+        {picture.is_countless && <p class="note">{t.countless}</p>}
         {hints.size > 0 && <p class="note">{t.hintKey}</p>}
       </section>
       <History board={board} />

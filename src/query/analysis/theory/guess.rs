@@ -2,26 +2,32 @@
 
 use std::sync::Arc;
 
-use super::examiner::{Examiner, WORK_FOR_A_SMALL_ONE};
+use super::examiner::{Examiner, Solved, WORK_FOR_A_SMALL_ONE};
 use super::ruling::{Ruling, Standing, attempt, confirm, suspects};
 use super::wording::statement_text;
-use crate::base::{Budget, Diagnostic, Result, Source, Text, text};
+use crate::base::{Budget, Error, Result, Source, Text, broken, text};
 use crate::check::{CheckedClaim, Checker};
 use crate::compile::Options;
+use crate::interp::Interp;
 use crate::logic::{Attempt, Obstacle};
-use crate::program::{State, Style, Value};
+use crate::program::tree::Rooted;
+use crate::program::{Program, State, Style};
 use crate::syntax::{ast, parse_claim};
 use crate::theorem::guess::{Column, Table, conditions, numbers};
-use crate::theorem::{Fault, Finding, Gap, Region, Sampler};
+use crate::theorem::{Fault, Finding, Gap, Region, Sampler, Statement};
 
-/// How many of the smallest positions are solved, at first and if that isn't enough.
-const SAMPLES: [usize; 2] = [500, 2500];
-/// How often, for each, the positions where proofs fail are added to them.
+/// How many of the smallest positions are solved, at first and if that isn't enough. A formula is
+/// fitted to the first of them, and goes to the prover only if it suits the others too.
+const SAMPLES: [usize; 2] = [600, 3000];
+const FITTED_PART: usize = 3;
+/// How often, for each, the positions where formulas fail are added to those that are fitted.
 const ROUNDS: usize = 3;
-/// How many formulas are tried in a round.
+/// How many formulas are tried in a round, and how many positions each may add.
 const TRIED: usize = 3;
-/// The prover's work on one formula: a few seconds.
-const WORK: u64 = 30_000_000;
+const MOST_ADDED: usize = 300;
+/// The prover's work on one formula, which is a second or two, and how often it may run out.
+const WORK: u64 = 15_000_000;
+const MOST_TOO_LARGE: usize = 2;
 /// A position with a larger number is no sample, since the formulas multiply them.
 const LARGEST: u64 = 1 << 40;
 
@@ -57,10 +63,20 @@ struct Guesser<'a> {
     budget: &'a Budget,
 }
 
+/// What has come of one formula.
+enum Trial {
+    Proved(Found),
+    Misfits(Vec<Solved>),
+    /// It suits all that is solved, but these steps of its proof fail.
+    Gaps(Vec<Gap>),
+    TooLarge,
+}
+
 /// Why no claim was found.
 type Miss = Box<Ruling>;
 
-/// An empty range stands for one around `state`.
+/// A range that names no state is completed by one around `state`, or around the start if it sets
+/// params.
 pub fn guess(
     checker: &Arc<Checker>,
     state: &State,
@@ -70,9 +86,9 @@ pub fn guess(
     budget: &Budget,
 ) -> Result<Ruling> {
     let find = || {
-        let range = match range.trim() {
-            "" => range_around(checker, state, budget)?,
-            range => range.to_owned(),
+        let range = match completed(checker, state, range.trim(), budget) {
+            Ok(range) => range,
+            Err(obstacle) => return Ruling::blocked(None, obstacle),
         };
         Ok(
             match Guesser::new(checker, &range, sought, options, budget)?.run()? {
@@ -104,15 +120,42 @@ pub fn guess_quietly(
     }
 }
 
-fn range_around(checker: &Checker, state: &State, budget: &Budget) -> Result<String> {
-    let program = checker.program()?;
+fn completed(
+    checker: &Arc<Checker>,
+    state: &State,
+    range: &str,
+    budget: &Budget,
+) -> Attempt<String> {
+    if range.is_empty() {
+        return range_around(checker.program()?, state, budget);
+    }
+    let written = read(&format!("claim range for {range}: true"))?;
+    let CheckedClaim { claim, fixed } = checker.check_claim(&written)?;
+    let names_field = |range: &ast::Extent| {
+        claim
+            .program
+            .fields
+            .iter()
+            .any(|field| field.name == range.name().text)
+    };
+    if written.ranges.iter().any(names_field) || written.condition.is_some() {
+        return Ok(range.to_owned());
+    }
+    let program = fixed.program()?;
+    Ok(format!(
+        "{range}, {}",
+        range_around(program, &program.start, budget)?
+    ))
+}
+
+fn range_around(program: &Arc<Program>, state: &State, budget: &Budget) -> Attempt<String> {
     let region = Region::around(program, budget, state)?;
     region
         .and_then(|region| region.written(program))
         .ok_or_else(|| {
             let hint =
                 text!("give one for each state, such as `stones=0..` or `\"heaps=[0.., 0..]\"`");
-            Diagnostic::new(text!(
+            Error::from(text!(
                 "no range is given, and none was found that play stays in"
             ))
             .hint(hint)
@@ -214,45 +257,40 @@ impl<'a> Guesser<'a> {
         let mut examiner = Examiner::new(blank, &asked, self.options, self.budget);
         let mut sampler = Sampler::new(&blank.claim, self.budget)?;
         let mut solved = Vec::new();
-        let mut failed = Vec::new();
-        for count in SAMPLES {
+        let mut tried = Vec::new();
+        let mut too_large = 0;
+        'samples: for count in SAMPLES {
             solved = examiner.ask_each(sampler.positions(count)?)?;
+            let mut fitted = solved[..solved.len().min(count / FITTED_PART)].to_vec();
             for _ in 0..ROUNDS {
-                let (table, answers) = tabulate(&mut sampler, &solved)?;
-                let mut formulas = match self.sought {
-                    _ if answers.is_empty() => Vec::new(),
-                    Sought::Grundy => numbers(&table, &answers),
-                    _ => conditions(
-                        &table,
-                        &Vec::from_iter(answers.iter().map(|&it| it != 0)),
-                        self.budget,
-                    )?,
-                };
-                formulas.retain(|formula| !failed.contains(formula));
-                let known = solved.len();
+                let mut formulas = self.formulas(&mut sampler, &fitted)?;
+                formulas.retain(|formula| !tried.contains(formula));
+                let mut lessons = Vec::new();
                 for formula in formulas.into_iter().take(TRIED) {
-                    let gaps = match self.try_formula(&formula)? {
-                        Ok(found) => return Ok(Ok(found)),
-                        Err(gaps) => gaps,
-                    };
-                    if let [
-                        gap @ Gap {
-                            fault: Fault::NoMeasure,
-                            ..
-                        },
-                    ] = &gaps[..]
-                    {
-                        return Ok(Err(Box::new(Ruling::with_gap(None, blank, gap))));
-                    }
-                    failed.push(formula);
-                    for position in suspects(blank, gaps, self.budget)? {
-                        if solved.iter().all(|(known, _)| *known != position) {
-                            let answer = examiner.ask(&position, WORK_FOR_A_SMALL_ONE)?;
-                            solved.extend(answer.map(|answer| (position, answer)));
+                    match self.try_formula(&formula, &solved)? {
+                        Trial::Proved(found) => return Ok(Ok(found)),
+                        Trial::Misfits(misfits) => lessons.extend(misfits),
+                        Trial::Gaps(gaps) if matches!(gaps[0].fault, Fault::NoMeasure) => {
+                            return Ok(Err(Box::new(Ruling::with_gap(None, blank, &gaps[0]))));
                         }
+                        Trial::Gaps(gaps) => {
+                            for position in suspects(blank, gaps, self.budget)? {
+                                let answer = examiner.ask(&position, WORK_FOR_A_SMALL_ONE)?;
+                                lessons.extend(answer.map(|answer| Solved { position, answer }));
+                            }
+                        }
+                        Trial::TooLarge if too_large == MOST_TOO_LARGE => break 'samples,
+                        Trial::TooLarge => too_large += 1,
+                    }
+                    tried.push(formula);
+                }
+                let known = fitted.len();
+                for lesson in lessons {
+                    if fitted.iter().all(|known| known.position != lesson.position) {
+                        fitted.push(lesson);
                     }
                 }
-                if solved.len() == known {
+                if fitted.len() == known {
                     break;
                 }
             }
@@ -267,29 +305,67 @@ impl<'a> Guesser<'a> {
         Ok(Err(Box::new(Ruling::unknown(None, heading))))
     }
 
-    /// The claim, or the steps of its proof that fail.
-    fn try_formula(&self, formula: &str) -> Result<Result<Found, Vec<Gap>>> {
+    fn formulas(&self, sampler: &mut Sampler, solved: &[Solved]) -> Attempt<Vec<String>> {
+        let (table, answers) = tabulate(sampler, solved)?;
+        Ok(match self.sought {
+            _ if answers.is_empty() => Vec::new(),
+            Sought::Grundy => numbers(&table, &answers),
+            _ => conditions(
+                &table,
+                &Vec::from_iter(answers.iter().map(|&it| it != 0)),
+                self.budget,
+            )?,
+        })
+    }
+
+    fn try_formula(&self, formula: &str, solved: &[Solved]) -> Result<Trial> {
         let line = self.line(formula);
         let written = read(&line)?;
         let checked = match self.checker.check_claim(&written) {
             // The game may have hidden a built-in that the formula uses.
-            Err(error) if error.is_invalid() => return Ok(Err(Vec::new())),
+            Err(error) if error.is_invalid() => return Ok(Trial::Misfits(Vec::new())),
             checked => checked?,
         };
+        let misfits = self.misfits(&checked, solved)?;
+        if !misfits.is_empty() {
+            return Ok(Trial::Misfits(misfits));
+        }
         Ok(
             match Obstacle::waive(attempt(&checked, self.budget, WORK, false))? {
                 Some(Finding::Holds(_)) => {
                     confirm(&checked, &written.query, self.options, self.budget)?;
-                    Ok(Found {
+                    Trial::Proved(Found {
                         statement: statement_text(&checked, &written),
                         line,
                         checked,
                     })
                 }
-                Some(Finding::Fails(gaps)) => Err(gaps),
-                None => Err(Vec::new()),
+                Some(Finding::Fails(gaps)) => Trial::Gaps(gaps),
+                None => Trial::TooLarge,
             },
         )
+    }
+
+    /// The first of the solved positions where a claim's formula has another value.
+    fn misfits(&self, checked: &CheckedClaim, solved: &[Solved]) -> Result<Vec<Solved>> {
+        let claim = &checked.claim;
+        let Some(code) = Statement::of(claim).formula().cloned() else {
+            broken("a guess has no formula");
+        };
+        let formula = Rooted {
+            code,
+            slots: claim.query.slots,
+        };
+        let mut misfits = Vec::new();
+        for each in solved {
+            self.budget.check()?;
+            let value =
+                Interp::new(&claim.program, self.budget, each.position.clone()).value(&formula);
+            if misfits.len() < MOST_ADDED && value.ok().as_ref() != Some(&each.answer) {
+                misfits.push(each.clone());
+            }
+        }
+        Ok(misfits)
     }
 }
 
@@ -302,7 +378,7 @@ fn is_hopeless(gap: &Gap) -> bool {
 }
 
 /// The numbers of the solved positions, and their answers.
-fn tabulate(sampler: &mut Sampler, solved: &[(State, Value)]) -> Attempt<(Table, Vec<i64>)> {
+fn tabulate(sampler: &mut Sampler, solved: &[Solved]) -> Attempt<(Table, Vec<i64>)> {
     let columns = sampler.unknowns().iter().map(|unknown| Column {
         name: unknown.name.clone(),
         ty: unknown.ty.clone(),
@@ -310,7 +386,7 @@ fn tabulate(sampler: &mut Sampler, solved: &[(State, Value)]) -> Attempt<(Table,
     });
     let mut columns: Vec<Column> = columns.collect();
     let mut answers = Vec::new();
-    for (position, answer) in solved {
+    for Solved { position, answer } in solved {
         let numbers = sampler.numbers(position)?;
         if numbers.iter().all(|n| n.unsigned_abs() <= LARGEST) {
             for (column, number) in columns.iter_mut().zip(numbers) {

@@ -130,8 +130,8 @@ fn check(checked: &CheckedClaim, examiner: &mut Examiner, budget: &Budget) -> Re
         tried: answers.len(),
         failing: answers
             .into_iter()
-            .find(|(_, holds)| !holds.is_true())
-            .map(|(position, _)| position),
+            .find(|it| !it.answer.is_true())
+            .map(|it| it.position),
     })
 }
 

@@ -82,9 +82,16 @@ fn fixed_settings(checked: &CheckedClaim) -> Vec<String> {
 
 /// A position of the range, as settings that lead to it.
 pub fn describe(checked: &CheckedClaim, position: &State) -> String {
+    [fixed_settings(checked), own_settings(checked, position)]
+        .concat()
+        .join(" ")
+}
+
+/// The settings that tell it from the other positions of the range.
+pub fn own_settings(checked: &CheckedClaim, position: &State) -> Vec<String> {
     let claim = &checked.claim;
     let program = &claim.program;
-    let mut settings = fixed_settings(checked);
+    let mut settings = Vec::new();
     for index in (claim.states..program.fields.len()).chain(0..claim.states) {
         let field = &program.fields[index];
         settings.push(format!(
@@ -98,10 +105,10 @@ pub fn describe(checked: &CheckedClaim, position: &State) -> String {
     if claim.mover.is_some() {
         settings.push(format!("mover={}", program.player_name(position.mover)));
     }
-    settings.join(" ")
+    settings
 }
 
-/// What a range says of one name, as a condition. `None` if it says nothing.
+/// What a range says of one name, as a condition.
 fn condition_on(name: &str, value: &ast::Expr, ty: Option<&Type>) -> String {
     let item = ty.and_then(Type::item);
     let has_range = |value: &ast::Expr| {
@@ -244,7 +251,7 @@ pub fn gap_text(checked: &CheckedClaim, gap: &Gap) -> Text {
         .map(|made| checked.claim.program.printer().name_move(made));
     match (made, &gap.next) {
         (Some(made), Some(next)) => {
-            let next = describe(checked, next);
+            let next = own_settings(checked, next).join(" ");
             text!(
                 "{fault}: at {position}, the move {made} leads to {next}",
                 fault,

@@ -1,6 +1,6 @@
 //! A proof, as steps to copy out.
 
-use super::wording::{bare, describe, lost_and_won, range_text};
+use super::wording::{bare, lost_and_won, own_settings, range_text};
 use crate::base::{Text, text};
 use crate::check::CheckedClaim;
 use crate::syntax::ast::{self, DeclarationKind};
@@ -51,11 +51,7 @@ pub fn proof_steps(
             ]
         }
     };
-    let range = range_text(checked, written);
-    steps.push(match argument.may_leave {
-        true => text!("Every move keeps {range} or finishes the game, and no rule fails. A game that is finished outside the range counts by its real result.", range),
-        false => text!("Every move keeps {range}, and no rule fails.", range),
-    });
+    steps.push(stays_in_range(checked, written, argument));
     steps.push(play_ends(&argument.measures));
     (steps, definitions(checked, written))
 }
@@ -77,7 +73,7 @@ fn at_the_end(checked: &CheckedClaim, argument: &Argument, mut fact: Text) -> Te
     let positions: Vec<String> = finished
         .positions
         .iter()
-        .map(|each| describe(checked, each).replace('=', " = "))
+        .map(|each| own_settings(checked, each).join(", ").replace('=', " = "))
         .collect();
     text!(
         "Where the game is over ({positions}), {fact}.",
@@ -104,7 +100,7 @@ fn winning_move(checked: &CheckedClaim, argument: &Argument, lost: &str) -> Text
                 text!(
                     "{made} from {position}",
                     made,
-                    position = describe(checked, position)
+                    position = own_settings(checked, position).join(" ")
                 )
             });
             let examples = Text::Joined(examples.collect(), "; ");
@@ -115,6 +111,20 @@ fn winning_move(checked: &CheckedClaim, argument: &Argument, lost: &str) -> Text
             )
         }
         _ => text!("Otherwise some move leads to {lost}.", lost),
+    }
+}
+
+fn stays_in_range(checked: &CheckedClaim, written: &ast::Claim, argument: &Argument) -> Text {
+    if argument.may_leave {
+        return text!(
+            "Every move stays in the range or finishes the game, and no rule fails. A game that is finished outside the range counts by its real result."
+        );
+    }
+    match range_text(checked, written) {
+        Text::Verbatim(range) if range.contains(">=") && !range.contains(',') => {
+            text!("Every move keeps {range}, and no rule fails.", range)
+        }
+        _ => text!("Every move stays in the range, and no rule fails."),
     }
 }
 

@@ -1,7 +1,9 @@
 //! Asks the exact solver about single positions of a claim's range, as far as that is quick.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
+use super::wording::bare;
 use crate::base::{Budget, Error, Result, Stop, Text, text};
 use crate::check::{CheckedClaim, Checker, Typed};
 use crate::compile::Options;
@@ -9,7 +11,7 @@ use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::words::Word;
 use crate::program::{State, Style, Value};
 use crate::query::analysis::Analysis;
-use crate::query::cache::Cache;
+
 use crate::solve::Counting;
 use crate::syntax::ast;
 
@@ -17,21 +19,29 @@ use crate::syntax::ast;
 pub const WORK_FOR_A_SMALL_ONE: u64 = 1 << 22;
 /// The same for a position that the prover has singled out.
 pub const WORK_FOR_A_SUSPECT: u64 = 1 << 26;
+/// What is solved is kept for so many choices of params.
+const MOST_GAMES: usize = 100;
 
 pub struct Examiner<'a> {
     checked: &'a CheckedClaim,
     query: &'a ast::Expr,
-    cache: Cache,
-    /// The game that was last needed.
-    game: Option<Game>,
+    options: Options,
+    budget: Budget,
+    /// By the values of the params that range.
+    games: HashMap<Vec<Value>, Game>,
     /// The work that listing positions may still take. Unlike solving, it begins anew each time.
     listing_left: u64,
 }
 
+#[derive(Clone)]
+pub struct Solved {
+    pub position: State,
+    pub answer: Value,
+}
+
 /// The game under some values of the params that range.
 struct Game {
-    params: Vec<Value>,
-    checker: Arc<Checker>,
+    analysis: Analysis,
     query: Rooted<Expr>,
 }
 
@@ -89,8 +99,9 @@ impl<'a> Examiner<'a> {
         Self {
             checked,
             query,
-            cache: Cache::new(options, budget),
-            game: None,
+            options,
+            budget: budget.clone(),
+            games: HashMap::new(),
             listing_left: 16 * WORK_FOR_A_SMALL_ONE,
         }
     }
@@ -106,14 +117,12 @@ impl<'a> Examiner<'a> {
     fn try_asking(&mut self, position: &State, work: u64) -> Result<Option<Value>> {
         let mut listing_left = self.listing_left;
         let (analysis, query, state) = self.enter(position)?;
+        let moves = analysis
+            .rules()
+            .count_moves(&state)?
+            .ok_or(Stop::EndlessMoves)?;
         let is_quick = match demand(&query.code) {
-            _ if analysis
-                .rules()
-                .count_moves(&state)?
-                .is_none_or(|moves| moves > work / 256) =>
-            {
-                false
-            }
+            _ if moves > work / 256 => false,
             Demand::Moves => true,
             Demand::Outcome if analysis.program.independent.is_none() => {
                 analysis.has_verdict_within(&state, work)?
@@ -155,11 +164,7 @@ impl<'a> Examiner<'a> {
                 .program
                 .printer()
                 .write(&value, &side.ty, Style::Plain);
-            sides.push(text!(
-                "`{side}` is {shown}",
-                side = super::wording::bare(&side.span),
-                shown
-            ));
+            sides.push(text!("`{side}` is {shown}", side = bare(&side.span), shown));
         }
         Ok(sides)
     }
@@ -168,10 +173,12 @@ impl<'a> Examiner<'a> {
     fn enter(&mut self, position: &State) -> Result<(&mut Analysis, &Rooted<Expr>, State)> {
         let CheckedClaim { claim, fixed } = self.checked;
         let (fields, values) = position.fields.split_at(claim.states);
-        self.game.take_if(|game| game.params != values);
-        let game = match &mut self.game {
-            Some(game) => game,
-            empty => {
+        if self.games.len() == MOST_GAMES {
+            self.games.clear();
+        }
+        let game = match self.games.entry(values.to_vec()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
                 let mut params = fixed.params.clone();
                 for (field, value) in claim.program.fields[claim.states..].iter().zip(values) {
                     let typed = Typed {
@@ -180,32 +187,31 @@ impl<'a> Examiner<'a> {
                     };
                     params.set(&field.name, typed, &self.query.span);
                 }
-                let checker = Checker::new(fixed.book.clone(), params, &self.cache.budget);
-                empty.insert(Game {
-                    params: values.to_vec(),
+                let checker = Checker::new(fixed.book.clone(), params, &self.budget);
+                let mut analysis = Analysis::new(&checker, self.options, &self.budget)?;
+                analysis.forgo_theorems();
+                place.insert(Game {
                     query: checker.query(self.query)?,
-                    checker,
+                    analysis,
                 })
             }
         };
-        let analysis = self.cache.analysis(&game.checker)?;
-        analysis.forgo_theorems();
         let state = State {
             fields: fields.to_vec(),
             mover: position.mover,
         };
-        Ok((analysis, &game.query, state))
+        Ok((&mut game.analysis, &game.query, state))
     }
 
     /// The answers for those of the positions that are quick. It gives up after a few that aren't.
-    pub fn ask_each(&mut self, positions: Vec<State>) -> Result<Vec<(State, Value)>> {
+    pub fn ask_each(&mut self, positions: Vec<State>) -> Result<Vec<Solved>> {
         const MOST_SLOW: u64 = 4;
 
         let mut answers = Vec::new();
         let mut slow = 0;
         for position in positions {
             match self.try_asking(&position, WORK_FOR_A_SMALL_ONE) {
-                Ok(Some(answer)) => answers.push((position, answer)),
+                Ok(Some(answer)) => answers.push(Solved { position, answer }),
                 Ok(None) if slow == MOST_SLOW => break,
                 Ok(None) => slow += 1,
                 Err(error) if is_local(&error) => {}
