@@ -69,6 +69,19 @@ class Claim:
 
 
 @dataclass
+class Theorem:
+    """A claim of a bundled game, which must be proved. The limit is in seconds of wall time."""
+
+    game: str
+    claim: str
+    limit: str = "1"
+
+    @property
+    def name(self):
+        return f"proof-{self.game}"
+
+
+@dataclass
 class Match:
     """`search` against `random`. The target is in games won."""
 
@@ -139,6 +152,7 @@ def rows(quick):
     dominoes = "domineering cols={0} rows={0}".format(size(6, 4))
     sowing, lead = size(("kalah pits=5 seeds=3", "6"), ("kalah pits=3 seeds=3", "2"))
     one_bite = "all(len(winning_moves) == 1 for length in [[n, n, n] for n in 2..cols])"
+    bishops = f"prove tests/games/bishops.game n={size(8, 4)} copy --for second"
     bout = size((100, "50ms", "≥ 95"), (4, "10ms", ""))
     return [
         Race("connect-four", connect, yardstick, "1.5", "0.8", "20"),
@@ -160,12 +174,23 @@ def rows(quick):
         Pair("params-memory", "memory", many_rules.format(values), many_rules.format(values // 10), "about 1"),
         Pair("ten-times", "cpu", *(f"solve take-away stones={n} --all" for n in (pile, pile // 10)), "≤ 15"),
         Pair("checking", "cpu", *(f"ask {long_file(n)} s" for n in size((30_000, 3000), (3000, 300))), "≤ 15", agree=True),
+        Pair("proof-of-strategy", "cpu", f"{bishops} --engine interpreter", bishops, agree=True),
         Quick("quick-connect-four-small", four(*size((5, 5), (4, 4))), "draw", yardstick, "0.1", "0.05"),
         Quick("quick-connect-four-medium", four(*size((6, 5), (5, 4))), "draw", yardstick, "1.5", "0.4"),
         Quick("quick-connect-four-large", four(*size((6, 6), (6, 4))), "loss", yardstick, "40", "6"),
         Quick("quick-domineering", dominoes, "win", yardstick, "0.5", "0.1"),
         Quick("quick-kalah", sowing, lead, yardstick, "1", "0.2"),
         Claim("one-bite", f"chomp rows=3 cols={size(500, 40)}", one_bite, "60"),
+        Theorem("take-away", "bachet"),
+        Theorem("subtraction", "normal"),
+        Theorem("subtraction", "reversed"),
+        Theorem("nim", "five_heaps"),
+        Theorem("misere-nim", "five_heaps"),
+        Theorem("staircase-nim", "five_steps"),
+        Theorem("silver-dollar", "four_coins"),
+        Theorem("chomp", "two_rows"),
+        Theorem("chomp-endless-rows", "two_rows"),
+        Theorem("chomp-endless-arms", "mirrored"),
         Match("match-connect-four", "connect-four", *bout),
         Match("match-breakthrough", "breakthrough", *bout),
         Opening("page-opening", "1"),
@@ -274,6 +299,11 @@ def claim(runner, row):
     return [row.name, f"`{row.game}`", f"`{row.query}`", f"{ours.wall:.2f}", row.limit, f"{ours.memory:.0f}"]
 
 
+def theorem(runner, row):
+    ours = runner.zug(f"prove {row.game} {row.claim}")
+    return [row.name, f"`{row.claim}`", f"{ours.wall:.2f}", row.limit, f"{ours.memory:.0f}"]
+
+
 def match(runner, row):
     ours = runner.zug(f"match {row.game} search random --games {row.games} --move-time {row.move_time} --seed 1")
     search = json.loads(ours.output)["players"][0]
@@ -323,6 +353,7 @@ TABLES = [
     (Pair, pair, ["work", "first", "second", "measure"], ["first", "second", "ratio", "target"]),
     (Quick, quick_solve, ["work", "game", "answer"], ["zug s", "yardstick s", "ratio", "at most", "aim", "MiB"]),
     (Claim, claim, ["work", "game", "query"], ["wall s", "at most", "MiB"]),
+    (Theorem, theorem, ["work", "claim"], ["wall s", "at most", "MiB"]),
     (Match, match, ["work", "game", "a move"], ["won", "drawn", "lost", "target"]),
     (Opening, opening, ["work"], ["wall s", "at most", "MB"]),
     (InPage, in_page, ["work", "game"], ["page s", "native interpreter s", "ratio", "at most"]),

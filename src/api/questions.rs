@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use super::typed::typed;
-use crate::base::{Diagnostic, Result, text};
+use crate::base::{Diagnostic, Result, Stop, text};
 use crate::check::{Checker, Typed, idle_escapes};
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::words::Word;
@@ -154,17 +154,22 @@ impl Questions {
             return Ok(Body::Skipped);
         }
         let mut answers = Vec::new();
+        let mut first_stop = None;
         for query in &checked.asked {
             match writable_value(analysis, query, state) {
-                Ok(value) => answers.push(Typed {
+                Ok(value) => answers.push(Some(Typed {
                     value,
                     ty: query.code.ty.clone(),
-                }),
+                })),
+                Err(error) if error.stop().is_some_and(Stop::spares_other_questions) => {
+                    answers.push(None);
+                    first_stop = first_stop.or(error.stop());
+                }
                 Err(error) if error.is_limit() => return Ok(Body::Answers(answers, error.stop())),
                 Err(error) => return Err(error),
             }
         }
-        Ok(Body::Answers(answers, None))
+        Ok(Body::Answers(answers, first_stop))
     }
 }
 

@@ -115,8 +115,8 @@ impl Row {
             .collect()
     }
 
-    /// The answers in the order of the queries, each under its label or else its text. Those
-    /// that a limit left unknown are missing from the end.
+    /// The answers in the order of the queries, each under its label or else its text. They
+    /// end before the first that is unknown.
     pub fn answers(&self) -> Vec<(&str, Answer)> {
         let row = self.row();
         let Body::Answers(answers, _) = &row.body else {
@@ -124,7 +124,7 @@ impl Row {
         };
         let questions = self.0.header.heading.questions.iter();
         questions
-            .zip(answers)
+            .zip(answers.iter().map_while(Option::as_ref))
             .map(|(question, answer)| (&*question.key, Answer::new(&row.program, answer.clone())))
             .collect()
     }

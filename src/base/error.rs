@@ -159,6 +159,14 @@ impl Stop {
         }
     }
 
+    /// Whether it is one question that can't be answered, and not the job that must stop.
+    pub fn spares_other_questions(self) -> bool {
+        matches!(
+            self,
+            Stop::EndlessMoves | Stop::OpenRange | Stop::ManyMoves | Stop::Distance
+        )
+    }
+
     /// How to lift the limit.
     pub fn remedy(self) -> Option<Text> {
         match self {

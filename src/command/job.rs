@@ -20,6 +20,8 @@ pub struct Job<'a> {
     pub owes_symmetry_note: bool,
     /// The theorems that have answered in place of a search.
     pub citations: Vec<Text>,
+    /// What last left an answer unknown.
+    pub stop: Option<Stop>,
 }
 
 /// Whether an error casts doubt on the rules or on what was solved.
@@ -60,6 +62,7 @@ impl<'a> Job<'a> {
             has_failed: false,
             owes_symmetry_note: false,
             citations: Vec::new(),
+            stop: None,
         }
     }
 
@@ -174,6 +177,7 @@ impl<'a> Job<'a> {
     }
 
     fn show_stop(&mut self, stop: Stop) {
+        self.stop = Some(stop);
         let progress = self.budget.progress();
         let reason = stop.reason();
         let seconds = format!("{:.1}", progress.elapsed.as_secs_f64());

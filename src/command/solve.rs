@@ -5,7 +5,7 @@ use super::cli::SolveFlags;
 use super::job::Job;
 use super::subject::Subject;
 use crate::api::{Detail, Format, Solve, Task};
-use crate::base::{Result, text};
+use crate::base::{Result, Stop, text};
 use crate::report::Content;
 
 impl Job<'_> {
@@ -28,7 +28,8 @@ impl Job<'_> {
         if let Err(error) = self.rows(subject, task, format) {
             self.fail(&error);
         }
-        if self.status == Status::Unknown && !flags.quick {
+        let is_not_for_size = self.stop.is_some_and(Stop::spares_other_questions);
+        if self.status == Status::Unknown && !flags.quick && !is_not_for_size {
             self.remark(&text!(
                 "`--quick` asks only who wins, which takes far fewer positions"
             ));

@@ -120,8 +120,8 @@ impl CsvRenderer {
         }
         for index in 0..self.heading.questions.len() {
             fields.push(match answers.get(index) {
-                Some(answer) => typed_field(answer, phrase::answer(&row.program, answer)),
-                None => no_result.clone(),
+                Some(Some(answer)) => typed_field(answer, phrase::answer(&row.program, answer)),
+                _ => no_result.clone(),
             });
         }
         for key in self.solution_keys() {

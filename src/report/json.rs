@@ -199,7 +199,10 @@ impl<'a> RowObject<'a> {
             Body::Answers(_, Some(stop)) => unknown(*stop),
             Body::Answers(answers, None) => {
                 let keys = heading.questions.iter().map(|question| &*question.key);
-                let values = answers.iter().map(|answer| Datum::of(program, answer));
+                let values = answers
+                    .iter()
+                    .flatten()
+                    .map(|answer| Datum::of(program, answer));
                 Finding::Answers {
                     answers: keys.zip(values).collect(),
                 }

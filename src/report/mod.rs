@@ -77,7 +77,7 @@ impl Report {
             return false;
         };
         match &row.body {
-            Body::Answers(answers, stop) => answers.is_empty() && stop.is_some(),
+            Body::Answers(answers, stop) => answers.iter().all(Option::is_none) && stop.is_some(),
             Body::Solution(solution) => solution.value.outcome().is_none(),
             Body::Failed(_) => true,
             _ => false,
@@ -98,8 +98,9 @@ pub struct Row {
 }
 
 pub enum Body {
-    /// One for each question of the heading. Fewer if a limit stopped the rest.
-    Answers(Vec<Typed>, Option<Stop>),
+    /// One for each question of the heading. `None` where it is unknown, and fewer if a limit stopped
+    /// the rest. Either comes with its reason.
+    Answers(Vec<Option<Typed>>, Option<Stop>),
     /// `--where` is false here.
     Skipped,
     /// The message of an error that only some rows of a sweep meet.

@@ -57,9 +57,9 @@ impl Mark {
             Body::Answers(_, Some(_)) => Mark::Unknown,
             Body::Answers(answers, None) => match &answers[..] {
                 [] => Mark::Truth(true),
-                [only] if only.value.is_none() => Mark::Nothing,
-                [only] if only.ty == Type::Bool => Mark::Truth(only.value.is_true()),
-                [only] if matches!(only.ty, Type::Int(_)) => Mark::Number(only.value.int()),
+                [Some(only)] if only.value.is_none() => Mark::Nothing,
+                [Some(only)] if only.ty == Type::Bool => Mark::Truth(only.value.is_true()),
+                [Some(only)] if matches!(only.ty, Type::Int(_)) => Mark::Number(only.value.int()),
                 _ => return None,
             },
             Body::Solution(solution) => Self::of_value(solution.value),

@@ -173,9 +173,13 @@ impl SweepText {
             Body::Failed(message) => cells.push(look.say(&phrase::failure(message))),
             Body::Trial(trial) => cells.push(look.say(&trial_result(program, trial))),
             Body::Answers(answers, stop) => {
-                cells.extend(answers.iter().map(|answer| phrase::answer(program, answer)));
-                if stop.is_some() {
-                    cells.push(look.say(&text!("unknown")));
+                let unknown = || look.say(&text!("unknown"));
+                cells.extend(answers.iter().map(|answer| match answer {
+                    Some(answer) => phrase::answer(program, answer),
+                    None => unknown(),
+                }));
+                if stop.is_some() && !answers.iter().any(Option::is_none) {
+                    cells.push(unknown());
                 }
             }
             Body::Solution(solution) => {

@@ -80,12 +80,12 @@ impl TextRenderer {
         }
     }
 
-    fn answers(&self, row: &Row, answers: &[Typed], out: &mut dyn Write) -> io::Result<()> {
+    fn answers(&self, row: &Row, answers: &[Option<Typed>], out: &mut dyn Write) -> io::Result<()> {
         let questions = &self.heading.questions;
         for (index, question) in questions.iter().enumerate() {
             let answer = match answers.get(index) {
-                Some(answer) => phrase::answer(&row.program, answer),
-                None => self.look.say(&text!("unknown")),
+                Some(Some(answer)) => phrase::answer(&row.program, answer),
+                _ => self.look.say(&text!("unknown")),
             };
             if questions.len() == 1 && !question.is_label {
                 writeln!(out, "{answer}")?;

@@ -16,6 +16,8 @@ mod region;
 mod sample;
 mod statement;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
 pub use answer::{Aim, Worth, covers, is_decided_soon, moves_by_claim, worth_by_claim};
 pub use heap::{recurrence_of, recurrence_over_param};

@@ -13,10 +13,10 @@ fn for_each_position(mut visit: impl FnMut(&mut Session, &Position, &Position)) 
         let mut position = start.clone();
         for _ in 0..12 {
             visit(&mut session, &start, &position);
-            let Some(next) = random.choice(session.moves(&position).unwrap()) else {
+            let Some(next) = random.choice(session.picture(&position, None).unwrap().moves) else {
                 break;
             };
-            position = next.to;
+            position = next.made.to;
         }
     }
 }

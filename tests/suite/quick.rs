@@ -9,6 +9,8 @@ fn settings(game: &str) -> &'static [&'static str] {
     match game {
         "breakthrough" => &["cols=2 rows=5", "cols=3 rows=4"],
         "chomp" => &["", "length=[3,1,1]", "length=[1,0,0]"],
+        "chomp-endless-arms" => &["is_endless=false arm=3"],
+        "chomp-endless-rows" => &["endless_rows=0 length=[4,2]"],
         "coins-in-a-row" => &["", "worth=[10,100,10]"],
         "connect-four" => &[
             "cols=4 rows=4",

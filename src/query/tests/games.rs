@@ -57,6 +57,9 @@ fn a_weaker_question_costs_at_most_about_twice_a_stronger_one() {
         let (checker, mut cache) =
             cache_for(&std::fs::read_to_string(&file).unwrap(), Backend::Auto);
         let analysis = cache.analysis(&checker).unwrap();
+        if analysis.program.has_open_moves() {
+            continue;
+        }
         let name = file.display().to_string();
         let trial = ever_later_positions(analysis).iter().find_map(|state| {
             // A widening starts the whole trial again, so that none is counted.

@@ -16,9 +16,9 @@ use crate::syntax::{ast, parse_claim};
 use crate::theorem::guess::{Column, Table, conditions, numbers};
 use crate::theorem::{Fault, Finding, Gap, Region, Sampler, Statement};
 
-/// How many of the smallest positions are solved, at first and if that isn't enough. A formula is
+/// How many of the smallest positions are solved, at first and while that isn't enough. A formula is
 /// fitted to the first of them, and goes to the prover only if it suits the others too.
-const SAMPLES: [usize; 2] = [600, 3000];
+const SAMPLES: [usize; 3] = [600, 3000, 7500];
 const FITTED_PART: usize = 3;
 /// How often, for each, the positions where formulas fail are added to those that are fitted.
 const ROUNDS: usize = 3;

@@ -2,11 +2,12 @@
 
 use super::wording::{bare, lost_and_won, own_settings, range_text};
 use crate::base::{Text, text};
-use crate::check::CheckedClaim;
+use crate::check::{CheckedClaim, Typed};
+use crate::program::Style;
 use crate::syntax::ast::{self, DeclarationKind};
 use crate::theorem::{Argument, Direction, Measure, Recipe, Statement};
 
-/// The steps, and the functions that they name.
+/// The steps, and the definitions of what they name.
 pub fn proof_steps(
     checked: &CheckedClaim,
     written: &ast::Claim,
@@ -149,7 +150,7 @@ fn play_ends(measures: &[Measure]) -> Text {
     text!("Play ends, since every move {changes}.", changes)
 }
 
-/// The one-line functions that the query calls, which a reader of the proof needs.
+/// What the query names, and a reader of the proof needs.
 fn definitions(checked: &CheckedClaim, written: &ast::Claim) -> Vec<Text> {
     let mut names = Vec::new();
     written.query.mentions(&mut |name| names.push(name));
@@ -158,16 +159,33 @@ fn definitions(checked: &CheckedClaim, written: &ast::Claim) -> Vec<Text> {
     while let Some(&name) = names.get(next) {
         if !names[..next].contains(&name)
             && let Some(declaration) = checked.fixed.book.declaration(name)
-            && let DeclarationKind::Function(_) = declaration.kind
         {
-            declaration.mentions(&mut |name| names.push(name));
-            let line = declaration.span.on_one_line();
-            definitions.push(text!(
-                "Here {definition}.",
-                definition = line.trim_start_matches("fn").trim()
-            ));
+            let definition = match declaration.kind {
+                DeclarationKind::Function(_) | DeclarationKind::Const(_) => {
+                    declaration.mentions(&mut |name| names.push(name));
+                    let line = declaration.span.on_one_line();
+                    line.split_once(' ').map(|(_keyword, rest)| rest.to_owned())
+                }
+                DeclarationKind::Param(_) => default_of(checked, name),
+                _ => None,
+            };
+            definitions
+                .extend(definition.map(|definition| text!("Here {definition}.", definition)));
         }
         next += 1;
     }
     definitions
+}
+
+/// Such as `most = 4`, unless the statement of the claim already has the param.
+fn default_of(CheckedClaim { claim, fixed }: &CheckedClaim, param: &str) -> Option<String> {
+    let ranges = claim.program.fields.iter().any(|field| field.name == param);
+    if ranges || fixed.params.iter().any(|(name, _)| name == param) {
+        return None;
+    }
+    let Typed { value, ty } = fixed.declared_value(param)?;
+    Some(format!(
+        "{param} = {}",
+        claim.program.printer().write(&value, &ty, Style::Source)
+    ))
 }
