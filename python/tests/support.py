@@ -8,6 +8,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
+# The bundled games whose moves can't be listed.
+ENDLESS = ("chomp-endless-arms", "chomp-endless-rows")
+
 TAKE = """
 param most = 3
 state stones: int = 21

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import zug
-from support import ROOT, TAKE, command_json
+from support import ENDLESS, ROOT, TAKE, command_json
 
 KINDS = """
 players X, O
@@ -54,7 +54,7 @@ def test_results_are_the_commands(name):
 
 
 @pytest.mark.filterwarnings("ignore::zug.Notice")
-@pytest.mark.parametrize("name", zug.games())
+@pytest.mark.parametrize("name", sorted(set(zug.games()) - set(ENDLESS)))
 def test_a_bundled_game_can_be_set_to_what_it_shows_and_pickled(name):
     start = zug.load(name)
     assert start.set(start.params) == start

@@ -57,7 +57,7 @@ class Unknown(Error):
     __module__ = "zug"
 
     limit: str = "time"
-    """`"time"` or `"memory"`."""
+    """`"time"`, `"memory"`, or `"search"` for a question that no search could answer."""
 
 
 class InternalError(Error):
@@ -85,7 +85,7 @@ def of_native(rendered: str, remedy: str | None, serialised: str) -> Error:
     error: Error
     if remedy is not None:
         error = Unknown(f"{message}; {in_python(remedy)}")
-        error.limit = "memory" if "--memory" in remedy else "time"
+        error.limit = next((limit for limit in ("time", "memory") if f"--{limit}" in remedy), "search")
     elif details["status"] in ("invalid", "refuted"):
         error = RulesError(message)
     else:

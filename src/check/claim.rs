@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::expression::node;
 use super::hints::cannot_store;
 use super::ranging::Ranging;
-use super::scope::{Context, Scope};
+use super::scope::{Context, Scope, Uses};
 use super::{Checker, Target};
 use crate::base::{Error, Result, broken, closest, did_you_mean, text};
 use crate::program::claim::{Claim, Part, Pattern};
@@ -61,6 +61,11 @@ impl Checker {
             else {
                 continue;
             };
+            if let Extent::Given(setting) = range {
+                let names = Vec::from_iter(written.ranges.iter().map(Extent::name));
+                let (so_far, later) = names.split_at(at + 1);
+                self.check_reads(setting, so_far, later)?;
+            }
             match range {
                 Extent::Given(setting)
                     if !ranging.contains(&index)
@@ -106,6 +111,7 @@ impl Checker {
         };
         let program = self.program()?.clone();
         let mut parts = Vec::new();
+        let mut uses = Uses::default();
         for (&index, field) in self
             .book
             .fields
@@ -120,7 +126,7 @@ impl Checker {
                 .iter()
                 .filter(|it| it.name().text == field.name)
             {
-                self.narrow(&mut part.pattern, range, &field.ty, &start)?;
+                self.narrow(&mut part.pattern, range, &field.ty, &start, &mut uses)?;
             }
             parts.push(part);
         }
@@ -136,13 +142,15 @@ impl Checker {
         let query = scope.condition(&written.query)?;
 
         let names_mover = |range: &&Extent| self.target_named(range.name()) == Some(Target::Mover);
-        let mut mover = (scope.uses.player || !program.impartial).then_some(Pattern::Any);
+        let mover_matters = uses.player || scope.uses.player || !program.impartial;
+        let mut mover = mover_matters.then_some(Pattern::Any);
         if let Some(range) = written.ranges.iter().find(names_mover) {
             self.narrow(
                 mover.insert(Pattern::Any),
                 range,
                 &scope.player_type(),
                 &Value::None,
+                &mut uses,
             )?;
         }
         let setup = self.book.declarations().find_map(|it| match &it.kind {
@@ -216,9 +224,13 @@ impl Checker {
         range: &Extent,
         mut ty: &Type,
         mut start: &Value,
+        uses: &mut Uses,
     ) -> Result<()> {
         let Extent::Given(setting) = range else {
-            *pattern = Pattern::Any;
+            *pattern = match ty.any(&|part| matches!(part, Type::List(..))) {
+                true => Pattern::AnyLength(range.name().span.clone()),
+                false => Pattern::Any,
+            };
             return Ok(());
         };
         for index in &setting.indices {
@@ -256,14 +268,15 @@ impl Checker {
             start = start.items().get(place).ok_or_else(no_item)?;
             ty = item;
         }
-        *pattern = self.pattern(&setting.value, ty)?;
+        *pattern = self.pattern(&setting.value, ty, uses)?;
         Ok(())
     }
 
     /// As in a setting, what can be stored is one value, and only otherwise a range.
-    fn pattern(&self, written: &ast::Expr, ty: &Type) -> Result<Pattern> {
+    fn pattern(&self, written: &ast::Expr, ty: &Type, uses: &mut Uses) -> Result<Pattern> {
         let mut scope = Scope::new(self, Context::Reading);
         let as_value = scope.stored(written, ty);
+        uses.player |= scope.uses.player;
         match (as_value, &written.kind, ty) {
             (Ok(value), ..) if ty.item().is_none() || !value.reads_position() => {
                 Ok(Pattern::Equal(scope.rooted(value)))
@@ -273,7 +286,7 @@ impl Checker {
                 let count = Value::list(items.iter().map(|_| Value::None));
                 let by_count = Conversion::Items(Box::new(Conversion::Keep));
                 convert(count, &by_count, ty).map_err(|error| error.or_at(&written.span))?;
-                let patterns = items.iter().map(|each| self.pattern(each, item));
+                let patterns = items.iter().map(|each| self.pattern(each, item, uses));
                 patterns.collect::<Result<_>>().map(Pattern::Items)
             }
             (Ok(value), ..) if !matches!(value.kind, ExprKind::Convert(_, Conversion::Fill(_))) => {
@@ -281,16 +294,21 @@ impl Checker {
                     text!("a list that follows from what ranges must be written item by item");
                 Err(Error::at(&written.span, message))
             }
-            (_, _, Type::Array(_, item) | Type::List(_, item)) => {
-                Ok(Pattern::Each(Box::new(self.pattern(written, item)?)))
+            (_, _, Type::Array(_, item)) => {
+                Ok(Pattern::Each(Box::new(self.pattern(written, item, uses)?)))
             }
-            _ => self.values_of(written, ty).map(Pattern::Among),
+            (_, _, Type::List(_, item)) => {
+                self.pattern(written, item, uses)?;
+                Ok(Pattern::AnyLength(written.span.clone()))
+            }
+            _ => self.values_of(written, ty, uses).map(Pattern::Among),
         }
     }
 
-    fn values_of(&self, written: &ast::Expr, ty: &Type) -> Result<Rooted<Expr>> {
+    fn values_of(&self, written: &ast::Expr, ty: &Type, uses: &mut Uses) -> Result<Rooted<Expr>> {
         let mut scope = Scope::new(self, Context::Reading);
         let domain = scope.open_domain(written)?;
+        uses.player |= scope.uses.player;
         match domain.ty.plain_item().join(ty) {
             Some(_) => Ok(scope.rooted(domain)),
             None => Err(cannot_store(&domain, ty)),

@@ -126,6 +126,13 @@ impl Checker {
                     uses: scope.uses,
                 }));
             }
+            // If it is set, its default may still name one that ranges.
+            (DeclarationKind::Param(_), _) => {
+                return Ok(Some(Symbol {
+                    kind: SymbolKind::Constant(ranging.example(index)?),
+                    uses: ranging.fixed.symbol(index)?.uses,
+                }));
+            }
             _ => return Ok(None),
         };
         let mut example = ranging.example(index)?;

@@ -83,29 +83,38 @@ impl Checker {
 
     /// Fails if a setting reads what only a later one sets.
     pub fn check_order(&self, settings: &[Setting]) -> Result<()> {
+        let names = Vec::from_iter(settings.iter().map(|setting| &setting.name));
         for (at, setting) in settings.iter().enumerate() {
-            let (so_far, later) = settings.split_at(at + 1);
-            let read = self.defaults_read(setting, so_far);
-            let is_read = |other: &&Setting| {
-                let index = self.book.index_of(&other.name.text);
-                index.is_some_and(|index| read.contains(&index))
-            };
-            if let Some(late) = later.iter().find(is_read) {
-                let message = text!(
-                    "this uses `{name}`, which is set later",
-                    name = late.name.text
-                );
-                let hint = text!("settings are read from left to right: put that one first");
-                return Err(Diagnostic::at(&setting.value.span, message)
-                    .hint(hint)
-                    .into());
-            }
+            let (so_far, later) = names.split_at(at + 1);
+            self.check_reads(setting, so_far, later)?;
         }
         Ok(())
     }
 
+    /// The same for one setting, whose own name is the last of `so_far`.
+    pub(super) fn check_reads(
+        &self,
+        setting: &Setting,
+        so_far: &[&Name],
+        later: &[&Name],
+    ) -> Result<()> {
+        let read = self.defaults_read(setting, so_far);
+        let is_read = |other: &Name| {
+            let index = self.book.index_of(&other.text);
+            index.is_some_and(|index| read.contains(&index))
+        };
+        let Some(late) = later.iter().find(|other| is_read(other)) else {
+            return Ok(());
+        };
+        let message = text!("this uses `{name}`, which is set later", name = late.text);
+        let hint = text!("settings are read from left to right: put that one first");
+        Err(Diagnostic::at(&setting.value.span, message)
+            .hint(hint)
+            .into())
+    }
+
     /// The declarations that a setting reads, at any remove, and that none of `so_far` sets.
-    fn defaults_read(&self, setting: &Setting, so_far: &[Setting]) -> HashSet<usize> {
+    fn defaults_read(&self, setting: &Setting, so_far: &[&Name]) -> HashSet<usize> {
         let direct = self.book.needs_of(|found| {
             for expr in setting.indices.iter().chain([&setting.value]) {
                 expr.mentions(found);
@@ -114,7 +123,7 @@ impl Checker {
         let is_set = |index: usize| {
             so_far
                 .iter()
-                .any(|earlier| self.book.index_of(&earlier.name.text) == Some(index))
+                .any(|earlier| self.book.index_of(&earlier.text) == Some(index))
         };
         let mut read = HashSet::new();
         let enter = |index: usize, _: &[_]| !is_set(index) && read.insert(index);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::tree::{Block, Expr, Program, Rooted};
+use crate::base::Span;
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -39,10 +40,12 @@ pub enum Pattern {
     Start,
     /// All of its type. A list keeps the length that it has at the start.
     Any,
+    /// Lists of every length, which are beyond the prover.
+    AnyLength(Span),
     Equal(Rooted<Expr>),
     /// Those of a domain, which may be open.
     Among(Rooted<Expr>),
-    /// As many items as at the start, each like this.
+    /// Each item of an array is like this.
     Each(Box<Pattern>),
     Items(Vec<Pattern>),
 }

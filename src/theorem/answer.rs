@@ -39,7 +39,9 @@ fn within<'a>(
     let mut range = Range::at(claim, Logic::new(budget, WORK_AT_A_POSITION), state)?;
     let world = range.world.clone();
     let inside = range.contains(&world)?;
-    Ok(range.run.logic.can_hold(inside)?.then_some((range, world)))
+    let fails = range.run.take_failures();
+    let is_inside = range.run.logic.can_hold(inside)? && !range.run.logic.can_hold(fails)?;
+    Ok(is_inside.then_some((range, world)))
 }
 
 /// Whether the position is in the range. The claim need not be proved.

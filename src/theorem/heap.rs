@@ -216,7 +216,7 @@ impl<'a> Heap<'a> {
         let logic = &mut self.range.run.logic;
         let lesser = Term::from(logic.variable(Interval::default()));
         let rest = logic.subtract(&size, &self.taken.into());
-        let mut is_faulty = failures;
+        let mut is_faulty = logic.any([failures, self.ending.won, self.ending.drawn]);
         let mut leaves = Formula::FALSE;
         for step in &self.steps {
             let left = Leavings::of(logic, step, &self.range.claim.program)?;

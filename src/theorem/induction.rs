@@ -7,7 +7,7 @@ use super::range::{Arrival, Range};
 use super::recipe::{Recipe, find_recipe};
 use super::statement::{Said, Statement};
 use crate::base::{Span, broken};
-use crate::logic::{Attempt, Formula, Interval, Obstacle, Point, Term};
+use crate::logic::{Attempt, Formula, Interval, Logic, Obstacle, Point, Term};
 use crate::program::{Move, State};
 use crate::symbolic::{Ending, Step};
 
@@ -318,8 +318,21 @@ impl Induction<'_, '_> {
         if let Some(measures) = find_measures(self.range, &mut transitions)? {
             return Ok(measures);
         }
-        let left: Vec<Formula> = transitions.iter().map(|it| it.when).collect();
-        self.forbid_moves(Fault::NoMeasure, &left)?;
+        // A move that makes the numbers no smaller is the likeliest to blame.
+        let own = Vec::from_iter(self.range.vars().into_iter().map(Term::from));
+        let logic = &mut self.range.run.logic;
+        let before = size(logic, &own);
+        let mut growing = Vec::new();
+        for transition in &transitions {
+            let after = size(logic, &transition.after);
+            let grows = logic.at_most(&before, &after);
+            growing.push(logic.and(transition.when, grows));
+        }
+        for suspects in [growing, transitions.iter().map(|it| it.when).collect()] {
+            if self.gaps.is_empty() {
+                self.forbid_moves(Fault::NoMeasure, &suspects)?;
+            }
+        }
         if self.gaps.is_empty() {
             broken("no measure was found, and no move lacks one");
         }
@@ -351,4 +364,12 @@ impl Induction<'_, '_> {
             has_won,
         }))
     }
+}
+
+/// The sum of the absolute values.
+fn size(logic: &mut Logic, numbers: &[Term]) -> Term {
+    numbers.iter().fold(Term::of(0), |sum, number| {
+        let size = logic.abs(number);
+        logic.add(&sum, &size)
+    })
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::statement::{Said, Statement};
-use crate::base::Span;
-use crate::logic::{Attempt, Formula, Interval, Logic, Point, Term, Var};
+use crate::base::{Diagnostic, Span, text};
+use crate::logic::{Attempt, Formula, Interval, Logic, Obstacle, Point, Term, Var};
 use crate::program::claim::{Claim, Part, Pattern};
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::{Program, State, Style, Type, Value};
@@ -184,6 +184,7 @@ impl<'a> Range<'a> {
         let span = &self.claim.parts[field].start.code.span;
         Ok(match (pattern, ty) {
             (Pattern::Start, _) => start.ok_or_else(|| outside(span))?.clone(),
+            (Pattern::AnyLength(span), _) => return Err(any_length(span)),
             (Pattern::Equal(value), _) if !value.code.reads_position() => {
                 self.run.value(&self.world, &value.code, value.slots)?
             }
@@ -249,13 +250,15 @@ impl<'a> Range<'a> {
     }
 
     /// Whether a position is in the range, if the claim's `when` is left out.
+    ///
+    /// A part of the range that fails leaves nothing out, so that the failure is seen to be inside.
     pub fn spans(&mut self, world: &World) -> Attempt<Formula> {
         let claim = self.claim;
         let mut all = Formula::TRUE;
         for (index, (part, value)) in claim.parts.iter().zip(&world.fields).enumerate() {
             let start = self.starts[index].clone();
             let conditions = [
-                self.matches(&part.pattern, value, Some(&start), world)?,
+                self.matches_or_fails(&part.pattern, value, Some(&start), world)?,
                 self.run.fits(value, &claim.program.fields[index].ty, None),
                 self.run.is_within_limits(index, value),
             ];
@@ -265,10 +268,26 @@ impl<'a> Range<'a> {
         if let Some(pattern) = &claim.mover {
             let mover = Sym::Int(world.mover.clone());
             let is_player = self.run.fits(&mover, &claim.program.players.ty(), None);
-            let matches = self.matches(pattern, &mover, None, world)?;
+            let matches = self.matches_or_fails(pattern, &mover, None, world)?;
             all = self.run.logic.all([all, is_player, matches]);
         }
         Ok(all)
+    }
+
+    fn matches_or_fails(
+        &mut self,
+        pattern: &Pattern,
+        value: &Sym,
+        start: Option<&Sym>,
+        world: &World,
+    ) -> Attempt<Formula> {
+        let known = self.run.failures.len();
+        let matches = self.matches(pattern, value, start, world)?;
+        let Run {
+            logic, failures, ..
+        } = &mut self.run;
+        let fails = logic.any(failures[known..].iter().map(|failure| failure.when));
+        Ok(logic.or(matches, fails))
     }
 
     pub fn contains(&mut self, world: &World) -> Attempt<Formula> {
@@ -300,6 +319,7 @@ impl<'a> Range<'a> {
                 let wanted = self.run.value(world, &wanted.code, wanted.slots)?;
                 self.run.same(value, &wanted, span)
             }
+            (Pattern::AnyLength(span), _) => Err(any_length(span)),
             (Pattern::Among(domain), _) => self.run.is_among(world, value, domain),
             (_, Sym::List(items)) => {
                 let patterns = item_patterns(pattern, start, span)?;
@@ -390,6 +410,11 @@ impl<'a> Range<'a> {
             said,
         })
     }
+}
+
+fn any_length(span: &Span) -> Obstacle {
+    let error = Diagnostic::at(span, text!("the prover needs a list of a fixed length"));
+    Obstacle::Outside(error.hint(text!("give a range for each item, such as `[0.., 0..]`")))
 }
 
 /// The pattern for each item of a list, with that item's start.

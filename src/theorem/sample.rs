@@ -6,6 +6,7 @@ use crate::interp::Interp;
 use crate::logic::{Attempt, Logic, Obstacle, Term};
 use crate::program::State;
 use crate::program::claim::Claim;
+use crate::symbolic::Run;
 
 const WORK: u64 = 100_000_000;
 
@@ -30,6 +31,13 @@ impl<'a> Sampler<'a> {
             None => range.spans(&world)?,
         };
         let vars = range.vars();
+        // They are kept, since some come from making the range.
+        let Run {
+            logic, failures, ..
+        } = &mut range.run;
+        let fails = logic.any(failures.iter().map(|failure| failure.when));
+        let fails = logic.only_of(&vars, fails)?;
+        let inside = logic.and(inside, !fails);
         let budget = range.run.logic.budget().clone();
         let mut positions = Vec::new();
         for point in range.run.logic.small_points(&vars, inside, count)? {

@@ -153,6 +153,27 @@ fn false_and_empty_claims_are_not_proved() {
 }
 
 #[test]
+fn a_range_means_all_that_it_says() {
+    let game = format!("param k = 3\nstate row: list[5] of 0..9 = [3, 4]\n{TAKE_AWAY}");
+    for (claim, code) in [
+        // The range depends on the mover, though the game doesn't.
+        ("stones=0..(5 if mover == first else 50): stones <= 5", 1),
+        // A list may have other lengths than at the start.
+        ("row: len(row) == 2", 3),
+        ("row=0..3: len(row) == 2", 3),
+        // A range that overflows is neither empty, nor starts at 0.
+        (
+            "k=0..1, stones=1..(5 if k == 0 else 10**19): stones <= 5",
+            3,
+        ),
+        ("stones=10**19..: stones > 5", 3),
+        ("stones=0.. when stones > 10**19: stones > 5", 3),
+    ] {
+        ruling(&format!("{game}claim odd for {claim}\n"), "odd", code);
+    }
+}
+
+#[test]
 fn a_false_claim_gets_its_smallest_failing_position() {
     let game = format!(
         "{TAKE_AWAY}claim fours for stones=0..: loss == (stones % 4 == 0)\n\
@@ -170,7 +191,7 @@ fn a_claim_outside_the_fragment_is_unknown_with_its_construct_marked() {
         .exits(3)
         .prints("Unknown: the prover can't handle `stones * stones`.")
         .prints("A check, which is no proof")
-        .remarks("───────────────");
+        .prints("───────────────");
     zug_with_input("check -", &game).exits(3);
 }
 

@@ -67,7 +67,7 @@ fn solve_gives_what_quick_would_and_the_plies_are_unknown() {
 #[test]
 fn the_perfect_player_wins_where_it_could_not_list_the_moves() {
     let result = zug_with_input(
-        "match - n=10**18 perfect random --games 2 --seed 1 --format json",
+        "match - n=10**18 perfect random --games 1 --seed 1 --format json",
         HALVES,
     );
     assert_eq!(

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, zug, zug_with_input};
+use crate::support::zug;
 
 /// A position. Players are 0 and 1, and all points are player 0's.
 trait Rules: Clone + Debug + PartialEq {

@@ -18,7 +18,20 @@ const names = run("games", "--format", "json")
   .split("\n")
   .map((line) => JSON.parse(line).name);
 
-for (const name of names) {
+/** Their moves can't be listed, so only their claims answer. */
+const ENDLESS = ["chomp-endless-arms", "chomp-endless-rows"];
+
+for (const name of ENDLESS) {
+  test(`${name} @once`, async ({ zug, page }) => {
+    await zug.open(`game=${name}`);
+    await expect(zug.verdict).toHaveText("second wins.");
+    await expect(page.locator(".answer .citation")).toContainText("which zug has proved");
+    await zug.moves.nth(3).click();
+    await expect(zug.plies.first()).toBeVisible();
+  });
+}
+
+for (const name of names.filter((name) => !ENDLESS.includes(name))) {
   test(`${name} @once`, async ({ zug, page }) => {
     const settings = SMALLER[name] ?? [];
     await zug.open(name in SMALLER ? link(run("games", name), { settings }) : `game=${name}`);

@@ -95,6 +95,7 @@ test("declared names", async () => {
     "variable.parameter": "н m x",
     "variable.other.local": "было",
   });
+  await check("claim пятёрки for s=0..: loss\nquery быстро() = win", { [FUNCTION]: "пятёрки быстро" });
 });
 
 test("any called name is a function", () =>

@@ -8,14 +8,16 @@ use std::sync::Arc;
 use super::Analysis;
 use super::learning::Studies;
 use super::theory::{Law, Need, with_heap};
-use crate::base::{Result, Stop, Text, broken};
+use crate::base::{Diagnostic, Result, Stop, Text, Warning, broken, text};
 use crate::interp::{Rules, Successor};
 use crate::program::{Move, Program, State, Type, Value};
 use crate::query::view::View;
 use crate::theorem::{Aim, Count, Worth, first_moves, is_decided_soon, random_move};
 
-/// A game of fewer positions than this is always searched.
+/// A game of fewer positions than this is always searched, unless one of its numbers is large
+/// enough to give it this many moves in all.
 const FEW_POSITIONS: f64 = 1e5;
+const FEW_MOVES: f64 = 1e8;
 /// The moves of a search, from which it is worth trying the file's claims, and a guess; and from
 /// which it would take hours.
 const SLOW: f64 = 1e7;
@@ -135,7 +137,7 @@ impl Analysis {
             return Ok(None);
         }
         let extent = self.extent(state);
-        if extent.positions < FEW_POSITIONS {
+        if extent.positions < FEW_POSITIONS && extent.positions * extent.largest < FEW_MOVES {
             return Ok(None);
         }
         self.consult_if_hard(state, extent, need, when)
@@ -176,7 +178,17 @@ impl Analysis {
             self.theorems.cited = citation;
             return Ok(known);
         }
-        self.learn(state, need, work >= VERY_SLOW)
+        let learnt = self.learn(state, need, work >= VERY_SLOW)?;
+        if learnt.is_none() && work >= HOPELESS {
+            let notice = Diagnostic::new(text!(
+                "no theorem was found for this position, and a search may take hours"
+            ))
+            .hint(text!(
+                "`zug guess` tells why; a proved `claim` would answer at once"
+            ));
+            self.budget.notify_if_slow(notice.warn(Warning::Endless));
+        }
+        Ok(learnt)
     }
 
     /// Roughly the moves that a search would make.

@@ -3,6 +3,7 @@
 use super::start::{Base, Combination};
 use crate::base::{Budget, Result, Source};
 use crate::check::Target;
+use crate::program::Type;
 use crate::query::analysis::theory::{Need, lone_heap};
 use crate::syntax::ast::{ExprKind, Setting};
 use crate::syntax::parse_claim;
@@ -51,9 +52,15 @@ pub fn recurrence_of_sweep(
             recurrence_of(program, budget, start, is_sum)?
         }
         Target::Param if swept.indices.is_empty() => {
+            let heap = &program.fields[0];
+            let items = if matches!(heap.ty, Type::List(..)) {
+                "=[0..]"
+            } else {
+                ""
+            };
             let line = format!(
-                "claim heap for {}=0.., {}: true",
-                swept.name.text, program.fields[0].name
+                "claim heap for {}=0.., {}{items}: true",
+                swept.name.text, heap.name
             );
             let checked = checker.check_claim(&parse_claim(&Source::new("sweep", line))?)?;
             recurrence_over_param(&checked.claim, budget, is_sum)?

@@ -31,7 +31,7 @@ impl Writer {
         for number in 0..writer.random.usize(1..3) {
             lines.push(writer.family(number));
         }
-        for _ in 0..writer.random.usize(..3) {
+        for _ in 0..writer.random.usize(1..3) {
             lines.push(writer.end());
         }
         lines.join("\n")

@@ -150,7 +150,7 @@ fn play_ends(measures: &[Measure]) -> Text {
     text!("Play ends, since every move {changes}.", changes)
 }
 
-/// What the query names, and a reader of the proof needs.
+/// What a reader of the proof needs besides: what the query names, and what is held fixed.
 fn definitions(checked: &CheckedClaim, written: &ast::Claim) -> Vec<Text> {
     let mut names = Vec::new();
     written.query.mentions(&mut |name| names.push(name));
@@ -159,33 +159,51 @@ fn definitions(checked: &CheckedClaim, written: &ast::Claim) -> Vec<Text> {
     while let Some(&name) = names.get(next) {
         if !names[..next].contains(&name)
             && let Some(declaration) = checked.fixed.book.declaration(name)
+            && let DeclarationKind::Function(_) | DeclarationKind::Const(_) = declaration.kind
+            && let Some((_keyword, rest)) = declaration.span.on_one_line().split_once(' ')
         {
-            let definition = match declaration.kind {
-                DeclarationKind::Function(_) | DeclarationKind::Const(_) => {
-                    declaration.mentions(&mut |name| names.push(name));
-                    let line = declaration.span.on_one_line();
-                    line.split_once(' ').map(|(_keyword, rest)| rest.to_owned())
-                }
-                DeclarationKind::Param(_) => default_of(checked, name),
-                _ => None,
-            };
-            definitions
-                .extend(definition.map(|definition| text!("Here {definition}.", definition)));
+            declaration.mentions(&mut |name| names.push(name));
+            definitions.push(rest.to_owned());
         }
         next += 1;
     }
-    definitions
+    let fixed = unnamed_values(checked, written);
+    definitions.extend((!fixed.is_empty()).then(|| fixed.join(", ")));
+    let sentence = |definition| text!("Here {definition}.", definition);
+    definitions.into_iter().map(sentence).collect()
 }
 
-/// Such as `most = 4`, unless the statement of the claim already has the param.
-fn default_of(CheckedClaim { claim, fixed }: &CheckedClaim, param: &str) -> Option<String> {
-    let ranges = claim.program.fields.iter().any(|field| field.name == param);
-    if ranges || fixed.params.iter().any(|(name, _)| name == param) {
-        return None;
+/// Such as `most = 4`, for each param and state with one value that the statement doesn't give.
+fn unnamed_values(
+    CheckedClaim { claim, fixed }: &CheckedClaim,
+    written: &ast::Claim,
+) -> Vec<String> {
+    let is_named = |name: &str| written.ranges.iter().any(|range| range.name().text == name);
+    let value_of = |name: &str| match claim
+        .program
+        .fields
+        .iter()
+        .position(|field| field.name == name)
+    {
+        Some(index) if claim.setup.is_none() => Some(Typed {
+            value: claim.parts[index].start.code.constant()?.clone(),
+            ty: claim.program.fields[index].ty.clone(),
+        }),
+        None if fixed.params.iter().all(|(set, _)| set != name) => fixed.declared_value(name),
+        _ => None,
+    };
+    let mut values = Vec::new();
+    for declaration in fixed.book.declarations() {
+        if let DeclarationKind::Param(binding) | DeclarationKind::State(binding) = &declaration.kind
+            && let name = &binding.name.text
+            && !is_named(name)
+            && let Some(Typed { value, ty }) = value_of(name)
+        {
+            values.push(format!(
+                "{name} = {}",
+                claim.program.printer().write(&value, &ty, Style::Source)
+            ));
+        }
     }
-    let Typed { value, ty } = fixed.declared_value(param)?;
-    Some(format!(
-        "{param} = {}",
-        claim.program.printer().write(&value, &ty, Style::Source)
-    ))
+    values
 }
