@@ -186,6 +186,9 @@ pub fn habit(at: &Span, context: Context) -> Option<Text> {
                 "zug has no chance: the player chooses, as in `move take(n in 1..6)`"
             ));
         }
+        "inf" | "infinity" | "oo" | "бесконечность" => {
+            return Some(text!("a range with no upper end is written `0..`"));
+        }
         "pow" => "a ** b",
         "sqrt" => "isqrt(n)",
         "ceil" => "ceil_div(a, b)",

@@ -111,8 +111,8 @@ impl Checker {
                 }
                 None if strategies.is_empty() => {
                     text!(
-                        "declare it first: `{line}`",
-                        line = format!("strategy {name}: …")
+                        "declare it first: `strategy {name}: …`, or `claim {name} for …`",
+                        name
                     )
                 }
                 None => text!("the strategies are {names}", names = listing(names())),
@@ -200,6 +200,9 @@ impl Scope<'_> {
             Context::Strategy => text!(
                 "a strategy is checked without solving, so it may use only the state and functions"
             ),
+            Context::Function => {
+                text!("an `fn` is a rule; a function for questions starts with `query`")
+            }
             _ => text!(
                 "rules say how the game goes; questions go in `ask` lines. An end is `end when …: last_mover wins`"
             ),

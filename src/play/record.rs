@@ -110,7 +110,7 @@ impl Record {
         }
         let reason = if self.visits[state] >= MOST_VISITS {
             text!("the position came up for the third time")
-        } else if self.moves.len() >= self.most_plies {
+        } else if self.is_at_limit() {
             text!("--max-plies was reached")
         } else {
             return Ok(None);
@@ -119,5 +119,9 @@ impl Record {
             winner: leader(self.points),
             cause: Cause::CutShort(reason),
         }))
+    }
+
+    pub fn is_at_limit(&self) -> bool {
+        self.moves.len() >= self.most_plies
     }
 }

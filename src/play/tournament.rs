@@ -24,6 +24,8 @@ pub struct Standings {
     /// For each entrant, their score on each side.
     pub by_side: Vec<[Score; 2]>,
     pub forfeits: Vec<u64>,
+    /// The games that reached the limit on plies.
+    pub unfinished: u64,
 }
 
 /// One game of a match.
@@ -67,6 +69,7 @@ impl Standings {
             cross: vec![vec![Score::default(); count]; count],
             by_side: vec![Default::default(); count],
             forfeits: vec![0; count],
+            unfinished: 0,
         }
     }
 
@@ -82,6 +85,8 @@ impl Standings {
     fn add(&mut self, played: &Played) {
         let winner = played.finish.winner;
         let is_forfeit = matches!(played.finish.cause, Cause::Forfeit(_));
+        let is_cut = matches!(played.finish.cause, Cause::CutShort(_));
+        self.unfinished += u64::from(is_cut && played.record.is_at_limit());
         for side in Player::BOTH {
             let own = played.entrants[side.index()];
             let other = played.entrants[side.other().index()];

@@ -65,6 +65,13 @@ pub fn write_standings(
         drawn
     );
     look.tell(&by_side, out)?;
+    if standings.unfinished > 0 {
+        let note = text!(
+            "Games that --max-plies stopped before their end: {count}.",
+            count = standings.unfinished
+        );
+        look.tell(&note, out)?;
+    }
     for (name, &forfeits) in standings.names.iter().zip(&standings.forfeits) {
         if forfeits > 0 {
             let note = text!(

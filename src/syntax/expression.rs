@@ -151,7 +151,13 @@ impl Builder<'_> {
         };
         if rest.len() > 1 && !rest.iter().all(orders) {
             let message = text!("only `<`, `<=`, `>` and `>=` can be chained");
-            let hint = text!("write `a == b and b == c`, or put one comparison in parentheses");
+            let hint = match (first.as_name(), &rest[0]) {
+                (Some(word @ ("loss" | "win")), (Comparison::Equal, second)) => {
+                    let formula = second.span.to(&last.span).quote();
+                    text!("write `{line}`", line = format!("{word} == ({formula})"))
+                }
+                _ => text!("write `a == b and b == c`, or put one comparison in parentheses"),
+            };
             return Err(Diagnostic::at(&span, message).hint(hint));
         }
         Ok(Expr {

@@ -34,7 +34,7 @@ pub static DECLARATIONS: &[Keyword] = &[
     row("show \"({a}, {b})\"", "how people see a position"),
     row("symmetry mirror(board)", "a change of the position that changes no answer"),
     row("independent heaps", "each item of this state is a game of its own"),
-    row("strategy fives: s % 5 == 0", "a way to play: always move so that the condition holds"),
+    row("strategy fives: s % 5 == 0", "a way to play: always move so that the condition holds. Or a block of replies: `start: take(1)`, `on take(n): take(5 - n)`"),
     row("estimate count(board, mover)", "a rough worth of the position to the mover, which orders a search"),
     row("ask \"Label\": [s for s in 1..20 if loss]", "a question for `zug ask`"),
     row("expect s=5: loss", "a test for `zug check`"),

@@ -1,5 +1,6 @@
 //! Looks for a short formula for the winning move, to put in a proof.
 
+use super::guess::tight;
 use super::range::Range;
 use super::statement::Statement;
 use crate::logic::{Attempt, BitOperator, Formula, Obstacle, Point, Term};
@@ -302,7 +303,21 @@ impl Kitchen<'_, '_> {
                     && let Some(modulus @ 2..=LARGEST_MODULUS) = divisor.term.constant()
                 {
                     let logic = &mut self.range.run.logic;
+                    let remainder = logic.remainder(&dividend.term, modulus);
+                    amounts.push(Amount {
+                        term: logic.subtract(&Term::of(modulus), &remainder),
+                        written: format!("{} - {}", divisor.written, expr.span.on_one_line()),
+                    });
                     for shift in 1..modulus {
+                        let lacking = logic.subtract(&Term::of(shift), &dividend.term);
+                        amounts.push(Amount {
+                            term: logic.remainder(&lacking, modulus),
+                            written: format!(
+                                "({shift} - {}) % {}",
+                                tight(&dividend.written),
+                                divisor.written
+                            ),
+                        });
                         let shifted = logic.subtract(&dividend.term, &Term::of(shift));
                         amounts.push(Amount {
                             term: logic.remainder(&shifted, modulus),

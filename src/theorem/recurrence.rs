@@ -2,6 +2,7 @@
 
 use super::octal::Octal;
 use super::period::{Period, matching_tails};
+use crate::base::{Budget, Result};
 
 /// How the value of a heap follows from those of smaller ones.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,9 +12,26 @@ pub enum Recurrence {
     Subtraction { largest: i64, from: i64 },
     /// This holds of Grundy numbers only.
     Octal(Octal),
+    /// The outcomes of an octal game, whose Grundy numbers have been proved to have this period.
+    Outcomes(Octal, Period),
 }
 
 impl Recurrence {
+    /// What it says of outcomes alone, if anything.
+    pub fn for_outcomes(self, budget: &Budget) -> Result<Option<Self>> {
+        /// Valuing so many heaps takes a moment.
+        const HEAPS: usize = 2048;
+
+        let Recurrence::Octal(octal) = &self else {
+            return Ok(Some(self));
+        };
+        let mut numbers = Vec::new();
+        octal.extend(&mut numbers, HEAPS, budget)?;
+        Ok(self
+            .period(&numbers, 0)
+            .map(|period| Recurrence::Outcomes(octal.clone(), period)))
+    }
+
     /// The shortest period that the values prove. They are of the heaps from `first` up.
     pub fn period<T: PartialEq>(&self, values: &[T], first: i64) -> Option<Period> {
         let count = values.len() as i64;
@@ -42,6 +60,10 @@ impl Recurrence {
             } => (from + largest).max(*regular).saturating_add(length - 1),
             // Guy and Smith: G(n + p) = G(n) for n0 <= n < 2 n0 + p + k, where n0 >= 1.
             Recurrence::Octal(code) => 2 * from.max(1) + 2 * length + code.most_taken() - 1,
+            // Any repetition that lasts through one period of the numbers goes on.
+            Recurrence::Outcomes(_, numbers) => {
+                (from.max(numbers.from) + numbers.length + length - 1).max(numbers.checked_to)
+            }
         }
     }
 }

@@ -13,7 +13,8 @@ use crate::symbolic::World;
 
 /// The numbers of a position are compared in pairs if there are no more than this.
 const MOST_PAIRED: usize = 6;
-const WORK: u64 = 3_000_000;
+/// Rules with numbers of sixty digits take a good part of this.
+const WORK: u64 = 15_000_000;
 
 /// The unknown `greater` is at least `margin` more than `lesser`, or than 0.
 #[derive(Clone, Copy, PartialEq)]

@@ -120,11 +120,9 @@ fn a_rule_that_differs_at_one_large_position_spoils_a_claim() {
         "end when stones == 10**12 and mover == second: second wins",
         "end when stones == 10**12 and [1, 2][stones] == 1: last_mover wins",
     ] {
-        let found = ruling(&format!("{TAKE_AWAY}{oddity}\n{claim}"), "fives", 3);
-        assert!(
-            found["reason"].to_string().contains("100000000000"),
-            "{oddity}: {found}"
-        );
+        let run = zug_with_input("prove - fives", &format!("{TAKE_AWAY}{oddity}\n{claim}"));
+        assert!(matches!(run.code, Some(1 | 3)), "{oddity}: {}", run.out);
+        run.prints("stones=100000000000");
     }
 }
 
@@ -160,7 +158,7 @@ fn a_range_means_all_that_it_says() {
         ("stones=0..(5 if mover == first else 50): stones <= 5", 1),
         // A list may have other lengths than at the start.
         ("row: len(row) == 2", 3),
-        ("row=0..3: len(row) == 2", 3),
+        ("row=0..: len(row) == 2", 3),
         // A range that overflows is neither empty, nor starts at 0.
         (
             "k=0..1, stones=1..(5 if k == 0 else 10**19): stones <= 5",

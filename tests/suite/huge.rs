@@ -36,6 +36,22 @@ fn without_a_claim_one_is_guessed_and_proved() {
 }
 
 #[test]
+fn a_race_to_a_huge_number_is_counted_back_from_its_end() {
+    // Bachet's game on what is left to go.
+    let race = "state s: int = 0\nmove add(k in 1..9) { s += k }\nend when s >= 10**18 + 7: last_mover wins\n";
+    zug_with_input("ask - winning_moves", race)
+        .exits(0)
+        .prints("[add(7)]");
+}
+
+#[test]
+fn a_huge_position_with_no_theorem_says_so() {
+    zug("ask wythoff a=10**18 b=5 win --steps 2000000")
+        .exits(2)
+        .remarks("no theorem was found");
+}
+
+#[test]
 fn a_claim_answers_only_inside_its_range_and_if_it_is_true() {
     let game = "param most = 4\nstate n: int = 9\nmove take(k in 1..min(most, n)) { n -= k }\n\
                 claim wrong for n=0..: loss == (n % 5 == 0 and n != 10**18)\n\

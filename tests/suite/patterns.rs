@@ -48,6 +48,7 @@ fn a_period_is_proved_once_the_sweep_reaches_the_bound() {
         .prints("up to 167");
     // Dawson's Chess, from OEIS A002187.
     zug("ask octal stones=1..200 grundy").prints("period 34 from stones=52 (proved");
+    zug("ask octal stones=1..200 --where loss").prints("whose Grundy numbers have the period 34");
 }
 
 #[test]

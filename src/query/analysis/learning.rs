@@ -186,7 +186,9 @@ impl Analysis {
         };
         let (gives, most) = match recurrence {
             Recurrence::Octal(_) => (Need::Grundy, MOST_HEAPS_OF_OCTAL),
-            Recurrence::Subtraction { .. } => (subject.need, MOST_HEAPS_OF_SUBTRACTION),
+            Recurrence::Subtraction { .. } | Recurrence::Outcomes(..) => {
+                (subject.need, MOST_HEAPS_OF_SUBTRACTION)
+            }
         };
         let mut values = Vec::new();
         let mut count = FIRST_HEAPS;

@@ -178,6 +178,7 @@ impl Analysis {
             self.options,
             &self.budget,
         )?;
+        self.doubt_strategy(start);
         let found = refute(&mut referee, start);
         self.was_compiled |= referee.is_compiled();
         found

@@ -10,6 +10,7 @@ use super::learning::Studies;
 use super::theory::{Law, Need, with_heap};
 use crate::base::{Diagnostic, Result, Stop, Text, Warning, broken, text};
 use crate::interp::{Rules, Successor};
+use crate::program::tree::Expr;
 use crate::program::{Move, Program, State, Type, Value};
 use crate::query::view::View;
 use crate::theorem::{Aim, Count, Worth, first_moves, is_decided_soon, random_move};
@@ -36,8 +37,9 @@ pub(super) struct Theorems {
     is_off: bool,
     pub laws: Vec<Arc<Law>>,
     pub studies: Studies,
-    /// The greatest param. A game may count up to it from a small start.
-    largest_param: f64,
+    /// The greatest param, or number in an end or a guard. A game may count up to it from a small
+    /// start.
+    largest_goal: f64,
     sizings: u32,
     has_played: bool,
     /// The law that the answer in hand has used.
@@ -48,6 +50,12 @@ pub(super) struct Theorems {
 pub(super) enum When {
     Slow,
     Hopeless,
+}
+
+/// What a law says of a position, or of one item of a sum.
+struct Finding {
+    law: Arc<Law>,
+    worth: Worth,
 }
 
 /// How many positions the numbers of one allow, and the greatest of those numbers.
@@ -88,10 +96,14 @@ impl Theorems {
             is_off: has_board || program.scoring || program.uses_again,
             laws: Vec::new(),
             studies: Studies::default(),
-            largest_param: if program.has_open_moves() {
+            largest_goal: if program.has_open_moves() {
                 f64::INFINITY
             } else {
-                Extent::of(params).largest
+                let ends = program.ends.iter().map(|end| &end.condition);
+                let guards = program.families.iter().flat_map(|family| &family.guard);
+                ends.chain(guards)
+                    .map(largest_constant)
+                    .fold(Extent::of(params).largest, f64::max)
             },
             sizings: 0,
             has_played: false,
@@ -113,15 +125,15 @@ impl Analysis {
 
     fn extent(&self, state: &State) -> Extent {
         let own = Extent::of(&state.fields);
-        let param = self.theorems.largest_param;
+        let goal = self.theorems.largest_goal;
         Extent {
             // An item has about as many moves as stones.
             positions: if self.is_sum() {
                 own.largest * own.largest / 256.0
             } else {
-                own.positions.max(param)
+                own.positions.max(goal)
             },
-            largest: own.largest.max(param),
+            largest: own.largest.max(goal),
         }
     }
 
@@ -179,14 +191,21 @@ impl Analysis {
             return Ok(known);
         }
         let learnt = self.learn(state, need, work >= VERY_SLOW)?;
-        if learnt.is_none() && work >= HOPELESS {
+        if learnt.is_none() && work >= HOPELESS && !self.program.has_open_moves() {
             let notice = Diagnostic::new(text!(
                 "no theorem was found for this position, and a search may take hours"
             ))
             .hint(text!(
                 "`zug guess` tells why; a proved `claim` would answer at once"
             ));
-            self.budget.notify_if_slow(notice.warn(Warning::Endless));
+            let notice = notice.warn(Warning::Endless);
+            match notice {
+                // Listing the moves is about to fail, with an error that blames a loop.
+                Some(notice) if work.is_infinite() && extent.largest >= DEEP => {
+                    self.budget.notify(notice)
+                }
+                _ => self.budget.notify_if_slow(notice),
+            }
         }
         Ok(learnt)
     }
@@ -223,11 +242,14 @@ impl Analysis {
     }
 
     /// The law for a position, or if it is a sum those for its items, each with what it says.
-    fn laws_for(&self, state: &State, need: Need) -> Result<Option<Vec<(Arc<Law>, Worth)>>> {
+    fn laws_for(&self, state: &State, need: Need) -> Result<Option<Vec<Finding>>> {
         let find = |state: &State, need| {
             for law in &self.theorems.laws {
                 if let Some(worth) = law.worth(self.rules(), state, need)? {
-                    return Ok(Some((law.clone(), worth)));
+                    return Ok(Some(Finding {
+                        law: law.clone(),
+                        worth,
+                    }));
                 }
             }
             Result::Ok(None)
@@ -251,9 +273,9 @@ impl Analysis {
         let Some(parts) = self.laws_for(state, need)? else {
             return Ok(None);
         };
-        self.theorems.cited = Some(parts[0].0.clone());
+        self.theorems.cited = Some(parts[0].law.clone());
         Ok(Some(match parts[..] {
-            [(_, worth)] => worth,
+            [Finding { worth, .. }] => worth,
             _ => Worth::of_grundy(nim_sum(&parts)),
         }))
     }
@@ -265,12 +287,12 @@ impl Analysis {
         };
         let rules = self.rules_for_value();
         let mut moves = Vec::new();
-        if let [(law, _)] = &parts[..] {
+        if let [Finding { law, .. }] = &parts[..] {
             moves = law
                 .moves(rules, state, Aim::Loss, count)?
                 .ok_or(Stop::ManyMoves)?;
         } else {
-            for (index, ((law, worth), item)) in
+            for (index, (Finding { law, worth }, item)) in
                 parts.iter().zip(state.fields[0].items()).enumerate()
             {
                 let aim = Aim::Grundy(nim_sum(&parts) ^ worth.grundy.unwrap_or(0));
@@ -358,6 +380,15 @@ impl Analysis {
         Err(Stop::Distance.into())
     }
 
+    /// Warns of a strategy whose plays may be too many to follow.
+    pub(super) fn doubt_strategy(&self, state: &State) {
+        if !self.theorems.is_off && self.extent(state).largest >= DEEP {
+            let notice = Diagnostic::new(text!("a strategy is verified by following every play, and this position is huge"))
+                .hint(text!("try it on smaller ones; for all sizes, state a `claim`, or find one with `zug guess`"));
+            self.budget.notify_if_slow(notice.warn(Warning::Endless));
+        }
+    }
+
     /// The position as `show` has it, or as its fields if it is too large for that.
     pub fn view(&self, state: &State) -> Result<View> {
         match View::of(self.rules(), state) {
@@ -381,8 +412,19 @@ impl Analysis {
     }
 }
 
-fn nim_sum(parts: &[(Arc<Law>, Worth)]) -> u64 {
+fn largest_constant(expr: &Expr) -> f64 {
+    let own = match expr.constant() {
+        Some(Value::Int(n)) => (*n as f64).abs(),
+        _ => 0.0,
+    };
+    expr.parts()
+        .into_iter()
+        .map(largest_constant)
+        .fold(own, f64::max)
+}
+
+fn nim_sum(parts: &[Finding]) -> u64 {
     parts
         .iter()
-        .fold(0, |sum, (_, worth)| sum ^ worth.grundy.unwrap_or(0))
+        .fold(0, |sum, part| sum ^ part.worth.grundy.unwrap_or(0))
 }

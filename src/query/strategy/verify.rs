@@ -17,6 +17,8 @@ use crate::program::State;
 /// The positions may never run out, so cycles are looked for on the way: when this many are
 /// explored, which a small game never comes to, and at each doubling.
 const FIRST_LOOK_FOR_CYCLES: usize = 1 << 10;
+/// Freeing so many positions would hold up a job that must stop.
+const SLOW_TO_FREE: usize = 1 << 20;
 
 pub struct Counterexample {
     pub moves: Vec<Successor>,
@@ -62,10 +64,15 @@ struct Explorer<'r, 'a> {
 impl Explorer<'_, '_> {
     fn shortest_failure(mut self) -> Result<Option<Failure>> {
         let budget = &self.budget.clone();
-        let found = self.explore_all()?;
+        let found = self.explore_all();
         // The states are most of the memory, and the rest needs only their numbers.
-        drop(self.numbers);
-        drop(self.waiting);
+        let states = (self.numbers, self.waiting);
+        if states.0.len() >= SLOW_TO_FREE {
+            budget.wait_for(move || drop(states))?;
+        } else {
+            drop(states);
+        }
+        let found = found?;
         let graph = self.graph;
 
         if let Some(breach) = found {

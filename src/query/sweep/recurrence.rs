@@ -67,8 +67,8 @@ pub fn recurrence_of_sweep(
         }
         _ => None,
     };
-    Ok(
-        recurrence
-            .filter(|it| need == Need::Grundy || matches!(it, Recurrence::Subtraction { .. })),
-    )
+    match recurrence {
+        Some(recurrence) if need == Need::Outcome => recurrence.for_outcomes(budget),
+        _ => Ok(recurrence),
+    }
 }

@@ -268,6 +268,11 @@ impl Scene<'_> {
             (_, "{") if self.expects_value() && (self.first != "move" || left == "in") => {
                 self.at(found?, text!("a value can't start with `{`"), use_list())
             }
+            ("claim", "for") if self.expects_name() => self.at(
+                found?,
+                text!("a claim needs a name"),
+                text!("write `{line}`", line = "claim lost for …"),
+            ),
             (_, word) if RESERVED.contains(&word) && self.expects_name() => self.at(
                 found?,
                 text!("`{word}` is reserved, and can't be a name", word),

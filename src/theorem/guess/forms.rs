@@ -155,7 +155,9 @@ impl Table {
 
     /// The list that these are all the items of.
     fn whole_list<'f>(&self, forms: &[&'f Form]) -> Option<&'f str> {
-        let (list, _) = forms[0].sides[0].split_once('[')?;
+        let (list, _) = forms[0].sides[0]
+            .split_once('[')
+            .filter(|(list, _)| !list.contains('('))?;
         let prefix = format!("{list}[");
         let items = self
             .columns

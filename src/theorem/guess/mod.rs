@@ -8,5 +8,6 @@ mod rows;
 mod sequence;
 
 pub use cover::conditions;
+pub(super) use forms::tight;
 pub use forms::{Column, Table};
 pub use grundy::numbers;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::examiner::{Examiner, Solved, WORK_FOR_A_SMALL_ONE};
 use super::ruling::{Ruling, Standing, attempt, confirm, suspects};
+use super::tabulate::tabulate;
 use super::wording::statement_text;
 use crate::base::{Budget, Error, Result, Source, Text, broken, text};
 use crate::check::{CheckedClaim, Checker};
@@ -13,7 +14,7 @@ use crate::logic::{Attempt, Obstacle};
 use crate::program::tree::Rooted;
 use crate::program::{Program, State, Style};
 use crate::syntax::{ast, parse_claim};
-use crate::theorem::guess::{Column, Table, conditions, numbers};
+use crate::theorem::guess::{conditions, numbers};
 use crate::theorem::{Fault, Finding, Gap, Region, Sampler, Statement};
 
 /// How many of the smallest positions are solved, at first and while that isn't enough. A formula is
@@ -28,8 +29,6 @@ const MOST_ADDED: usize = 300;
 /// The prover's work on one formula, which is a second or two, and how often it may run out.
 const WORK: u64 = 15_000_000;
 const MOST_TOO_LARGE: usize = 2;
-/// A position with a larger number is no sample, since the formulas multiply them.
-const LARGEST: u64 = 1 << 40;
 
 /// What a formula is sought for.
 #[derive(Clone, Copy, PartialEq)]
@@ -256,6 +255,20 @@ impl<'a> Guesser<'a> {
         let asked = read(&format!("{}{}", self.head, self.word()))?.query;
         let mut examiner = Examiner::new(blank, &asked, self.options, self.budget);
         let mut sampler = Sampler::new(&blank.claim, self.budget)?;
+        match self.fit(blank, &mut examiner, &mut sampler)? {
+            Err(_) if Obstacle::waive(sampler.move_to_the_end())? == Some(true) => {
+                self.fit(blank, &mut examiner, &mut sampler)
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn fit(
+        &self,
+        blank: &CheckedClaim,
+        examiner: &mut Examiner,
+        sampler: &mut Sampler,
+    ) -> Attempt<Result<Found, Miss>> {
         let mut solved = Vec::new();
         let mut tried = Vec::new();
         let mut too_large = 0;
@@ -263,7 +276,7 @@ impl<'a> Guesser<'a> {
             solved = examiner.ask_each(sampler.positions(count)?)?;
             let mut fitted = solved[..solved.len().min(count / FITTED_PART)].to_vec();
             for _ in 0..ROUNDS {
-                let mut formulas = self.formulas(&mut sampler, &fitted)?;
+                let mut formulas = self.formulas(blank, sampler, &fitted)?;
                 formulas.retain(|formula| !tried.contains(formula));
                 let mut lessons = Vec::new();
                 for formula in formulas.into_iter().take(TRIED) {
@@ -305,8 +318,13 @@ impl<'a> Guesser<'a> {
         Ok(Err(Box::new(Ruling::unknown(None, heading))))
     }
 
-    fn formulas(&self, sampler: &mut Sampler, solved: &[Solved]) -> Attempt<Vec<String>> {
-        let (table, answers) = tabulate(sampler, solved)?;
+    fn formulas(
+        &self,
+        blank: &CheckedClaim,
+        sampler: &mut Sampler,
+        solved: &[Solved],
+    ) -> Attempt<Vec<String>> {
+        let (table, answers) = tabulate(&blank.fixed, sampler, solved)?;
         Ok(match self.sought {
             _ if answers.is_empty() => Vec::new(),
             Sought::Grundy => numbers(&table, &answers),
@@ -375,31 +393,4 @@ fn is_hopeless(gap: &Gap) -> bool {
         gap.fault,
         Fault::EmptyRange | Fault::RuleFails(_) | Fault::Drawn | Fault::Leaves | Fault::WonAtEnd
     )
-}
-
-/// The numbers of the solved positions, and their answers.
-fn tabulate(sampler: &mut Sampler, solved: &[Solved]) -> Attempt<(Table, Vec<i64>)> {
-    let columns = sampler.unknowns().iter().map(|unknown| Column {
-        name: unknown.name.clone(),
-        ty: unknown.ty.clone(),
-        values: Vec::new(),
-    });
-    let mut columns: Vec<Column> = columns.collect();
-    let mut answers = Vec::new();
-    for Solved { position, answer } in solved {
-        let numbers = sampler.numbers(position)?;
-        if numbers.iter().all(|n| n.unsigned_abs() <= LARGEST) {
-            for (column, number) in columns.iter_mut().zip(numbers) {
-                column.values.push(number);
-            }
-            answers.push(answer.int());
-        }
-    }
-    Ok((
-        Table {
-            columns,
-            rows: answers.len(),
-        },
-        answers,
-    ))
 }

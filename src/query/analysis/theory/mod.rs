@@ -5,6 +5,7 @@ mod guess;
 mod law;
 mod ruling;
 mod steps;
+mod tabulate;
 mod wording;
 
 pub use guess::{Sought, guess, guess_quietly};

@@ -97,8 +97,12 @@ impl Ruling {
             Fault::RuleFails(span) => Some(Diagnostic::at(span, reason.clone())),
             _ => None,
         };
+        let advice = matches!(gap.fault, Fault::Leaves).then(|| {
+            text!("The range must hold the won positions as well as the lost ones, and all that play leads to.")
+        });
         Self {
             obstacle,
+            notes: advice.into_iter().collect(),
             ..Self::unknown(claim, text!("Unknown: {reason}.", reason))
         }
     }
@@ -123,9 +127,15 @@ struct Check {
 }
 
 fn check(checked: &CheckedClaim, examiner: &mut Examiner, budget: &Budget) -> Result<Check> {
-    let positions =
-        Sampler::new(&checked.claim, budget).and_then(|mut it| it.positions(SMALL_POSITIONS));
-    let answers = examiner.ask_each(Obstacle::waive(positions)?.unwrap_or_default())?;
+    let mut solve = || {
+        let mut sampler = Sampler::new(&checked.claim, budget)?;
+        let answers = examiner.ask_each(sampler.positions(SMALL_POSITIONS)?)?;
+        if answers.is_empty() && sampler.move_to_the_end()? {
+            return Ok(examiner.ask_each(sampler.positions(SMALL_POSITIONS)?)?);
+        }
+        Ok(answers)
+    };
+    let answers = Obstacle::waive(solve())?.unwrap_or_default();
     Ok(Check {
         tried: answers.len(),
         failing: answers

@@ -273,6 +273,12 @@ pub fn period_grounds(recurrence: &Recurrence, period: Period) -> Text {
             largest,
             bound
         ),
+        Recurrence::Outcomes(octal, numbers) => text!(
+            "this is the octal game {code}, whose Grundy numbers have the period {length} up to {bound}, and so for ever by the theorem of Guy and Smith",
+            code = octal.code(),
+            length = numbers.length,
+            bound = numbers.checked_to
+        ),
         Recurrence::Octal(octal) => text!(
             "this is the octal game {code}, so by the theorem of Guy and Smith it is enough that the period holds up to {bound}",
             code = octal.code(),
