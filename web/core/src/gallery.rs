@@ -36,7 +36,11 @@ pub fn cover(shop: &mut Workshop, name: &str) -> Result<Option<String>, Error> {
     let session = shop.session();
     let mut line = vec![session.load(name, game.text())?];
     while line.len() <= 2 * PLIES_ON_COVER {
-        let mut moves = session.moves(&line[line.len() - 1])?;
+        let mut moves = match session.moves(&line[line.len() - 1]) {
+            // They may be endless.
+            Err(error) if error.is_limit() => break,
+            moves => moves?,
+        };
         if moves.is_empty() {
             break;
         }

@@ -8,7 +8,7 @@ import { texts } from "../texts/texts.ts";
 import { Advice, JobState } from "./JobState.tsx";
 import { Prose } from "./Prose.tsx";
 
-const EXAMPLES = ["winner", "winning_moves", "plies", "positions", ":solve", ":help"];
+const EXAMPLES = ["winner", "winning_moves", "plies", "positions", ":solve", ":guess", ":help"];
 
 function ExchangeView({ exchange: { line, result } }: { exchange: Exchange }): VNode {
   const isError = result?.status === "invalid" || result?.status === "fault";
