@@ -13,7 +13,9 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 
 from questions import QUESTIONS, ROOT, Question
+from templates import TEMPLATES
 
+QUESTIONS.update({game: template.questions for game, template in TEMPLATES.items()})
 GAMES = {path.stem: path for path in sorted(ROOT.glob("games/*/*.game"))}
 PROGRAM = re.compile(r"(?:oracles|benches/baselines)/\w+\.\w+")
 OTHER_SOURCE = re.compile(r"theorem|proof|published|Wikipedia|OEIS", re.IGNORECASE)
