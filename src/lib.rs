@@ -13,6 +13,7 @@ pub mod api;
 mod app;
 mod base;
 mod check;
+mod classroom;
 mod command;
 mod compile;
 #[cfg(any(test, fuzzing))]

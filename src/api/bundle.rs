@@ -4,14 +4,12 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 use super::report::Report;
 use crate::base::{Diagnostic, Error, Result, Source, closest, listing, text, tidy};
-use crate::report::{self, Content, GameEntry};
+use crate::classroom::opening_comment;
+use crate::report::{self, Content, GameEntry, summary};
 use crate::syntax::ast::DeclarationKind;
 use crate::syntax::parse_file;
 
 static GAMES: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");
-
-/// In characters: what is left of a wide terminal's line beside the name and the family.
-const LONGEST_SUMMARY: usize = 92;
 
 /// A game that comes with zug.
 #[derive(Clone, Copy, Debug)]
@@ -19,12 +17,6 @@ pub struct Bundled {
     name: &'static str,
     family: &'static str,
     text: &'static str,
-}
-
-/// The comment that opens the text of a `.game` file, which by custom gives its rules in words.
-pub fn opening_comment(text: &str) -> String {
-    let comments = text.lines().map_while(|line| line.strip_prefix('#'));
-    comments.map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
 /// The hint may name one of `other_words`, if that is what was most likely meant.
@@ -116,15 +108,7 @@ impl Bundled {
 
     /// As many sentences of the rules as fit on a line, and at least one.
     pub fn summary(self) -> String {
-        let mut summary = String::new();
-        for sentence in self.rules().split_inclusive(". ") {
-            let length = summary.chars().count() + sentence.chars().count();
-            if !summary.is_empty() && length > LONGEST_SUMMARY {
-                break;
-            }
-            summary += sentence;
-        }
-        summary.trim_end().to_owned()
+        summary(&self.rules())
     }
 
     /// Its line in `zug games`.
@@ -134,6 +118,7 @@ impl Bundled {
             title: self.title(),
             summary: self.summary(),
             family: self.family.to_owned(),
+            rules: self.rules(),
         };
         Report::plain(Content::Records, report::Report::Game(entry))
     }

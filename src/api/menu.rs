@@ -1,6 +1,8 @@
-//! Moves as people type them: by name, by label, or by their arguments alone.
+//! Moves as people type them: by name, by label, by their arguments alone, by the position that
+//! they lead to, or by the cell that one would tap.
 
-use super::typed::{split, typed};
+use super::sight::{leading_to, tapped};
+use super::typed::{split, squeezed, typed};
 use crate::base::{Diagnostic, Result, listing, text, tidy};
 use crate::interp::Successor;
 use crate::program::{Cell, State, Style, Value};
@@ -9,10 +11,6 @@ use crate::syntax::parse_expression;
 
 /// One move in a line of several is looked for in no more words than this.
 const MOST_WORDS: usize = 8;
-
-fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect()
-}
 
 /// The arguments in `2 5`, `2,5` or `a2-a3`.
 fn argument_words(text: &str) -> Vec<String> {
@@ -54,7 +52,9 @@ impl<'a> Menu<'a> {
     pub fn find(&mut self, text: &str) -> Result<Option<Successor>> {
         match self.by_name_or_label(text)? {
             Some(next) => Ok(Some(next)),
-            None => self.by_arguments(text),
+            None => self
+                .by_arguments(text)?
+                .map_or_else(|| self.by_sight(text), |next| Ok(Some(next))),
         }
     }
 
@@ -70,6 +70,11 @@ impl<'a> Menu<'a> {
         }
         for count in 1..=most {
             if let Some(next) = self.by_arguments(&words[..count].join(" "))? {
+                return Ok((next, count));
+            }
+        }
+        for count in (1..=most).rev() {
+            if let Some(next) = self.by_sight(&words[..count].join(" "))? {
                 return Ok((next, count));
             }
         }
@@ -108,7 +113,7 @@ impl<'a> Menu<'a> {
         self.analysis.rules().try_play(self.state, &made).ok()?
     }
 
-    fn by_name_or_label(&mut self, text: &str) -> Result<Option<Successor>> {
+    pub fn by_name_or_label(&mut self, text: &str) -> Result<Option<Successor>> {
         if let Some(next) = self.by_expression(text) {
             return Ok(Some(next));
         }
@@ -121,6 +126,27 @@ impl<'a> Menu<'a> {
             let label = rules.label(self.state, &next.made);
             label.is_ok_and(|label| squeezed(&label) == sought)
         })
+    }
+
+    fn by_sight(&self, text: &str) -> Result<Option<Successor>> {
+        let Some(moves) = &self.moves else {
+            return Ok(None);
+        };
+        let rules = self.analysis.rules();
+        match leading_to(rules, moves, text)?[..] {
+            [] => self.the_one(
+                text,
+                tapped(rules, self.state, moves, &argument_words(text))?,
+            ),
+            [first, ref others @ ..]
+                if others
+                    .iter()
+                    .all(|it| it.state == first.state && it.turn == first.turn) =>
+            {
+                Ok(Some(first.clone()))
+            }
+            ref several => self.the_one(text, several.to_vec()),
+        }
     }
 
     /// `b2`, `2 5`, `a2-a3`, or with the name in front: `take 3`.

@@ -29,8 +29,10 @@
 //! ```
 
 mod answer;
+mod attempt;
 #[cfg(not(target_family = "wasm"))]
 mod attend;
+mod batch;
 mod bundle;
 mod check;
 mod controls;
@@ -39,6 +41,7 @@ pub mod editor;
 mod file;
 mod game;
 mod machine;
+mod marks;
 mod menu;
 mod message;
 mod openings;
@@ -50,35 +53,45 @@ mod report;
 mod row;
 mod session;
 mod setting;
+mod sight;
 mod single;
+mod spreadsheet;
 mod sweep;
 mod task;
 mod topics;
 mod tournament;
 mod typed;
+mod variants;
 
 pub use answer::Answer;
-pub use bundle::{Bundled, opening_comment};
+pub use attempt::{JudgedFork, JudgedTree, Shortcoming, TypedMove};
+pub use bundle::Bundled;
 pub use check::{Checked, Expectation};
 pub use controls::{Control, Input};
 pub use drawing::Drawing;
 pub use file::FileText;
+pub use marks::Marks;
 pub use message::{Message, Place, Status};
 pub use openings::{Finding, Opening, Openings};
 pub use picture::{Picture, PicturedMove};
 pub use play::{Mistake, Play, PlayedMove, Reply, Review};
 pub use position::{Move, Position};
-pub use report::{Report, Writer, render};
+pub use report::{Report, Writer, render, render_for_excel};
 pub use row::{Row, SolvedMove, Worded};
 pub use session::{Handle, Progress, Session};
 pub use setting::{Setting, Value};
+pub use spreadsheet::Spreadsheet;
 pub use sweep::{Event, Flow, Starts, Sweep};
 pub use task::{Detail, Prove, Solve, Task};
 pub use tournament::{Entrant, Match, MatchEvent, MatchRules, Request};
+pub use variants::Lottery;
 
 pub use crate::base::Lang;
+pub use crate::classroom::{
+    ExamProblem, ExamQuestion, Operation, Pick, Situation, Step, opening_comment,
+};
 pub use crate::compile::Backend;
-pub use crate::report::Format;
+pub use crate::report::{Format, Notation};
 
 /// What the crate's root exports.
 pub(crate) mod root {

@@ -131,6 +131,7 @@ impl Session {
                     recurrence: None,
                     program: analysis.program.clone(),
                     settings: Vec::new(),
+                    carried: Vec::new(),
                     body: Body::Solution(Box::new(solution)),
                     rests_on,
                 }),

@@ -14,9 +14,6 @@ use crate::program::Player;
 use crate::query::Analysis;
 use crate::report::{Look, cut_short, mistake};
 
-/// A refutation shows no more moves than this.
-const LONGEST_REFUTATION: usize = 40;
-
 /// A start, and the moves that were made from it.
 #[derive(Clone, Debug)]
 pub struct Play {
@@ -55,6 +52,8 @@ pub struct Review {
     pub mistakes: Vec<Mistake>,
     /// How many plies at the start were too hard to judge in the time.
     pub unjudged: usize,
+    /// The side that loses the start against best play, if that was found in the time.
+    pub doomed_side: Option<usize>,
 }
 
 /// A move that made the result under best play worse for its maker.
@@ -130,18 +129,6 @@ impl Play {
         }
         Ok(record)
     }
-
-    fn go_on_perfectly(&mut self, analysis: &mut Analysis) -> Result<()> {
-        // The perfect player leaves nothing to chance.
-        let mut random = fastrand::Rng::with_seed(0);
-        while self.moves.len() < LONGEST_REFUTATION
-            && self.record()?.finish(analysis.rules())?.is_none()
-        {
-            let next = Builtin::Perfect.pick(analysis, self.position().state()?, &mut random)?;
-            self.add(analysis, next)?;
-        }
-        Ok(())
-    }
 }
 
 impl Session {
@@ -205,30 +192,23 @@ impl Session {
     pub fn review(&mut self, play: &Play, time: Duration) -> Result<Review> {
         self.at(&play.start, |analysis, _| {
             let found = review(analysis, &play.record()?, &Player::BOTH, time)?;
-            let mut lines: Vec<Play> = (found.mistakes.iter())
-                .map(|each| Play::new(play.after(each.ply)))
-                .collect();
-            let refuted = analysis.budget.clone().within(time, || {
-                let mut latest_first = lines.iter_mut().rev();
-                latest_first.try_for_each(|line| line.go_on_perfectly(analysis))
-            });
-            if let Err(error) = refuted
-                && !error.is_limit()
-            {
-                return Err(error);
-            }
-            let mistakes = found
-                .mistakes
-                .iter()
-                .zip(lines)
-                .map(|(each, line)| Mistake {
+            let mut mistakes = Vec::new();
+            for each in found.mistakes {
+                let explanation = mistake(&analysis.program, &each);
+                let mut line = Play::new(play.after(each.ply));
+                for step in each.refutation {
+                    line.add(analysis, step.next)?;
+                }
+                mistakes.push(Mistake {
                     ply: each.ply,
                     refutation: line.moves,
-                    explanation: mistake(&analysis.program, each),
+                    explanation,
                 });
+            }
             Ok(Review {
-                mistakes: mistakes.collect(),
+                mistakes,
                 unjudged: found.unjudged,
+                doomed_side: found.doomed.map(Player::index),
             })
         })
     }

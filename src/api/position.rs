@@ -11,13 +11,14 @@ use super::menu::{Menu, play_all};
 use super::session::Session;
 use crate::base::{Budget, Diagnostic, Error, Lang, Result, Source, Warning, tidy};
 use crate::check::{Checker, Params, Rulebook, Typed};
+use crate::classroom::wording;
 use crate::game::Verdict;
 use crate::interp::Successor;
 use crate::program::{Player, State};
 use crate::query::{self, Analysis, Base, Scrutiny, Usage, play_warnings};
-use crate::report::{Look, player};
+use crate::report::Look;
 use crate::syntax::ast::{DeclarationKind, Setting};
-use crate::syntax::{parse_expression, parse_settings};
+use crate::syntax::{is_setting, parse_expression, parse_settings};
 
 /// A game's rules, with its params, at one position. It is cheap to clone, and is for use with
 /// the session that made it.
@@ -74,7 +75,7 @@ impl Position {
     /// The first and the second player, as a reader of that language knows them.
     pub fn players(&self, lang: Lang) -> Result<[String; 2]> {
         let program = self.checker().program()?;
-        Ok(Player::BOTH.map(|each| Look::plain(lang).say(&player(program, each))))
+        Ok(Player::BOTH.map(|each| Look::plain(lang).say(&program.player(each))))
     }
 
     /// Who is to move: 0 for the first player, and 1 for the second.
@@ -138,6 +139,12 @@ impl Position {
     pub fn has_questions(&self) -> bool {
         let mut declarations = self.checker().book.declarations();
         declarations.any(|it| matches!(it.kind, DeclarationKind::Ask(..)))
+    }
+
+    /// Whether the file has a `task` line.
+    pub fn has_wording(&self) -> bool {
+        let mut declarations = self.checker().book.declarations();
+        declarations.any(|it| matches!(it.kind, DeclarationKind::Task(_)))
     }
 
     pub(super) fn is_of_same_game(&self, other: &Self) -> bool {
@@ -269,7 +276,8 @@ impl Session {
         })
     }
 
-    /// Plays moves as people type them: by name, by label, or by their arguments alone.
+    /// Plays moves as people type them: by name, by label, by their arguments alone, by the
+    /// position that they lead to, or by the cell that one would tap.
     ///
     /// ```
     /// use zug::api::{Bundled, Session};
@@ -316,7 +324,13 @@ impl Session {
             let Ok(mut menu) = Menu::new(analysis, state) else {
                 return Ok(None);
             };
-            menu.find(line)?.map(|next| position.step(next)).transpose()
+            // A position that is typed as settings is set, and not moved to.
+            let found = if is_setting(line) {
+                menu.by_name_or_label(line)?
+            } else {
+                menu.find(line)?
+            };
+            found.map(|next| position.step(next)).transpose()
         })
     }
 
@@ -340,12 +354,7 @@ impl Session {
 
     /// The file's `task` paragraphs, with their holes filled in at this position.
     pub fn wording(&mut self, position: &Position) -> Result<Vec<String>> {
-        self.at(position, |analysis, state| {
-            let tasks = analysis.program.tasks.iter();
-            tasks
-                .map(|task| analysis.rules().at(state).fill(&task.code, task.slots, &[]))
-                .collect()
-        })
+        self.at(position, |analysis, state| wording(analysis.rules(), state))
     }
 
     /// The first of the best moves, unless the game is over.

@@ -63,6 +63,24 @@ impl Questions {
         Ok(questions)
     }
 
+    /// Those of the file's `ask` lines, at the starts where a filter holds.
+    pub fn declared(checker: &Checker, filter: Option<&str>) -> Result<Self> {
+        let mut declarations = checker.book.declarations();
+        if !declarations.any(|it| matches!(it.kind, DeclarationKind::Ask(..))) {
+            checker.program()?;
+            let error = Diagnostic::new(text!(
+                "the file has no `ask` line, and so no questions for a class"
+            ));
+            let line = text!("ask \"Who wins?\": winner");
+            return Err(error.hint(text!("write `{line}`", line)).into());
+        }
+        let mut questions = Self::read(checker, &[], filter, &mut Vec::new())?;
+        if filter.is_some() {
+            questions.add_declared(checker)?;
+        }
+        Ok(questions)
+    }
+
     fn add_declared(&mut self, checker: &Checker) -> Result<()> {
         for declaration in checker.book.declarations() {
             if let DeclarationKind::Ask(label, query) = &declaration.kind {

@@ -36,7 +36,15 @@ impl Header {
         if !self.suits(format) {
             return Err(unsuitable_format(&format.name(), |other| self.suits(other)));
         }
-        Ok(Writer(format.renderer(self.heading.clone(), look)))
+        let look = Look {
+            notation: look.notation.max(self.heading.notation),
+            ..look
+        };
+        Ok(Writer(format.renderer(
+            self.content,
+            self.heading.clone(),
+            look,
+        )))
     }
 }
 
@@ -45,7 +53,7 @@ pub fn unsuitable_format(format: &str, suits: impl Fn(Format) -> bool) -> Error 
     let suitable = Format::ALL.into_iter().filter(|&other| suits(other));
     let formats = listing(suitable.map(|other| other.name()));
     let mut error = Diagnostic::new(text!("this can't be written as {format}", format));
-    if suits(Format::Dot) {
+    if suits(Format::Dot) && !suits(Format::Svg) {
         error = error.note(text!(
             "Graphviz makes a picture of a .dot file: `dot -Tsvg -O FILE.dot`"
         ));
@@ -76,6 +84,15 @@ impl Report {
     /// Whether a limit or an error left nothing to report.
     pub fn is_unknown(&self) -> bool {
         self.found.is_unknown()
+    }
+
+    pub(crate) fn has_assumptions(&self) -> bool {
+        self.found.row().is_some_and(|row| !row.rests_on.is_empty())
+    }
+
+    /// A writer for this result and the others of its call.
+    pub(crate) fn writer(&self, format: Format, look: Look) -> Result<Writer> {
+        self.header.writer(format, look)
     }
 
     /// As the command writes it. This fails if the format can't show such a result.
@@ -118,11 +135,31 @@ pub fn render(
     format: Format,
     lang: Lang,
 ) -> Result<String> {
+    render_with(reports, format, Look::plain(lang))
+}
+
+/// The same as CSV for a Russian Excel: `--excel`.
+pub fn render_for_excel(
+    reports: impl IntoIterator<Item = impl AsRef<Report>>,
+    lang: Lang,
+) -> Result<String> {
+    let look = Look {
+        for_excel: true,
+        ..Look::plain(lang)
+    };
+    render_with(reports, Format::Csv, look)
+}
+
+fn render_with(
+    reports: impl IntoIterator<Item = impl AsRef<Report>>,
+    format: Format,
+    look: Look,
+) -> Result<String> {
     let mut reports = reports.into_iter().peekable();
     let Some(first) = reports.peek() else {
         return Ok(String::new());
     };
-    let mut writer = first.as_ref().header.writer(format, Look::plain(lang))?;
+    let mut writer = first.as_ref().writer(format, look)?;
     let mut document = String::new();
     for report in reports {
         document += &writer.add(report.as_ref())?;
@@ -135,8 +172,8 @@ pub struct Writer(Box<dyn Renderer>);
 
 impl Writer {
     /// For results that need no heading. The caller has seen that the format shows them.
-    pub(crate) fn plain(format: Format, look: Look) -> Self {
-        Self(format.renderer(Heading::default(), look))
+    pub(crate) fn plain(content: Content, format: Format, look: Look) -> Self {
+        Self(format.renderer(content, Heading::default(), look))
     }
 
     /// Takes the next result, and gives the text that is ready. A table or a picture may hold

@@ -11,8 +11,9 @@ use super::report::Report;
 use crate::base::{Error, Lang, Result, Text, broken, text};
 use crate::game::{Outcome, Verdict};
 use crate::program::Player;
+use crate::proof::Graph;
 use crate::query::{Depth, Judgement, Standing};
-use crate::report::{self, Body, Look, badge, result, sentence, symmetry_note};
+use crate::report::{self, Body, Look, badge, reasons, result, sentence, symmetry_note};
 
 /// What a [`Task`](crate::api::Task) has found from one start.
 ///
@@ -55,6 +56,11 @@ fn exact(value: Judgement) -> Option<Verdict> {
     }
 }
 
+fn start_of(graph: &Graph) -> Option<(Judgement, Player)> {
+    let start = graph.nodes.first()?;
+    Some((Judgement::Exact(start.value?), start.state.mover))
+}
+
 impl Deref for Row {
     type Target = Report;
 
@@ -81,14 +87,12 @@ impl Row {
     fn value(&self) -> Option<(Judgement, Player)> {
         match &self.row().body {
             Body::Solution(solution) => Some((solution.value, solution.mover)),
-            Body::Proof(proof) => {
+            Body::Proof(proof, _) => {
                 let start = proof.graph.nodes.first()?;
                 Some((Judgement::Exact(proof.value), start.state.mover))
             }
-            Body::Graph(graph) => {
-                let start = graph.nodes.first()?;
-                Some((Judgement::Exact(start.value?), start.state.mover))
-            }
+            Body::Graph(graph) => start_of(graph),
+            Body::Tree(tree) => start_of(&tree.graph),
             _ => None,
         }
     }
@@ -198,6 +202,23 @@ impl Row {
         let (value, mover) = self.value()?;
         value.outcome()?;
         Some(Look::plain(lang).say(&sentence(&self.row().program, value, mover)))
+    }
+
+    /// Why a solved position has its value: a sentence, and then a line for each move that shows
+    /// it. In the exam's notation a line says how a table marks the position that it leads to.
+    pub fn reasons(&self, lang: Lang) -> Vec<String> {
+        let row = self.row();
+        let Body::Solution(solution) = &row.body else {
+            return Vec::new();
+        };
+        let look = Look {
+            notation: self.0.header.heading.notation,
+            ..Look::plain(lang)
+        };
+        reasons(&row.program, solution, look)
+            .iter()
+            .map(|line| look.say(line))
+            .collect()
     }
 
     /// The value of each of the [`moves`](Self::moves).

@@ -83,7 +83,7 @@ impl Session {
         most: Option<u64>,
         mut reader: impl FnMut(Report) -> Result<Flow>,
     ) -> Result<u64> {
-        let header = Arc::new(Header::plain(Content::Records));
+        let header = Arc::new(Header::plain(Content::Positions));
         self.job(|session| {
             let query = parse_expression(&typed("query", query))?;
             let query = position.checker().filter(&query)?;

@@ -1,8 +1,10 @@
 //! A row of results for each start that settings and a batch give.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::batch::{Batch, Entry};
 use super::menu::play_all;
 use super::message::Message;
 use super::position::Position;
@@ -10,9 +12,10 @@ use super::report::{Header, Report, Writer};
 use super::row::Row;
 use super::session::Session;
 use super::setting;
+use super::spreadsheet::Spreadsheet;
 use super::task::{Company, Task};
 use super::typed::typed;
-use crate::base::{Budget, Error, Lang, Problem, Result, Source, Stop, Text, text, tidy};
+use crate::base::{Budget, Error, Lang, Problem, Result, Stop, Text, text};
 use crate::check::Target;
 use crate::program::State;
 use crate::query::{
@@ -32,7 +35,7 @@ const MOST_TOLD: usize = 20;
 pub struct Starts {
     pub(crate) settings: Vec<Setting>,
     pub(crate) after: Option<String>,
-    pub(crate) batch: Option<Arc<Source>>,
+    pub(crate) batch: Option<Spreadsheet>,
     pub(crate) columns: Columns,
 }
 
@@ -70,17 +73,25 @@ impl Starts {
 
     /// Adds the settings of each line of a text in turn: `--from`. Messages call it `name`.
     pub fn batch(mut self, name: &str, lines: &str) -> Self {
-        self.batch = Some(Source::new(name, tidy(lines)));
+        self.batch = Some(Spreadsheet::of_text(name, lines));
+        self
+    }
+
+    /// The same for a file that has been read. A table has a header of names, and a start on
+    /// each row.
+    pub fn rows_of(mut self, file: Spreadsheet) -> Self {
+        self.batch = Some(file);
         self
     }
 }
 
 /// A task with its starts, as [`Session::plan`] makes it and [`Session::sweep`] runs it.
 pub struct Sweep {
-    position: Position,
-    starts: Starts,
-    task: Task,
-    header: Arc<Header>,
+    pub(super) position: Position,
+    pub(super) starts: Starts,
+    pub(super) batch: Option<Batch>,
+    pub(super) task: Task,
+    pub(super) header: Arc<Header>,
 }
 
 impl Sweep {
@@ -128,7 +139,18 @@ impl Session {
     pub fn plan(&mut self, position: &Position, starts: Starts, task: Task) -> Result<Sweep> {
         self.job(|session| {
             let mut header = task.header();
-            header.heading.settings = setting_names(position, &starts, session.budget())?;
+            let file = starts.batch.as_ref();
+            let batch = file
+                .map(|file| Batch::read(file, position.checker()))
+                .transpose()?;
+            session.warn(
+                batch
+                    .iter()
+                    .flat_map(|batch| batch.slips(position.checker())),
+            );
+            header.heading.settings =
+                setting_names(position, &starts, batch.as_ref(), session.budget())?;
+            header.heading.carried = batch.iter().flat_map(Batch::carried).collect();
             header.heading.is_batch = starts.batch.is_some();
             // A mistake in the rules is told as such, and not as one in every line.
             let has_no_names = header.heading.settings.is_empty();
@@ -139,6 +161,7 @@ impl Session {
             Ok(Sweep {
                 position: position.clone(),
                 starts,
+                batch,
                 task,
                 header: Arc::new(header),
             })
@@ -190,8 +213,9 @@ impl Session {
                 sweep,
                 is_saving: session.is_saving,
                 tell: &mut tell,
+                carried: Vec::new(),
             };
-            match &sweep.starts.batch {
+            match &sweep.batch {
                 Some(batch) => run.batch(batch, &mut session.cache),
                 None => run.combinations(&sweep.starts.settings, &mut session.cache),
             }
@@ -204,7 +228,12 @@ impl Session {
 }
 
 /// The names of the settings, each once: those given, and then those of the batch's lines.
-fn setting_names(position: &Position, starts: &Starts, budget: &Budget) -> Result<Vec<String>> {
+fn setting_names(
+    position: &Position,
+    starts: &Starts,
+    batch: Option<&Batch>,
+    budget: &Budget,
+) -> Result<Vec<String>> {
     let mut names = Vec::new();
     let mut add = |setting: &Setting| {
         let name = setting_name(setting);
@@ -215,15 +244,15 @@ fn setting_names(position: &Position, starts: &Starts, budget: &Budget) -> Resul
     for setting in &starts.settings {
         add(setting);
     }
-    if let Some(batch) = &starts.batch {
+    if let Some(batch) = batch {
         let most_lines = match starts.columns {
             Columns::OfAllLines => usize::MAX,
             Columns::OfFirstLine => 1,
         };
-        for line in batch_lines(batch).take(most_lines) {
+        for entry in batch.entries().take(most_lines) {
             budget.check()?;
             // A mistake is told when its line's turn comes.
-            for setting in parse_settings(&line.whole()).unwrap_or_default() {
+            for setting in entry.settings.unwrap_or_default() {
                 if position.checker().target(&setting).is_ok() {
                     add(&setting);
                 }
@@ -234,19 +263,11 @@ fn setting_names(position: &Position, starts: &Starts, budget: &Budget) -> Resul
     Ok(names)
 }
 
-/// The lines that aren't blank or comments.
-fn batch_lines(batch: &Source) -> impl Iterator<Item = Arc<Source>> {
-    let numbered = (1..).zip(batch.text.lines());
-    numbered
-        .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
-        .map(|(number, line)| Source::from_line(batch.name.clone(), line, number))
-}
-
 /// A row's body, and what it rests on.
-struct Found {
-    body: Body,
-    rests_on: Vec<Assumption>,
-    citation: Option<Text>,
+pub(super) struct Found {
+    pub body: Body,
+    pub rests_on: Vec<Assumption>,
+    pub citation: Option<Text>,
 }
 
 /// A sweep while it runs.
@@ -254,6 +275,8 @@ struct Run<'a> {
     sweep: &'a Sweep,
     is_saving: bool,
     tell: &'a mut dyn FnMut(Event) -> Result<()>,
+    /// The other cells of the batch's row in hand.
+    carried: Vec<String>,
 }
 
 /// What the rows of one line of settings have in common.
@@ -265,31 +288,37 @@ struct Round {
 }
 
 impl Run<'_> {
-    fn batch(&mut self, batch: &Source, cache: &mut Cache) -> Result<()> {
+    fn batch(&mut self, batch: &Batch, cache: &mut Cache) -> Result<()> {
         let mut last_failure = None;
-        for source in batch_lines(batch) {
-            let error = match self.line(&source, cache) {
+        for Entry {
+            line,
+            settings,
+            carried,
+        } in batch.entries()
+        {
+            self.carried = carried;
+            let error = match settings.and_then(|settings| self.line(settings, cache)) {
                 Ok(()) => continue,
                 Err(error) if error.is_invalid() => error,
                 Err(error) => return Err(error),
             };
             // An error that no line is to blame for would be the same on every line.
-            let line = source.whole().line();
+
             let failure = Some(error.to_string());
             if failure == last_failure {
                 (self.tell)(Event::LineFailedAlike(line))?;
             } else {
                 last_failure = failure;
-                let place = text!("on line {line} of {name}", line, name = source.name);
+                let place = text!("on line {line} of {name}", line, name = batch.name);
                 (self.tell)(Event::LineFailed(error.note(place)))?;
             }
         }
         Ok(())
     }
 
-    fn line(&mut self, line: &Arc<Source>, cache: &mut Cache) -> Result<()> {
+    fn line(&mut self, own: Vec<Setting>, cache: &mut Cache) -> Result<()> {
         let mut settings = self.sweep.starts.settings.clone();
-        settings.extend(parse_settings(&line.whole())?);
+        settings.extend(own);
         self.combinations(&settings, cache)
     }
 
@@ -388,6 +417,7 @@ impl Run<'_> {
         let found = report::Report::Row(report::Row {
             program,
             settings: row.settings,
+            carried: self.carried.clone(),
             body,
             rests_on,
             citation,
@@ -413,15 +443,28 @@ impl Sweep {
                 .is_ok_and(|source| source.sweeps)
     }
 
-    fn answer(&self, analysis: &mut Analysis, row: &Combination, start: &State) -> Result<Found> {
-        // What earlier work has leant on is nothing to this row.
-        analysis.take_assumptions();
-        analysis.take_citation();
+    pub(super) fn after_moves<'a>(
+        &self,
+        analysis: &mut Analysis,
+        start: &'a State,
+    ) -> Result<Cow<'a, State>> {
         let last_move = match &self.starts.after {
             Some(moves) => play_all(analysis, start, moves)?.pop(),
             None => None,
         };
-        let state = last_move.as_ref().map_or(start, |last| &last.state);
+        Ok(last_move.map_or(Cow::Borrowed(start), |last| Cow::Owned(last.state)))
+    }
+
+    pub(super) fn answer(
+        &self,
+        analysis: &mut Analysis,
+        row: &Combination,
+        start: &State,
+    ) -> Result<Found> {
+        // What earlier work has leant on is nothing to this row.
+        analysis.take_assumptions();
+        analysis.take_citation();
+        let state = &self.after_moves(analysis, start)?;
         let company = if self.starts.batch.is_some() || row.is_swept() {
             Company::OneOfMany
         } else {

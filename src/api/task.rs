@@ -8,10 +8,11 @@ use super::report::Header;
 use super::session::Session;
 use crate::base::{Diagnostic, Result, listing, text, tidy};
 use crate::check::Checker;
+use crate::classroom::Statement;
 use crate::program::{Player, Program, State};
-use crate::proof::{Request, prove, try_strategy, whole_graph};
+use crate::proof::{Request, game_tree, prove, try_strategy, whole_graph};
 use crate::query::{Analysis, Depth, Need, Sought, Wanted, guess, rule};
-use crate::report::{Body, Content, Heading};
+use crate::report::{Body, Content, Heading, Notation};
 use crate::syntax::ast;
 
 /// How much a [`Solve`] finds out.
@@ -44,6 +45,8 @@ pub struct Solve {
     pub census: bool,
     /// First proves who wins in every position within this many plies.
     pub opening: Option<usize>,
+    /// How results are written. The exam's needs the plies even under `independent`.
+    pub notation: Notation,
 }
 
 /// The options of `zug prove`.
@@ -65,6 +68,10 @@ enum Work {
     Solve(Solve),
     Ask(Box<Questions>),
     Prove(Prove),
+    Tree {
+        depth: usize,
+        notation: Notation,
+    },
     Trial {
         strategy: String,
         player: Option<String>,
@@ -102,9 +109,18 @@ impl Session {
 }
 
 impl Task {
+    pub(super) fn of_questions(questions: Questions) -> Self {
+        Self(Work::Ask(Box::new(questions)))
+    }
+
     /// Finds who wins and how fast.
     pub fn solve(options: Solve) -> Self {
         Self(Work::Solve(options))
+    }
+
+    /// Unfolds the game's tree for so many plies, and finds the value of each position in it.
+    pub fn tree(depth: usize, notation: Notation) -> Self {
+        Self(Work::Tree { depth, notation })
     }
 
     /// Builds a strategy, and checks it without the solver.
@@ -161,15 +177,17 @@ impl Task {
             Work::Solve(options) => {
                 heading.solves = true;
                 heading.has_census = options.census;
+                heading.notation = options.notation;
                 Content::Solutions
             }
             Work::Ask(questions) => {
                 heading = questions.heading.clone();
                 Content::Answers
             }
-            Work::Prove(_) => {
-                heading.proves = true;
-                Content::Strategy
+            Work::Prove(_) => Content::Strategy,
+            Work::Tree { notation, .. } => {
+                heading.notation = *notation;
+                Content::Tree
             }
             Work::Claim(_) | Work::Guess { .. } => {
                 heading.rules_on_claim = true;
@@ -198,7 +216,7 @@ impl Task {
     /// Fails if the task makes no sense in a game, whatever the position.
     pub(super) fn suits(&self, checker: &Arc<Checker>) -> Result<()> {
         match &self.0 {
-            Work::Solve(_) => checker.program().map(drop),
+            Work::Solve(_) | Work::Tree { .. } => checker.program().map(drop),
             Work::Ask(questions) => questions.under(checker).map(drop),
             Work::Prove(options) => chosen_player(checker.program()?, &options.player).map(drop),
             Work::Trial { strategy, player } => {
@@ -226,7 +244,14 @@ impl Task {
                     depth: options.depth,
                     by_targets: options.targets,
                 };
-                Ok(Body::Proof(Box::new(prove(analysis, state, request)?)))
+                let proof = Box::new(prove(analysis, state, request)?);
+                Ok(Body::Proof(
+                    proof,
+                    Statement::of(checker, analysis.rules(), state)?,
+                ))
+            }
+            Work::Tree { depth, .. } => {
+                Ok(Body::Tree(Box::new(game_tree(analysis, state, *depth)?)))
             }
             Work::Trial { strategy, player } => {
                 let player = chosen_player(&analysis.program, player)?;
@@ -278,7 +303,7 @@ fn solve(
     let wanted = Wanted {
         depth,
         census: options.census,
-        plies_of_sum: options.detail == Detail::Distances,
+        plies_of_sum: options.detail == Detail::Distances || options.notation == Notation::Exam,
         replies: options.detail == Detail::Shown && company == Company::Alone,
     };
     let solution = analysis.solution(state, wanted)?;
@@ -290,7 +315,7 @@ fn chosen_player(program: &Program, name: &Option<String>) -> Result<Option<Play
     name.map(|name| player_named(program, name)).transpose()
 }
 
-/// The player of that name. `first` and `second` always work, and so does any case.
+/// The player of that name. `first` and `second` always work, in Russian too, and so does any case.
 pub fn player_named(program: &Program, name: &str) -> Result<Player> {
     let name = tidy(name);
     let names = Player::BOTH.map(|player| program.player_name(player));
@@ -298,7 +323,9 @@ pub fn player_named(program: &Program, name: &str) -> Result<Player> {
     let in_any_case = names
         .iter()
         .position(|own| own.to_lowercase() == name.to_lowercase());
-    let by_order = ["first", "second"].iter().position(|word| *word == name);
+    let by_order = [["first", "первый"], ["second", "второй"]]
+        .iter()
+        .position(|words| words.contains(&name.to_lowercase().trim_end_matches(" игрок")));
     if let Some(index) = exact.or(in_any_case).or(by_order) {
         return Ok(Player::BOTH[index]);
     }

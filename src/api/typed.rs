@@ -7,6 +7,10 @@ pub fn typed(name: &str, text: &str) -> Span {
     Source::new(name, tidy(text).trim()).whole()
 }
 
+pub fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
 /// Cuts a line at the spaces that are outside brackets and quotes.
 pub fn split(line: &str) -> Vec<String> {
     let mut words = Vec::new();

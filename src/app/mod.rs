@@ -15,9 +15,12 @@ use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::error::ErrorKind;
 
 use crate::base::{Budget, Lang, result_of, spawn_deep};
-use crate::command::{Cli, ColorChoice, Host, Session, Status, Stream, rejoin_quoted, usage_error};
+use crate::command::{
+    Cli, ColorChoice, Host, Session, Status, Stream, rejoin_quoted, translated_help, usage_error,
+};
 use crate::report::{Look, render_diagnostic};
 
 use system::System;
@@ -32,7 +35,7 @@ pub fn main() -> ExitCode {
 pub fn main_with(args: Vec<OsString>) -> u8 {
     let mut cli = match Cli::try_parse_from(rejoin_quoted(args.iter().cloned())) {
         Ok(cli) => cli,
-        Err(help) if !help.use_stderr() => return print_help(&help).exit_code(),
+        Err(help) if !help.use_stderr() => return print_help(&help, &args).exit_code(),
         Err(error) => return refuse(&error, &args).exit_code(),
     };
     cli.flags.lang = cli.flags.lang.or_else(lang_of_environment);
@@ -49,24 +52,48 @@ pub fn main_with(args: Vec<OsString>) -> u8 {
     status.exit_code()
 }
 
+/// The locale counts only on a terminal, so that a script reads the same wherever it runs.
 fn lang_of_environment() -> Option<Lang> {
-    Some(Lang::named(&std::env::var("ZUG_LANG").ok()?))
+    let locale = || {
+        std::io::stdout()
+            .is_terminal()
+            .then(sys_locale::get_locale)?
+    };
+    let named = std::env::var("ZUG_LANG")
+        .ok()
+        .filter(|name| !name.is_empty());
+    Some(Lang::named(&named.or_else(locale)?))
 }
 
-fn print_help(help: &clap::Error) -> Status {
-    match help.print() {
+/// The flags couldn't be read, so the language is looked for among the bare words.
+fn lang_among(args: &[OsString]) -> Lang {
+    let words: Vec<_> = args.iter().map(|word| word.to_string_lossy()).collect();
+    // Joined so, `--lang ru` and `--lang=ru` look alike.
+    let named = words.join("=").split("--lang=").nth(1).map(Lang::named);
+    named.or_else(lang_of_environment).unwrap_or_default()
+}
+
+fn print_help(help: &clap::Error, args: &[OsString]) -> Status {
+    let lang = lang_among(args);
+    let printed = if lang == Lang::En || help.kind() == ErrorKind::DisplayVersion {
+        help.print()
+    } else {
+        let words = args.iter().skip(1).filter_map(|word| word.to_str());
+        writeln!(
+            std::io::stdout(),
+            "{}",
+            translated_help(words, lang).join("\n")
+        )
+    };
+    match printed {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Status::Invalid,
         _ => Status::Answered,
     }
 }
 
-/// The flags couldn't be read, so the language is looked for among the bare words.
 fn refuse(error: &clap::Error, args: &[OsString]) -> Status {
-    let words: Vec<_> = args.iter().map(|word| word.to_string_lossy()).collect();
-    // Joined so, `--lang ru` and `--lang=ru` look alike.
-    let named = words.join("=").split("--lang=").nth(1).map(Lang::named);
     let look = Look {
-        lang: named.or_else(lang_of_environment).unwrap_or_default(),
+        lang: lang_among(args),
         ..Look::default()
     };
     let message = render_diagnostic(&usage_error(error), look);

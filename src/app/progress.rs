@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::base::{Budget, text};
+use crate::base::{Budget, Text, text};
 use crate::report::{Look, render_diagnostic};
 
 /// Shorter work shows no line, which would only flicker.
@@ -131,7 +131,7 @@ fn refresh(budget: &Budget, look: Look) {
             "searching: {positions} {positions|position|positions}, {seconds} s, {size}",
             positions = progress.positions,
             seconds = progress.elapsed.as_secs(),
-            size = bytesize::ByteSize(progress.peak_memory)
+            size = Text::of_bytes(progress.peak_memory)
         )));
     } else {
         line.erase();

@@ -137,11 +137,11 @@ impl Stop {
     pub fn reason(self) -> Text {
         match self {
             Stop::Time(limit) => {
-                let limit = humantime::format_duration(limit);
+                let limit = Text::of_time(limit);
                 text!("the time limit of {limit} was reached", limit)
             }
             Stop::Memory(limit) => {
-                let limit = bytesize::ByteSize(limit);
+                let limit = Text::of_bytes(limit);
                 text!("the memory limit of {limit} was reached", limit)
             }
             Stop::Interrupted => text!("interrupted"),

@@ -6,6 +6,7 @@ mod error;
 mod fault;
 mod operator;
 mod platform;
+mod sheet;
 mod source;
 mod suggest;
 mod text;
@@ -22,8 +23,9 @@ pub use platform::set_clock;
 pub use platform::{Instant, PAGES_ARE_LAZY, Pages, resident_bytes};
 #[cfg(not(target_family = "wasm"))]
 pub use platform::{count_heap_with, result_of, spawn_deep, wait_for};
+pub use sheet::{Sheet, SheetRow, int_in_cell, is_workbook, workbook};
 pub use source::{Source, Span};
-pub use suggest::{closest, did_you_mean, in_latin_layout, wrong_layout};
+pub use suggest::{closest, did_you_mean, in_latin_layout, skeleton, wrong_layout};
 pub(crate) use text::text;
 pub use text::{Lang, Text, ToText, listing};
 pub use threads::{alongside, fork_join};

@@ -43,7 +43,7 @@ fn substitute(text: &str, from: &str, to: &str) -> String {
 }
 
 /// A name in lower case, with Cyrillic letters replaced by the Latin ones that they look like.
-fn skeleton(name: &str) -> String {
+pub fn skeleton(name: &str) -> String {
     substitute(&name.to_lowercase(), "авекмнорстухі", "abekmhopctyxi")
 }
 

@@ -52,7 +52,7 @@ impl Checker {
         }
     }
 
-    fn settable_names(&self) -> impl Iterator<Item = &str> {
+    pub fn settable_names(&self) -> impl Iterator<Item = &str> {
         let declared = self
             .book
             .declarations()
@@ -129,6 +129,23 @@ impl Checker {
         let enter = |index: usize, _: &[_]| !is_set(index) && read.insert(index);
         self.book.visit_needs(&direct, enter, drop);
         read
+    }
+
+    /// Whether a `task` reads this param or state, and so tells a pupil its value.
+    pub fn is_in_wording(&self, name: &str) -> bool {
+        let direct = self.book.needs_of(|found| {
+            for declaration in self.book.declarations() {
+                if let DeclarationKind::Task(_) = declaration.kind {
+                    declaration.mentions(found);
+                }
+            }
+        });
+        let mut read = HashSet::new();
+        self.book
+            .visit_needs(&direct, |index, _| read.insert(index), drop);
+        self.book
+            .index_of(name)
+            .is_some_and(|index| read.contains(&index))
     }
 
     /// The place that a setting sets, inside local 0.

@@ -63,7 +63,7 @@ impl Job<'_> {
         // A slip of the pen is told before any work is done on the settings.
         parse_expression(&query)?;
         let start = subject.single(self)?;
-        let mut sink = self.plain_sink(self.format(Content::Records)?)?;
+        let mut sink = self.plain_sink(Content::Positions)?;
         let found = subject.api.list(&start, query.text(), limit, |report| {
             sink.add(&report)?;
             Ok(Flow::Continue)

@@ -15,15 +15,14 @@ impl Job<'_> {
         paths: &[String],
         loaded: Option<&Position>,
     ) -> Result<()> {
-        let format = self.format(Content::CheckedFiles)?;
         if paths.is_empty() {
             let loaded = loaded.ok_or_else(|| text!("name the files or folders to check"))?;
-            let mut sink = self.plain_sink(format)?;
+            let mut sink = self.plain_sink(Content::CheckedFiles)?;
             let result = self.add_checked(&api.check(loaded)?, &mut sink);
             return sink.close(result);
         }
         let names = self.games_at(paths)?;
-        let mut sink = self.plain_sink(format)?;
+        let mut sink = self.plain_sink(Content::CheckedFiles)?;
         let result = self.check_files(api, names, &mut sink);
         sink.close(result)
     }

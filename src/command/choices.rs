@@ -5,7 +5,7 @@ use clap::builder::PossibleValue;
 
 use crate::base::Lang;
 use crate::compile::Backend;
-use crate::report::Format;
+use crate::report::{Format, Notation};
 
 impl ValueEnum for Lang {
     fn value_variants<'a>() -> &'a [Self] {
@@ -49,6 +49,19 @@ impl ValueEnum for Format {
             Format::Dot => "dot",
             Format::Svg => "svg",
             Format::Html => "html",
+        }))
+    }
+}
+
+impl ValueEnum for Notation {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Notation::Plain, Notation::Exam]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Notation::Plain => "plain",
+            Notation::Exam => "exam",
         }))
     }
 }

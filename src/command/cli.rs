@@ -9,7 +9,7 @@ use super::usage::Misfit;
 use crate::base::{Lang, Limits, text};
 use crate::compile::{Backend, Options};
 use crate::play::MOST_PLIES;
-use crate::report::Format;
+use crate::report::{Format, Notation};
 
 /// Write a game's rules in a .game file; get who wins, how, and why
 #[derive(Parser)]
@@ -34,7 +34,7 @@ pub enum Command {
     /// Who wins and how fast, and what each move is worth
     #[command(
         override_usage = "zug solve GAME [SETTING…] [OPTIONS]",
-        after_help = "Examples:\n  zug solve chomp rows=4 cols=5\n  zug solve take-away stones=1..20\n  zug solve tic-tac-toe --after \"a1 b2\" --all"
+        after_help = "Examples:\n  zug solve chomp rows=4 cols=5\n  zug solve take-away stones=1..20\n  zug solve exam-one-heap s=1..66 --notation exam\n  zug solve two-heaps --depth 2 -o tree.svg\n  zug solve tic-tac-toe --after \"a1 b2\" --all"
     )]
     Solve {
         /// A file, `-` or a bundled game; then settings such as n=5 or n=1..40
@@ -129,9 +129,33 @@ pub enum Command {
         #[command(flatten)]
         clock: Clock,
     },
+    /// Sheets for a class, each with answers of its own, and their key
+    #[command(
+        override_usage = "zug variants GAME SWEEP… --count N [OPTIONS]",
+        after_help = "Examples:\n  zug variants шаблон-две-кучи цель=60..120 в_первой=3..15 --count 30 -o sheets.html --key key.csv"
+    )]
+    Variants {
+        /// A file or a bundled game, with `task` and `ask` lines; then settings such as n=40..99
+        #[arg(value_name = "GAME SWEEP")]
+        words: Vec<String>,
+        #[command(flatten)]
+        flags: VariantsFlags,
+    },
+    /// Mark a table of pupils' answers by the key
+    #[command(
+        override_usage = "zug mark GAME KEY ANSWERS [OPTIONS]",
+        after_help = "Examples:\n  zug mark шаблон-две-кучи key.csv answers.xlsx\n  zug mark шаблон-две-кучи key.csv answers.csv --excel -o marks.csv"
+    )]
+    Mark {
+        /// The game; the key; a CSV or .xlsx file with the columns name, variant, and one for each
+        /// question
+        #[arg(value_name = "GAME KEY ANSWERS")]
+        words: Vec<String>,
+    },
     /// Errors and warnings, then the `expect`s, of files or folders
     #[command(after_help = "Examples:\n  zug check my.game\n  zug check games")]
     Check {
+        /// Files or folders
         #[arg(value_name = "PATH")]
         paths: Vec<String>,
     },
@@ -174,6 +198,25 @@ pub struct SolveFlags {
     /// book of
     #[arg(long, value_name = "N")]
     pub opening: Option<usize>,
+    /// The game's tree down to this many plies, with the value of each position
+    #[arg(long, value_name = "N", conflicts_with_all = ["quick", "all", "opening"])]
+    pub depth: Option<usize>,
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct VariantsFlags {
+    /// How many variants
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub count: u64,
+    /// Makes random choices repeat
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Take only the starts where this holds
+    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+    pub filter: Option<String>,
+    /// Write the answers to this file, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub key: Option<PathBuf>,
 }
 
 #[derive(Args, Clone, Debug)]
@@ -217,11 +260,16 @@ pub struct Flags {
     /// Start from the position after these moves
     #[arg(long, global = true, value_name = "MOVES", allow_hyphen_values = true)]
     pub after: Option<String>,
-    /// Batch: one line of settings for each position; `-` is standard input
+    /// Batch: a line of settings, or a row of a CSV or .xlsx table, for each start; `-` is
+    /// standard input
     #[arg(long, global = true, value_name = "FILE")]
     pub from: Option<PathBuf>,
+    /// The format of the results
     #[arg(long, global = true, value_name = "F")]
     pub format: Option<Format>,
+    /// `exam` gives a result as the winner's initial and the count of their moves
+    #[arg(long, global = true, ignore_case = true)]
+    pub notation: Option<Notation>,
     /// CSV as a Russian Excel wants it: with a byte-order mark and semicolons
     #[arg(long, global = true)]
     pub excel: bool,
@@ -238,7 +286,7 @@ pub struct Flags {
     /// [default: 100000000]
     #[arg(long, global = true, value_name = "N", value_parser = parse_count)]
     pub steps: Option<u64>,
-    /// [default: all cores]
+    /// The threads to work on [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = parse_count)]
     pub threads: Option<u64>,
     /// Use a saved table; may be given several times
@@ -259,6 +307,7 @@ pub struct Flags {
     /// The language of results and messages [env: ZUG_LANG]
     #[arg(long, global = true, ignore_case = true)]
     pub lang: Option<Lang>,
+    /// Whether to colour the output
     #[arg(long, global = true, value_name = "WHEN")]
     pub color: Option<ColorChoice>,
 }
@@ -326,6 +375,7 @@ impl Flags {
         };
         Flags {
             format,
+            notation: self.notation.or(standing.notation),
             time: self.time.or(standing.time),
             memory: self.memory.or(standing.memory),
             steps: self.steps.or(standing.steps),

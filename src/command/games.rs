@@ -12,7 +12,7 @@ impl Job<'_> {
             let game = Bundled::find(name).ok_or_else(|| unknown_game(name))?;
             return self.print(game.text().lines().map(str::to_owned));
         }
-        let mut sink = self.plain_sink(self.format(Content::Records)?)?;
+        let mut sink = self.plain_sink(Content::Records)?;
         let mut games = Bundled::all().into_iter();
         let result = games.try_for_each(|game| sink.add(&game.entry()));
         sink.close(result)

@@ -84,6 +84,7 @@ impl<'a> Job<'a> {
             is_file: to_file,
             for_excel: self.flags.excel,
             is_fragment: false,
+            notation: self.flags.notation.unwrap_or_default(),
         }
     }
 
@@ -180,7 +181,7 @@ impl<'a> Job<'a> {
         self.stop = Some(stop);
         let progress = self.budget.progress();
         let reason = stop.reason();
-        let seconds = format!("{:.1}", progress.elapsed.as_secs_f64());
+        let seconds = Text::Measure(format!("{:.1}", progress.elapsed.as_secs_f64()));
         let mut parts = vec![match progress.positions {
             0 => text!("stopped: {reason}, after {seconds} s", reason, seconds),
             positions => text!(
@@ -225,11 +226,11 @@ impl<'a> Job<'a> {
         }
         lines.push(text!(
             "time: {seconds} s",
-            seconds = format!("{:.3}", progress.elapsed.as_secs_f64())
+            seconds = Text::Measure(format!("{:.3}", progress.elapsed.as_secs_f64()))
         ));
         lines.push(text!(
             "memory: {size}",
-            size = bytesize::ByteSize(progress.peak_memory.max(resident_bytes()))
+            size = Text::of_bytes(progress.peak_memory.max(resident_bytes()))
         ));
         self.remark(&Text::Joined(lines, "\n"));
     }

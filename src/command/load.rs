@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::cli::Command;
 use super::job::{Job, cause};
-use crate::api::{self, Bundled, FileText, Position, text_of};
+use crate::api::{self, Bundled, FileText, Position, Spreadsheet, text_of};
 use crate::base::{
     Decoded, Diagnostic, Error, FILE_LIMIT, Result, Source, Stop, closest, decode, listing, text,
     too_large,
@@ -99,14 +99,22 @@ impl Job<'_> {
         }
     }
 
-    /// A batch or a script, which may be as long as the memory allows.
-    pub fn read_lines(&mut self, path: &Path) -> Result<Arc<Source>> {
+    /// A table, a batch or a script, which may be as long as the memory allows.
+    fn read_long(&mut self, path: &Path) -> Result<Vec<u8>> {
         /// The bytes, their text, its tidy form and the starts of its lines are held at once.
         const COPIES: u64 = 5;
-        let bytes = self
-            .read_bytes(path, self.budget.room() / COPIES)?
-            .ok_or_else(|| self.budget.out_of_memory())?;
-        let decoded = text_of(&file_name(path), &bytes)?;
+        self.read_bytes(path, self.budget.room() / COPIES)?
+            .ok_or_else(|| self.budget.out_of_memory())
+    }
+
+    pub fn read_spreadsheet(&mut self, api: &mut api::Session, path: &Path) -> Result<Spreadsheet> {
+        let table = api.spreadsheet(&file_name(path), self.read_long(path)?)?;
+        self.show_warnings(api);
+        Ok(table)
+    }
+
+    pub fn read_lines(&mut self, path: &Path) -> Result<Arc<Source>> {
+        let decoded = text_of(&file_name(path), &self.read_long(path)?)?;
         if let Some(warning) = &decoded.warning {
             self.diagnose(warning);
         }

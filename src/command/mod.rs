@@ -4,11 +4,13 @@
 mod ask;
 mod check;
 mod choices;
+mod classroom;
 mod cli;
 mod console;
 mod format;
 mod games;
 mod guess;
+mod help;
 mod history;
 mod host;
 mod job;
@@ -35,6 +37,7 @@ mod words;
 pub use cli::Flags;
 pub use cli::{Cli, ColorChoice};
 pub use console::{Console, Response};
+pub use help::translated_help;
 pub use host::{Host, Output, Parting, Process, Silence, Stream};
 #[cfg(any(test, fuzzing))]
 pub use memory::Memory;

@@ -9,7 +9,6 @@ use crate::interp::Successor;
 use crate::play::{Choice, Record};
 use crate::program::State;
 use crate::query::Analysis;
-use crate::report::clean;
 
 /// What a person asks for.
 pub enum Wish {
@@ -34,9 +33,12 @@ impl Job<'_> {
     /// Reads lines until one makes sense. A word that is also a move is the move; with a colon it
     /// is the word.
     pub fn wish(&mut self, analysis: &mut Analysis, state: &State) -> Result<Wish> {
-        let prompt = format!("{}> ", clean(analysis.program.player_name(state.mover)));
+        let prompt = self
+            .look(Stream::Results)
+            .say(&analysis.program.player(state.mover))
+            + "> ";
         loop {
-            let read = self.host.read_line(&prompt);
+            let read = self.budget.off_the_clock(|| self.host.read_line(&prompt));
             let Some(line) = read.map_err(|error| self.read_error("stdin", &error))? else {
                 return Ok(Wish::Quit);
             };

@@ -14,7 +14,7 @@ use crate::interp::Successor;
 use crate::play::{Builtin, Cause, Choice, Finish, Record, review};
 use crate::program::Player;
 use crate::query::Analysis;
-use crate::report::{Content, cut_short, mistake};
+use crate::report::{Content, cut_short, mistake, refutation};
 use crate::solve::Opening;
 
 /// How long zug tries to solve a game before it settles for searching; and to review one.
@@ -60,8 +60,8 @@ impl Job<'_> {
         } else {
             Builtin::Search(clock.move_time)
         };
-        let player = analysis.program.player_name(side);
-        self.announce(&introduction(player, against, adviser))?;
+        let players = [side, side.other()].map(|each| analysis.program.player(each));
+        self.announce(&introduction(players, against, adviser))?;
         self.explain_turn()?;
         let opponent = named.unwrap_or(Entrant::Builtin(adviser));
         let people = if matches!(opponent, Entrant::Human) {
@@ -86,25 +86,25 @@ impl Job<'_> {
 }
 
 /// Who plays whom. Where no opponent is named, it is the adviser, and this says why.
-fn introduction(player: &str, against: Option<&str>, adviser: Builtin) -> Text {
-    let (opponent, why) = match (against, adviser) {
-        (Some(named), _) => (named, None),
-        (None, Builtin::Perfect) => {
-            let why = text!("The game is solved, so it makes no mistake.");
-            ("perfect", Some(why))
-        }
-        (None, _) => {
-            let why = text!("The game is too large to solve at once, so it only looks ahead.");
-            ("search", Some(why))
-        }
-    };
-    let mut sentences = vec![text!(
-        "You play {player} against `{opponent}`.",
-        player,
-        opponent
-    )];
-    sentences.extend(why);
-    Text::Joined(sentences, " ")
+fn introduction([player, other]: [Text; 2], against: Option<&str>, adviser: Builtin) -> Text {
+    match (against, adviser) {
+        (Some(opponent), _) => text!(
+            "You play {player} against `{opponent}`.",
+            player,
+            opponent,
+            other
+        ),
+        (None, Builtin::Perfect) => text!(
+            "You play {player} against `perfect`. The game is solved, so it makes no mistake.",
+            player,
+            other
+        ),
+        (None, _) => text!(
+            "You play {player} against `search`. The game is too large to solve at once, so it only looks ahead.",
+            player,
+            other
+        ),
+    }
 }
 
 impl Sitting<'_, '_> {
@@ -135,7 +135,7 @@ impl Sitting<'_, '_> {
                 Choice::Move(next) => {
                     self.announce(&text!(
                         "{player} plays {name}",
-                        player = self.analysis.program.player_name(state.mover),
+                        player = self.analysis.program.player(state.mover),
                         name = self.label(&next)?
                     ))?;
                     self.record.play(next);
@@ -150,10 +150,10 @@ impl Sitting<'_, '_> {
             self.announce(&ruling)?;
         }
         if let Cause::Forfeit(reason) = finish.cause {
-            let name = program.player_name(self.record.state().mover);
+            let name = program.player(self.record.state().mover);
             return self.announce(&text!("{name} forfeits a game: {reason}", name, reason));
         }
-        self.review()
+        self.review(finish.winner)
     }
 
     fn label(&self, next: &Successor) -> Result<String> {
@@ -225,12 +225,30 @@ impl Sitting<'_, '_> {
         })
     }
 
-    fn review(&mut self) -> Result<()> {
+    fn review(&mut self, winner: Option<Player>) -> Result<()> {
         let review = review(self.analysis, &self.record, &self.people, PATIENCE)?;
+        let program = &self.analysis.program;
+        let loser = winner
+            .map(Player::other)
+            .filter(|loser| self.people.contains(loser));
+        // Whatever came before it, the loser's last mistake has decided the game.
+        let decisive = review
+            .mistakes
+            .iter()
+            .rfind(|each| Some(each.made.player) == loser);
         for each in &review.mistakes {
-            self.announce(&mistake(&self.analysis.program, each))?;
+            self.announce(&mistake(program, each))?;
+            if decisive.is_some_and(|decisive| decisive.ply == each.ply)
+                && let Some(line) = refutation(program, &each.refutation)
+            {
+                self.announce(&line)?;
+            }
         }
+        let was_doomed = loser.is_some() && loser == review.doomed;
         match review.unjudged {
+            0 if review.mistakes.is_empty() && was_doomed => self.announce(&text!(
+                "No move of yours changed the result that best play gives: the start was lost."
+            )),
             0 if review.mistakes.is_empty() => self.announce(&text!(
                 "No move of yours changed the result that best play gives."
             )),

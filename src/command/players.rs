@@ -136,7 +136,7 @@ fn explain(silence: Silence, move_time: Duration) -> Text {
     match silence {
         Silence::Late => text!(
             "it gave no move within its time of {limit}",
-            limit = humantime::format_duration(move_time)
+            limit = Text::of_time(move_time)
         ),
         Silence::Flood => text!("it wrote more than one short line a turn"),
         Silence::Gone(last_words) if last_words.is_empty() => {

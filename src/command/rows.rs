@@ -8,21 +8,27 @@ use crate::api::{Columns, Event, Flow, Format, Row, Starts, Task};
 use crate::base::{Result, text};
 
 impl Job<'_> {
-    pub fn rows(&mut self, subject: Subject, task: Task, format: Format) -> Result<()> {
+    /// What the settings, `--after` and `--from` give.
+    pub fn starts(&mut self, subject: &mut Subject, format: Format) -> Result<Starts> {
         let batch = match self.flags.from.clone() {
-            Some(path) => Some(self.read_lines(&path)?),
+            Some(path) => Some(self.read_spreadsheet(subject.api, &path)?),
             None => None,
         };
-        let starts = Starts {
-            settings: subject.words.settings,
+        Ok(Starts {
+            settings: std::mem::take(&mut subject.words.settings),
             after: self.flags.after.clone(),
             batch,
             columns: match format {
                 Format::Json => Columns::OfFirstLine,
                 _ => Columns::OfAllLines,
             },
-        };
+        })
+    }
+
+    pub fn rows(&mut self, mut subject: Subject, task: Task, format: Format) -> Result<()> {
+        let starts = self.starts(&mut subject, format)?;
         let sweep = subject.api.plan(&subject.position, starts, task)?;
+        self.show_warnings(subject.api);
         let writer = sweep.writer_with(format, self.look(Stream::Results))?;
         let mut sink = self.sink(format, writer)?;
         let result = subject.api.sweep(&sweep, |event| {

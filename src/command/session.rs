@@ -143,9 +143,7 @@ impl Session {
                 job.prove(subject, flags)
             }
             Command::Guess { words } => {
-                // A range is no setting, so only the game's name is read as usual.
-                let (game, range) = words.split_at(words.len().min(self.game.is_none().into()));
-                let subject = self.subject(game, job)?;
+                let (subject, range) = self.bare_subject(words, job)?;
                 job.guess(subject, Wanted::read(range))
             }
             Command::Play {
@@ -166,6 +164,14 @@ impl Session {
                 let subject = self.subject(words, job)?;
                 job.hold_match(subject, *games, log.as_deref(), *clock)
             }
+            Command::Variants { words, flags } => {
+                let subject = self.subject(words, job)?;
+                job.variants(subject, flags)
+            }
+            Command::Mark { words } => {
+                let (subject, files) = self.bare_subject(words, job)?;
+                job.mark(subject, files)
+            }
             Command::Check { paths } => match &self.game {
                 // What is solved of the loaded game must outlast the check.
                 Some(game) => self
@@ -178,6 +184,16 @@ impl Session {
             Command::Lsp { .. } => job.serve_editor(),
             Command::Completions { shell } => job.completions(*shell),
         }
+    }
+
+    /// For a command whose other words are no settings or queries, and are handed back.
+    fn bare_subject<'a>(
+        &mut self,
+        words: &'a [String],
+        job: &mut Job,
+    ) -> Result<(Subject<'_>, &'a [String])> {
+        let (game, rest) = words.split_at(words.len().min(self.game.is_none().into()));
+        Ok((self.subject(game, job)?, rest))
     }
 
     /// The loaded game at its position; or else the game that the first word names.

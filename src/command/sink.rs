@@ -82,8 +82,12 @@ impl Job<'_> {
     }
 
     /// For results that aren't rows, and so have no heading.
-    pub fn plain_sink(&mut self, format: Format) -> Result<Sink> {
-        self.sink(format, Writer::plain(format, self.look(Stream::Results)))
+    pub fn plain_sink(&mut self, content: Content) -> Result<Sink> {
+        let format = self.format(content)?;
+        self.sink(
+            format,
+            Writer::plain(content, format, self.look(Stream::Results)),
+        )
     }
 
     pub fn sink(&mut self, format: Format, writer: Writer) -> Result<Sink> {

@@ -4,13 +4,21 @@ use super::Status;
 use super::cli::SolveFlags;
 use super::job::Job;
 use super::subject::Subject;
-use crate::api::{Detail, Format, Solve, Task};
+use crate::api::{Detail, Format, Notation, Solve, Task};
 use crate::base::{Result, Stop, text};
 use crate::report::Content;
 
 impl Job<'_> {
     pub fn solve(&mut self, subject: Subject, flags: &SolveFlags) -> Result<()> {
         subject.expect_no_query()?;
+        let notation = self.flags.notation.unwrap_or_default();
+        if let Some(depth) = flags.depth {
+            return self.rows(
+                subject,
+                Task::tree(depth, notation),
+                self.format(Content::Tree)?,
+            );
+        }
         let format = self.format(Content::Solutions)?;
         // No more is solved than the format has room for.
         let detail = match format {
@@ -24,6 +32,12 @@ impl Job<'_> {
             detail,
             census: flags.all,
             opening: flags.opening,
+            // JSON is the same under any notation.
+            notation: if format == Format::Json {
+                Notation::Plain
+            } else {
+                notation
+            },
         });
         if let Err(error) = self.rows(subject, task, format) {
             self.fail(&error);

@@ -54,7 +54,7 @@ impl Job<'_> {
             let error = Error::from(text!("a match needs two players or more"));
             return Err(error.hint(text!("write `{line}`", line)));
         }
-        let format = self.format(Content::Records)?;
+        self.format(Content::Records)?;
         let start = subject.single(self)?;
         let analysis = subject.api.analysis(&start)?;
         let program = analysis.program.clone();
@@ -63,7 +63,7 @@ impl Job<'_> {
             .map(|name| Entrant::named(name, analysis, clock.move_time))
             .collect::<Result<Vec<_>>>()?;
         let mut log = log.map(|path| Log::open(self, path)).transpose()?;
-        let mut sink = self.plain_sink(format)?;
+        let mut sink = self.plain_sink(Content::Records)?;
         let standings = Standings::new(names, games, clock.seed);
         let mut round = RoundRobin::new(standings, start.state()?, clock.max_plies);
         let result = self.play_round(&mut round, analysis, &entrants, log.as_mut(), clock);

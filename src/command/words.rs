@@ -10,15 +10,45 @@ use crate::syntax::ast::Setting;
 use crate::syntax::token::{Kind, tokens};
 use crate::syntax::{is_setting, is_unfinished, parse_settings};
 
+/// The REPL's commands, each with its Russian name.
+pub const RUSSIAN_NAMES: [(&str, &str); 22] = [
+    ("solve", "решить"),
+    ("ask", "спросить"),
+    ("list", "список"),
+    ("prove", "доказать"),
+    ("guess", "угадать"),
+    ("play", "играть"),
+    ("match", "турнир"),
+    ("variants", "варианты"),
+    ("mark", "оценить"),
+    ("check", "проверить"),
+    ("games", "игры"),
+    ("load", "открыть"),
+    ("reload", "перечитать"),
+    ("edit", "править"),
+    ("show", "показать"),
+    ("moves", "ходы"),
+    ("best", "лучший"),
+    ("undo", "назад"),
+    ("reset", "сначала"),
+    ("history", "история"),
+    ("help", "помощь"),
+    ("quit", "выход"),
+];
+
 /// The name of a command, for the other words that people use for it.
 pub fn in_full(word: &str) -> &str {
     match word {
-        "m" | "ходы" => "moves",
-        "exit" | "q" | "выход" => "quit",
-        "?" | "помощь" => "help",
-        "назад" => "undo",
+        "m" => "moves",
+        // `:ma` was short for `:match` before there was a `:mark`.
+        "ma" => "match",
+        "exit" | "q" => "quit",
+        "?" | "справка" => "help",
         "подсказка" => "hint",
-        _ => word,
+        _ => {
+            let named = RUSSIAN_NAMES.iter().find(|(_, russian)| *russian == word);
+            named.map_or(word, |(english, _)| english)
+        }
     }
 }
 

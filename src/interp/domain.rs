@@ -11,6 +11,45 @@ use crate::program::{LIST_LIMIT, Meter, Type, Value, convert};
 
 pub(super) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Interp<'a>, Value) -> Result<Onward>;
 
+/// A domain whose values can be taken by their numbers.
+pub enum Indexed {
+    Range(i64, i64),
+    /// A list of lists, from each of which one item is chosen.
+    Choices(Value),
+    Listed(Vec<Value>),
+}
+
+impl Indexed {
+    /// Of more values than this can count, the rest are never taken.
+    pub fn count(&self) -> u128 {
+        match self {
+            Self::Range(low, high) => (i128::from(*high) - i128::from(*low) + 1).max(0) as u128,
+            Self::Choices(domains) => {
+                let sizes = domains
+                    .items()
+                    .iter()
+                    .map(|domain| domain.items().len() as u128);
+                sizes.fold(1, u128::saturating_mul)
+            }
+            Self::Listed(values) => values.len() as u128,
+        }
+    }
+
+    /// The number is below the count.
+    pub fn value(&self, mut number: u128) -> Value {
+        match self {
+            Self::Range(low, _) => Value::Int((i128::from(*low) + number as i128) as i64),
+            Self::Choices(domains) => Value::list(domains.items().iter().map(|domain| {
+                let size = domain.items().len() as u128;
+                let item = domain.items()[(number % size) as usize].clone();
+                number /= size;
+                item
+            })),
+            Self::Listed(values) => values[number as usize].clone(),
+        }
+    }
+}
+
 impl Expr {
     /// Whether its items are worked out one by one.
     pub fn is_lazy(&self) -> bool {
@@ -34,6 +73,26 @@ impl<'a> Interp<'a> {
         };
         self.in_frame(domain.slots, [], |interp| {
             interp.scan(&domain.code, &mut renewing)
+        })
+    }
+
+    /// The values of a sweep, in a form from which any one can be taken. Ranges aren't listed.
+    pub fn indexed(&mut self, domain: &Rooted<Expr>) -> Result<Indexed> {
+        self.in_frame(domain.slots, [], |interp| match &domain.code.kind {
+            ExprKind::Range(low, high) => Ok(Indexed::Range(interp.int(low)?, interp.int(high)?)),
+            ExprKind::Choices(domains) => match interp.given(domains)? {
+                domains if domains.items().iter().any(Value::is_none) => Err(needs_value()),
+                domains => Ok(Indexed::Choices(domains)),
+            },
+            _ => {
+                let mut values = Vec::new();
+                interp.scan(&domain.code, &mut |interp, value| {
+                    interp.meter.budget.grow(&mut values, 1)?;
+                    values.push(value);
+                    Ok(Continue(()))
+                })?;
+                Ok(Indexed::Listed(values))
+            }
         })
     }
 

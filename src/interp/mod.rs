@@ -13,6 +13,7 @@ mod statement;
 
 #[cfg(feature = "jit")]
 pub use arithmetic::{arithmetic, int_arithmetic};
+pub use domain::Indexed;
 #[cfg(feature = "jit")]
 pub use expression::as_sets;
 pub use query::{Alike, Oracle, Walk};

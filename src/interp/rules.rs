@@ -1,5 +1,7 @@
 //! The rules as others use them: whole positions in, and owned moves out.
 
+use rustc_hash::FxHashSet;
+
 use super::Interp;
 use super::moves::Made;
 use crate::base::{Budget, Diagnostic, Error, Result, Stop, Text, listing, text};
@@ -129,7 +131,12 @@ impl<'a> Rules<'a> {
         if moves.is_empty() {
             return Ok(text!("the game is over there"));
         }
-        let names = moves.iter().map(|next| self.name(&next.made));
+        let labels = moves.iter().map(|next| self.label(state, &next.made));
+        let mut names = labels.collect::<Result<Vec<_>>>()?;
+        // A label that two moves share can't be typed.
+        if names.iter().collect::<FxHashSet<_>>().len() < names.len() {
+            names = moves.iter().map(|next| self.name(&next.made)).collect();
+        }
         Ok(text!("the legal moves are {moves}", moves = listing(names)))
     }
 

@@ -7,5 +7,5 @@ mod tournament;
 
 pub use player::{Builtin, Choice, Contestant};
 pub use record::{Cause, Finish, MOST_PLIES, MOST_VISITS, Record};
-pub use review::{Mistake, review};
+pub use review::{Mistake, Step, review};
 pub use tournament::{Played, RoundRobin, Score, Stage, Standings};

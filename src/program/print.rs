@@ -3,7 +3,7 @@
 use super::picture::picture;
 use super::tree::Family;
 use super::{Cell, EMPTY, Kind, Move, OUTSIDE, Player, Program, State, Type, Value};
-use crate::base::broken;
+use crate::base::{Text, broken, text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -136,6 +136,16 @@ impl Program {
 
     pub fn player_name(&self, player: Player) -> &str {
         &self.players.values[player.index()]
+    }
+
+    /// A player's name in a sentence. Those that the file hasn't chosen are words, and so are
+    /// translated.
+    pub fn player(&self, player: Player) -> Text {
+        match self.player_name(player) {
+            "first" => text!("first"),
+            "second" => text!("second"),
+            name => Text::Verbatim(name.to_owned()),
+        }
     }
 
     /// The state as settings, without the mover.

@@ -68,8 +68,8 @@ pub fn prove(analysis: &mut Analysis, start: &State, request: Request) -> Result
 }
 
 fn no_strategy(program: &Program, loser: Player) -> Error {
-    let player = program.player_name(loser);
-    let winner = program.player_name(loser.other());
+    let player = program.player(loser);
+    let winner = program.player(loser.other());
     let message = text!(
         "{player} loses with best play, and has no strategy to show",
         player

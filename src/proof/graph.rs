@@ -23,7 +23,7 @@ pub struct Node {
     pub moves: Vec<Edge>,
     /// The fewest plies from the start.
     pub depth: usize,
-    /// For the mover, in the graph of a whole game.
+    /// For the mover, in the graph or the tree of a game.
     pub value: Option<Verdict>,
 }
 
@@ -84,7 +84,7 @@ impl Graph {
 }
 
 /// A larger graph is slow to lay out, and nobody could read it.
-const MOST_DRAWN: usize = 6000;
+pub(super) const MOST_DRAWN: usize = 6000;
 
 /// Every position with its value, if there are few enough to draw.
 pub fn whole_graph(analysis: &mut Analysis, start: &State) -> Result<Graph> {

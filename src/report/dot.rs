@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Body, Look, Renderer, Report, Row, clean, phrase};
+use super::{Body, Look, Notation, Renderer, Report, Row, clean, phrase};
 use crate::base::{Text, text};
 use crate::game::{Outcome, Verdict};
 use crate::program::{Player, Program};
@@ -35,8 +35,8 @@ fn escaped(string: &[char]) -> String {
 }
 
 /// Opens a graph, and sets its looks.
-fn begin(program: &Program, out: &mut dyn Write) -> io::Result<()> {
-    let title = quoted(&[&program.title]);
+fn begin(title: &str, out: &mut dyn Write) -> io::Result<()> {
+    let title = quoted(&[title]);
     writeln!(out, "digraph game {{")?;
     writeln!(
         out,
@@ -51,10 +51,14 @@ fn begin(program: &Program, out: &mut dyn Write) -> io::Result<()> {
 
 impl DotRenderer {
     /// The position, whose turn it is, and its value.
-    fn label(&self, program: &Program, node: &Node, value: Option<Verdict>) -> String {
+    fn label(
+        &self,
+        program: &Program,
+        node: &Node,
+        value: Option<Verdict>,
+        is_anonymous: bool,
+    ) -> String {
         let mover = node.state.mover;
-        // The graph of an impartial game has one node for a state, whoever is to move.
-        let is_anonymous = program.impartial && node.value.is_some();
         let mut lines = Vec::new();
         for row in node.view.boards.iter().flat_map(|board| board.rows()) {
             let marks: Vec<String> = row.iter().map(char::to_string).collect();
@@ -66,6 +70,9 @@ impl DotRenderer {
         }
         if let Some(value) = value {
             let words = match value {
+                _ if self.look.notation == Notation::Exam => {
+                    Text::Verbatim(self.look.result(program, Judgement::Exact(value), mover))
+                }
                 Verdict::Win(plies) if is_anonymous => text!("win in {plies}", plies),
                 Verdict::Loss(plies) if is_anonymous => text!("loss in {plies}", plies),
                 Verdict::Score(score) => text!("score {score}", score),
@@ -79,12 +86,12 @@ impl DotRenderer {
         quoted(&lines)
     }
 
-    fn attributes(&self, program: &Program, node: &Node) -> String {
+    fn attributes(&self, program: &Program, node: &Node, is_anonymous: bool) -> String {
         let final_value = node
             .ending
             .map(|ending| Verdict::of_ending(ending, program.scoring));
         let value = node.value.or(final_value);
-        let label = self.label(program, node, value);
+        let label = self.label(program, node, value, is_anonymous);
         let (style, fill) = match value.map(Verdict::outcome) {
             Some(Outcome::Win) => ("rounded,filled", "#cdeccd"),
             Some(Outcome::Loss) => ("bold,filled", "#f6c9c4"),
@@ -95,17 +102,23 @@ impl DotRenderer {
         format!("label={label}, style=\"{style}\", fillcolor=\"{fill}\", peripheries={borders}")
     }
 
-    /// The moves of `player` are drawn bold.
+    /// The moves of `player` are drawn bold. The whole graph of an impartial game is anonymous: it
+    /// has one node for a state, whoever is to move.
     fn graph(
         &self,
         program: &Program,
         graph: &Graph,
         player: Option<Player>,
+        is_anonymous: bool,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        begin(program, out)?;
+        begin(self.look.title(program), out)?;
         for (number, node) in graph.nodes.iter().enumerate() {
-            writeln!(out, "  n{number} [{}];", self.attributes(program, node))?;
+            writeln!(
+                out,
+                "  n{number} [{}];",
+                self.attributes(program, node, is_anonymous)
+            )?;
             let is_bold = Some(node.state.mover) == player;
             let weight = if is_bold { ", penwidth=2.5" } else { "" };
             for edge in &node.moves {
@@ -120,7 +133,7 @@ impl DotRenderer {
     fn failure(&self, row: &Row, message: &Text, out: &mut dyn Write) -> io::Result<()> {
         let settings = phrase::settings(&row.program, &row.settings);
         let error = self.look.say(&phrase::failure(message));
-        begin(&row.program, out)?;
+        begin(self.look.title(&row.program), out)?;
         writeln!(
             out,
             "  n0 [label={}, shape=note];",
@@ -136,8 +149,11 @@ impl Renderer for DotRenderer {
             return Ok(());
         };
         match &row.body {
-            Body::Graph(graph) => self.graph(&row.program, graph, None, out),
-            Body::Proof(proof) => self.graph(&row.program, &proof.graph, Some(proof.player), out),
+            Body::Graph(graph) => self.graph(&row.program, graph, None, row.program.impartial, out),
+            Body::Tree(tree) => self.graph(&row.program, &tree.graph, None, false, out),
+            Body::Proof(proof, _) => {
+                self.graph(&row.program, &proof.graph, Some(proof.player), false, out)
+            }
             Body::Failed(message) => self.failure(row, message, out),
             _ => Ok(()),
         }

@@ -2,9 +2,11 @@
 
 use super::csv::CsvRenderer;
 use super::dot::DotRenderer;
-use super::html::StrategyRenderer;
+use super::html::PageRenderer;
 use super::json::JsonRenderer;
+use super::marks::{MarksForm, MarksRenderer};
 use super::picture::{Medium, SurveyRenderer};
+use super::svg::{GalleryRenderer, TreeRenderer};
 use super::text::TextRenderer;
 use super::{Heading, Look, Renderer};
 
@@ -20,9 +22,9 @@ pub enum Format {
     Csv,
     /// A strategy or a whole game, as a graph for Graphviz.
     Dot,
-    /// A sweep over one or two ints, as a picture.
+    /// A sweep over one or two ints, a tree, or some positions, as a picture.
     Svg,
-    /// A strategy, or a sweep over one or two ints, as a page.
+    /// The same as a page; also sheets for a class, and marks.
     Html,
 }
 
@@ -32,7 +34,13 @@ pub enum Content {
     Solutions,
     Answers,
     Strategy,
-    /// Positions, games, standings, or the trials of a strategy.
+    /// A game's tree, to some depth.
+    Tree,
+    Positions,
+    /// Variants for a class. Their CSV is the key.
+    Sheets,
+    Marks,
+    /// Games, standings, or the trials of a strategy.
     Records,
     CheckedFiles,
     /// A game with a person.
@@ -55,22 +63,38 @@ impl Format {
         match self {
             Format::Text => true,
             Format::Json => content != Dialogue,
-            Format::Csv => matches!(content, Solutions | Answers | Records),
-            Format::Dot => matches!(content, Solutions | Strategy),
-            Format::Svg => matches!(content, Solutions | Answers),
-            Format::Html => matches!(content, Solutions | Answers | Strategy),
+            Format::Csv => matches!(
+                content,
+                Solutions | Answers | Positions | Sheets | Marks | Records
+            ),
+            Format::Dot => matches!(content, Solutions | Strategy | Tree),
+            Format::Svg => matches!(content, Solutions | Answers | Strategy | Tree | Positions),
+            Format::Html => !matches!(content, Records | CheckedFiles | Dialogue),
         }
     }
 
-    pub(crate) fn renderer(self, heading: Heading, look: Look) -> Box<dyn Renderer> {
-        match self {
-            Format::Text => Box::new(TextRenderer::new(heading, look)),
-            Format::Json => Box::new(JsonRenderer { heading }),
-            Format::Csv => Box::new(CsvRenderer::new(heading, look)),
-            Format::Dot => Box::new(DotRenderer { look }),
-            Format::Svg => Box::new(SurveyRenderer::new(Medium::Svg, heading, look)),
-            Format::Html if heading.proves => Box::new(StrategyRenderer::new(look)),
-            Format::Html => Box::new(SurveyRenderer::new(Medium::Html, heading, look)),
+    pub(crate) fn renderer(
+        self,
+        content: Content,
+        heading: Heading,
+        look: Look,
+    ) -> Box<dyn Renderer> {
+        use Content::*;
+        match (self, content) {
+            (Format::Text, Marks) => Box::new(MarksRenderer::new(MarksForm::Text, heading, look)),
+            (Format::Csv, Marks) => Box::new(MarksRenderer::new(MarksForm::Csv, heading, look)),
+            (Format::Html, Marks) => Box::new(MarksRenderer::new(MarksForm::Html, heading, look)),
+            (Format::Text, _) => Box::new(TextRenderer::new(heading, look)),
+            (Format::Json, _) => Box::new(JsonRenderer { heading }),
+            (Format::Csv, _) => Box::new(CsvRenderer::new(heading, look)),
+            (Format::Dot, _) => Box::new(DotRenderer { look }),
+            (Format::Svg, Strategy | Tree) => Box::new(TreeRenderer::new(look)),
+            (Format::Svg, Positions) => Box::new(GalleryRenderer::new(look)),
+            (Format::Svg, _) => Box::new(SurveyRenderer::new(Medium::Svg, heading, look)),
+            (Format::Html, Solutions | Answers) => {
+                Box::new(SurveyRenderer::new(Medium::Html, heading, look))
+            }
+            (Format::Html, _) => Box::new(PageRenderer::new(heading, look)),
         }
     }
 

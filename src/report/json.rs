@@ -10,13 +10,14 @@ use serde_json::Value as Json;
 
 use super::claim::RulingKeys;
 use super::drawing::is_unsafe;
+use super::json_graph::{ProofKeys, TreeKeys};
 use super::{Body, FileReport, GameEntry, Heading, Renderer, Report, Row};
 use crate::base::{Diagnostic, Stop, Text, broken};
 use crate::check::Typed;
 use crate::game::Outcome;
 use crate::play::{Score, Standings};
 use crate::program::{Player, Program, State, Style, Type, Value};
-use crate::proof::{Node, Proof, Trial};
+use crate::proof::Trial;
 use crate::query::{Assumption, Depth, Judgement, MoveReport, Solution};
 
 pub struct JsonRenderer {
@@ -141,10 +142,24 @@ pub struct Line<'a>(Object<'a>);
 #[serde(untagged)]
 enum Object<'a> {
     Row(Box<RowObject<'a>>),
-    Position { position: &'a str },
+    Position {
+        position: &'a str,
+    },
     Match(MatchObject<'a>),
     File(FileObject<'a>),
     Game(&'a GameEntry),
+    Variant {
+        variant: usize,
+        #[serde(flatten)]
+        row: Box<RowObject<'a>>,
+        task: String,
+    },
+    Pupil {
+        name: &'a str,
+        variant: u64,
+        marks: Vec<bool>,
+        total: usize,
+    },
 }
 
 impl<'a> Line<'a> {
@@ -158,6 +173,17 @@ impl<'a> Line<'a> {
             Report::Match(program, standings) => Object::Match(MatchObject::of(program, standings)),
             Report::File(file) => Object::File(FileObject::of(file)),
             Report::Game(game) => Object::Game(game),
+            Report::Variant(variant) => Object::Variant {
+                variant: variant.number,
+                row: Box::new(RowObject::of(heading, &variant.row)?),
+                task: variant.paragraphs.join("\n"),
+            },
+            Report::Pupil(pupil) => Object::Pupil {
+                name: &pupil.name,
+                variant: pupil.variant,
+                marks: pupil.answers.iter().map(|answer| answer.is_right).collect(),
+                total: pupil.total(),
+            },
         }))
     }
 }
@@ -165,6 +191,8 @@ impl<'a> Line<'a> {
 #[derive(Serialize)]
 struct RowObject<'a> {
     settings: Keyed<'a, Datum<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<Keyed<'a, &'a str>>,
     #[serde(flatten)]
     finding: Finding<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -180,6 +208,7 @@ enum Finding<'a> {
     Answers { answers: Keyed<'a, Datum<'a>> },
     Solution(SolutionKeys<'a>),
     Proof(ProofKeys<'a>),
+    Tree(TreeKeys<'a>),
     Trial(TrialKeys<'a>),
     Ruling(RulingKeys<'a>),
 }
@@ -211,7 +240,10 @@ impl<'a> RowObject<'a> {
                 Judgement::Unknown(stop) => unknown(stop),
                 _ => Finding::Solution(SolutionKeys::of(program, solution)),
             },
-            Body::Proof(proof) => Finding::Proof(ProofKeys::of(program, proof)),
+            Body::Proof(proof, _) => Finding::Proof(ProofKeys::of(program, proof)),
+            Body::Tree(tree) => tree
+                .limit
+                .map_or_else(|| Finding::Tree(TreeKeys::of(program, tree)), unknown),
             Body::Trial(trial) => Finding::Trial(TrialKeys::of(program, trial)),
             Body::Ruling(ruling) => Finding::Ruling(RulingKeys::of(ruling)),
         };
@@ -224,6 +256,12 @@ impl<'a> RowObject<'a> {
             settings: settings
                 .map(|setting| (&*setting.name, Datum::of(program, &setting.value)))
                 .collect(),
+            columns: (!row.carried.is_empty()).then(|| {
+                let cells = heading.carried.iter().zip(&row.carried);
+                cells
+                    .map(|(title, cell)| (title.as_str(), cell.as_str()))
+                    .collect()
+            }),
             finding,
             rests_on,
         })
@@ -358,61 +396,6 @@ impl<'a> MoveObject<'a> {
             name: &report.name,
             to: &report.to,
             value,
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct ProofKeys<'a> {
-    #[serde(rename = "for")]
-    player: &'a str,
-    value: &'static str,
-    score: Option<i64>,
-    plies: Option<usize>,
-    nodes: Vec<NodeObject<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    targets: Option<Vec<String>>,
-}
-
-#[derive(Serialize)]
-struct NodeObject<'a> {
-    position: String,
-    mover: &'a str,
-    moves: Vec<EdgeObject<'a>>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    cut: bool,
-}
-
-#[derive(Serialize)]
-struct EdgeObject<'a> {
-    #[serde(rename = "move")]
-    name: &'a str,
-    to: usize,
-}
-
-impl<'a> ProofKeys<'a> {
-    fn of(program: &'a Program, proof: &'a Proof) -> Self {
-        let position = |node: &Node| program.describe(&node.state);
-        let nodes = proof.graph.nodes.iter().map(|node| {
-            let moves = node.moves.iter().map(|edge| EdgeObject {
-                name: &edge.name,
-                to: edge.to,
-            });
-            NodeObject {
-                position: position(node),
-                mover: program.player_name(node.state.mover),
-                moves: moves.collect(),
-                cut: node.is_cut(),
-            }
-        });
-        let targets = || proof.targets().map(position).collect();
-        Self {
-            player: program.player_name(proof.player),
-            value: Outcome::of_sign(proof.worth()).name(),
-            score: program.scoring.then(|| proof.worth()),
-            plies: proof.longest,
-            nodes: nodes.collect(),
-            targets: proof.by_targets.then(targets),
         }
     }
 }

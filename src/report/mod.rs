@@ -6,16 +6,23 @@ mod csv;
 mod diagnostic;
 mod dot;
 mod drawing;
+mod exam;
 mod format;
+mod graded;
 mod highlight;
 mod html;
 mod json;
+mod json_graph;
+mod marks;
 mod markup;
 mod outline;
 mod pattern;
 mod phrase;
 mod picture;
 mod proof;
+mod reasons;
+mod records;
+mod review;
 mod shade;
 mod solution;
 mod standings;
@@ -24,26 +31,33 @@ mod svg;
 mod sweep;
 mod table;
 mod text;
+mod tree;
+mod variant;
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
 pub use diagnostic::render_diagnostic;
 pub use drawing::{clean, draw};
+pub use exam::Notation;
 pub use format::{Content, Format};
 pub use highlight::{Tint, highlight, tints};
 pub use json::{Datum, DiagnosticObject, Line, turn_line};
-pub use phrase::{badge, player, position_lines, result, sentence, standing, turn};
+pub use phrase::{badge, position_lines, result, sentence, standing, summary, turn};
+pub use reasons::reasons;
+pub use review::{fault, mistake, refutation};
 pub use solution::symmetry_note;
-pub use standings::{cut_short, mistake};
+pub use standings::cut_short;
 pub use svg::{Purpose, Sitter, draw_scene};
 pub use table::Table;
+pub use variant::Variant;
 
 use crate::base::{Diagnostic, Error, Lang, Stop, Text};
 use crate::check::Typed;
+use crate::classroom::{Pupil, Statement};
 use crate::play::Standings;
 use crate::program::{Player, Program};
-use crate::proof::{Graph, Proof, Trial};
+use crate::proof::{GameTree, Graph, Proof, Trial};
 use crate::query::{Assigned, Assumption, Ruling, Solution, Tally, View};
 use crate::theorem::Recurrence;
 
@@ -59,6 +73,7 @@ pub struct Look {
     pub for_excel: bool,
     /// Whether HTML is to stand inside another page, whose looks it must leave alone.
     pub is_fragment: bool,
+    pub notation: Notation,
 }
 
 /// One piece of a command's output.
@@ -68,9 +83,20 @@ pub enum Report {
     File(FileReport),
     Game(GameEntry),
     Match(Arc<Program>, Box<Standings>),
+    Variant(Box<Variant>),
+    Pupil(Pupil),
 }
 
 impl Report {
+    /// The start that it is about, with its settings.
+    pub fn row(&self) -> Option<&Row> {
+        match self {
+            Report::Row(row) => Some(row),
+            Report::Variant(variant) => Some(&variant.row),
+            _ => None,
+        }
+    }
+
     /// Whether a limit or an error left nothing to report.
     pub fn is_unknown(&self) -> bool {
         let Report::Row(row) = self else {
@@ -89,6 +115,8 @@ impl Report {
 pub struct Row {
     pub program: Arc<Program>,
     pub settings: Vec<Assigned>,
+    /// One for each of the heading's carried columns.
+    pub carried: Vec<String>,
     pub body: Body,
     pub rests_on: Vec<Assumption>,
     /// The theorem that has answered in place of a search.
@@ -108,7 +136,8 @@ pub enum Body {
     Solution(Box<Solution>),
     /// Every position of a small game.
     Graph(Box<Graph>),
-    Proof(Box<Proof>),
+    Tree(Box<GameTree>),
+    Proof(Box<Proof>, Statement),
     Trial(Box<Trial>),
     /// Of a claim, or of a guess.
     Ruling(Box<Ruling>),
@@ -121,6 +150,7 @@ impl Body {
             Body::Answers(_, stop) => *stop,
             Body::Solution(solution) => solution.limit(),
             Body::Ruling(ruling) => ruling.limit,
+            Body::Tree(tree) => tree.limit,
             _ => None,
         }
     }
@@ -154,12 +184,16 @@ pub struct GameEntry {
     pub title: String,
     pub summary: String,
     pub family: String,
+    #[serde(skip)]
+    pub rules: String,
 }
 
 /// What is known of the rows before the first is worked out.
 #[derive(Clone, Default)]
 pub struct Heading {
     pub settings: Vec<String>,
+    /// The titles of a batch's columns that set nothing.
+    pub carried: Vec<String>,
     pub questions: Vec<Question>,
     /// The query of `--where`.
     pub filter: Option<String>,
@@ -168,7 +202,7 @@ pub struct Heading {
     /// Whether the rows hold solutions, and with a census.
     pub solves: bool,
     pub has_census: bool,
-    pub proves: bool,
+    pub notation: Notation,
     pub tries_strategy: bool,
     /// Whether the rows hold rulings on claims.
     pub rules_on_claim: bool,
@@ -223,6 +257,10 @@ impl Look {
             .map(clean)
             .collect::<Vec<_>>()
             .join("\n")
+    }
+
+    pub fn title(self, program: &Program) -> &str {
+        self.lang.describe(&program.title)
     }
 
     pub fn paint(self, style: anstyle::Style, text: &str) -> String {

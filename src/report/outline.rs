@@ -1,10 +1,10 @@
-//! A strategy laid out as a tree, for the table that text and HTML both show.
+//! A strategy or a game laid out as a tree, for every format that shows one.
 
-use super::phrase;
-use crate::base::{Text, text};
-use crate::game::Verdict;
+use super::Look;
+use crate::base::{Stop, Text, text};
+use crate::game::{Turn, Verdict};
 use crate::program::{Player, Program};
-use crate::proof::{Edge, Node, Proof};
+use crate::proof::{Edge, GameTree, Graph, Node, Proof};
 use crate::query::Judgement;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,9 +27,35 @@ pub struct Entry<'a> {
     pub ending: Ending,
 }
 
-/// The tree down to `most_plies`.
+/// A strategy down to `most_plies`, in which a position is followed only once.
 pub fn outline(proof: &Proof, most_plies: usize) -> Vec<Entry<'_>> {
-    let nodes = &proof.graph.nodes;
+    unfold(&proof.graph, most_plies, true)
+}
+
+/// Every play of a game's tree.
+pub fn all_plays(tree: &GameTree) -> Vec<Entry<'_>> {
+    unfold(&tree.graph, tree.depth, false)
+}
+
+/// For each entry, the result of the game if it gets there and best play follows. It is for the
+/// start's mover, and counts the plies and the points from the start.
+pub fn results(entries: &[Entry]) -> Vec<Judgement> {
+    let mut path: Vec<Turn> = Vec::new();
+    let result = |entry: &Entry| {
+        path.truncate(entry.depth.saturating_sub(1));
+        path.extend(entry.via.map(|(edge, _)| edge.turn));
+        let back_up = |value: Verdict, &turn| value.before(turn).ok();
+        let value = entry
+            .node
+            .value
+            .and_then(|value| path.iter().rev().try_fold(value, back_up));
+        value.map_or(Judgement::Unknown(Stop::Needless), Judgement::Exact)
+    };
+    entries.iter().map(result).collect()
+}
+
+fn unfold(graph: &Graph, most_plies: usize, marks_repeats: bool) -> Vec<Entry<'_>> {
+    let nodes = &graph.nodes;
     let mut entries = Vec::new();
     let mut opened = vec![false; nodes.len()];
     let mut waiting = vec![(0, None, 0)];
@@ -45,7 +71,7 @@ pub fn outline(proof: &Proof, most_plies: usize) -> Vec<Entry<'_>> {
             Ending::Open
         };
         if ending == Ending::Open {
-            opened[number] = true;
+            opened[number] = marks_repeats;
             // Backwards, so that the first move comes off the stack first.
             for edge in node.moves.iter().rev() {
                 waiting.push((edge.to, Some((edge, node.state.mover)), depth + 1));
@@ -113,22 +139,34 @@ pub fn rows(entries: &[Entry]) -> usize {
         .count()
 }
 
-pub fn column_titles(program: &Program, proof: &Proof, plies: usize) -> Vec<Text> {
+/// Whether a title says which of its player's moves the column has.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Titles {
+    Short,
+    Numbered,
+}
+
+/// A title for the start, and one for each ply. Without a strategist, both make every move.
+pub fn column_titles(
+    program: &Program,
+    entries: &[Entry],
+    strategist: Option<Player>,
+    titles: Titles,
+) -> Vec<Text> {
+    let first = entries[0].node.state.mover;
     let title = |ply: usize| {
-        let first = proof.graph.nodes[0].state.mover;
         let mover = if ply % 2 == 1 { first } else { first.other() };
-        let player = phrase::player(program, mover);
-        if ply == 0 {
-            text!("start")
-        } else if program.uses_again {
-            text!("ply {ply}", ply)
-        } else if mover == proof.player {
-            text!("{player}: the strategy", player)
-        } else {
-            text!("{player}: every move", player)
+        let (player, n) = (program.player(mover), ply.div_ceil(2));
+        match (Some(mover) == strategist, titles) {
+            _ if ply == 0 => text!("{title}", title = text!("start")),
+            _ if program.uses_again => text!("ply {ply}", ply),
+            (true, Titles::Short) => text!("{player}: the strategy", player, n),
+            (false, Titles::Short) => text!("{player}: every move", player, n),
+            (true, Titles::Numbered) => text!("move {n}, {player}: the strategy", n, player),
+            (false, Titles::Numbered) => text!("move {n}, {player}: every move", n, player),
         }
     };
-    (0..=plies).map(title).collect()
+    (0..=plies(entries)).map(title).collect()
 }
 
 impl Entry<'_> {
@@ -138,11 +176,11 @@ impl Entry<'_> {
     }
 
     /// The move, with who makes it where the column doesn't say, and its points.
-    pub fn move_words(&self, program: &Program) -> Option<String> {
+    pub fn move_words(&self, program: &Program, look: Look) -> Option<String> {
         let (edge, mover) = self.via?;
         let mut words = String::new();
         if program.uses_again {
-            words += &format!("{}: ", program.player_name(mover));
+            words += &format!("{}: ", look.say(&program.player(mover)));
         }
         words += &edge.label;
         if edge.turn.gain != 0 {
@@ -172,7 +210,7 @@ impl Entry<'_> {
                 _ => text!("draw"),
             };
         };
-        let player = phrase::player(program, winner);
+        let player = program.player(winner);
         if let Verdict::Score(score) = value {
             let points = score.unsigned_abs();
             text!("the end: {player} gets {points}", player, points)
@@ -188,14 +226,14 @@ impl Entry<'_> {
 pub fn targets_title(program: &Program, proof: &Proof) -> Text {
     text!(
         "{player} always moves to one of {count} {count|position|positions}:",
-        player = phrase::player(program, proof.player),
+        player = program.player(proof.player),
         count = proof.targets().count()
     )
 }
 
 /// What the strategy achieves.
 pub fn claim(program: &Program, proof: &Proof) -> Text {
-    let player = phrase::player(program, proof.player);
+    let player = program.player(proof.player);
     let score = proof.worth();
     if program.scoring {
         text!(

@@ -1,5 +1,7 @@
 //! Values and positions in words.
 
+use super::drawing::outcome_style;
+use super::exam::{Exam, Grade};
 use super::{Look, clean, draw};
 use crate::base::{Text, text};
 use crate::check::Typed;
@@ -28,15 +30,6 @@ pub fn settings(program: &Program, settings: &[Assigned]) -> String {
     words.join(" ")
 }
 
-/// A player's name. Those that the file hasn't chosen are words, and so are translated.
-pub fn player(program: &Program, player: Player) -> Text {
-    match program.player_name(player) {
-        "first" => text!("first"),
-        "second" => text!("second"),
-        name => Text::Verbatim(name.to_owned()),
-    }
-}
-
 /// A result for the mover, with its plies or points, in a few signs.
 pub fn signed(outcome: Outcome, amount: Option<u64>) -> String {
     let amount = amount.map(|it| it.to_string()).unwrap_or_default();
@@ -56,7 +49,23 @@ pub fn badge(value: Judgement) -> String {
 }
 
 pub fn turn(program: &Program, mover: Player) -> Text {
-    text!("{player} to move", player = self::player(program, mover))
+    text!("{player} to move", player = program.player(mover))
+}
+
+/// As many sentences of a game's rules as fit on a line, and at least one.
+pub fn summary(rules: &str) -> String {
+    /// In characters: what is left of a wide terminal's line beside the name and the family.
+    const LONGEST: usize = 92;
+
+    let mut summary = String::new();
+    for sentence in rules.split_inclusive(". ") {
+        let length = summary.chars().count() + sentence.chars().count();
+        if !summary.is_empty() && length > LONGEST {
+            break;
+        }
+        summary += sentence;
+    }
+    summary.trim_end().to_owned()
 }
 
 pub fn failure(message: &Text) -> Text {
@@ -73,7 +82,7 @@ pub fn position_lines(
     let title = if program.title.is_empty() {
         String::new()
     } else {
-        look.bold(&clean(&program.title)) + ": "
+        look.bold(&clean(look.title(program))) + ": "
     };
     let status = look.say(&match mover {
         Some(mover) => turn(program, mover),
@@ -90,6 +99,36 @@ pub fn position_lines(
     }
 }
 
+impl Look {
+    /// A value for a table, in the notation that was asked for.
+    pub(super) fn result(self, program: &Program, value: Judgement, mover: Player) -> String {
+        let label = Exam::of(program, self).and_then(|exam| exam.label_of(value, mover));
+        label.unwrap_or_else(|| self.say(&result(program, value, mover)))
+    }
+
+    pub(super) fn painted_result(
+        self,
+        program: &Program,
+        value: Judgement,
+        mover: Player,
+    ) -> String {
+        let grade = Exam::of(program, self).and_then(|exam| exam.grade(value, mover));
+        let style = grade.map_or(outcome_style(value.outcome()), Grade::style);
+        self.paint(style, &self.result(program, value, mover))
+    }
+
+    /// A value as a sentence, after its label in the exam's notation if that was asked for.
+    pub(super) fn sentence(self, program: &Program, value: Judgement, mover: Player) -> Text {
+        let label = Exam::of(program, self).and_then(|exam| exam.label_of(value, mover));
+        let parts = label
+            .filter(|_| value.winner(mover).is_some())
+            .map(Text::Verbatim)
+            .into_iter()
+            .chain([sentence(program, value, mover)]);
+        Text::Joined(parts.collect(), ": ")
+    }
+}
+
 /// A value in a few words, for a table.
 pub fn result(program: &Program, value: Judgement, mover: Player) -> Text {
     if value.outcome().is_none() {
@@ -98,14 +137,17 @@ pub fn result(program: &Program, value: Judgement, mover: Player) -> Text {
     let Some(winner) = value.winner(mover) else {
         return text!("draw");
     };
-    let player = self::player(program, winner);
+    let player = program.player(winner);
     if let Some(score) = value.score() {
         let points = score.unsigned_abs();
         return text!("{player} wins by {points}", player, points);
     }
     match value.plies() {
         Some(0) => text!("{player} has won", player),
-        Some(plies) => text!("{player} wins in {plies}", player, plies),
+        Some(plies) => match last_move_of_winner(program, value) {
+            Some(n) => text!("{player} wins in {plies}", player, plies, n),
+            None => text!("{player} wins in {length}", player, length = plies),
+        },
         None => text!("{player} wins", player),
     }
 }
@@ -122,15 +164,11 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
             text!("A draw with best play.")
         };
     };
-    let player = self::player(program, winner);
-    // The winner's moves can be counted if the turns alternate and the last move is theirs.
-    let makes_last_move = |plies: u64| {
-        !program.uses_again && (plies % 2 == 1) == (value.outcome() == Some(Outcome::Win))
-    };
+    let player = program.player(winner);
     match (value.plies(), value.score()) {
         (_, Some(score)) => {
             let points = score.unsigned_abs();
-            let mover = self::player(program, mover);
+            let mover = program.player(mover);
             text!(
                 "{player} wins by {points} {points|point|points}: the score for {mover} is {score}.",
                 player,
@@ -140,8 +178,15 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
             )
         }
         (Some(0), _) => text!("{player} has won.", player),
-        (Some(plies), _) if makes_last_move(plies) => {
-            let n = plies.div_ceil(2);
+        (Some(plies), _) if last_move_of_winner(program, value) == Some(1) => {
+            text!(
+                "{player} wins in {plies} {plies|ply|plies}, with their 1st move.",
+                player,
+                plies,
+                n = 1
+            )
+        }
+        (Some(plies), _) if let Some(n) = last_move_of_winner(program, value) => {
             let th = ordinal_suffix(n);
             text!(
                 "{player} wins in {plies} {plies|ply|plies}, with their {n}{th} move.",
@@ -154,6 +199,14 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
         (Some(plies), _) => text!("{player} wins in {plies} {plies|ply|plies}.", player, plies),
         (None, _) => text!("{player} wins.", player),
     }
+}
+
+/// The number of the winner's move that ends the game, if the turns alternate and the last move is
+/// theirs.
+fn last_move_of_winner(program: &Program, value: Judgement) -> Option<u64> {
+    let plies = value.plies()?;
+    let is_theirs = (plies % 2 == 1) == (value.outcome() == Some(Outcome::Win));
+    (is_theirs && !program.uses_again).then(|| plies.div_ceil(2))
 }
 
 fn ordinal_suffix(n: u64) -> &'static str {
@@ -181,7 +234,7 @@ pub fn standing(
     }
     let mut lines = Vec::new();
     if program.scoring {
-        let [first, second] = Player::BOTH.map(|player| self::player(program, player));
+        let [first, second] = Player::BOTH.map(|player| program.player(player));
         let [a, b] = points;
         lines.push(text!(
             "Points: {first} {a}, {second} {b}.",
@@ -193,7 +246,7 @@ pub fn standing(
     }
     if let Some(finish) = finish {
         lines.push(match finish.winner {
-            Some(winner) => text!("{player} has won.", player = self::player(program, winner)),
+            Some(winner) => text!("{player} has won.", player = program.player(winner)),
             None => text!("It is a draw."),
         });
     }

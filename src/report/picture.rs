@@ -46,10 +46,15 @@ impl Renderer for SurveyRenderer {
             return Ok(());
         };
         if self.survey.is_none() && !self.heading.is_batch {
-            self.survey = Survey::new(row);
-            self.game_title = row.program.title.clone();
+            self.survey = Survey::new(row, &self.heading, self.look);
+            self.game_title = self.look.title(&row.program).to_owned();
         }
         self.survey = self.survey.take().and_then(|survey| survey.with(row));
+        if self.survey.is_none() && self.heading.solves {
+            return Err(text!(
+                "a picture needs a sweep over one or two ints, of up to a million starts; `--depth N` draws the tree of one start"
+            ));
+        }
         if self.survey.is_none() {
             return Err(text!(
                 "a picture needs a sweep over one or two ints, of up to a million starts, and one answer that is an int or a condition, such as `plies` or `winner == first`"

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::drawing::{PAGE_WIDTH, side_by_side, width, write_lines};
-use super::outline::{self, Ending, Entry};
-use super::phrase::{position_lines, sentence};
+use super::outline::{self, Ending, Entry, Titles};
+use super::phrase::position_lines;
 use super::table::GAP;
 use super::{Look, Table, clean, draw};
 use crate::base::{Text, text};
@@ -40,7 +40,7 @@ pub fn write_proof(
     let to_move = start.ending.is_none().then_some(mover);
     write_lines(&position_lines(program, &start.view, to_move, look), out)?;
     look.tell(
-        &sentence(program, Judgement::Exact(proof.value), mover),
+        &look.sentence(program, Judgement::Exact(proof.value), mover),
         out,
     )?;
     writeln!(out)?;
@@ -154,7 +154,12 @@ impl StrategyText<'_> {
     }
 
     fn titles(&self, entries: &[Entry]) -> Vec<String> {
-        let titles = outline::column_titles(self.program, self.proof, outline::plies(entries));
+        let titles = outline::column_titles(
+            self.program,
+            entries,
+            Some(self.proof.player),
+            Titles::Short,
+        );
         titles.iter().map(|title| self.look.say(title)).collect()
     }
 
@@ -166,7 +171,7 @@ impl StrategyText<'_> {
         let needs_move =
             is_labelled || program.uses_again || program.scoring || !view.boards.is_empty();
         let mut cell = String::new();
-        if needs_move && let Some(words) = entry.move_words(program) {
+        if needs_move && let Some(words) = entry.move_words(program, self.look) {
             cell += &words;
             cell += " → ";
         }
@@ -186,7 +191,7 @@ impl StrategyText<'_> {
 /// In a few words, for a table.
 pub fn trial_result(program: &Program, trial: &Trial) -> Text {
     match trial.result {
-        Ok(player) => text!("holds for {player}", player = program.player_name(player)),
+        Ok(player) => text!("holds for {player}", player = program.player(player)),
         Err(_) => text!("doesn't hold"),
     }
 }
@@ -202,7 +207,7 @@ pub fn write_trial(
             let message = text!(
                 "The strategy `{name}` holds for {player}: there is always a move that follows it, and every such play is won.",
                 name = trial.name,
-                player = program.player_name(*player)
+                player = program.player(*player)
             );
             look.tell(&message, out)
         }
@@ -217,7 +222,7 @@ fn write_failure(
     look: Look,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let player = program.player_name(failure.player);
+    let player = program.player(failure.player);
     let title = text!(
         "The strategy `{name}` doesn't hold. The shortest play that breaks it for {player}:",
         name = trial.name,
@@ -259,7 +264,7 @@ fn play_table(program: &Program, trial: &Trial, failure: &Failure, look: Look) -
     for (number, step) in (1..).zip(&failure.moves) {
         table.add(vec![
             format!("{number}."),
-            clean(program.player_name(step.mover)),
+            look.say(&program.player(step.mover)),
             clean(&step.label),
             clean(&step.view.line),
         ]);

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::drawing::{outcome_style, write_lines};
-use super::phrase::{position_lines, result, sentence};
-use super::{Look, Table, clean};
+use super::drawing::write_lines;
+use super::phrase::position_lines;
+use super::reasons::reasons;
+use super::{Look, Notation, Table, clean};
 use crate::base::{Text, text};
 use crate::program::Program;
 use crate::query::{Depth, Judgement, MoveReport, Solution};
@@ -18,7 +19,12 @@ pub fn write_solution(
 ) -> io::Result<()> {
     let mover = (!solution.is_over).then_some(solution.mover);
     write_lines(&position_lines(program, &solution.view, mover, look), out)?;
-    look.tell(&sentence(program, solution.value, solution.mover), out)?;
+    look.tell(&look.sentence(program, solution.value, solution.mover), out)?;
+    if look.notation == Notation::Exam
+        && let Some(reason) = reasons(program, solution, look).first()
+    {
+        look.tell(reason, out)?;
+    }
     match (solution.depth, &solution.moves[..]) {
         (_, []) => {}
         (Depth::Quick, [keeper, ..]) => {
@@ -105,11 +111,10 @@ fn write_moves(
             .collect(),
     );
     for report in &shown {
-        let value = look.say(&result(program, report.value, solution.mover));
         table.add(vec![
             clean(&report.label),
             leads_to(report, look),
-            look.paint(outcome_style(report.value.outcome()), &value),
+            look.painted_result(program, report.value, solution.mover),
             clean(report.reply.as_deref().unwrap_or("")),
         ]);
     }

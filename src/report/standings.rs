@@ -1,11 +1,11 @@
-//! The result of a match, and the review of a game, as text.
+//! The result of a match, as text.
 
 use std::io::{self, Write};
 
-use super::{Look, Table, clean, phrase};
+use super::{Look, Table, clean};
 use crate::base::{Text, text};
-use crate::game::Outcome;
-use crate::play::{Cause, Finish, Mistake, Score, Standings};
+
+use crate::play::{Cause, Finish, Score, Standings};
 use crate::program::{Player, Program};
 
 fn brief(Score { won, drawn, lost }: Score) -> String {
@@ -20,7 +20,7 @@ fn cross_table(program: &Program, standings: &Standings, look: Look) -> Table {
     }
     header.extend([text!("won"), text!("drawn"), text!("lost")]);
     for side in Player::BOTH {
-        header.push(text!("as {player}", player = program.player_name(side)));
+        header.push(text!("as {player}", player = program.player(side)));
     }
     let mut table = Table::new();
     table.add(
@@ -54,7 +54,7 @@ pub fn write_standings(
 ) -> io::Result<()> {
     cross_table(program, standings, look).write(out)?;
     writeln!(out)?;
-    let [first, second] = Player::BOTH.map(|side| program.player_name(side));
+    let [first, second] = Player::BOTH.map(|side| program.player(side));
     let Score { won, drawn, lost } = standings.of_side(Player::First);
     let by_side = text!(
         "By side: {first} won {won}, {second} won {lost}, and {drawn} {drawn|was|were} drawn.",
@@ -99,32 +99,8 @@ pub fn cut_short(program: &Program, finish: &Finish) -> Option<Text> {
         None => text!("It is a draw: {reason}.", reason = *reason),
         Some(winner) => text!(
             "{player} wins on points: {reason}.",
-            player = phrase::player(program, winner),
+            player = program.player(winner),
             reason = *reason
         ),
     })
-}
-
-pub fn mistake(program: &Program, mistake: &Mistake) -> Text {
-    let loss = if program.scoring {
-        let points = mistake.before.abs_diff(mistake.after);
-        text!("cost {points} {points|point|points}", points)
-    } else {
-        match (
-            Outcome::of_sign(mistake.before),
-            Outcome::of_sign(mistake.after),
-        ) {
-            (Outcome::Win, Outcome::Draw) => text!("threw away the win, and left a draw"),
-            (Outcome::Win, _) => text!("threw away the win"),
-            _ => text!("threw away the draw"),
-        }
-    };
-    text!(
-        "Move {ply}, {label} by {player}, {loss}; {better} was better.",
-        ply = mistake.ply,
-        label = mistake.label,
-        player = phrase::player(program, mistake.player),
-        loss,
-        better = mistake.better
-    )
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::exam::{Exam, Grade};
 use super::phrase::signed;
-use super::{Body, Row};
+use super::{Body, Heading, Look, Row};
 use crate::base::{Text, text};
 use crate::game::Outcome;
 use crate::program::{Type, Value};
@@ -35,6 +36,8 @@ pub struct Point {
     /// The values of the swept settings. The second is 0 in a sweep of one.
     pub at: [i64; 2],
     pub mark: Mark,
+    /// In the exam's notation, if that was asked for and the result is a known value.
+    pub grade: Option<Grade>,
 }
 
 pub struct Survey {
@@ -42,6 +45,8 @@ pub struct Survey {
     pub axes: Vec<String>,
     pub points: Vec<Point>,
     pub is_scoring: bool,
+    /// If the results are values, and are to be in the exam's notation.
+    pub exam: Option<Exam>,
     pub recurrence: Option<Arc<Recurrence>>,
 }
 
@@ -63,7 +68,9 @@ impl Mark {
                 _ => return None,
             },
             Body::Solution(solution) => Self::of_value(solution.value),
-            Body::Trial(_) | Body::Proof(_) | Body::Ruling(_) | Body::Graph(_) => return None,
+            Body::Trial(_) | Body::Proof(..) | Body::Ruling(_) | Body::Graph(_) | Body::Tree(_) => {
+                return None;
+            }
         })
     }
 
@@ -85,7 +92,7 @@ impl Mark {
 
 impl Survey {
     /// Starts with the first row, if it sweeps one or two ints.
-    pub fn new(row: &Row) -> Option<Self> {
+    pub fn new(row: &Row, heading: &Heading, look: Look) -> Option<Self> {
         let swept = || row.settings.iter().filter(|setting| setting.is_swept);
         let axes: Vec<String> = swept().map(|setting| setting.name.to_string()).collect();
         let suits = matches!(axes.len(), 1 | 2)
@@ -94,6 +101,7 @@ impl Survey {
             axes,
             points: Vec::new(),
             is_scoring: row.program.scoring,
+            exam: Exam::of(&row.program, look).filter(|_| heading.solves),
             recurrence: None,
         })
     }
@@ -111,7 +119,11 @@ impl Survey {
         let at = std::array::from_fn(|_| values.next().map_or(0, Value::int));
         let mark = Mark::of(row)?;
         self.recurrence.clone_from(&row.recurrence);
-        self.points.push(Point { at, mark });
+        let grade = match (&self.exam, &row.body) {
+            (Some(exam), Body::Solution(solution)) => exam.grade(solution.value, solution.mover),
+            _ => None,
+        };
+        self.points.push(Point { at, mark, grade });
         Some(self)
     }
 

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::drawing::{outcome_style, write_lines};
+use super::drawing::write_lines;
+use super::graded::Graded;
 use super::pattern::pattern;
 use super::proof::trial_result;
 use super::survey::Survey;
@@ -74,7 +75,12 @@ fn setting_named<'a>(row: &'a Row, name: &str) -> Option<&'a Assigned> {
 }
 
 fn header(heading: &Heading, columns: &[String], look: Look) -> Vec<String> {
-    let mut words: Vec<String> = columns.iter().map(|name| clean(name)).collect();
+    let mut words: Vec<String> = heading
+        .carried
+        .iter()
+        .chain(columns)
+        .map(|name| clean(name))
+        .collect();
     words.extend(
         heading
             .questions
@@ -102,12 +108,15 @@ impl SweepText {
         // A picture shows either the answers or where `--where` holds, and can't show both.
         let can_be_pictured = !heading.is_batch && (only_filters || heading.filter.is_none());
         let survey = if can_be_pictured {
-            Survey::new(first)
+            Survey::new(first, &heading, look)
         } else {
             None
         };
         let shape = match columns.len() {
-            1 if only_filters => Shape::Values,
+            1 if only_filters && heading.carried.is_empty() => Shape::Values,
+            1 if survey.as_ref().and_then(Graded::of).is_some() && !heading.has_census => {
+                Shape::Map
+            }
             2 if survey.is_some() && !only_filters && !heading.has_census => Shape::Map,
             _ => Shape::Table,
         };
@@ -144,7 +153,9 @@ impl SweepText {
             }
             return Ok(());
         }
-        if let Some(value) = self.value_in_run(row) {
+        if self.shape != Shape::Map
+            && let Some(value) = self.value_in_run(row)
+        {
             return self.extend_run(value, results, out);
         }
         cells.extend(results);
@@ -160,7 +171,8 @@ impl SweepText {
             Some(setting) => phrase::setting(&row.program, setting),
             None => String::new(),
         };
-        self.columns.iter().map(cell).collect()
+        let carried = row.carried.iter().map(|cell| clean(cell));
+        carried.chain(self.columns.iter().map(cell)).collect()
     }
 
     /// The cells after the settings, unless the row is left out.
@@ -169,7 +181,9 @@ impl SweepText {
         let program = &row.program;
         let mut cells = Vec::new();
         match &row.body {
-            Body::Skipped | Body::Proof(_) | Body::Ruling(_) | Body::Graph(_) => return None,
+            Body::Skipped | Body::Proof(..) | Body::Ruling(_) | Body::Graph(_) | Body::Tree(_) => {
+                return None;
+            }
             Body::Failed(message) => cells.push(look.say(&phrase::failure(message))),
             Body::Trial(trial) => cells.push(look.say(&trial_result(program, trial))),
             Body::Answers(answers, stop) => {
@@ -183,8 +197,7 @@ impl SweepText {
                 }
             }
             Body::Solution(solution) => {
-                let result = look.say(&phrase::result(program, solution.value, solution.mover));
-                cells.push(look.paint(outcome_style(solution.value.outcome()), &result));
+                cells.push(look.painted_result(program, solution.value, solution.mover));
                 if let Some(census) = solution.census {
                     cells.push(census.classes.to_string());
                 }
@@ -255,7 +268,10 @@ impl SweepText {
         let Counts { rows, kept, .. } = self.counts;
         let count = look.say(&text!("({kept} of {rows})", kept, rows));
         let survey = self.survey.as_ref();
-        let map = survey.and_then(|survey| chart::map(survey, self.heading.subject(), look));
+        let map = survey.and_then(|survey| match Graded::of(survey) {
+            Some(graded) => (self.shape == Shape::Map).then(|| graded.lines(look)),
+            None => chart::map(survey, self.heading.subject(), look),
+        });
         match self.shape {
             Shape::Values if kept == 0 => {
                 let nothing = look.say(&text!("no value"));

@@ -5,11 +5,13 @@ use std::io::{self, Write};
 use anstyle::AnsiColor;
 
 use super::claim::write_ruling;
-use super::drawing::{PAGE_WIDTH, pad, side_by_side, write_lines};
+use super::drawing::{PAGE_WIDTH, side_by_side, write_lines};
 use super::proof::{write_proof, write_trial};
 use super::solution::write_solution;
 use super::standings::write_standings;
 use super::sweep::SweepText;
+use super::tree::write_tree;
+use super::variant::Worksheet;
 use super::{
     Body, FileReport, Heading, Listed, Look, Renderer, Report, Row, Table, clean, draw, phrase,
 };
@@ -47,7 +49,10 @@ impl TextRenderer {
             return self.single(row, out);
         }
         // A proof fits in no row of a table.
-        if let Body::Proof(_) | Body::Ruling(_) = row.body {
+        if let Body::Proof(..) | Body::Ruling(_) | Body::Tree(_) = row.body {
+            if !row.carried.is_empty() {
+                writeln!(out, "{}", clean(&row.carried.join(" ")))?;
+            }
             self.single(row, out)?;
             return writeln!(out);
         }
@@ -62,7 +67,8 @@ impl TextRenderer {
         let has_questions = !self.heading.questions.is_empty();
         match &row.body {
             Body::Solution(solution) => write_solution(&row.program, solution, look, out),
-            Body::Proof(proof) => write_proof(&row.program, proof, look, out),
+            Body::Proof(proof, _) => write_proof(&row.program, proof, look, out),
+            Body::Tree(tree) => write_tree(&row.program, tree, look, out),
             Body::Trial(trial) => write_trial(&row.program, trial, look, out),
             Body::Graph(_) => Ok(()),
             Body::Ruling(ruling) => write_ruling(ruling, look, out),
@@ -125,28 +131,37 @@ impl TextRenderer {
 
     fn file(&self, FileReport { name, tally }: &FileReport, out: &mut dyn Write) -> io::Result<()> {
         let look = self.look;
-        let failed = look.say(&text!("FAILED"));
-        // The names of the files line up after the words.
-        let columns = failed.chars().count();
         let (word, color) = if tally.problems.is_empty() {
-            (look.say(&text!("ok")), AnsiColor::Green)
+            (text!("ok"), AnsiColor::Green)
         } else if tally.problems.iter().all(|problem| {
             matches!(
                 problem.problem(),
                 Problem::Stopped(_) | Problem::Unproved(_)
             )
         }) {
-            (look.say(&text!("unknown")), AnsiColor::Yellow)
+            (text!("unknown"), AnsiColor::Yellow)
         } else {
-            (failed, AnsiColor::Red)
+            (text!("FAILED"), AnsiColor::Red)
         };
-        let word = look.paint(color.on_default(), &pad(&word, columns));
-        write!(out, "{word} {}", clean(name))?;
+        let word = look.say(&word);
+        // In English the names of the files line up after the words.
+        let gap = " ".repeat("FAILED".len().saturating_sub(word.chars().count()));
+        let result = look.paint(color.on_default(), &word);
         let facts = checked_facts(tally);
-        if !facts.is_empty() {
-            write!(out, ": {}", look.say(&Text::Joined(facts, "; ")))?;
-        }
-        writeln!(out)
+        let line = if facts.is_empty() {
+            text!("{result}{gap} {name}", result, gap, name = clean(name))
+        } else {
+            let facts = look.say(&Text::Joined(facts, "; "));
+            text!(
+                "{result}{gap} {name}: {facts}",
+                result,
+                gap,
+                name = clean(name),
+                facts
+            )
+        };
+        // Its parts are clean, and its colours must stay.
+        writeln!(out, "{}", line.render(look.lang))
     }
 }
 
@@ -194,9 +209,21 @@ impl Renderer for TextRenderer {
                 write_standings(program, standings, self.look, out)
             }
             Report::File(file) => self.file(file, out),
+            Report::Variant(variant) => {
+                // A form feed starts a printer's next page.
+                match (variant.number, self.look.is_file) {
+                    (1, _) => {}
+                    (_, true) => writeln!(out, "\x0c")?,
+                    (_, false) => writeln!(out, "\n")?,
+                }
+                Worksheet::of(variant, &self.heading, self.look).write_text(out)
+            }
+            Report::Pupil(_) => Ok(()),
             Report::Game(game) => {
-                let cells = [&game.name, &game.family, &game.summary];
-                self.table.add(cells.map(|cell| clean(cell)).into());
+                let lang = self.look.lang;
+                let summary = phrase::summary(lang.describe(&game.rules));
+                let cells = [&game.name, lang.describe(&game.family), &summary];
+                self.table.add(cells.map(clean).into());
                 Ok(())
             }
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 use syn::{Expr, Lit};
+use zug::api::{Bundled, Lang};
 
 use crate::sources::{SourceFile, source_files};
 use crate::support::{assert_none, project, read, zug};
@@ -18,8 +19,8 @@ const TABLES: [&str; 5] = [
     "COMMANDS",
 ];
 
-/// Arguments that are only English grammar.
-const ENGLISH_ONLY: [&str; 1] = ["th"];
+/// What Russian may say in other ways: an ending, a space, or a move by where it leads.
+const DISPENSABLE: [&str; 6] = ["th", "gap", "plies", "label", "better", "player"];
 
 const CATALOGUE: &str = "locales/ru.po";
 
@@ -36,8 +37,8 @@ fn catalogue() -> Vec<(String, String)> {
 #[derive(Default)]
 struct Literals {
     all: BTreeSet<String>,
-    /// The templates of `text!`.
-    messages: BTreeSet<String>,
+    /// The templates of `text!`, with the arguments that every call of each gives.
+    messages: BTreeMap<String, BTreeSet<String>>,
     /// For each of `TABLES`.
     descriptions: BTreeMap<String, BTreeSet<String>>,
     /// The static that is being visited.
@@ -59,9 +60,19 @@ impl Literals {
     }
 
     fn add_message(&mut self, arguments: TokenStream) {
-        if let Some(template) = arguments.into_iter().next().as_ref().and_then(string) {
-            self.messages.insert(template);
-        }
+        let tokens: Vec<TokenTree> = arguments.into_iter().collect();
+        let Some(template) = tokens.first().and_then(string) else {
+            return;
+        };
+        let names = tokens.windows(2).filter_map(|pair| match pair {
+            [TokenTree::Punct(mark), TokenTree::Ident(name)] if mark.as_char() == ',' => {
+                Some(name.to_string())
+            }
+            _ => None,
+        });
+        let names: BTreeSet<String> = names.collect();
+        let common = self.messages.entry(template).or_insert(names.clone());
+        common.retain(|name| names.contains(name));
     }
 
     /// The arguments of a macro or an attribute have no syntax tree.
@@ -127,7 +138,7 @@ impl Visit<'_> for Literals {
     }
 }
 
-/// What stands in each `{name}` or `{name|form|form}`, split at the bars.
+/// The name in each hole, and then its plural forms.
 fn holes(template: &str) -> impl Iterator<Item = Vec<&str>> {
     let is_name = |name: &str| {
         !name.is_empty()
@@ -140,7 +151,13 @@ fn holes(template: &str) -> impl Iterator<Item = Vec<&str>> {
         .skip(1)
         .filter_map(|piece| piece.split_once('}'));
     braced
-        .map(|(hole, _)| hole.split('|').collect::<Vec<_>>())
+        .map(|(hole, _)| hole.trim_start_matches('^'))
+        .map(|hole| {
+            hole.split_once(':')
+                .filter(|(_, words)| words.contains(",-"))
+                .map_or(hole, |(name, _)| name)
+        })
+        .map(|hole| hole.split('|').collect::<Vec<_>>())
         .filter(move |parts| is_name(parts[0]))
 }
 
@@ -168,13 +185,14 @@ fn messages_are_found_inside_other_macros_and_not_in_comments() {
         fn f() { base::text!("a", x = text!("b")); vec![text!(r"c\"), '"', "d"]; /* text!("e") */ }
     "#;
     let found = Literals::of(&[SourceFile::parse("f.rs", code)]);
-    assert_eq!(Vec::from_iter(found.messages), ["a", "b", "c\\"]);
+    assert_eq!(Vec::from_iter(found.messages.keys()), ["a", "b", "c\\"]);
+    assert_eq!(Vec::from_iter(&found.messages["a"]), ["x"]);
     assert_eq!(Vec::from_iter(found.all), ["a", "b", "c\\", "d"]);
 }
 
 #[test]
 fn every_message_has_a_translation() {
-    assert_translated(Literals::of(&source_files()).messages);
+    assert_translated(Literals::of(&source_files()).messages.into_keys().collect());
 }
 
 #[test]
@@ -222,16 +240,23 @@ fn no_entry_is_there_twice() {
 
 #[test]
 fn a_translation_names_the_arguments_of_its_message() {
+    let messages = Literals::of(&source_files()).messages;
     let mut problems = Vec::new();
     for (english, russian) in catalogue() {
+        let is_passed = |name: &str| {
+            messages
+                .get(&english)
+                .is_some_and(|names| names.contains(name))
+        };
         let [given, used] = [&english, &russian]
             .map(|text| holes(text).map(|hole| hole[0]).collect::<BTreeSet<_>>());
         let dropped = given
             .difference(&used)
-            .filter(|name| !ENGLISH_ONLY.contains(name));
+            .filter(|name| !DISPENSABLE.contains(name));
         problems.extend(dropped.map(|name| format!("`{name}` is left out: {russian}")));
         problems.extend(
             used.difference(&given)
+                .filter(|name| !is_passed(name))
                 .map(|name| format!("`{name}` is no argument: {russian}")),
         );
     }
@@ -256,9 +281,9 @@ fn russian_plurals_have_three_forms() {
 #[test]
 fn the_language_changes_text_and_leaves_json_alone() {
     for (stones, length) in [
-        (51, "за 21 полуход,"),
-        (5, "за 2 полухода,"),
-        (26, "за 11 полуходов,"),
+        (51, "не позже своего 11-го хода"),
+        (5, "первым ходом"),
+        (26, "не позже своего 6-го хода"),
     ] {
         let solve = |flags: &str| zug(&format!("solve take-away stones={stones} {flags}")).exits(0);
         solve("--lang ru").prints(length);
@@ -267,4 +292,18 @@ fn the_language_changes_text_and_leaves_json_alone() {
             solve("--format json --lang en").out
         );
     }
+}
+
+#[test]
+fn every_bundled_game_is_described_in_russian() {
+    let is_russian = |text: &str| text.chars().any(|letter| ('а'..='я').contains(&letter));
+    let texts = Bundled::all()
+        .into_iter()
+        .flat_map(|game| [game.title(), game.rules()]);
+    let english = texts.filter(|text| !is_russian(Lang::Ru.describe(text)));
+    assert_none(
+        &english
+            .map(|text| format!("not in games.ru.po: {text}"))
+            .collect::<Vec<_>>(),
+    );
 }

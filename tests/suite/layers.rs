@@ -9,9 +9,27 @@ use syn::{Item, UseTree};
 use crate::sources::{SourceFile, files_with_tests, source_files};
 use crate::support::assert_none;
 
-const LAYERS: [&str; 19] = [
-    "base", "logic", "game", "syntax", "program", "symbolic", "interp", "check", "compile",
-    "solve", "theorem", "query", "proof", "play", "report", "api", "command", "app", "fuzz",
+const LAYERS: [&str; 20] = [
+    "base",
+    "logic",
+    "game",
+    "syntax",
+    "program",
+    "symbolic",
+    "interp",
+    "check",
+    "compile",
+    "solve",
+    "theorem",
+    "query",
+    "proof",
+    "play",
+    "classroom",
+    "report",
+    "api",
+    "command",
+    "app",
+    "fuzz",
 ];
 
 /// The names in a path such as `a::b::c`.

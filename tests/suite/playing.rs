@@ -47,7 +47,9 @@ fn the_review_names_the_move_that_threw_the_game_away() {
         .collect();
     assert_eq!(
         review,
-        ["Move 1, take(1) by first, threw away the win; take(3) was better."]
+        [
+            "Move 1, take(1) by first, threw away the win: stones=8 → stones=7. Better was take(3), to stones=5."
+        ]
     );
 }
 
@@ -126,7 +128,7 @@ fn points_run_and_are_taken_back() {
         .prints("Points: first 10, second 80.")
         .prints("Points: first 100, second 110.")
         .prints("second has won")
-        .prints("Move 1, left by first, cost 20 points; right was better.");
+        .prints("Move 1, left by first, cost 20 points: [10, 80, 90, 30] → [80, 90, 30]. Better was right");
     play(game, &["left", "undo", "right", "right"])
         .prints("Points: first 110, second 100.")
         .prints("first has won");

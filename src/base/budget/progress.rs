@@ -17,20 +17,42 @@ pub struct Progress {
 }
 
 pub(super) struct Counts {
-    started: Mutex<Instant>,
+    clock: Mutex<Clock>,
     positions: AtomicU64,
+}
+
+struct Clock {
+    /// The time that had run when it was last stopped.
+    earlier: Duration,
+    running_since: Option<Instant>,
+}
+
+impl Clock {
+    fn started() -> Self {
+        Self {
+            earlier: Duration::ZERO,
+            running_since: Some(Instant::now()),
+        }
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.earlier
+            + self
+                .running_since
+                .map_or(Duration::ZERO, |since| since.elapsed())
+    }
 }
 
 impl Counts {
     pub fn new() -> Self {
         Self {
-            started: Mutex::new(Instant::now()),
+            clock: Mutex::new(Clock::started()),
             positions: AtomicU64::new(0),
         }
     }
 
     pub fn restart(&self) {
-        *lock(&self.started) = Instant::now();
+        *lock(&self.clock) = Clock::started();
         self.positions.store(0, Relaxed);
     }
 }
@@ -43,7 +65,20 @@ impl Budget {
     }
 
     pub(super) fn elapsed(&self) -> Duration {
-        lock(&self.shared.counts.started).elapsed()
+        lock(&self.shared.counts.clock).elapsed()
+    }
+
+    /// Waits for a person, whose time is not the job's.
+    pub fn off_the_clock<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let clock = &self.shared.counts.clock;
+        let earlier = self.elapsed();
+        *lock(clock) = Clock {
+            earlier,
+            running_since: None,
+        };
+        let result = wait();
+        lock(clock).running_since = Some(Instant::now());
+        result
     }
 
     pub fn positions(&self) -> u64 {

@@ -1,7 +1,7 @@
 //! The table of `:commands`.
 
 use crate::base::{Diagnostic, Result, closest, listing, text};
-use crate::command::words::in_full;
+use crate::command::words::{RUSSIAN_NAMES, in_full};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -33,6 +33,18 @@ impl ReplCommand {
             .split(' ')
             .next()
             .unwrap_or("")
+    }
+
+    pub fn russian_name(&self) -> &'static str {
+        let named = RUSSIAN_NAMES
+            .iter()
+            .find(|(english, _)| *english == self.name());
+        named.map_or(self.name(), |(_, russian)| russian)
+    }
+
+    /// Its name in each language.
+    pub fn names(&self) -> [&'static str; 2] {
+        [self.name(), self.russian_name()]
     }
 }
 
@@ -76,6 +88,16 @@ pub static COMMANDS: &[ReplCommand] = &[
         Action::Shared,
         "a round robin from here",
     ),
+    row(
+        ":variants SWEEP… --count N",
+        Action::Shared,
+        "sheets for a class, each with answers of its own",
+    ),
+    row(
+        ":mark KEY ANSWERS",
+        Action::Shared,
+        "mark a table of pupils' answers",
+    ),
     row(":check [PATH…]", Action::Shared, "run the `expect`s"),
     row(
         ":games [NAME]",
@@ -117,15 +139,20 @@ pub fn is_command(word: &str) -> bool {
 /// A unique prefix is enough.
 pub fn command_named(typed: &str) -> Result<&'static ReplCommand> {
     let meant = in_full(typed);
-    let fitting = COMMANDS.iter().filter(|it| it.name().starts_with(meant));
+    let fitting = COMMANDS
+        .iter()
+        .filter(|it| it.names().iter().any(|name| name.starts_with(meant)));
     let hint = match &fitting.collect::<Vec<_>>()[..] {
         [only] => return Ok(only),
-        [] => match closest(typed, COMMANDS.iter().map(ReplCommand::name)) {
+        [] => match closest(typed, COMMANDS.iter().flat_map(ReplCommand::names)) {
             Some(meant) => text!("did you mean `{meant}`?", meant = format!(":{meant}")),
             None => text!("`:help` lists them"),
         },
         several => {
-            let names = listing(several.iter().map(|it| format!(":{}", it.name())));
+            let names = several
+                .iter()
+                .filter_map(|it| it.names().into_iter().find(|name| name.starts_with(meant)));
+            let names = listing(names.map(|name| format!(":{name}")));
             text!("type one of {names}", names)
         }
     };

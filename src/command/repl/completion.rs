@@ -48,17 +48,22 @@ fn own_names(position: &Position) -> impl Iterator<Item = &str> {
 fn candidates(before: &str, vocabulary: &[String]) -> (Vec<String>, bool) {
     if let Some(rest) = before.strip_prefix(':') {
         let Some((typed, _)) = rest.split_once(' ') else {
-            let commands = COMMANDS.iter().map(|it| format!(":{}", it.name()));
+            let name = if rest.is_ascii() {
+                ReplCommand::name
+            } else {
+                ReplCommand::russian_name
+            };
+            let commands = COMMANDS.iter().map(|it| format!(":{}", name(it)));
             return (commands.collect(), false);
         };
         let name = command_named(typed).map_or("", ReplCommand::name);
-        if matches!(name, "load" | "check" | "games") {
+        if matches!(name, "load" | "check" | "games" | "mark") {
             let games = Bundled::all().into_iter().map(|it| it.name().to_owned());
             return (games.collect(), name != "games");
         }
     }
     let previous_word = before.rsplit(' ').nth(1);
-    let takes_path = matches!(previous_word, Some("-o" | "--from"));
+    let takes_path = matches!(previous_word, Some("-o" | "--from" | "--key"));
     (vocabulary.to_vec(), takes_path)
 }
 

@@ -1,16 +1,30 @@
 //! What `:help` says. It all comes from the tables.
 
-use super::commands::COMMANDS;
+use super::commands::{COMMANDS, ReplCommand};
 use crate::api::{TopicKind, topics};
-use crate::base::{Diagnostic, Result, closest, text};
+use crate::base::{Diagnostic, Lang, Result, closest, text};
+use crate::command::help::usage_in;
 use crate::report::{Look, Table};
 
 /// So many names fit on a line of 80 columns.
 const NAMES_A_LINE: usize = 9;
 
-fn table(rows: impl IntoIterator<Item = [&'static str; 2]>, look: Look) -> Vec<String> {
+/// In Russian a command is shown under its Russian name, and then its English one.
+fn command_row(command: &ReplCommand, look: Look) -> (String, &'static str) {
+    let usage = match look.lang {
+        Lang::En => command.usage.to_owned(),
+        Lang::Ru => format!(
+            ":{}, {}",
+            command.russian_name(),
+            usage_in(Lang::Ru, command.usage)
+        ),
+    };
+    (usage, command.description)
+}
+
+fn table(rows: impl IntoIterator<Item = (String, &'static str)>, look: Look) -> Vec<String> {
     let mut table = Table::new();
-    for [form, meaning] in rows {
+    for (form, meaning) in rows {
         let meaning = look.lang.translate(meaning);
         table.add(vec![format!("  {form}"), meaning.to_owned()]);
     }
@@ -21,7 +35,7 @@ pub fn overview(look: Look) -> Vec<String> {
     let opening = text!(
         "Type a move to play it, settings such as `n=5` to change the game, or a query such as `win`."
     );
-    let commands = COMMANDS.iter().map(|it| [it.usage, it.description]);
+    let commands = COMMANDS.iter().map(|it| command_row(it, look));
     let mut lines = vec![look.say(&opening)];
     lines.extend(table(commands, look));
     for (kind, title) in [
@@ -48,12 +62,22 @@ pub fn help(topic: &str, look: Look) -> Result<Vec<String>> {
     let name = topic.trim_start_matches(':');
     let commands = COMMANDS
         .iter()
-        .filter(|command| command.name() == name)
-        .map(|command| [command.usage, command.description]);
+        .filter(|command| command.names().contains(&name))
+        .map(|command| command_row(command, look));
     let words = topics()
         .filter(|topic| topic.name == name)
-        .flat_map(|topic| [[topic.form, topic.description], ["", topic.example]]);
-    let lines = table(commands.chain(words).filter(|row| !row[1].is_empty()), look);
+        .flat_map(|topic| {
+            [
+                (topic.form.to_owned(), topic.description),
+                (String::new(), topic.example),
+            ]
+        });
+    let lines = table(
+        commands
+            .chain(words)
+            .filter(|(_, meaning)| !meaning.is_empty()),
+        look,
+    );
     if !lines.is_empty() {
         return Ok(lines);
     }

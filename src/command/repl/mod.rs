@@ -13,8 +13,9 @@ pub use completion::complete;
 use help::{help, overview};
 
 use crate::api::{Format, split};
-use crate::base::{Result, text, tidy};
+use crate::base::{Lang, Result, text, tidy};
 use crate::command::cli::{Command, Flags};
+use crate::command::help::translated_help;
 use crate::command::history::Loaded;
 use crate::command::job::Job;
 use crate::command::session::{Session, no_game};
@@ -117,7 +118,7 @@ impl Session {
 
     fn shared_command(&mut self, name: &str, words: Vec<String>, host: &mut dyn Host) -> Status {
         // Paths and ranges are no expressions, and stay apart.
-        let words = if matches!(name, "check" | "guess") {
+        let words = if matches!(name, "check" | "guess" | "mark") {
             words
         } else {
             rejoin(words)
@@ -125,7 +126,7 @@ impl Session {
         let args = std::iter::once(name.to_owned()).chain(words.into_iter().map(unquoted));
         let Shared { command, flags } = match Shared::try_parse_from(args) {
             Ok(parsed) => parsed,
-            Err(usage) => return self.show_usage(&usage, host),
+            Err(usage) => return self.show_usage(&usage, name, host),
         };
         self.job(flags.over(&self.standing), host, |session, job| {
             let needs_game = !matches!(command, Command::Check { .. } | Command::Games { .. });
@@ -137,12 +138,15 @@ impl Session {
     }
 
     /// Clap gives `--help` as an error too.
-    fn show_usage(&mut self, usage: &clap::Error, host: &mut dyn Host) -> Status {
+    fn show_usage(&mut self, usage: &clap::Error, name: &str, host: &mut dyn Host) -> Status {
         self.job(Flags::default().over(&self.standing), host, |_, job| {
             if usage.use_stderr() {
                 return Err(usage_error(usage).into());
             }
-            job.print(usage.to_string().lines().map(str::to_owned))
+            match job.flags.lang.unwrap_or_default() {
+                Lang::En => job.print(usage.to_string().lines().map(str::to_owned)),
+                lang => job.print(translated_help([name], lang)),
+            }
         })
     }
 
@@ -199,12 +203,11 @@ impl Session {
         }
         let mut table = Table::new();
         for next in moves {
-            let called = if next.label == next.name {
-                next.name
-            } else {
-                format!("{} ({})", next.name, next.label)
-            };
-            table.add(vec![clean(&called), clean(&self.api.describe(&next.to)?)]);
+            let mut cells = vec![clean(&next.label), clean(&self.api.describe(&next.to)?)];
+            if next.label != next.name {
+                cells.push(clean(&next.name));
+            }
+            table.add(cells);
         }
         job.print(table.lines())
     }
@@ -214,7 +217,7 @@ impl Session {
         let Some(best) = self.api.best_move(&game.position)? else {
             return Err(text!("the game is over").into());
         };
-        let player = game.position.mover()?;
+        let player = (game.position.checker().program()?).player(game.position.state()?.mover);
         job.say(&text!("{player} plays {name}", player, name = best.label))?;
         game.advance(best.name, best.to);
         Ok(())

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
+
 use super::Analysis;
 use crate::base::{Instant, Result};
 use crate::game::{Outcome, Verdict};
@@ -60,6 +62,39 @@ impl Analysis {
             }
         }
         Ok(None)
+    }
+
+    /// One best play to the end. In a draw it is `None` if no best play ends.
+    ///
+    /// This is a depth-first search over best moves. In a win each brings the end nearer, so only
+    /// a draw ever takes one back.
+    pub fn best_line(&mut self, start: &State) -> Result<Option<Vec<Successor>>> {
+        let mut seen = FxHashSet::from_iter([start.clone()]);
+        let mut line: Vec<Successor> = Vec::new();
+        loop {
+            self.budget.spend(1)?;
+            let state = line.last().map_or(start, |last| &last.state);
+            if self.rules().ending(state)?.is_some() {
+                return Ok(Some(line));
+            }
+            let value = self.value_for_play(state)?;
+            let mut best = None;
+            for next in self.moves(state)? {
+                if !seen.contains(&next.state) && self.keeps(&next, value)? {
+                    best = Some(next);
+                    break;
+                }
+            }
+            match best {
+                Some(next) => {
+                    seen.insert(next.state.clone());
+                    self.budget.grow(&mut line, 1)?;
+                    line.push(next);
+                }
+                None if line.pop().is_none() => return Ok(None),
+                None => {}
+            }
+        }
     }
 
     /// The first move that keeps a win. Where only a theorem answers, a lost position gives any.

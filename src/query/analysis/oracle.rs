@@ -52,6 +52,10 @@ impl Oracle for Analysis {
                     analysis.keeps(next, value)
                 })?
             }
+            Word::BestLine => match self.best_line(state)? {
+                Some(line) => Value::list(line.into_iter().map(|next| next.made.into())),
+                None => Value::None,
+            },
             Word::Positions => self.count_reached(state, Counting::Positions)?.into(),
             Word::Classes => self.count_reached(state, Counting::Classes)?.into(),
             Word::Perft if n < 0 => count(0),
@@ -185,7 +189,7 @@ impl Analysis {
     }
 
     fn describe_breach(&self, play: Counterexample, player: Player) -> Text {
-        let breach = play.breach.explain(self.program.player_name(player));
+        let breach = play.breach.explain(self.program.player(player));
         let moves: Vec<Move> = play.moves.into_iter().map(|next| next.made).collect();
         if moves.is_empty() {
             return text!("at the start, {breach}", breach);

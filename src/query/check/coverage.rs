@@ -257,7 +257,7 @@ fn never_legal(family: &Family) -> Option<Diagnostic> {
 }
 
 fn one_winner(program: &Program, winner: Player) -> Option<Diagnostic> {
-    let loser = program.player_name(winner.other());
+    let loser = program.player(winner.other());
     let message = text!("{loser} can never win, whoever makes the last move", loser);
     let hint = text!("if whoever ends the game wins it, write `last_mover wins`");
     Diagnostic::at(&program.ends.first()?.span, message)

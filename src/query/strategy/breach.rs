@@ -25,7 +25,7 @@ impl Breach {
         }
     }
 
-    pub fn explain(self, player: &str) -> Text {
+    pub fn explain(self, player: Text) -> Text {
         match self {
             Breach::NoMove => text!("{player} has no move that follows the strategy", player),
             Breach::Lost => text!("{player} has followed the strategy and lost", player),

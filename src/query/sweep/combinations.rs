@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use super::start::{Assigned, Attempt, Base, Combination, Start};
+use super::urn::Urn;
 use crate::base::{Budget, Diagnostic, Error, Result, Warning, text};
 use crate::check::{Checker, SettingSource, Target, Typed};
 use crate::interp::Interp;
@@ -86,6 +87,8 @@ pub struct Sweep<'a> {
     levels: Vec<Level<'a>>,
     /// One for each of the outer levels, so its length is the number of the next.
     chosen: Vec<Choice>,
+    /// If there is one, each setting takes only the value that it gives.
+    urn: Option<&'a mut Urn>,
 }
 
 /// A setting's name with its indices, as a key of JSON has it.
@@ -122,6 +125,7 @@ impl<'a> Sweep<'a> {
             budget,
             levels,
             chosen: Vec::new(),
+            urn: None,
         })
     }
 
@@ -140,6 +144,17 @@ impl<'a> Sweep<'a> {
     /// Visits the combinations that have no start too.
     pub fn attempt_all(mut self, visit: Visit) -> Result<()> {
         self.descend(&self.base.checker.clone(), visit)
+    }
+
+    /// One combination at random, unless a setting has no value after those drawn before it.
+    pub fn draw(mut self, urn: &'a mut Urn) -> Result<Option<Attempt>> {
+        self.urn = Some(urn);
+        let mut drawn = None;
+        self.attempt_all(&mut |attempt| {
+            drawn = Some(attempt);
+            Ok(())
+        })?;
+        Ok(drawn)
     }
 
     /// Fails if the settings sweep.
@@ -220,10 +235,13 @@ impl<'a> Sweep<'a> {
         } else {
             Interp::new(&blank, self.budget, blank.start.clone())
         };
-        if source.sweeps {
-            interp.sweep(&source.expr, &mut |value| choose(self, value))
-        } else {
-            choose(self, interp.value(&source.expr)?)
+        match &mut self.urn {
+            _ if !source.sweeps => choose(self, interp.value(&source.expr)?),
+            None => interp.sweep(&source.expr, &mut |value| choose(self, value)),
+            Some(urn) => match urn.pick(|| interp.indexed(&source.expr))? {
+                Some(value) => choose(self, value),
+                None => Ok(()),
+            },
         }
     }
 

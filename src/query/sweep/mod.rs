@@ -4,9 +4,11 @@ mod batch;
 mod combinations;
 mod recurrence;
 mod start;
+mod urn;
 
 pub use batch::for_each_answer;
 pub use combinations::{Sweep, not_one_start, setting_name};
 pub use recurrence::recurrence_of_sweep;
 pub(super) use start::with_settings;
-pub use start::{Assigned, Base, Combination, Start};
+pub use start::{Assigned, Attempt, Base, Combination, Start};
+pub use urn::Urn;

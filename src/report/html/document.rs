@@ -8,13 +8,12 @@ use crate::base::Lang;
 use crate::report::Look;
 use crate::report::markup::write_markup;
 
-const OF_PAGE: &str =
-    "body{font:15px/1.4 system-ui,sans-serif;margin:2em;color:#111;background:#fff}";
+const OF_PAGE: &str = "body{font:15px/1.4 system-ui,sans-serif;margin:2em;color:#111;background:#fff;print-color-adjust:exact}";
 const OF_FRAGMENT: &str =
     ".zug{font:15px/1.4 system-ui,sans-serif;padding:1em;color:#111;background:#fff;overflow:auto}";
 
 /// Each has one selector, so that a prefix confines it.
-const RULES: [&str; 13] = [
+const RULES: [&str; 18] = [
     "table{border-collapse:collapse}",
     ".strategy>*>tr>*{border:1px solid #777;padding:4px 10px;text-align:left;vertical-align:top}",
     ".board{display:inline-table;vertical-align:middle;margin:3px 6px 3px 0}",
@@ -28,6 +27,11 @@ const RULES: [&str; 13] = [
     ".leaf{margin:3px 0 3px 1.5em;padding-left:1em}",
     "summary{cursor:pointer;display:list-item}",
     ".target{display:inline-block;margin:0 1.5em 1em 0}",
+    ".rules{max-width:48em}",
+    ".rules code{white-space:pre-wrap}",
+    ".variant{max-width:42em;font:13pt/1.45 serif}",
+    ".variant h1{font-size:17pt}",
+    ".question{break-inside:avoid;margin-top:1.6em}",
     ":target{outline:2px solid #c60}",
 ];
 

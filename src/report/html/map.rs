@@ -1,7 +1,7 @@
 //! A sweep as a coloured table: a strip for one setting, a map for two.
 //!
 //! Its looks are in attributes, which a word processor keeps. Each cell has its settings in the
-//! attribute `data-start`.
+//! attribute `data-start`, and its plies to the end in `data-wave`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
@@ -12,6 +12,7 @@ use super::document;
 use crate::base::{Text, text};
 use crate::game::Outcome;
 use crate::report::Look;
+use crate::report::graded::Graded;
 use crate::report::markup::write_markup;
 use crate::report::shade::{NO_ANSWER, Shades, shade};
 use crate::report::survey::{Mark, Point, Survey};
@@ -25,6 +26,20 @@ struct Table<'a> {
     survey: &'a Survey,
     shades: Shades<'a>,
     look: Look,
+}
+
+/// What a front end may read off a cell.
+#[derive(Default)]
+struct Origin {
+    start: Option<String>,
+    wave: Option<i64>,
+}
+
+fn coloured(fill: &str, is_dark: bool, origin: Origin, label: &str) -> Markup {
+    let ink = if is_dark { "color:#fff" } else { "color:#000" };
+    html! {
+        td align="center" bgcolor=(fill) style=(ink) data-wave=[origin.wave] data-start=[origin.start] { (label) }
+    }
 }
 
 pub fn write_map(survey: &Survey, title: &str, look: Look, out: &mut dyn Write) -> io::Result<()> {
@@ -96,8 +111,17 @@ impl Table<'_> {
     fn cell(&self, point: &Point) -> Markup {
         let settings = self.survey.axes.iter().zip(point.at);
         let start: Vec<String> = settings.map(|(name, at)| format!("{name}={at}")).collect();
-        let label = self.survey.sign(point.mark);
-        self.painted(point.mark, Some(start.join(" ")), &label)
+        let origin = Origin {
+            start: Some(start.join(" ")),
+            wave: match point.mark {
+                Mark::Value(_, plies) if !self.survey.is_scoring => plies,
+                _ => None,
+            },
+        };
+        match Graded::of(self.survey).map(|graded| graded.cell(point)) {
+            Some(cell) => coloured(cell.fill, false, origin, &cell.label),
+            None => self.painted(point.mark, origin, &self.survey.sign(point.mark)),
+        }
     }
 
     /// Finished starts are greyed, or they would drown the lost ones.
@@ -105,7 +129,7 @@ impl Table<'_> {
         matches!(mark, Mark::Value(_, Some(0))) && !self.survey.is_scoring
     }
 
-    fn painted(&self, mark: Mark, start: Option<String>, label: &str) -> Markup {
+    fn painted(&self, mark: Mark, origin: Origin, label: &str) -> Markup {
         let (fill, is_dark) = match (mark.outcome(), self.shades.darkness(mark)) {
             _ if self.is_over(mark) => ("#e4e4e0".to_owned(), false),
             (Some(Outcome::Win), _) => ("#d9f0dd".to_owned(), false),
@@ -114,12 +138,23 @@ impl Table<'_> {
             (None, Some(darkness)) => (shade(darkness), darkness >= DARK),
             (None, None) => (NO_ANSWER.to_owned(), false),
         };
-        let ink = if is_dark { "color:#fff" } else { "color:#000" };
-        html! { td align="center" bgcolor=(fill) style=(ink) data-start=[start] { (label) } }
+        coloured(&fill, is_dark, origin, label)
     }
 
     /// A number speaks for itself.
     fn key(&self) -> Markup {
+        if let Some(graded) = Graded::of(self.survey) {
+            return html! {
+                table class="key" cellpadding="4" cellspacing="4" {
+                    @for (cell, meaning) in graded.key() {
+                        tr {
+                            (coloured(cell.fill, false, Origin::default(), &cell.label))
+                            td { (self.look.say(&meaning)) }
+                        }
+                    }
+                }
+            };
+        }
         let kinds: BTreeSet<Mark> = (self.survey.marks())
             .filter(|mark| !matches!(mark, Mark::Number(_)))
             .map(|mark| match mark {
@@ -144,7 +179,7 @@ impl Table<'_> {
                             name
                         };
                         tr {
-                            (self.painted(mark, None, &self.survey.sign(mark)))
+                            (self.painted(mark, Origin::default(), &self.survey.sign(mark)))
                             td { (self.look.say(&name)) }
                         }
                     }

@@ -2,7 +2,11 @@
 
 mod document;
 mod map;
+mod marks;
+mod page;
+mod position;
 mod strategy;
 
 pub use map::write_map;
-pub use strategy::StrategyRenderer;
+pub use marks::write_marks;
+pub use page::PageRenderer;

@@ -8,15 +8,15 @@ use std::io::{self, Write};
 
 use maud::{Markup, html};
 
-use super::document;
+use super::position::position;
 use crate::base::{Text, text};
+use crate::classroom::Statement;
 use crate::program::Program;
 use crate::proof::Proof;
-use crate::query::{Board, Judgement, View};
-use crate::report::drawing::column_name;
+use crate::query::Judgement;
 use crate::report::markup::write_markup;
-use crate::report::outline::{self, Ending, Entry};
-use crate::report::{Body, Look, Renderer, Report, Row, phrase};
+use crate::report::outline::{self, Ending, Entry, Titles};
+use crate::report::{Look, phrase};
 
 /// A larger table is of no use in a document, and the tree under it has everything.
 const TABLE_PLIES: usize = 16;
@@ -26,111 +26,16 @@ const DEEPEST_NESTING: usize = 40;
 /// The tree starts with one move of each player unfolded.
 const UNFOLDED_PLIES: usize = 2;
 
-pub struct StrategyRenderer {
-    look: Look,
-    has_begun: bool,
-}
-
-impl StrategyRenderer {
-    pub fn new(look: Look) -> Self {
-        Self {
-            look,
-            has_begun: false,
-        }
-    }
-
-    /// Opens the document, unless an earlier row has.
-    fn begin(&mut self, program: &Program, out: &mut dyn Write) -> io::Result<()> {
-        if self.has_begun {
-            return Ok(());
-        }
-        self.has_begun = true;
-        document::begin(&program.title, self.look, out)
-    }
-
-    /// What stands for a start of a sweep that met an error.
-    fn failure(&self, row: &Row, message: &Text) -> Markup {
-        html! {
-            h1 { (row.program.title) }
-            div { (phrase::settings(&row.program, &row.settings)) }
-            p { b { (self.look.say(&phrase::failure(message))) } }
-        }
-    }
-}
-
-impl Renderer for StrategyRenderer {
-    fn add(&mut self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        let Report::Row(row) = report else {
-            return Ok(());
-        };
-        match &row.body {
-            Body::Proof(proof) => {
-                self.begin(&row.program, out)?;
-                let page = Page {
-                    program: &row.program,
-                    proof,
-                    look: self.look,
-                };
-                page.write(out)
-            }
-            Body::Failed(message) => {
-                self.begin(&row.program, out)?;
-                write_markup(self.failure(row, message), out)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        if self.has_begun {
-            document::end(self.look, out)?;
-        }
-        Ok(())
-    }
-}
-
-/// A table, and not a picture, so that it survives being pasted.
-fn board(board: &Board) -> Markup {
-    html! {
-        table class="board" {
-            @for (from_top, marks) in board.rows().enumerate() {
-                tr {
-                    th { (board.size.rows - from_top) }
-                    @for &mark in marks {
-                        @match mark {
-                            '.' => { td {} }
-                            '#' => { td bgcolor="#555555" style="color:#555" { "■" } }
-                            _ => { td { (mark) } }
-                        }
-                    }
-                }
-            }
-            tr {
-                th {}
-                @for index in 0..board.size.cols {
-                    th { (column_name(index, board.size.cols)) }
-                }
-            }
-        }
-    }
-}
-
-fn position(view: &View) -> Markup {
-    html! {
-        @for each in &view.boards { (board(each)) }
-        (view.caption)
-    }
-}
-
 /// The part of the document for one strategy.
-struct Page<'a> {
-    program: &'a Program,
-    proof: &'a Proof,
-    look: Look,
+pub struct Page<'a> {
+    pub program: &'a Program,
+    pub proof: &'a Proof,
+    pub rules: &'a Statement,
+    pub look: Look,
 }
 
 impl Page<'_> {
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         write_markup(self.introduction(), out)?;
         if self.proof.by_targets {
             let title = outline::targets_title(self.program, self.proof);
@@ -149,13 +54,35 @@ impl Page<'_> {
         html! { h2 { (self.look.say(title)) } }
     }
 
+    /// For a reader who has only this page.
+    fn rules(&self) -> Markup {
+        let Statement {
+            paragraphs,
+            params,
+            code,
+        } = self.rules;
+        html! {
+            section class="rules" {
+                @for paragraph in paragraphs { p { (self.look.lang.describe(paragraph)) } }
+                @if !params.is_empty() {
+                    p { (self.look.say(&text!("In this game {params}.", params = params.join(", ")))) }
+                }
+                details open[paragraphs.iter().all(String::is_empty)] {
+                    summary { (self.look.say(&text!("The rules as zug reads them"))) }
+                    code { @for line in code.lines() { (line) br; } }
+                }
+            }
+        }
+    }
+
     fn introduction(&self) -> Markup {
         let start = &self.proof.graph.nodes[0];
         let turn = phrase::turn(self.program, start.state.mover);
         let value = Judgement::Exact(self.proof.value);
-        let result = phrase::sentence(self.program, value, start.state.mover);
+        let result = self.look.sentence(self.program, value, start.state.mover);
         html! {
-            h1 { (self.program.title) }
+            h1 { (self.look.title(self.program)) }
+            (self.rules())
             div { (position(&start.view)) " " small { (self.look.say(&turn)) } }
             p {
                 (self.look.say(&result)) br;
@@ -180,7 +107,7 @@ impl Page<'_> {
             table class="strategy" border="1" cellpadding="4" cellspacing="0" {
                 thead {
                     tr {
-                        @for title in outline::column_titles(self.program, self.proof, plies) {
+                        @for title in outline::column_titles(self.program, &entries, Some(self.proof.player), Titles::Numbered) {
                             th { (self.look.say(&title)) }
                         }
                     }
@@ -207,7 +134,7 @@ impl Page<'_> {
         let shade = entry.is_move_of(self.proof.player).then_some("#eef5ee");
         html! {
             td rowspan=(outline::rows(branch)) bgcolor=[shade] {
-                @if let Some(words) = entry.move_words(self.program) {
+                @if let Some(words) = entry.move_words(self.program, self.look) {
                     small { (words) } br;
                 }
                 (position(&entry.node.view))
@@ -222,7 +149,8 @@ impl Page<'_> {
     fn line(&self, entry: &Entry) -> Markup {
         html! {
             @if let Some((edge, mover)) = entry.via {
-                (self.look.say(&phrase::player(self.program, mover))) ": " b { (edge.label) } " → "
+                small { (if self.program.uses_again { entry.depth } else { entry.depth.div_ceil(2) }) "." } " "
+                (self.look.say(&self.program.player(mover))) ": " b { (edge.label) } " → "
             }
             (position(&entry.node.view)) " "
             @if let Some(remark) = entry.remark(self.program, self.proof) {

@@ -73,6 +73,14 @@ impl Axis {
         }
     }
 
+    /// The same, running the other way.
+    pub fn reversed(mut self) -> Self {
+        self.ticks
+            .iter_mut()
+            .for_each(|tick| tick.share = 1.0 - tick.share);
+        self
+    }
+
     /// For values that stand evenly spaced, whatever the gaps between them.
     pub fn of_values(title: &str, values: &BTreeSet<i64>) -> Self {
         let scale = Scale::spanning(values.iter().copied());

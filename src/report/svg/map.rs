@@ -1,4 +1,4 @@
-//! A sweep of two settings, as a shaded cell for each start.
+//! A sweep of two settings, as a shaded cell for each start. As in text, the first goes down.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,14 +20,14 @@ const MOST_KEYS: usize = 10;
 const KEY_SPACING: f64 = 24.0;
 
 pub fn figure(survey: &Survey, look: Look) -> Figure {
-    let columns = survey.values_on(0);
-    let rows = survey.values_on(1);
+    let rows = survey.values_on(0);
+    let columns = survey.values_on(1);
     let map = Map::new(survey, &columns, &rows);
     Figure {
         width: map.width(),
         height: map.height(),
-        across: Axis::of_values(&survey.axes[0], &columns),
-        up: Axis::of_values(&survey.axes[1], &rows),
+        across: Axis::of_values(&survey.axes[1], &columns),
+        up: Axis::of_values(&survey.axes[0], &rows).reversed(),
         content: html! {
             g shape-rendering="crispEdges" { (map.cells()) }
             @if map.cell >= SMALLEST_LABELLED_CELL { (map.labels()) }
@@ -40,9 +40,9 @@ struct Map<'a> {
     survey: &'a Survey,
     /// The side of a cell.
     cell: f64,
-    /// The column of each value of the first setting, from the left.
+    /// The column of each value of the second setting, from the left.
     columns: BTreeMap<i64, u32>,
-    /// The row of each value of the second, from the bottom.
+    /// The row of each value of the first, from the top.
     rows: BTreeMap<i64, u32>,
     /// The marks that have a shade of their own.
     kinds: BTreeSet<Mark>,
@@ -71,11 +71,11 @@ impl<'a> Map<'a> {
     }
 
     fn left_of(&self, point: &Point) -> f64 {
-        LEFT + f64::from(self.columns[&point.at[0]]) * self.cell
+        LEFT + f64::from(self.columns[&point.at[1]]) * self.cell
     }
 
     fn top_of(&self, point: &Point) -> f64 {
-        TOP + self.height() - f64::from(self.rows[&point.at[1]] + 1) * self.cell
+        TOP + f64::from(self.rows[&point.at[0]]) * self.cell
     }
 
     fn fill(&self, mark: Mark) -> String {
@@ -84,19 +84,19 @@ impl<'a> Map<'a> {
             .map_or_else(|| NO_ANSWER.to_owned(), shade)
     }
 
-    /// Cells of one shade that stand on each other are one rectangle, which keeps the file small.
+    /// Cells of one shade that stand side by side are one rectangle, which keeps the file small.
     fn cells(&self) -> Markup {
-        let is_run = |lower: &Point, upper: &Point| {
-            lower.at[0] == upper.at[0]
-                && self.rows[&lower.at[1]] + 1 == self.rows[&upper.at[1]]
-                && self.survey.coarse(lower.mark) == self.survey.coarse(upper.mark)
+        let is_run = |left: &Point, right: &Point| {
+            left.at[0] == right.at[0]
+                && self.columns[&left.at[1]] + 1 == self.columns[&right.at[1]]
+                && self.survey.coarse(left.mark) == self.survey.coarse(right.mark)
         };
         html! {
             @for run in self.survey.points.chunk_by(is_run) {
-                @let top = &run[run.len() - 1];
-                rect x=(hundredths(self.left_of(top))) y=(hundredths(self.top_of(top)))
-                    width=(hundredths(self.cell)) height=(hundredths(self.cell * run.len() as f64))
-                    fill=(self.fill(top.mark)) {}
+                @let first = &run[0];
+                rect x=(hundredths(self.left_of(first))) y=(hundredths(self.top_of(first)))
+                    width=(hundredths(self.cell * run.len() as f64)) height=(hundredths(self.cell))
+                    fill=(self.fill(first.mark)) {}
             }
         }
     }

@@ -173,8 +173,8 @@ impl Scene<'_> {
                 text!("the `=` comes second"),
                 write(&format!("{order}=")),
             ),
-            ("<", ">") => self.at(last?, written_differently("<>"), write("!=")),
-            ("==", "=") => self.at(last?, written_differently("==="), write("==")),
+            ("<", ">") => self.at(last?, written_differently("<>", "!="), write("!=")),
+            ("==", "=") => self.at(last?, written_differently("===", "=="), write("==")),
             ("=", ">" | "<" | "+" | "*") => self.at(
                 last?,
                 text!("the `=` comes second"),

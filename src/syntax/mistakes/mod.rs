@@ -87,8 +87,8 @@ fn write(line: &str) -> Text {
     text!("write `{line}`", line)
 }
 
-fn written_differently(found: &str) -> Text {
-    text!("`{found}` is written differently here", found)
+fn written_differently(found: &str, right: &str) -> Text {
+    text!("`{found}` is written differently here", found, right)
 }
 
 impl Scene<'_> {
@@ -125,7 +125,7 @@ impl Scene<'_> {
 
     /// A token that another language, or a slip, puts for `right`.
     fn written(&self, token: &Token, right: &str) -> Diagnostic {
-        self.at(token, written_differently(token.text), write(right))
+        self.at(token, written_differently(token.text, right), write(right))
     }
 
     /// The rest of the line after a token, without its comment, short enough to quote.

@@ -113,7 +113,7 @@ pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<
             )
         }
         (Kind::Symbol, _) if let Some(ascii) = respelling(found) => {
-            here(written_differently(found), write(ascii))
+            here(written_differently(found, ascii), write(ascii))
         }
         (Kind::Symbol, _) if !has_meaning(token) => {
             let code = format!("U+{:04X}", found.chars().next().map_or(0, u32::from));
@@ -161,8 +161,8 @@ fn fancy_quotes(within: &Span, opening: Token) -> Option<Diagnostic> {
     let (length, closing) = line.char_indices().find(|&(_, c)| "»”“\"".contains(c))?;
     let inside = source.span(opening.end()..opening.end() + length);
     let whole = source.span(opening.start..inside.end() + closing.len_utf8());
-    let hint = write(&format!("\"{}\"", inside.quote()));
-    Some(Diagnostic::at(&whole, written_differently(&whole.quote())).hint(hint))
+    let right = format!("\"{}\"", inside.quote());
+    Some(Diagnostic::at(&whole, written_differently(&whole.quote(), &right)).hint(write(&right)))
 }
 
 /// The first sure misspelling on each line of a broken declaration after the one that holds
