@@ -28,6 +28,8 @@ for (const look of LOOKS) {
       await audit(".move.draw");
       await zug.browse();
       await audit(".card svg");
+      await page.locator(".gallery > button").click();
+      await audit(".statement output");
       await zug.open(link(`${STONES}ask win\nexpect win\nexpect loss\n`, { moves: ["take(2)"] }));
       await page.locator(".mistake").click();
       await audit(".refutation");
@@ -40,6 +42,22 @@ for (const look of LOOKS) {
       await audit(".strategy");
       await page.locator(".switch button").nth(1).click();
       await audit(".sheet details");
+      await tab("class");
+      const stage = (place: number) =>
+        page.locator(".classroom > .switch button").nth(place).click();
+      await stage(1);
+      await page.locator('[data-start="stones=5"]').click();
+      await audit(".why li");
+      await stage(2);
+      await page.locator(".classroom .primary").click();
+      await audit(".shortcoming");
+      await stage(3);
+      await page.locator("#variant-count").fill("2");
+      await page.locator(".classroom .primary").click();
+      await audit(".variant");
+      await stage(4);
+      await page.locator("textarea").nth(1).fill("Anna,1,true\nBoris,7,true");
+      await audit(".marks");
       await tab("write");
       await zug.write(`# Note\ngame "A"\n${STONES}oops`);
       await audit(".cm-lintRange-error");

@@ -37,6 +37,7 @@ pub struct Board {
 pub struct Review {
     mistakes: Vec<Mistake>,
     unjudged: usize,
+    doomed_side: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -117,6 +118,7 @@ pub fn review(shop: &mut Workshop, game: &Game) -> Result<Review, Error> {
     Ok(Review {
         mistakes: mistakes.collect(),
         unjudged: review.unjudged,
+        doomed_side: review.doomed_side,
     })
 }
 

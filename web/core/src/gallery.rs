@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use zug::Error;
-use zug::api::Bundled;
+use zug::api::{Bundled, Lang};
 
 use crate::workshop::Workshop;
 
@@ -13,17 +13,32 @@ const PLIES_ON_COVER: usize = 7;
 pub struct Entry {
     name: &'static str,
     family: &'static str,
+    en: Description,
+    ru: Description,
+    rules: &'static str,
+}
+
+#[derive(Serialize)]
+struct Description {
     title: String,
     about: String,
-    rules: &'static str,
+}
+
+impl Description {
+    fn of(game: &Bundled, lang: Lang) -> Self {
+        Self {
+            title: lang.describe(&game.title()).to_owned(),
+            about: lang.describe(&game.rules()).to_owned(),
+        }
+    }
 }
 
 pub fn games() -> Vec<Entry> {
     let games = Bundled::all().into_iter().map(|game| Entry {
         name: game.name(),
         family: game.family(),
-        title: game.title(),
-        about: game.rules(),
+        en: Description::of(&game, Lang::En),
+        ru: Description::of(&game, Lang::Ru),
         rules: game.text(),
     });
     games.collect()

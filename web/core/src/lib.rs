@@ -7,10 +7,12 @@
 
 mod answers;
 mod board;
+mod classroom;
 mod editor;
 mod failure;
 mod gallery;
 mod host;
+mod lesson;
 mod request;
 mod sheets;
 mod workshop;
@@ -19,7 +21,7 @@ use std::cell::RefCell;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
-use zug::api::{FileText, Lang};
+use zug::api::{FileText, Lang, Lottery};
 
 use failure::Failure;
 use request::{Ask, Request};
@@ -75,6 +77,25 @@ fn dispatch(shop: &mut Workshop, ask: Ask) -> serde_json::Result<String> {
         Ask::WholeStrategy { game, targets } => {
             json(sheets::whole_strategy(shop, &game, targets), lang)
         }
+        Ask::Problem { problem } => json(classroom::problem(&problem, lang), lang),
+        Ask::Wording { game } => json(classroom::wording(shop, &game), lang),
+        Ask::Variants {
+            game,
+            sweep,
+            count,
+            seed,
+        } => json(
+            classroom::variants(shop, &game, &sweep, &Lottery::new(count, seed)),
+            lang,
+        ),
+        Ask::Marks { game, key, answers } => {
+            json(classroom::marks(shop, &game, &key, &answers), lang)
+        }
+        Ask::Heaps { game } => json(lesson::heaps(shop, &game), lang),
+        Ask::ExamMap { game, axes } => json(sheets::exam_map(shop, &game, &axes), lang),
+        Ask::Reasons { game, axes } => json(lesson::reasons(shop, &game, &axes), lang),
+        Ask::JudgeTree { game, moves } => json(lesson::judge_tree(shop, &game, &moves), lang),
+        Ask::Tree { game, depth } => json(sheets::tree(shop, &game, depth), lang),
         Ask::Colours { rules } => json(Ok(editor::colours(&rules)), lang),
         Ask::Remarks { file } => json(Ok(file.document(lang).remarks()), lang),
         Ask::Completions { file, cursor } => {

@@ -1,8 +1,8 @@
 //! What the page asks for.
 
 use serde::Deserialize;
-use zug::api::Lang;
 use zug::api::editor::{Cursor, Document};
+use zug::api::{ExamProblem, Lang, TypedMove};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -61,6 +61,42 @@ pub enum Ask {
         game: Game,
         targets: bool,
     },
+    Problem {
+        problem: ExamProblem,
+    },
+    Wording {
+        game: Game,
+    },
+    Variants {
+        game: Game,
+        sweep: String,
+        count: usize,
+        seed: u64,
+    },
+    Marks {
+        game: Game,
+        key: Cells,
+        answers: Cells,
+    },
+    Heaps {
+        game: Game,
+    },
+    ExamMap {
+        game: Game,
+        axes: String,
+    },
+    Reasons {
+        game: Game,
+        axes: Vec<String>,
+    },
+    JudgeTree {
+        game: Game,
+        moves: Vec<TypedMove>,
+    },
+    Tree {
+        game: Game,
+        depth: Option<usize>,
+    },
     Colours {
         rules: String,
     },
@@ -92,6 +128,13 @@ pub struct Game {
     /// Lines of settings, which are applied in turn.
     pub settings: Vec<String>,
     pub moves: Vec<String>,
+}
+
+/// A table that was pasted, and what messages call it.
+#[derive(Deserialize)]
+pub struct Cells {
+    pub name: String,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -1,8 +1,10 @@
-//! Maps and strategies, as the documents that the command would write.
+//! Maps, strategies and trees, as the documents that the command would write.
 
 use serde::Serialize;
 use zug::Error;
-use zug::api::{Detail, Event, Flow, Format, Position, Prove, Row, Solve, Starts, Task, render};
+use zug::api::{
+    Detail, Event, Flow, Format, Notation, Position, Prove, Row, Solve, Starts, Task, render,
+};
 
 use crate::failure::Failure;
 use crate::request::Game;
@@ -25,17 +27,31 @@ pub struct Map {
 
 /// An empty query asks who wins.
 pub fn map(shop: &mut Workshop, game: &Game, axes: &str, query: &str) -> Result<Map, Error> {
-    let lang = shop.lang;
     let start = shop.start(game)?;
-    let session = shop.session();
     let task = if query.trim().is_empty() {
-        let mut options = Solve::default();
-        options.detail = Detail::Value;
-        Task::solve(options)
+        who_wins(Notation::Plain)
     } else {
-        session.questions(&start, &[query], None)?
+        shop.session().questions(&start, &[query], None)?
     };
-    let sweep = session.plan(&start, Starts::new(axes)?, task)?;
+    swept(shop, &start, axes, task)
+}
+
+pub fn exam_map(shop: &mut Workshop, game: &Game, axes: &str) -> Result<Map, Error> {
+    let start = shop.start(game)?;
+    swept(shop, &start, axes, who_wins(Notation::Exam))
+}
+
+fn who_wins(notation: Notation) -> Task {
+    let mut options = Solve::default();
+    options.detail = Detail::Value;
+    options.notation = notation;
+    Task::solve(options)
+}
+
+fn swept(shop: &mut Workshop, start: &Position, axes: &str, task: Task) -> Result<Map, Error> {
+    let lang = shop.lang;
+    let session = shop.session();
+    let sweep = session.plan(start, Starts::new(axes)?, task)?;
     let mut rows: Vec<Row> = Vec::new();
     let mut first_failure = None;
     let swept = session.sweep(&sweep, |event| {
@@ -70,12 +86,21 @@ pub struct Strategy {
     depth: Option<usize>,
 }
 
-fn page(shop: &mut Workshop, position: &Position, options: Prove) -> Result<String, Error> {
-    let row = shop.session().run(position, Task::prove(options))?;
+fn document(
+    shop: &mut Workshop,
+    position: &Position,
+    task: Task,
+    format: Format,
+) -> Result<String, Error> {
+    let row = shop.session().run(position, task)?;
     match row.limit() {
         Some(limit) => Err(limit),
-        None => row.render(Format::Html, shop.lang),
+        None => row.render(format, shop.lang),
     }
+}
+
+fn page(shop: &mut Workshop, position: &Position, options: Prove) -> Result<String, Error> {
+    document(shop, position, Task::prove(options), Format::Html)
 }
 
 fn options(targets: bool, depth: Option<usize>) -> Prove {
@@ -110,4 +135,14 @@ pub fn strategy(shop: &mut Workshop, game: &Game, targets: bool) -> Result<Strat
 pub fn whole_strategy(shop: &mut Workshop, game: &Game, targets: bool) -> Result<String, Error> {
     let position = shop.position(game)?;
     page(shop, &position, options(targets, None))
+}
+
+/// The game's tree to a depth, or else the strategy's, as SVG.
+pub fn tree(shop: &mut Workshop, game: &Game, depth: Option<usize>) -> Result<String, Error> {
+    let position = shop.position(game)?;
+    let task = match depth {
+        Some(depth) => Task::tree(depth, Notation::Exam),
+        None => Task::prove(Prove::default()),
+    };
+    document(shop, &position, task, Format::Svg)
 }

@@ -1,5 +1,7 @@
 /** What the core is asked, and what it answers. `web/core/src` has the same types in Rust. */
 
+import type { ClassroomCalls } from "./classroom.ts";
+
 export type Lang = "en" | "ru";
 export type Side = 0 | 1;
 export type Outcome = "win" | "draw" | "loss";
@@ -30,11 +32,14 @@ export interface Failure {
   messages: Said[];
 }
 
-export interface Entry {
-  name: string;
-  family: string;
+export interface Description {
   title: string;
   about: string;
+}
+
+export interface Entry extends Record<Lang, Description> {
+  name: string;
+  family: string;
   rules: string;
 }
 
@@ -120,6 +125,7 @@ export interface Mistake {
 export interface Review {
   mistakes: Mistake[];
   unjudged: number;
+  doomed_side: Side | null;
 }
 
 export interface Questions {
@@ -201,12 +207,12 @@ export interface Hover {
   passages: { kind: "code" | "prose"; text: string }[];
 }
 
-interface Call<Given, Result> {
+export interface Call<Given, Result> {
   given: Given;
   result: Result;
 }
 
-export interface Calls {
+export interface Calls extends ClassroomCalls {
   gallery: Call<object, Entry[]>;
   cover: Call<{ name: string }, string | null>;
   board: Call<{ game: Game; ply: number }, Board>;

@@ -3,24 +3,14 @@
 import { computed, signal } from "@preact/signals";
 import { ask, lanes } from "../core/ask.ts";
 import type { Entry } from "../core/protocol.ts";
-import { russianGames } from "../texts/games.ru.ts";
-import { lang } from "./preferences.ts";
-import { file } from "./work.ts";
 
-export interface Description {
-  title: string;
-  about: string;
-}
+import { file } from "./work.ts";
 
 export const entries = signal<Entry[]>([]);
 export const covers = signal<ReadonlyMap<string, string>>(new Map());
 
 /** The one in hand, unless its rules have been changed. */
 export const bundled = computed(() => entries.value.find((it) => it.rules === file.value?.rules));
-
-export function descriptionOf(entry: Entry): Description {
-  return (lang.value === "ru" && russianGames[entry.name]) || entry;
-}
 
 export async function loadEntries(): Promise<void> {
   entries.value = await ask(lanes.board, { kind: "gallery" });

@@ -14,7 +14,7 @@ import { draft, file, game, isEdited, newDraftKey, take, type Work } from "./wor
 
 const FIRST_GAME = "chomp";
 /** A byte more than the core takes, so that it can say that a file is too large. */
-const MOST_FILE_BYTES = (4 << 20) + 1;
+export const MOST_FILE_BYTES = (4 << 20) + 1;
 const MOST_PAGE_BYTES = 16 << 20;
 
 /** The game as the address has it. */

@@ -4,8 +4,12 @@ import { signal } from "@preact/signals";
 import type { Said } from "../core/protocol.ts";
 import type { Texts } from "../texts/en.ts";
 
-export const TABS = ["play", "write", "ask", "map", "strategy"] as const;
+export const TABS = ["play", "write", "ask", "map", "strategy", "class"] as const;
 export type Tab = (typeof TABS)[number];
+
+/** The parts of the Class tab, in the order of a teacher's work. */
+export const STAGES = ["problem", "table", "tree", "variants", "marks"] as const;
+export type Stage = (typeof STAGES)[number];
 
 /** Words that follow a change of the language. */
 export type Wording = (texts: Texts) => string;
@@ -24,6 +28,7 @@ export interface Question {
 }
 
 export const tab = signal<Tab>("play");
+export const stage = signal<Stage>("problem");
 export const hasGallery = signal(false);
 /** On a narrow screen, the gallery takes the place of the game. */
 export const isBrowsing = signal(false);

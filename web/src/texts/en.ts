@@ -1,5 +1,7 @@
 /** Code stands in backticks. */
 
+import { classroom } from "./classroom.en.ts";
+
 const count = (n: number): string => n.toLocaleString("en");
 
 export const english = {
@@ -84,7 +86,15 @@ move take(n in 1..3) when n <= stones { stones -= n }
   more: (name: string) => `Increase ${name}`,
 
   views: "Views",
-  tabs: { play: "Play", write: "Write", ask: "Ask", map: "Map", strategy: "Strategy" },
+  tabs: {
+    play: "Play",
+    write: "Write",
+    ask: "Ask",
+    map: "Map",
+    strategy: "Strategy",
+    class: "Class",
+  },
+  classroom,
 
   person: "person",
   computer: "computer",
@@ -108,6 +118,7 @@ move take(n in 1..3) when n <= stones { stones -= n }
   noMovesYet: "None yet. Tap the picture, or choose a move.",
   mistake: "mistake",
   unjudged: (moves: number) => `Too hard to judge: the moves up to number ${moves}.`,
+  lostFromStart: (player: string) => `No mistakes: ${player} was lost from the very start.`,
   refutation: "Best play after it:",
   tryAnother: "Try another move",
 

@@ -1,13 +1,13 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import type { Entry } from "../core/protocol.ts";
-import { bundled, covers, descriptionOf, entries } from "../state/catalogue.ts";
+import { bundled, covers, entries } from "../state/catalogue.ts";
 import { open, openLesson, openNew, workOfEntry } from "../state/opening.ts";
 import { lang } from "../state/preferences.ts";
+import { openForm } from "../state/problem.ts";
 import { confirm, isBrowsing } from "../state/screen.ts";
 import { type Draft, drafts, removeDraft } from "../state/shelf.ts";
 import { draft, lesson } from "../state/work.ts";
-import { russianGames } from "../texts/games.ru.ts";
 import { lessons } from "../texts/lessons.ts";
 import { texts } from "../texts/texts.ts";
 import { Drawing } from "./Drawing.tsx";
@@ -21,7 +21,7 @@ function plain(text: string): string {
   return text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
 }
 
-function matches(sought: string, ...fields: (string | undefined)[]): boolean {
+function matches(sought: string, ...fields: string[]): boolean {
   if (!sought) return true;
   const text = plain(fields.join(" "));
   return plain(sought)
@@ -39,7 +39,7 @@ function Section({ title, children }: { title: string; children: ComponentChildr
 }
 
 function Card({ entry }: { entry: Entry }): VNode {
-  const { title, about } = descriptionOf(entry);
+  const { title, about } = entry[lang.value];
   return (
     <button
       type="button"
@@ -114,10 +114,9 @@ function Lessons(): VNode {
 export function Gallery(): VNode {
   const t = texts.value;
   const sought = useSignal("");
-  const found = entries.value.filter(({ name, title, about }) => {
-    const russian = russianGames[name];
-    return matches(sought.value, name, title, about, russian?.title, russian?.about);
-  });
+  const found = entries.value.filter(({ name, en, ru }) =>
+    matches(sought.value, name, en.title, en.about, ru.title, ru.about),
+  );
   const own = drafts.value.filter((each) => matches(sought.value, each.game.file.name));
   const families = [...new Set([...FAMILY_ORDER, ...found.map((entry) => entry.family)])];
   return (
@@ -136,6 +135,9 @@ export function Gallery(): VNode {
         </button>
         <OpenButton />
       </div>
+      <button type="button" onClick={openForm}>
+        {t.classroom.openForm}
+      </button>
       {!sought.value && <Lessons />}
       {own.length > 0 && (
         <Section title={t.myGames}>

@@ -1,14 +1,16 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { bundled, descriptionOf } from "../state/catalogue.ts";
+import { bundled } from "../state/catalogue.ts";
 import { lastBoard } from "../state/play.ts";
+import { lang } from "../state/preferences.ts";
 import { TABS, type Tab, tab } from "../state/screen.ts";
 import { file, sitting } from "../state/work.ts";
 import { texts } from "../texts/texts.ts";
 import { Answer } from "./Answer.tsx";
 import { AskView } from "./AskView.tsx";
 import { Controls } from "./Controls.tsx";
+import { ClassView, needsControls } from "./classroom/ClassView.tsx";
 import { MapView } from "./MapView.tsx";
 import { PlayView } from "./PlayView.tsx";
 import { Prose } from "./Prose.tsx";
@@ -21,6 +23,7 @@ const VIEWS: Record<Tab, () => VNode | null> = {
   ask: AskView,
   map: MapView,
   strategy: StrategyView,
+  class: ClassView,
 };
 
 /** In characters: about four lines. */
@@ -64,7 +67,7 @@ function Tabs(): VNode {
 }
 
 function Heading(): VNode {
-  const described = bundled.value ? descriptionOf(bundled.value) : lastBoard.value;
+  const described = bundled.value?.[lang.value] ?? lastBoard.value;
   const title = described?.title || (file.value?.name ?? "");
   const about = described?.about ?? "";
   const isUnfolded = useSignal(false);
@@ -93,7 +96,7 @@ export function GameView(): VNode {
     <div class={`game at-${tab.value}`}>
       <Heading key={`heading-${sitting.value}`} />
       <Answer />
-      <Controls key={sitting.value} />
+      {(tab.value !== "class" || needsControls.value) && <Controls key={sitting.value} />}
       <Tabs />
       <div id="view" role="tabpanel" aria-labelledby={`tab-${tab.value}`}>
         <View key={sitting.value} />

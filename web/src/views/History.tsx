@@ -58,7 +58,10 @@ export function History({ board }: { board: Board }): VNode {
     ply.value = number;
   };
   const skipped = Math.max(0, ply.value - REACH);
-  const unjudged = reviewJob.value.value?.unjudged ?? 0;
+  const review = reviewJob.value.value;
+  const unjudged = review?.unjudged ?? 0;
+  const isFaultless = board.is_over && unjudged === 0 && review?.mistakes.length === 0;
+  const doomed = isFaultless ? review.doomed_side : null;
   const items = board.history.slice(skipped, ply.value + REACH).map(({ label, side }, index) => {
     const number = skipped + index + 1;
     return (
@@ -80,6 +83,7 @@ export function History({ board }: { board: Board }): VNode {
       <h2>{t.history}</h2>
       {items.length > 0 ? <ol class="plies">{items}</ol> : <p class="note">{t.noMovesYet}</p>}
       {unjudged > 0 && <p class="note">{t.unjudged(unjudged)}</p>}
+      {doomed !== null && <p role="status">{t.lostFromStart(board.players[doomed])}</p>}
       {reviewJob.failure.value && <JobState job={reviewJob} verb="play" />}
       {inView && <Refutation mistake={inView} board={board} />}
     </section>

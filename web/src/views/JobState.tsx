@@ -11,7 +11,7 @@ import { Messages } from "./Messages.tsx";
 interface Props {
   job: Job<unknown>;
   /** The command that does the same; the REPL, unless given. */
-  verb?: "solve" | "ask" | "prove" | "check" | "play";
+  verb?: "solve" | "ask" | "prove" | "check" | "play" | "variants" | "mark";
   /** The words that it takes besides the game and its position. */
   extra?: string[];
 }

@@ -7,9 +7,9 @@ import { Prose } from "./Prose.tsx";
 /** The editor underlines them all. */
 const MOST_SHOWN = 5;
 
-export function Messages({ said }: { said: Said[] }): VNode {
+export function Messages({ said, most = MOST_SHOWN }: { said: Said[]; most?: number }): VNode {
   const t = texts.value;
-  const items = said.slice(0, MOST_SHOWN).map(({ text, notes, hint, line }, index) => (
+  const items = said.slice(0, most).map(({ text, notes, hint, line }, index) => (
     <div class="message" key={index}>
       <p>
         {line !== null && (

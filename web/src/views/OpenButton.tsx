@@ -4,11 +4,15 @@ import { openFile } from "../state/opening.ts";
 import { texts } from "../texts/texts.ts";
 import { Icon } from "./Icon.tsx";
 
-export function OpenButton(): VNode {
+export function OpenButton({
+  onChoose = openFile,
+}: {
+  onChoose?: (chosen: File) => Promise<void>;
+}): VNode {
   const input = useRef<HTMLInputElement>(null);
   const take = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
     const chosen = currentTarget.files?.[0];
-    if (chosen) void openFile(chosen);
+    if (chosen) void onChoose(chosen);
     // So that the same file can be chosen again.
     currentTarget.value = "";
   };

@@ -1,4 +1,4 @@
-/** What a map and a strategy share: the parts of the core's document, and ways to keep it. */
+/** What maps, strategies and marks share: the parts of the core's document, and ways to keep it. */
 
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
@@ -69,11 +69,18 @@ export function CopyTable({ page, selector }: { page: Document; selector: string
   return <CopyButton label={texts.value.copyTable} copy={copy} select={select} />;
 }
 
-export function DownloadButton({ ending, content }: { ending: string; content: string }): VNode {
+interface DownloadProps {
+  ending: string;
+  content: string;
+  /** Unless given, it names the kind of file. */
+  label?: string;
+}
+
+export function DownloadButton({ ending, content, label }: DownloadProps): VNode {
   return (
     <button type="button" onClick={() => download(nameWith(ending), content)}>
       <Icon name="download" />
-      {texts.value.download(ending.replace(/.*\./, "").toUpperCase())}
+      {label ?? texts.value.download(ending.replace(/.*\./, "").toUpperCase())}
     </button>
   );
 }

@@ -8,6 +8,7 @@ import { texts } from "../texts/texts.ts";
 import { Icon } from "./Icon.tsx";
 import { JobState } from "./JobState.tsx";
 import { CopyTable, markupOf, parse } from "./Sheet.tsx";
+import { Switch } from "./Switch.tsx";
 import { useCall, useJob } from "./use-job.ts";
 
 /** The parts of the core's document that each form shows. */
@@ -75,18 +76,12 @@ export function StrategyView(): VNode {
   return (
     <div class="panel stack">
       <div class="row apart">
-        <fieldset class="switch" aria-label={t.strategyForm}>
-          {(Object.keys(FORMS) as Form[]).map((name) => (
-            <button
-              type="button"
-              key={name}
-              aria-pressed={form.value === name}
-              onClick={() => (form.value = name)}
-            >
-              {t[name]}
-            </button>
-          ))}
-        </fieldset>
+        <Switch<Form>
+          label={t.strategyForm}
+          options={Object.keys(FORMS) as Form[]}
+          names={t}
+          chosen={form}
+        />
         {strategy && (
           <div class="row">
             <button type="button" onClick={save}>

@@ -10,6 +10,7 @@ interface Props {
   id?: string;
   class?: string;
   list?: string;
+  inputMode?: "numeric";
   placeholder?: string;
   "aria-label"?: string;
 }
