@@ -33,6 +33,11 @@ def test_a_seed_gives_the_commands_match():
     assert zug.match("tic-tac-toe", ["random", "random"], games=50, seed=3).data == expected
 
 
+def test_the_figures_of_a_game_with_one_play():
+    result = zug.match(zug.Game("state s: int = 3\nmove take when s > 0 { s -= 1 }"), "random", "random")
+    assert (result.length, result.branching, result.first_share[1:]) == ({"median": 3, "most": 3}, 1, [1, 1])
+
+
 @pytest.mark.parametrize(
     ("player", "reason"),
     [(lambda game: 1 // 0, r"ZeroDivisionError.*test_match\.py"), (lambda game: "take(9)", "illegal"), (print, "None")],

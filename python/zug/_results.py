@@ -283,3 +283,21 @@ class Standings(Result):
     def seed(self) -> int:
         """Given to `match`, it repeats zug's random choices."""
         return int(self.data["seed"])
+
+    @property
+    def length(self) -> dict[str, float] | None:
+        """The plies of a game: `median` and `most`."""
+        length = self.data["length"]
+        return None if length is None else dict(length)
+
+    @property
+    def branching(self) -> float | None:
+        """The legal moves at a turn, on average."""
+        mean = self.data["branching"]
+        return None if mean is None else float(mean)
+
+    @property
+    def first_share(self) -> list[float] | None:
+        """The first side's share of the points with its 95% interval: `[low, share, high]`."""
+        share = self.data["first_share"]
+        return None if share is None else list(share)

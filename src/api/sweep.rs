@@ -19,8 +19,8 @@ use crate::base::{Budget, Error, Lang, Problem, Result, Stop, Text, text};
 use crate::check::Target;
 use crate::program::State;
 use crate::query::{
-    self, Analysis, Assumption, Cache, Combination, SavedTable, Usage, for_each_answer,
-    recurrence_of_sweep, setting_name,
+    self, Analysis, Assumption, Cache, Combination, SavedTable, Usage, answer_in_turn,
+    for_each_answer, recurrence_of_sweep, setting_name,
 };
 use crate::report::{self, Body, Format, Look};
 use crate::syntax::ast::Setting;
@@ -198,6 +198,16 @@ impl Session {
     pub fn sweep(
         &mut self,
         sweep: &Sweep,
+        reader: impl FnMut(Event) -> Result<Flow>,
+    ) -> Result<()> {
+        self.sweep_with(sweep, None, reader)
+    }
+
+    /// The same, but work that can't leave this thread may take the place of the sweep's task.
+    pub(crate) fn sweep_with(
+        &mut self,
+        sweep: &Sweep,
+        own_work: Option<&OwnWork>,
         mut reader: impl FnMut(Event) -> Result<Flow>,
     ) -> Result<()> {
         let mut has_stopped = false;
@@ -211,6 +221,7 @@ impl Session {
         let result = self.job(|session| {
             let mut run = Run {
                 sweep,
+                own_work,
                 is_saving: session.is_saving,
                 tell: &mut tell,
                 carried: Vec::new(),
@@ -263,6 +274,8 @@ fn setting_names(
     Ok(names)
 }
 
+pub(crate) type OwnWork<'a> = dyn Fn(&mut Analysis, &Combination, &State) -> Result<Body> + 'a;
+
 /// A row's body, and what it rests on.
 pub(super) struct Found {
     pub body: Body,
@@ -273,6 +286,7 @@ pub(super) struct Found {
 /// A sweep while it runs.
 struct Run<'a> {
     sweep: &'a Sweep,
+    own_work: Option<&'a OwnWork<'a>>,
     is_saving: bool,
     tell: &'a mut dyn FnMut(Event) -> Result<()>,
     /// The other cells of the batch's row in hand.
@@ -324,7 +338,7 @@ impl Run<'_> {
 
     /// Tells a row for each combination of the settings' values.
     fn combinations(&mut self, settings: &[Setting], cache: &mut Cache) -> Result<()> {
-        let sweep = self.sweep;
+        let (sweep, own_work) = (self.sweep, self.own_work);
         let budget = cache.budget.clone();
         let starts = query::Sweep::new(&sweep.position.base, settings, &budget)?;
         let sweeps_param = settings.iter().any(|setting| sweep.sweeps_param(setting));
@@ -370,7 +384,17 @@ impl Run<'_> {
         // Different params are different games, which can be solved side by side.
         let mut several = settings.iter().filter(|setting| !setting.lists_one_value());
         let has_games = several.any(|setting| sweep.sweeps_param(setting));
-        for_each_answer(starts, cache, has_games, &answer, &mut emit)?;
+        match own_work {
+            None => for_each_answer(starts, cache, has_games, &answer, &mut emit)?,
+            Some(work) => {
+                let answer = |analysis: &mut Analysis, row: &Combination, start: &State| {
+                    sweep.found(analysis, start, |analysis, state| {
+                        work(analysis, row, state)
+                    })
+                };
+                answer_in_turn(starts, cache, &answer, &mut emit)?;
+            }
+        }
         if has_rows {
             Ok(())
         } else {
@@ -461,16 +485,27 @@ impl Sweep {
         row: &Combination,
         start: &State,
     ) -> Result<Found> {
-        // What earlier work has leant on is nothing to this row.
-        analysis.take_assumptions();
-        analysis.take_citation();
-        let state = &self.after_moves(analysis, start)?;
         let company = if self.starts.batch.is_some() || row.is_swept() {
             Company::OneOfMany
         } else {
             Company::Alone
         };
-        let body = self.task.answer(analysis, state, &row.checker, company)?;
+        self.found(analysis, start, |analysis, state| {
+            self.task.answer(analysis, state, &row.checker, company)
+        })
+    }
+
+    fn found(
+        &self,
+        analysis: &mut Analysis,
+        start: &State,
+        work: impl FnOnce(&mut Analysis, &State) -> Result<Body>,
+    ) -> Result<Found> {
+        // What earlier work has leant on is nothing to this row.
+        analysis.take_assumptions();
+        analysis.take_citation();
+        let state = self.after_moves(analysis, start)?;
+        let body = work(analysis, &state)?;
         Ok(Found {
             body,
             rests_on: analysis.take_assumptions(),

@@ -6,7 +6,7 @@ use super::position::Position;
 use super::questions::Questions;
 use super::report::Header;
 use super::session::Session;
-use crate::base::{Diagnostic, Result, listing, text, tidy};
+use crate::base::{Diagnostic, Result, broken, listing, text, tidy};
 use crate::check::Checker;
 use crate::classroom::Statement;
 use crate::program::{Player, Program, State};
@@ -77,6 +77,8 @@ enum Work {
         player: Option<String>,
     },
     Claim(String),
+    /// With the players' names. The caller of the sweep plays it.
+    Match(Vec<String>),
     Guess {
         range: String,
         sought: Sought,
@@ -109,6 +111,11 @@ impl Session {
 }
 
 impl Task {
+    /// For [`Session::sweep_with`].
+    pub(crate) fn of_match(players: Vec<String>) -> Self {
+        Self(Work::Match(players))
+    }
+
     pub(super) fn of_questions(questions: Questions) -> Self {
         Self(Work::Ask(Box::new(questions)))
     }
@@ -185,6 +192,10 @@ impl Task {
                 Content::Answers
             }
             Work::Prove(_) => Content::Strategy,
+            Work::Match(players) => {
+                heading.players = players.clone();
+                Content::Matches
+            }
             Work::Tree { notation, .. } => {
                 heading.notation = *notation;
                 Content::Tree
@@ -216,7 +227,7 @@ impl Task {
     /// Fails if the task makes no sense in a game, whatever the position.
     pub(super) fn suits(&self, checker: &Arc<Checker>) -> Result<()> {
         match &self.0 {
-            Work::Solve(_) | Work::Tree { .. } => checker.program().map(drop),
+            Work::Solve(_) | Work::Tree { .. } | Work::Match(_) => checker.program().map(drop),
             Work::Ask(questions) => questions.under(checker).map(drop),
             Work::Prove(options) => chosen_player(checker.program()?, &options.player).map(drop),
             Work::Trial { strategy, player } => {
@@ -236,6 +247,7 @@ impl Task {
         company: Company,
     ) -> Result<Body> {
         match &self.0 {
+            Work::Match(_) => broken("a match has nobody to play it"),
             Work::Solve(options) => solve(analysis, state, options, company),
             Work::Ask(questions) => questions.answer(analysis, state, checker),
             Work::Prove(options) => {

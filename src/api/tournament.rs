@@ -6,17 +6,20 @@ use super::menu::Menu;
 use super::position::Position;
 use super::report::Report;
 use super::session::Session;
-use crate::base::{Diagnostic, Lang, Result, Text, closest, text, tidy};
-use crate::play::{Builtin, Cause, Choice, MOST_PLIES, Played, RoundRobin, Stage, Standings};
+use crate::base::{Diagnostic, Lang, Result, Text, closest, parse_duration, text, tidy};
+use crate::check::Checker;
+use crate::play::{
+    Builtin, Cause, Choice, MOST_PLIES, Played, RoundRobin, Stage, Standings, any_seed,
+};
 use crate::program::{Player, Program};
 use crate::query::Analysis;
-use crate::report::{self, Content, Look, clean};
+use crate::report::{self, Body, Content, Look, clean};
 
 /// A player of a [`Match`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Entrant {
-    /// `perfect`, `search`, `random` or `strategy:NAME`.
+    /// `perfect`, `search`, `search:TIME`, `random` or `strategy:NAME`.
     BuiltIn(String),
     /// One of this name, for whom the caller moves.
     Caller(String),
@@ -113,8 +116,16 @@ impl Match {
     /// The table of the games that have ended.
     pub fn standings(&self) -> Result<Report> {
         let program = self.start.checker().program()?.clone();
-        let found = report::Report::Match(program, Box::new(self.round.standings.clone()));
-        Ok(Report::plain(Content::Records, found))
+        let row = report::Row {
+            program,
+            settings: Vec::new(),
+            carried: Vec::new(),
+            body: Body::Match(Box::new(self.round.standings.clone()), None),
+            rests_on: Vec::new(),
+            citation: None,
+            recurrence: None,
+        };
+        Ok(Report::plain(Content::Matches, report::Report::Row(row)))
     }
 
     fn make(&mut self, choice: Choice) {
@@ -176,13 +187,16 @@ impl Session {
                 let (Entrant::BuiltIn(name) | Entrant::Caller(name)) = entrant;
                 names.push(name.clone());
                 players.push(match entrant {
-                    Entrant::BuiltIn(_) => {
-                        Some(built_in_player(name, analysis, rules.move_time, &[])?)
-                    }
+                    Entrant::BuiltIn(_) => Some(built_in_player(
+                        name,
+                        &analysis.checker,
+                        rules.move_time,
+                        &[],
+                    )?),
                     Entrant::Caller(_) => None,
                 });
             }
-            let standings = Standings::new(names, rules.games, rules.seed);
+            let standings = Standings::new(names, rules.games, rules.seed.unwrap_or_else(any_seed));
             Ok(Match {
                 start: start.clone(),
                 players,
@@ -219,15 +233,22 @@ impl Session {
 /// One of zug's own players. The error names them, and the `others` that the caller knows.
 pub fn built_in_player(
     name: &str,
-    analysis: &Analysis,
+    checker: &Checker,
     move_time: Duration,
     others: &[&str],
 ) -> Result<Builtin> {
     match name.split_once(':').unwrap_or((name, "")) {
         ("perfect", "") => return Ok(Builtin::Perfect),
         ("search", "") => return Ok(Builtin::Search(move_time)),
+        ("search", time) => {
+            let misfit = || {
+                Diagnostic::new(text!("`{time}` is no time", time))
+                    .hint(text!("write `{line}`", line = "search:200ms"))
+            };
+            return Ok(Builtin::Search(parse_duration(time).ok_or_else(misfit)?));
+        }
         ("random", "") => return Ok(Builtin::Random),
-        ("strategy", name) => return Ok(Builtin::Strategy(analysis.checker.strategy(name)?)),
+        ("strategy", name) => return Ok(Builtin::Strategy(checker.strategy(name)?)),
         _ => {}
     }
     let mut known = [&["perfect", "search", "random", "strategy:NAME"], others].concat();

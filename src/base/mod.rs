@@ -2,6 +2,7 @@
 
 mod budget;
 mod decode;
+mod duration;
 mod error;
 mod fault;
 mod operator;
@@ -15,6 +16,7 @@ mod tidy;
 
 pub use budget::{Budget, Call, Lease, Limits};
 pub use decode::{Decoded, FILE_LIMIT, decode, not_plain_text, too_large};
+pub use duration::parse_duration;
 pub use error::{Diagnostic, Error, Problem, Result, Stop, Warning};
 pub use fault::{broken, catching_faults};
 pub use operator::{Arithmetic, Comparison};

@@ -3,8 +3,8 @@
 use super::expression::node;
 use super::hints::{mismatch, write_instead};
 use super::scope::Scope;
-use crate::base::{Diagnostic, Error, Result, Span, text};
-use crate::program::tree::{Expr, ExprKind};
+use crate::base::{Diagnostic, Error, Result, Span, closest, did_you_mean, text};
+use crate::program::tree::{Expr, ExprKind, Family};
 use crate::program::words::find_word;
 use crate::program::{Blank, Type};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
@@ -74,6 +74,7 @@ impl Scope<'_> {
         let base = self.expr(base)?;
         let member = name.text.as_str();
         let hint = match (&base.ty, member, args) {
+            (Type::Move, _, None) => return self.move_argument(base, name, span),
             (Type::Cell(_), "col", None) => {
                 return Ok(node(ExprKind::Col(Box::new(base)), Type::INT, span));
             }
@@ -104,6 +105,54 @@ impl Scope<'_> {
         )
         .hint(hint)
         .into())
+    }
+
+    /// A move's argument, by its parameter's name.
+    fn move_argument(&self, made: Expr, name: &Name, span: &Span) -> Result<Expr> {
+        if !self.in_query() {
+            return Err(
+                Diagnostic::at(span, text!("only a query can read a move's arguments")).into(),
+            );
+        }
+        let families = &self.checker.program()?.families;
+        let place_in = |family: &Family| {
+            family
+                .params
+                .iter()
+                .position(|param| param.name == name.text)
+        };
+        let params = || families.iter().flat_map(|family| &family.params);
+        let mut types = params()
+            .filter(|param| param.name == name.text)
+            .map(|param| param.ty.plain());
+        let Some(ty) = types.next() else {
+            let error = Diagnostic::at(
+                &name.span,
+                text!("no move has a parameter `{name}`", name = name.text),
+            );
+            return Err(
+                match closest(&name.text, params().map(|param| &*param.name)) {
+                    Some(meant) => error.hint(did_you_mean(&name.text, meant)),
+                    None => error.hint(text!(
+                        "a parameter is declared as in `move take(n in 1..3)`"
+                    )),
+                }
+                .into(),
+            );
+        };
+        if let Some(other) = types.find(|other| *other != ty) {
+            let message = text!(
+                "`{name}` is `{ty}` in one move and `{other}` in another",
+                name = name.text,
+                ty,
+                other
+            );
+            return Err(Diagnostic::at(&name.span, message)
+                .hint(text!("give the two parameters different names"))
+                .into());
+        }
+        let places = families.iter().map(place_in).collect();
+        Ok(node(ExprKind::Argument(Box::new(made), places), ty, span))
     }
 }
 

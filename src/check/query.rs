@@ -258,17 +258,17 @@ impl Scope<'_> {
     fn check_applies(&self, row: &WordRow, span: &Span) -> Result<()> {
         let program = self.checker.program()?;
         let name = row.name();
-        let needs_plain_turns = matches!(
+        let is_about_winning = matches!(
             row.word,
             Word::WinIn | Word::WinWithin | Word::LossIn | Word::LossWithin | Word::Grundy
         );
         let refuse = |message, hint| Err(Diagnostic::at(span, message).hint(hint).into());
-        if needs_plain_turns && program.scoring {
+        if is_about_winning && program.scoring {
             refuse(
                 text!("`{name}` has no meaning in a scoring game", name),
                 text!("ask for `{word}`", word = "score"),
             )
-        } else if needs_plain_turns && program.uses_again {
+        } else if row.word == Word::Grundy && program.uses_again {
             refuse(
                 text!("`{name}` has no meaning in a game that uses `again`", name),
                 text!("ask for `{word}`", word = "plies"),

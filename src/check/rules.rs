@@ -249,6 +249,7 @@ impl Scope<'_> {
                 .entry(name.text.clone())
                 .and_modify(|local| local.slot = slot);
             params.push(Param {
+                name: name.text.clone(),
                 ty,
                 may_repeat: may_repeat(&domain),
                 domain,

@@ -8,10 +8,8 @@ use super::subject::Subject;
 use super::{Status, Stream};
 use crate::api::{Format, Lottery, Report};
 use crate::base::{Diagnostic, Error, Result, text};
+use crate::play::any_seed;
 use crate::report::Content;
-
-/// A seed that zug picks is short enough to be copied from a screen.
-const SEEDS: u64 = 1_000_000;
 
 fn would_overwrite(path: &Path) -> Error {
     let message = text!("this would write over {name}", name = path.display());
@@ -39,7 +37,7 @@ impl Job<'_> {
 
         let lottery = Lottery {
             count: usize::try_from(flags.count).unwrap_or(usize::MAX),
-            seed: flags.seed.unwrap_or_else(|| fastrand::u64(..SEEDS)),
+            seed: flags.seed.unwrap_or_else(any_seed),
             filter: flags.filter.clone(),
         };
         let starts = self.starts(&mut subject, Format::Csv)?;

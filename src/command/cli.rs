@@ -113,11 +113,11 @@ pub enum Command {
     /// A round robin between players
     #[command(
         override_usage = "zug match GAME [SETTING…] PLAYER PLAYER… [OPTIONS]",
-        after_help = "Examples:\n  zug match tic-tac-toe random random --games 1000\n  zug match nim perfect strategy:bouton \"exec:python3 bot.py\" --log games.txt"
+        after_help = "Examples:\n  zug match tic-tac-toe random random --games 1000\n  zug match connect-four cols=5..7 search:20ms search:20ms\n  zug match nim perfect strategy:bouton \"exec:python3 bot.py\" --log games.txt"
     )]
     Match {
-        /// A file or a bundled game; then settings, and players: perfect, search, random, human,
-        /// strategy:NAME or exec:COMMAND
+        /// A file or a bundled game; then settings or sweeps, and players: perfect, search,
+        /// search:TIME, random, human, strategy:NAME or exec:COMMAND. NAME=PLAYER names one
         #[arg(value_name = "GAME SETTING PLAYER")]
         words: Vec<String>,
         /// The games for each pair; sides are swapped after each
@@ -313,13 +313,7 @@ pub struct Flags {
 }
 
 fn parse_duration(text: &str) -> Result<Duration, Misfit> {
-    let number = text.strip_suffix('s').unwrap_or(text);
-    if let Ok(seconds) = number.parse()
-        && let Ok(time) = Duration::try_from_secs_f64(seconds)
-    {
-        return Ok(time);
-    }
-    humantime::parse_duration(text).map_err(|_| Misfit(text!("write it like 30s, 500ms or 5m")))
+    crate::base::parse_duration(text).ok_or_else(|| Misfit(text!("write it like 30s, 500ms or 5m")))
 }
 
 fn parse_size(text: &str) -> Result<u64, Misfit> {

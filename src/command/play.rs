@@ -48,7 +48,7 @@ impl Job<'_> {
             None => start.mover,
         };
         let named = against
-            .map(|name| Entrant::named(name, analysis, clock.move_time))
+            .map(|name| Entrant::named(name, &analysis.checker, clock.move_time))
             .transpose()?;
         let is_solved = match &named {
             Some(Entrant::Builtin(Builtin::Perfect)) => true,

@@ -4,9 +4,11 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use super::job::{Job, cause};
+use super::words::unquoted;
 use super::{Process, Silence};
 use crate::api::{built_in_player, illegal_answer};
 use crate::base::{Result, Text, text, tidy};
+use crate::check::Checker;
 use crate::play::{Builtin, Choice, Contestant, Record};
 use crate::program::State;
 use crate::query::Analysis;
@@ -23,6 +25,37 @@ pub enum Entrant {
     Exec(Vec<String>),
 }
 
+/// A player of a match, as typed.
+pub struct Entry {
+    pub name: String,
+    /// As [`Entrant::named`] takes it.
+    pub kind: String,
+}
+
+impl Entry {
+    /// `None` unless the word is a kind of player, perhaps after `NAME=`. A name of the game's makes
+    /// it a setting.
+    pub fn read(word: &str, checker: &Checker) -> Option<Self> {
+        const KINDS: [&str; 6] = ["perfect", "search", "random", "human", "strategy", "exec"];
+        let is_kind = |text: &str| KINDS.contains(&text.split(':').next().unwrap_or(text));
+        let word = unquoted(word.to_owned());
+        if is_kind(&word) {
+            return Some(Self {
+                name: word.clone(),
+                kind: word,
+            });
+        }
+        let (name, kind) = word.split_once('=')?;
+        let (name, kind) = (name.trim(), unquoted(kind.trim().to_owned()));
+        let root = name.split('[').next().unwrap_or(name);
+        let is_free = !name.is_empty() && !checker.settable_names().any(|own| own == root);
+        (is_free && is_kind(&kind)).then(|| Self {
+            name: name.to_owned(),
+            kind,
+        })
+    }
+}
+
 /// A command line as words. On Windows a backslash is part of a path, and escapes nothing.
 pub fn command_words(line: &str) -> Option<Vec<String>> {
     /// No argument can hold it, so it can stand in for a backslash, inside quotes or outside.
@@ -37,7 +70,7 @@ pub fn command_words(line: &str) -> Option<Vec<String>> {
 }
 
 impl Entrant {
-    pub fn named(name: &str, analysis: &Analysis, move_time: Duration) -> Result<Self> {
+    pub fn named(name: &str, checker: &Checker, move_time: Duration) -> Result<Self> {
         Ok(match name.split_once(':').unwrap_or((name, "")) {
             ("human", "") => Entrant::Human,
             ("exec", command) => Entrant::Exec(command_words(command).ok_or_else(|| {
@@ -48,7 +81,7 @@ impl Entrant {
             })?),
             _ => {
                 let others = ["human", "exec:COMMAND"];
-                Entrant::Builtin(built_in_player(name, analysis, move_time, &others)?)
+                Entrant::Builtin(built_in_player(name, checker, move_time, &others)?)
             }
         })
     }

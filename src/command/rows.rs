@@ -38,7 +38,7 @@ impl Job<'_> {
         sink.close(result)
     }
 
-    fn hear(&mut self, event: Event, sink: &mut Sink) -> Result<()> {
+    pub(super) fn hear(&mut self, event: Event, sink: &mut Sink) -> Result<()> {
         match event {
             Event::Row(row) => self.add_row(&row, sink)?,
             Event::Warning(warning) => self.diagnose(&warning.0),

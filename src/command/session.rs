@@ -161,8 +161,8 @@ impl Session {
                 log,
                 clock,
             } => {
-                let subject = self.subject(words, job)?;
-                job.hold_match(subject, *games, log.as_deref(), *clock)
+                let (subject, words) = self.bare_subject(words, job)?;
+                job.hold_match(subject, words, *games, log.as_deref(), *clock)
             }
             Command::Variants { words, flags } => {
                 let subject = self.subject(words, job)?;

@@ -142,6 +142,12 @@ impl Interp<'_> {
                 args: self.eval_all(args)?,
             }
             .into(),
+            ExprKind::Argument(made, places) => match self.eval(made)? {
+                Value::Move(made) => {
+                    places[made.family].map_or(Value::None, |place| made.args[place].clone())
+                }
+                _ => Value::None,
+            },
             ExprKind::Word(word, args) => self.word(*word, args)?,
         })
     }

@@ -40,6 +40,12 @@ pub enum Builtin {
 }
 
 impl Builtin {
+    /// Whether its games gain more from one solver that has all the threads than from being played
+    /// side by side.
+    pub fn solves(self) -> bool {
+        matches!(self, Builtin::Perfect)
+    }
+
     pub fn pick(
         self,
         analysis: &mut Analysis,

@@ -66,6 +66,7 @@ pub struct Family {
 
 #[derive(Clone, Debug)]
 pub struct Param {
+    pub name: String,
     pub ty: Type,
     pub domain: Expr,
     /// Whether the domain may hold a value twice.
@@ -255,6 +256,8 @@ pub enum ExprKind {
         in_query: bool,
     },
     Move(usize, Vec<Expr>),
+    /// Of a move: for each family, the place of the argument that is meant, if it has one.
+    Argument(Box<Expr>, Vec<Option<usize>>),
     Word(Word, Vec<Expr>),
 }
 
@@ -331,6 +334,7 @@ impl Expr {
             | Len(a)
             | Convert(a, _)
             | AsSets(a, _)
+            | Argument(a, _)
             | OpenRange { low: a, .. }
             | Fold { domain: a, .. } => visit(a),
             Pair(a, b) | Range(a, b) | Index(a, b) => {

@@ -27,7 +27,7 @@ pub use solution::{Depth, Judgement, MoveReport, Solution, Wanted};
 pub use stats::Stats;
 pub use strategy::{Breach, Counterexample};
 pub use sweep::{
-    Assigned, Attempt, Base, Combination, Sweep, Urn, for_each_answer, not_one_start,
-    recurrence_of_sweep, setting_name,
+    Assigned, Attempt, Base, Combination, Sweep, Urn, answer_in_turn, for_each_answer,
+    not_one_start, recurrence_of_sweep, setting_name,
 };
 pub use view::{Board, View};

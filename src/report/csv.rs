@@ -20,7 +20,6 @@ const EXAM_KEY: &str = "exam";
 const TRIAL_KEYS: [&str; 3] = ["strategy", "holds", "for"];
 const CLAIM_KEYS: [&str; 3] = ["claim", "result", "counterexample"];
 const CENSUS_KEYS: [&str; 6] = ["classes", "won", "lost", "drawn", "longest", "cycles"];
-const PLAYER_KEYS: [&str; 5] = ["name", "won", "drawn", "lost", "forfeits"];
 
 /// Whether this is the column that says `unknown`, or gives the error, in a row with no result.
 fn is_result_key(key: &str) -> bool {
@@ -141,15 +140,6 @@ impl CsvRenderer {
         }
         fields
     }
-
-    fn standings(&mut self, players: &[Json], out: &mut dyn Write) -> io::Result<()> {
-        self.records.write(&PLAYER_KEYS.map(str::to_owned), out)?;
-        for player in players {
-            let fields = PLAYER_KEYS.map(|key| self.json_field(&player[key]));
-            self.records.write(&fields, out)?;
-        }
-        Ok(())
-    }
 }
 
 impl Renderer for CsvRenderer {
@@ -157,9 +147,7 @@ impl Renderer for CsvRenderer {
         let Some(object) = json::object(&self.heading, report) else {
             return Ok(());
         };
-        if let Some(players) = object["players"].as_array() {
-            return self.standings(players, out);
-        }
+
         // With no column for a result, a record would say that `--where` holds there.
         let only_filters = self.heading.questions.is_empty() && self.heading.filter.is_some();
         if only_filters && object.get("error").is_some() {

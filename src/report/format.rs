@@ -5,6 +5,7 @@ use super::dot::DotRenderer;
 use super::html::PageRenderer;
 use super::json::JsonRenderer;
 use super::marks::{MarksForm, MarksRenderer};
+use super::matches::{MatchCsv, MatchText};
 use super::picture::{Medium, SurveyRenderer};
 use super::svg::{GalleryRenderer, TreeRenderer};
 use super::text::TextRenderer;
@@ -40,7 +41,8 @@ pub enum Content {
     /// Variants for a class. Their CSV is the key.
     Sheets,
     Marks,
-    /// Games, standings, or the trials of a strategy.
+    Matches,
+    /// Games, or the trials of a strategy.
     Records,
     CheckedFiles,
     /// A game with a person.
@@ -65,11 +67,11 @@ impl Format {
             Format::Json => content != Dialogue,
             Format::Csv => matches!(
                 content,
-                Solutions | Answers | Positions | Sheets | Marks | Records
+                Solutions | Answers | Positions | Sheets | Marks | Matches | Records
             ),
             Format::Dot => matches!(content, Solutions | Strategy | Tree),
             Format::Svg => matches!(content, Solutions | Answers | Strategy | Tree | Positions),
-            Format::Html => !matches!(content, Records | CheckedFiles | Dialogue),
+            Format::Html => !matches!(content, Matches | Records | CheckedFiles | Dialogue),
         }
     }
 
@@ -84,6 +86,8 @@ impl Format {
             (Format::Text, Marks) => Box::new(MarksRenderer::new(MarksForm::Text, heading, look)),
             (Format::Csv, Marks) => Box::new(MarksRenderer::new(MarksForm::Csv, heading, look)),
             (Format::Html, Marks) => Box::new(MarksRenderer::new(MarksForm::Html, heading, look)),
+            (Format::Text, Matches) => Box::new(MatchText::new(heading, look)),
+            (Format::Csv, Matches) => Box::new(MatchCsv::new(heading, look)),
             (Format::Text, _) => Box::new(TextRenderer::new(heading, look)),
             (Format::Json, _) => Box::new(JsonRenderer { heading }),
             (Format::Csv, _) => Box::new(CsvRenderer::new(heading, look)),

@@ -11,12 +11,14 @@ use serde_json::Value as Json;
 use super::claim::RulingKeys;
 use super::drawing::is_unsafe;
 use super::json_graph::{ProofKeys, TreeKeys};
+use super::json_match::MatchKeys;
+use super::keyed::Keyed;
 use super::{Body, FileReport, GameEntry, Heading, Renderer, Report, Row};
 use crate::base::{Diagnostic, Stop, Text, broken};
 use crate::check::Typed;
 use crate::game::Outcome;
-use crate::play::{Score, Standings};
-use crate::program::{Player, Program, State, Style, Type, Value};
+
+use crate::program::{Program, State, Style, Type, Value};
 use crate::proof::Trial;
 use crate::query::{Assumption, Depth, Judgement, MoveReport, Solution};
 
@@ -111,28 +113,6 @@ impl Serialize for Datum<'_> {
     }
 }
 
-/// An object whose keys come from the game. A repeated key has its first place and its last value.
-struct Keyed<'a, T>(Vec<(&'a str, T)>);
-
-impl<'a, T> FromIterator<(&'a str, T)> for Keyed<'a, T> {
-    fn from_iter<I: IntoIterator<Item = (&'a str, T)>>(pairs: I) -> Self {
-        let mut entries: Vec<(&str, T)> = Vec::new();
-        for (key, value) in pairs {
-            match entries.iter_mut().find(|(known, _)| *known == key) {
-                Some((_, old)) => *old = value,
-                None => entries.push((key, value)),
-            }
-        }
-        Self(entries)
-    }
-}
-
-impl<T: Serialize> Serialize for Keyed<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
-    }
-}
-
 /// The object for one report.
 #[derive(Serialize)]
 #[serde(transparent)]
@@ -145,7 +125,7 @@ enum Object<'a> {
     Position {
         position: &'a str,
     },
-    Match(MatchObject<'a>),
+
     File(FileObject<'a>),
     Game(&'a GameEntry),
     Variant {
@@ -170,7 +150,7 @@ impl<'a> Line<'a> {
             Report::Position(listed) => Object::Position {
                 position: &listed.position,
             },
-            Report::Match(program, standings) => Object::Match(MatchObject::of(program, standings)),
+
             Report::File(file) => Object::File(FileObject::of(file)),
             Report::Game(game) => Object::Game(game),
             Report::Variant(variant) => Object::Variant {
@@ -211,6 +191,7 @@ enum Finding<'a> {
     Tree(TreeKeys<'a>),
     Trial(TrialKeys<'a>),
     Ruling(RulingKeys<'a>),
+    Match(MatchKeys<'a>),
 }
 
 impl<'a> RowObject<'a> {
@@ -246,6 +227,7 @@ impl<'a> RowObject<'a> {
                 .map_or_else(|| Finding::Tree(TreeKeys::of(program, tree)), unknown),
             Body::Trial(trial) => Finding::Trial(TrialKeys::of(program, trial)),
             Body::Ruling(ruling) => Finding::Ruling(RulingKeys::of(ruling)),
+            Body::Match(standings, _) => Finding::Match(MatchKeys::of(program, standings)),
         };
         let rests_on = match finding {
             Finding::Unknown { .. } => Vec::new(),
@@ -425,60 +407,6 @@ impl<'a> TrialKeys<'a> {
                 .map(|failure| failure.moves.iter().map(|step| &*step.name).collect()),
             against: failure.map(|failure| program.player_name(failure.player)),
             reason: failure.map(|failure| failure.breach.name()),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct MatchObject<'a> {
-    players: Vec<EntrantObject<'a>>,
-    sides: Keyed<'a, ScoreObject>,
-    seed: u64,
-}
-
-#[derive(Serialize)]
-struct EntrantObject<'a> {
-    name: &'a str,
-    #[serde(flatten)]
-    total: ScoreObject,
-    forfeits: u64,
-    against: Vec<ScoreObject>,
-    sides: Keyed<'a, ScoreObject>,
-}
-
-#[derive(Serialize)]
-struct ScoreObject {
-    won: u64,
-    drawn: u64,
-    lost: u64,
-}
-
-impl ScoreObject {
-    fn of(Score { won, drawn, lost }: Score) -> Self {
-        Self { won, drawn, lost }
-    }
-}
-
-impl<'a> MatchObject<'a> {
-    fn of(program: &'a Program, standings: &'a Standings) -> Self {
-        let by_side = |scores: [Score; 2]| {
-            let names = Player::BOTH.map(|side| program.player_name(side));
-            names.into_iter().zip(scores.map(ScoreObject::of)).collect()
-        };
-        let players = standings.names.iter().enumerate().map(|(own, name)| {
-            let against = standings.cross[own].iter().copied();
-            EntrantObject {
-                name,
-                total: ScoreObject::of(standings.total(own)),
-                forfeits: standings.forfeits[own],
-                against: against.map(ScoreObject::of).collect(),
-                sides: by_side(standings.by_side[own]),
-            }
-        });
-        Self {
-            players: players.collect(),
-            sides: by_side(Player::BOTH.map(|side| standings.of_side(side))),
-            seed: standings.seed,
         }
     }
 }

@@ -13,8 +13,11 @@ mod highlight;
 mod html;
 mod json;
 mod json_graph;
+mod json_match;
+mod keyed;
 mod marks;
 mod markup;
+mod matches;
 mod outline;
 mod pattern;
 mod phrase;
@@ -43,7 +46,7 @@ pub use exam::Notation;
 pub use format::{Content, Format};
 pub use highlight::{Tint, highlight, tints};
 pub use json::{Datum, DiagnosticObject, Line, turn_line};
-pub use phrase::{badge, position_lines, result, sentence, standing, summary, turn};
+pub use phrase::{badge, position_lines, result, sentence, settings, standing, summary, turn};
 pub use reasons::reasons;
 pub use review::{fault, mistake, refutation};
 pub use solution::symmetry_note;
@@ -82,7 +85,7 @@ pub enum Report {
     Position(Listed),
     File(FileReport),
     Game(GameEntry),
-    Match(Arc<Program>, Box<Standings>),
+
     Variant(Box<Variant>),
     Pupil(Pupil),
 }
@@ -141,13 +144,21 @@ pub enum Body {
     Trial(Box<Trial>),
     /// Of a claim, or of a guess.
     Ruling(Box<Ruling>),
+    /// With the limit that has kept the rest of its games from being played.
+    Match(Box<Standings>, Option<Stop>),
+}
+
+impl Row {
+    pub fn is_swept(&self) -> bool {
+        self.settings.iter().any(|setting| setting.is_swept)
+    }
 }
 
 impl Body {
     /// The limit that left some of it unknown.
     pub fn limit(&self) -> Option<Stop> {
         match self {
-            Body::Answers(_, stop) => *stop,
+            Body::Answers(_, stop) | Body::Match(_, stop) => *stop,
             Body::Solution(solution) => solution.limit(),
             Body::Ruling(ruling) => ruling.limit,
             Body::Tree(tree) => tree.limit,
@@ -206,6 +217,8 @@ pub struct Heading {
     pub tries_strategy: bool,
     /// Whether the rows hold rulings on claims.
     pub rules_on_claim: bool,
+    /// Those of a match.
+    pub players: Vec<String>,
 }
 
 impl Heading {

@@ -8,7 +8,49 @@ use crate::base::{Text, text};
 use crate::play::{Cause, Finish, Score, Standings};
 use crate::program::{Player, Program};
 
-fn brief(Score { won, drawn, lost }: Score) -> String {
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+pub fn terms(standings: &Standings) -> Text {
+    text!(
+        "{games} {games|game|games} a pair, with --seed {seed}.",
+        games = standings.games,
+        seed = standings.seed
+    )
+}
+
+/// Is it fair, and how long does it last?
+fn character(program: &Program, standings: &Standings) -> Vec<Text> {
+    let share = standings.first_share().map(|share| {
+        let [low, mean, high] = [share.low, share.mean, share.high].map(percent);
+        let player = program.player(Player::First);
+        text!(
+            "Playing as {player} took {mean} of the points; the 95% interval is {low} to {high}.",
+            player,
+            mean,
+            low,
+            high
+        )
+    });
+    let length = standings.length().map(|length| {
+        let median = Text::Measure(length.median.to_string());
+        text!(
+            "Plies in a game: {median} at the median, and {most} at most.",
+            median,
+            most = length.most
+        )
+    });
+    let branching = standings.branching().map(|mean| {
+        text!(
+            "Legal moves at a turn: {mean} on average.",
+            mean = Text::Measure(format!("{mean:.1}"))
+        )
+    });
+    [share, length, branching].into_iter().flatten().collect()
+}
+
+pub fn brief(Score { won, drawn, lost }: Score) -> String {
     format!("+{won} ={drawn} -{lost}")
 }
 
@@ -65,6 +107,9 @@ pub fn write_standings(
         drawn
     );
     look.tell(&by_side, out)?;
+    for line in character(program, standings) {
+        look.tell(&line, out)?;
+    }
     if standings.unfinished > 0 {
         let note = text!(
             "Games that --max-plies stopped before their end: {count}.",
@@ -82,12 +127,7 @@ pub fn write_standings(
             look.tell(&note, out)?;
         }
     }
-    let terms = text!(
-        "{games} {games|game|games} a pair, with --seed {seed}.",
-        games = standings.games,
-        seed = standings.seed
-    );
-    look.tell(&terms, out)
+    look.tell(&terms(standings), out)
 }
 
 /// The result of a game that was ended because it might never have.

@@ -68,7 +68,12 @@ impl Mark {
                 _ => return None,
             },
             Body::Solution(solution) => Self::of_value(solution.value),
-            Body::Trial(_) | Body::Proof(..) | Body::Ruling(_) | Body::Graph(_) | Body::Tree(_) => {
+            Body::Trial(_)
+            | Body::Proof(..)
+            | Body::Ruling(_)
+            | Body::Graph(_)
+            | Body::Tree(_)
+            | Body::Match(..) => {
                 return None;
             }
         })

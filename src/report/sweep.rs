@@ -181,7 +181,12 @@ impl SweepText {
         let program = &row.program;
         let mut cells = Vec::new();
         match &row.body {
-            Body::Skipped | Body::Proof(..) | Body::Ruling(_) | Body::Graph(_) | Body::Tree(_) => {
+            Body::Skipped
+            | Body::Proof(..)
+            | Body::Ruling(_)
+            | Body::Graph(_)
+            | Body::Tree(_)
+            | Body::Match(..) => {
                 return None;
             }
             Body::Failed(message) => cells.push(look.say(&phrase::failure(message))),

@@ -8,7 +8,7 @@ use super::claim::write_ruling;
 use super::drawing::{PAGE_WIDTH, side_by_side, write_lines};
 use super::proof::{write_proof, write_trial};
 use super::solution::write_solution;
-use super::standings::write_standings;
+
 use super::sweep::SweepText;
 use super::tree::write_tree;
 use super::variant::Worksheet;
@@ -43,8 +43,7 @@ impl TextRenderer {
     }
 
     fn row(&mut self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
-        let is_one_of_many =
-            self.heading.is_batch || row.settings.iter().any(|setting| setting.is_swept);
+        let is_one_of_many = self.heading.is_batch || row.is_swept();
         if !is_one_of_many {
             return self.single(row, out);
         }
@@ -70,7 +69,7 @@ impl TextRenderer {
             Body::Proof(proof, _) => write_proof(&row.program, proof, look, out),
             Body::Tree(tree) => write_tree(&row.program, tree, look, out),
             Body::Trial(trial) => write_trial(&row.program, trial, look, out),
-            Body::Graph(_) => Ok(()),
+            Body::Graph(_) | Body::Match(..) => Ok(()),
             Body::Ruling(ruling) => write_ruling(ruling, look, out),
             Body::Failed(message) => look.tell(&phrase::failure(message), out),
             Body::Skipped => look.tell(&count(0), out),
@@ -205,9 +204,7 @@ impl Renderer for TextRenderer {
         match report {
             Report::Row(row) => self.row(row, out),
             Report::Position(listed) => self.position(listed, out),
-            Report::Match(program, standings) => {
-                write_standings(program, standings, self.look, out)
-            }
+
             Report::File(file) => self.file(file, out),
             Report::Variant(variant) => {
                 // A form feed starts a printer's next page.

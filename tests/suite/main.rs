@@ -7,6 +7,7 @@ mod cases;
 mod catalogue;
 mod claims;
 mod commands;
+mod designing;
 #[cfg(unix)]
 mod exam_form;
 mod explaining;
@@ -41,4 +42,5 @@ mod terminal;
 mod transcripts;
 mod traps;
 mod trust;
+mod turns;
 mod variants;

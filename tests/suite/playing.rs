@@ -23,7 +23,8 @@ fn logged(sandbox: &Sandbox, line: &str) -> (Value, String) {
     let standings = sandbox
         .run(&format!("match {line} --log log --format json"))
         .exits(0)
-        .object();
+        .results()
+        .remove(0);
     (standings, read(&sandbox.path("log")))
 }
 

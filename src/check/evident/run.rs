@@ -117,6 +117,7 @@ impl Run<'_> {
             | Convert(..)
             | AsSets(..)
             | Move(..)
+            | Argument(..)
             | Word(..) => None,
         }
     }

@@ -141,7 +141,7 @@ impl Lowering<'_> {
             ExprKind::Call(function, args) => self.inline(function, args)?,
             ExprKind::Builtin(row, args) => self.builtin(row, args, ty)?,
             ExprKind::Fold { fold, domain, .. } => Val::Int(self.fold(*fold, domain)?),
-            ExprKind::Move(..) | ExprKind::Word(..) => return Err(GiveUp),
+            ExprKind::Move(..) | ExprKind::Argument(..) | ExprKind::Word(..) => return Err(GiveUp),
         })
     }
 

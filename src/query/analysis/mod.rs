@@ -11,6 +11,7 @@ mod survey;
 mod tables;
 mod theorems;
 pub mod theory;
+mod turns;
 mod values;
 
 use std::sync::{Arc, OnceLock};
@@ -72,6 +73,10 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    pub fn saved_tables(&self) -> &[Arc<SavedTable>] {
+        &self.tables
+    }
+
     pub(super) fn new(checker: &Arc<Checker>, options: Options, budget: &Budget) -> Result<Self> {
         let params: Vec<Value> = checker
             .param_values()

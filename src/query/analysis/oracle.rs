@@ -3,6 +3,7 @@
 use super::Analysis;
 use super::theorems::When;
 use super::theory::Need;
+use super::turns::wins_within_turns;
 use crate::base::{Result, Stop, Text, broken, text};
 use crate::game::Outcome;
 use crate::interp::{Alike, Oracle, Successor, Walk};
@@ -86,7 +87,7 @@ impl Oracle for Analysis {
 }
 
 impl Analysis {
-    /// Whether one side can force a win with its own `n`-th move at the latest.
+    /// Whether one side can force a win with its own `n`-th turn at the latest.
     fn wins_within(&mut self, state: &State, winner: Side, n: i64) -> Result<bool> {
         let Ok(n) = u64::try_from(n) else {
             return Ok(false);
@@ -95,6 +96,13 @@ impl Analysis {
             Side::Mover => (2 * n).saturating_sub(1),
             Side::Opponent => 2 * n,
         };
+        if self.program.uses_again {
+            let winner = match winner {
+                Side::Mover => state.mover,
+                Side::Opponent => state.mover.other(),
+            };
+            return wins_within_turns(self.rules(), state, winner, plies);
+        }
         self.solve(state, |solver, key| {
             solver.holds(key, Claim { winner, plies })
         })

@@ -40,6 +40,16 @@ fn reads_more_than_value(part: &Expr) -> bool {
     }
 }
 
+fn counts_turns(part: &Expr) -> bool {
+    matches!(
+        part.kind,
+        ExprKind::Word(
+            Word::WinWithin | Word::LossWithin | Word::WinIn | Word::LossIn,
+            _
+        )
+    )
+}
+
 /// Whether this part of a query has a position solved to the end.
 fn needs_solving(part: &Expr) -> bool {
     matches!(
@@ -88,7 +98,9 @@ impl Analysis {
         state: &State,
         query: &Expr,
     ) -> Result<Option<Vec<Alike>>> {
-        if self.is_sum() || query.contains(&reads_more_than_value) {
+        // A value has the plies, which don't tell the turns.
+        let needs_turns = self.program.uses_again && query.contains(&counts_turns);
+        if self.is_sum() || needs_turns || query.contains(&reads_more_than_value) {
             return Ok(None);
         }
         match self.try_grouping(state, query) {

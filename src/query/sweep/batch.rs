@@ -22,6 +22,7 @@ const SHORT_RUNS_AHEAD: usize = 32;
 const SHORT_RUN: usize = LONGEST_RUN / 64;
 
 type Answer<'a, T> = &'a (dyn Fn(&mut Analysis, &Combination, &State) -> Result<T> + Sync);
+type LocalAnswer<'a, T> = &'a dyn Fn(&mut Analysis, &Combination, &State) -> Result<T>;
 type Emit<'a, T> = &'a mut dyn FnMut(Combination, Result<T>) -> Result<()>;
 
 struct Row<T> {
@@ -49,13 +50,23 @@ pub fn for_each_answer<T: Send>(
     if in_parallel && threads != 1 {
         return answer_on_threads(sweep, cache, threads, answer, emit);
     }
+    answer_in_turn(sweep, cache, answer, emit)
+}
+
+/// The same on this thread alone.
+pub fn answer_in_turn<T>(
+    sweep: Sweep,
+    cache: &mut Cache,
+    answer: LocalAnswer<T>,
+    emit: Emit<T>,
+) -> Result<()> {
     sweep.attempt_all(&mut |attempt| {
         let row = answer_one(attempt, cache, answer);
         emit(row.combination, row.result)
     })
 }
 
-fn answer_one<T>(attempt: Attempt, cache: &mut Cache, answer: Answer<T>) -> Row<T> {
+fn answer_one<T>(attempt: Attempt, cache: &mut Cache, answer: LocalAnswer<T>) -> Row<T> {
     let Attempt { combination, state } = attempt;
     let result = state.and_then(|state| {
         let analysis = cache.analysis(&combination.checker)?;

@@ -6,7 +6,7 @@ mod recurrence;
 mod start;
 mod urn;
 
-pub use batch::for_each_answer;
+pub use batch::{answer_in_turn, for_each_answer};
 pub use combinations::{Sweep, not_one_start, setting_name};
 pub use recurrence::recurrence_of_sweep;
 pub(super) use start::with_settings;
