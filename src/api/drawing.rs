@@ -31,6 +31,7 @@ pub struct Drawing {
     program: Arc<Program>,
     state: State,
     view: View,
+    caption: String,
     ending: Option<Ending>,
     points: [i128; 2],
 }
@@ -51,9 +52,12 @@ impl Session {
 
 impl Drawing {
     pub(crate) fn of(analysis: &Analysis, state: &State, points: [i128; 2]) -> Result<Self> {
+        let ending = analysis.rules().ending(state)?;
+        let view = analysis.view(state)?;
         Ok(Self {
-            ending: analysis.rules().ending(state)?,
-            view: analysis.view(state)?,
+            ending,
+            caption: view.caption(),
+            view,
             program: analysis.program.clone(),
             state: state.clone(),
             points,
@@ -75,17 +79,16 @@ impl Drawing {
         self.program.player_name(self.state.mover)
     }
 
-    /// Each board's rows from the top down, with a character a cell: `.` for an empty one.
+    /// Each board's rows from the top down, with a character a cell: `.` for an empty one, and a
+    /// space where there is none. Where a mark may be longer, spaces part the cells.
     pub fn boards(&self) -> Vec<Vec<String>> {
         let boards = self.view.boards.iter();
-        boards
-            .map(|board| board.rows().map(String::from_iter).collect())
-            .collect()
+        boards.map(|board| board.row_texts(" ")).collect()
     }
 
     /// What the boards don't show.
     pub fn caption(&self) -> &str {
-        &self.view.caption
+        &self.caption
     }
 
     /// What the first and the second player have gained by the moves since the last setting.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::base::{Budget, Error, Limits, Result, text};
-use crate::game::{Children, Ending, Machine, Verdict, words_for};
+use crate::base::{Budget, Error, Limits, Result, Stop, text};
+use crate::game::{Children, Ending, Machine, Outcome, Verdict, words_for};
 use crate::solve::Opening;
 use crate::solve::{Halt, Solver};
 
@@ -39,7 +39,7 @@ pub fn solve(machine: impl Machine + 'static, position: &[u64], limits: Limits) 
 }
 
 /// Who wins in a game of your own: 1, 0 or -1 for the mover's win, a draw or a loss. In a scoring
-/// game it is the score.
+/// game it is the score, and `i64::MAX` for a win by [endless play](Machine::endless).
 ///
 /// This finds no plies, and so takes far fewer positions than [`solve`]. Its alpha-beta search
 /// asks [`Machine::ending`] of each child, and orders the moves by [`Machine::estimate`].
@@ -98,9 +98,9 @@ pub fn grundy(machine: impl Machine + 'static, position: &[u64], limits: Limits)
 fn value_error(halt: Halt) -> Error {
     match halt {
         Halt::Failed(error, _) => error,
-        _ => text!("a scoring game can't have a cycle, since a play that never ends has no score")
-            .into(),
-    }
+        Halt::Unsettled(_) => Stop::Unsettled.reason().into(),
+        _ => text!("a scoring game can't have a cycle that gains points, since a play that never ends then has no score").into(),
+}
 }
 
 fn not_normal_play() -> Error {
@@ -192,6 +192,10 @@ impl<M: Machine> Machine for Guarded<M> {
             return Err(not_normal_play());
         }
         Ok(ending)
+    }
+
+    fn endless(&self, position: &[u64]) -> Option<Outcome> {
+        self.machine.endless(position)
     }
 
     fn canonicalize(&self, positions: &mut [u64]) -> Result<()> {

@@ -131,6 +131,8 @@ pub enum Stop {
     ManyMoves,
     /// A theorem gives the value, but not the plies.
     Distance,
+    /// The score hangs on what endless play is worth, and the rules don't say.
+    Unsettled,
 }
 
 impl Stop {
@@ -152,6 +154,7 @@ impl Stop {
             Stop::OpenRange => {
                 text!("no answer was found in the open range, and no end to it was proved")
             }
+            Stop::Unsettled => text!("the score depends on what a play that never ends is worth"),
             Stop::ManyMoves => text!("there are too many such moves to list"),
             Stop::Distance => {
                 text!("the position is too large to search, and a theorem tells only who wins")
@@ -176,6 +179,9 @@ impl Stop {
             Stop::OpenRange => Some(text!("give the range its other end")),
             Stop::ManyMoves => Some(text!("`solve --quick` gives one of them")),
             Stop::Distance => Some(text!("ask for `winner` or `winning_moves`")),
+            Stop::Unsettled => Some(text!(
+                "say what endless play is worth, with a line such as `end when endless: draw`"
+            )),
             Stop::Interrupted | Stop::Needless => None,
         }
     }

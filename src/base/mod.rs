@@ -5,6 +5,7 @@ mod decode;
 mod duration;
 mod error;
 mod fault;
+mod graph;
 mod operator;
 mod platform;
 mod sheet;
@@ -19,6 +20,7 @@ pub use decode::{Decoded, FILE_LIMIT, decode, not_plain_text, too_large};
 pub use duration::parse_duration;
 pub use error::{Diagnostic, Error, Problem, Result, Stop, Warning};
 pub use fault::{broken, catching_faults};
+pub use graph::{Components, Total, least_totals};
 pub use operator::{Arithmetic, Comparison};
 #[cfg(target_family = "wasm")]
 pub use platform::set_clock;

@@ -1,12 +1,14 @@
 //! Indices, slices and members.
 
+use super::blank::unblanked;
+use super::board::part_of;
 use super::expression::node;
 use super::hints::{mismatch, write_instead};
 use super::scope::Scope;
 use crate::base::{Diagnostic, Error, Result, Span, closest, did_you_mean, text};
 use crate::program::tree::{Expr, ExprKind, Family};
 use crate::program::words::find_word;
-use crate::program::{Blank, Type};
+use crate::program::{Blank, Kind, Part, Type};
 use crate::syntax::ast::{self, ExprKind as Ast, Name};
 
 impl Scope<'_> {
@@ -20,7 +22,7 @@ impl Scope<'_> {
             indices = rest;
             base.allow_stop();
             let (index, item) = match (&base.ty, &first.kind) {
-                (Type::Grid(_, kind), _) => {
+                (Type::Grid(_, kind, _), _) => {
                     let item = Type::Symbol(kind.clone(), Blank::EmptyOrOutside);
                     (self.cell_index(first, &mut indices)?, item)
                 }
@@ -71,10 +73,22 @@ impl Scope<'_> {
         if let (Some("game"), Some(row)) = (base.as_name(), find_word(&name.text)) {
             return self.word(row, args, span);
         }
-        let base = self.expr(base)?;
+        let base = unblanked(self.expr(base)?);
         let member = name.text.as_str();
         let hint = match (&base.ty, member, args) {
             (Type::Move, _, None) => return self.move_argument(base, name, span),
+            (Type::Symbol(Kind::Piece(pieces), _), "owner" | "kind", None) => {
+                let part = if member == "owner" {
+                    Part::Owner
+                } else {
+                    Part::Kind
+                };
+                let pieces = pieces.clone();
+                return Ok(part_of(base, &pieces, part, span));
+            }
+            (Type::Symbol(Kind::Piece(_), _), ..) => {
+                text!("a piece's parts are `.owner` and `.kind`")
+            }
             (Type::Cell(_), "col", None) => {
                 return Ok(node(ExprKind::Col(Box::new(base)), Type::INT, span));
             }

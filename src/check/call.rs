@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use super::blank::unblanked_items;
+use super::board::{check_turn, searched_for};
 use super::expression::node;
 use super::hints::{mismatch, write_instead};
+use super::lookup::narrow_conditions;
 use super::scope::{Context, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, broken, text};
 use crate::program::builtins::{Action, Arg, Builtin, BuiltinId, Gives, find_builtins};
@@ -119,6 +122,10 @@ impl Scope<'_> {
         if is_fold && args.len() > 1 {
             args = vec![self.gathered(args, span)?];
         }
+        if row.takes.get(1) == Some(&Arg::Content) {
+            let grid = args.remove(0);
+            args.insert(0, searched_for(grid, &args[0].ty));
+        }
         let mut checked: Vec<Expr> = Vec::new();
         for (arg, kind) in args.into_iter().zip(row.takes) {
             let arg = self.argument(arg, *kind, checked.first().map(|first| &first.ty))?;
@@ -142,9 +149,7 @@ impl Scope<'_> {
             (Arg::Cell, _) => return self.convert(arg, &Type::CELL),
             (Arg::Grid, _) if matches!(arg.ty, Type::Grid(..)) => return Ok(arg),
             (Arg::Grid, _) => return Err(mismatch(&arg, text!("a grid")).into()),
-            (Arg::Content, Some(Type::Grid(_, kind))) => {
-                return self.convert(arg, &Type::Symbol(kind.clone(), Blank::EmptyOrOutside));
-            }
+            (Arg::Content, Some(Type::Grid(_, kind, _))) => return self.content(arg, kind),
             (Arg::Content, _) => broken("a built-in takes a cell's content, but no grid"),
             (Arg::Item, Some(list)) if let Some(item) = list.plain_item().join(&arg.ty) => {
                 return self.convert(arg, &item);
@@ -159,7 +164,10 @@ impl Scope<'_> {
             (Arg::Ints | Arg::Ordered, _) => text!("ints"),
             (Arg::Bools, _) => text!("conditions"),
         };
-        let domain = self.as_domain(arg)?;
+        let mut domain = self.as_domain(arg)?;
+        if matches!(kind, Arg::Cells | Arg::Ints | Arg::Ordered) {
+            domain = unblanked_items(domain);
+        }
         let hint = match (kind, domain.ty.plain_item()) {
             (_, Type::Unknown)
             | (Arg::Cells, Type::Cell(_))
@@ -227,6 +235,9 @@ impl Scope<'_> {
         ) {
             self.read_position(row.name(), span)?;
         }
+        if matches!(row.id, BuiltinId::Any | BuiltinId::Count) {
+            narrow_conditions(&mut args[0]);
+        }
         Ok(match row.action {
             Action::Constant(_) if row.gives == Gives::None && !in_query => {
                 return Err(
@@ -271,11 +282,15 @@ impl Scope<'_> {
             Action::Choices => ExprKind::Choices(Box::new(args.remove(0))),
             Action::Turn(transform)
                 if transform.needs_square()
-                    && matches!(args[0].ty, Type::Grid(size, _) if size.cols != size.rows) =>
+                    && matches!(args[0].ty, Type::Grid(size, ..) if size.cols != size.rows) =>
             {
                 return Err(mismatch(&args[0], text!("a square grid")).into());
             }
-            Action::Turn(_) | Action::Run(_) => ExprKind::Builtin(row, args),
+            Action::Turn(transform) => {
+                check_turn(&args[0], transform)?;
+                ExprKind::Builtin(row, args)
+            }
+            Action::Run(_) => ExprKind::Builtin(row, args),
         })
     }
 }

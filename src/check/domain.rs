@@ -2,6 +2,7 @@
 
 use super::expression::{list_type, node};
 use super::hints::{mismatch, write_instead};
+use super::lookup::narrow_clauses;
 use super::scope::{LEVELS_PER_STEP, Scope};
 use super::symbol::SymbolKind;
 use crate::base::{Diagnostic, Error, Result, broken, text};
@@ -22,8 +23,8 @@ impl Scope<'_> {
 
     pub fn as_domain(&self, expr: Expr) -> Result<Expr> {
         match &expr.ty {
-            Type::Grid(size, _) => Ok(node(
-                ExprKind::Const(Value::list(size.cells().map(Value::Cell))),
+            Type::Grid(size, _, holes) => Ok(node(
+                ExprKind::Const(Value::list(holes.others(*size).map(Value::Cell))),
                 Type::list_of(Type::CELL),
                 &expr.span,
             )),
@@ -59,6 +60,7 @@ impl Scope<'_> {
                     }
                 }
             }
+            narrow_clauses(&mut checked);
             let item = scope.wanting(item, want.and_then(Type::item))?;
             let ty = list_type(item.ty.plain(), &item.span)?;
             Ok((ExprKind::Comprehension(Box::new(item), checked), ty))

@@ -1,5 +1,6 @@
 //! The types of expressions, and stores from one type to another.
 
+use super::blank::{as_read, meet_blank};
 use super::hints::{bare_alternative, blame_brackets, cannot_store, mismatch, needs_both_ends};
 use super::scope::Scope;
 use crate::base::{Diagnostic, Result, Span, text};
@@ -18,14 +19,15 @@ pub fn node(kind: ExprKind, ty: Type, span: &Span) -> Expr {
 
 /// The type in which values of both types can be compared or listed together.
 pub fn meet(a: &Type, b: &Type) -> Option<Type> {
-    if let Some(joined) = a.join(b) {
+    if let Some(joined) = a.join(b).or_else(|| meet_blank(a, b)) {
         return Some(joined);
     }
     match (a, b) {
-        // A picture stands for a grid, and so does what fills one.
+        // A picture or a list of rows stands for a grid, and so does what fills one.
         (grid @ Type::Grid(..), other) | (other, grid @ Type::Grid(..)) => {
             let fills = matches!(other, Type::Symbol(Kind::Any | Kind::Fill, _));
-            (fills || other.is_text()).then(|| grid.clone())
+            let is_rows = other.depth() == 2 && Conversion::between(other, grid).is_some();
+            (fills || other.is_text() || is_rows).then(|| grid.clone())
         }
         _ => meet(a.item()?, b.item()?).map(Type::list_of),
     }
@@ -57,7 +59,7 @@ impl Scope<'_> {
                 Type::list_of(Type::Letter),
             ),
             Ast::Name(name) => return self.named(name, span, None, span, want),
-            Ast::Pair(col, row) => (ExprKind::Pair(self.int(col)?, self.int(row)?), Type::CELL),
+            Ast::Pair(first, second) => return self.pair(first, second, span),
             Ast::Range(low, high) => (
                 ExprKind::Range(self.int(low)?, self.int(high)?),
                 Type::list_of(Type::INT),
@@ -101,7 +103,7 @@ impl Scope<'_> {
             },
             Ast::Index(base, indices) => {
                 let base = self.expr(base)?;
-                return self.indexed(base, indices, span);
+                return self.indexed(base, indices, span).map(as_read);
             }
             Ast::Member(base, name) => return self.member(base, name, None, span),
         };
@@ -182,10 +184,18 @@ impl Scope<'_> {
 
     /// An expression as a value of `ty`, which [`meet`] gave for its type and another.
     pub fn coerce(&mut self, expr: Expr, ty: &Type) -> Result<Expr> {
-        if expr.ty.join(ty).is_some() {
-            Ok(expr)
-        } else {
-            self.convert(expr, ty)
+        match (expr.kind, ty.item()) {
+            (kind, _) if expr.ty.join(ty).is_some() => Ok(Expr { kind, ..expr }),
+            // Codes rise with their numbers, so a range stays a range.
+            (ExprKind::Range(low, high), Some(item @ Type::Symbol(Kind::Number(_), _))) => {
+                let [low, high] = [self.convert(*low, item)?, self.convert(*high, item)?];
+                Ok(node(
+                    ExprKind::Range(low.into(), high.into()),
+                    ty.clone(),
+                    &expr.span,
+                ))
+            }
+            (kind, _) => self.convert(Expr { kind, ..expr }, ty),
         }
     }
 

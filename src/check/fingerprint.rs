@@ -44,6 +44,9 @@ fn type_line(ty: &Type) -> String {
         program::Kind::Any => "empty".to_owned(),
         program::Kind::Fill => "filled".to_owned(),
         program::Kind::Named(names) => names.name.clone(),
+        program::Kind::Piece(pieces) => format!("piece of {}", pieces.kinds.name),
+        program::Kind::Number(_) => "number".to_owned(),
+        program::Kind::Cell(_) => "cell or empty".to_owned(),
     };
     match ty {
         Type::Unknown => "?".to_owned(),
@@ -67,7 +70,11 @@ fn type_line(ty: &Type) -> String {
             let domain = Printer::bare(&Type::INT).write(&domain, &Type::Unknown, Style::Source);
             format!("set from {domain} of {}", type_line(&members.ty))
         }
-        Type::Grid(_, kind) => format!("grid of {}", name(kind)),
+        Type::Grid(_, kind, holes) if holes.are_none() => format!("grid of {}", name(kind)),
+        Type::Grid(size, kind, holes) => {
+            let cells = (0..size.area()).map(|index| if holes.has(index) { '.' } else { '#' });
+            format!("grid of {} within {}", name(kind), String::from_iter(cells))
+        }
     }
 }
 

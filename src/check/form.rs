@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::program::Type;
 use crate::program::builtins::BuiltinId;
 use crate::program::tree::{
-    Arithmetic, Binder, Clause, Expr, ExprKind, Family, Param, Program, Statement,
+    Arithmetic, Binder, Clause, Expr, ExprKind, Family, Param, Program, Proviso, Statement,
 };
 
 /// Whether the move has, in every position, some arguments with which it is legal.
@@ -21,7 +21,15 @@ pub fn is_always_legal(family: &Family) -> bool {
             .constant()
             .is_some_and(|list| !list.items().is_empty()),
     };
-    family.guard.is_none() && family.params.iter().all(has_values) && !family.has_require
+    let has_when = family
+        .provisos
+        .iter()
+        .flatten()
+        .any(|it| matches!(it, Proviso::When(_)));
+    family.guard.is_none()
+        && family.params.iter().all(has_values)
+        && !family.has_require
+        && !has_when
 }
 
 /// Whether a player can be left without a move, as far as the text shows.
@@ -53,7 +61,7 @@ pub fn may_repeat(domain: &Expr) -> bool {
             list.items().iter().collect::<HashSet<_>>().len() < list.items().len()
         }
         ExprKind::Builtin(row, args) => match row.id {
-            BuiltinId::Cells | BuiltinId::AllCells | BuiltinId::Group => false,
+            BuiltinId::Cells | BuiltinId::AllCells | BuiltinId::Group | BuiltinId::Ray => false,
             BuiltinId::Sorted | BuiltinId::Reversed => may_repeat(&args[0]),
             _ => true,
         },

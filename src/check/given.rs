@@ -2,7 +2,7 @@
 //! of its texts are names, letters or cells.
 
 use crate::base::{Diagnostic, Error, text};
-use crate::program::{Cell, Type};
+use crate::program::{Blank, Cell, Kind, Type};
 use crate::syntax::ast::{Expr, ExprKind, Origin, Setting};
 
 /// The value as a file would write it, if it comes from a program.
@@ -29,13 +29,21 @@ fn shaped(given: &Expr, ty: &Type) -> Expr {
         kind,
         span: given.span.clone(),
     };
-    if let Type::Cell(_) = ty
+    if let Type::Cell(_) | Type::Symbol(Kind::Cell(_), _) = ty
         && let Some([col, row]) = coordinates(given)
     {
         let int = |n| Box::new(with(ExprKind::Int(n)));
         return with(ExprKind::Pair(int(col), int(row)));
     }
     match (&given.kind, ty) {
+        (ExprKind::List(_), Type::Grid(_, kind, _)) => {
+            let row = Type::list_of(Type::Symbol(kind.clone(), Blank::EmptyOrOutside));
+            shaped(given, &Type::list_of(row))
+        }
+        (ExprKind::Text(text), Type::Symbol(Kind::Piece(_), _)) if let Some(parts) = pair(text) => {
+            let [owner, kind] = parts.map(|name| Box::new(with(ExprKind::Name(name.to_owned()))));
+            with(ExprKind::Pair(owner, kind))
+        }
         (ExprKind::List(items), _) => {
             let item_type = ty.item().unwrap_or(ty);
             let items = items.iter().map(|item| shaped(item, item_type));
@@ -65,9 +73,15 @@ fn coordinates(given: &Expr) -> Option<[i64; 2]> {
             if let Some(Cell { col, row }) = Cell::named(text) {
                 return Some([col, row]);
             }
-            let (col, row) = text.strip_prefix('(')?.strip_suffix(')')?.split_once(',')?;
-            Some([col.trim().parse().ok()?, row.trim().parse().ok()?])
+            let [col, row] = pair(text)?;
+            Some([col.parse().ok()?, row.parse().ok()?])
         }
         _ => None,
     }
+}
+
+/// The two parts of `"(a, b)"`.
+fn pair(text: &str) -> Option<[&str; 2]> {
+    let (first, second) = text.strip_prefix('(')?.strip_suffix(')')?.split_once(',')?;
+    Some([first.trim(), second.trim()])
 }

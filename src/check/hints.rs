@@ -44,6 +44,13 @@ pub fn cannot_store(expr: &Expr, to: &Type) -> Error {
         (Type::Int(_), Type::Symbol(Kind::Named(names), _)) => {
             Some(text!("name it: `{name}`", name = names.values[0]))
         }
+        (Type::Symbol(Kind::Named(_), _), Type::Symbol(Kind::Piece(pieces), _)) => Some(text!(
+            "a piece has an owner and a kind: `(mover, {kind})`",
+            kind = pieces.kinds.values[0]
+        )),
+        (Type::Symbol(Kind::Piece(_), _), Type::Symbol(Kind::Named(_), _)) => {
+            Some(text!("a piece's parts are `.owner` and `.kind`"))
+        }
         (_, Type::Symbol(Kind::Fill, _)) => Some(text!(
             "a grid without `of` holds `empty` or `filled`; declare it as `grid[…] of player`"
         )),
@@ -86,7 +93,8 @@ pub fn unquoted(text: &Expr, wanted: &Type) -> Option<Text> {
         Kind::Named(names) if names.values.contains(&written) => written.as_str(),
         _ if matches!(written.trim(), "" | "." | "_" | "-") => "empty",
         Kind::Named(names) => &names.values[0],
-        _ => "filled",
+        Kind::Any | Kind::Fill => "filled",
+        Kind::Piece(_) | Kind::Number(_) | Kind::Cell(_) => return None,
     };
     Some(text!("write a name such as `{name}`, without quotes", name))
 }
@@ -188,6 +196,11 @@ pub fn habit(at: &Span, context: Context) -> Option<Text> {
         }
         "inf" | "infinity" | "oo" | "бесконечность" => {
             return Some(text!("a range with no upper end is written `0..`"));
+        }
+        "endless" => {
+            return Some(text!(
+                "`endless` stands alone as the condition of an end: `end when endless: draw`"
+            ));
         }
         "pow" => "a ** b",
         "sqrt" => "isqrt(n)",

@@ -258,8 +258,10 @@ pub fn sole_winner(program: &Program) -> Option<Player> {
         EndResult::Draw | EndResult::Scores(..) => None,
     };
     let first = winner(program.ends.first()?)?;
-    (program.has_same_moves && program.ends.iter().all(|end| winner(end) == Some(first)))
-        .then_some(first)
+    (program.has_same_moves
+        && program.endless.is_none()
+        && program.ends.iter().all(|end| winner(end) == Some(first)))
+    .then_some(first)
 }
 
 fn no_effect(family: &Family) -> Option<Diagnostic> {

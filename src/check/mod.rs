@@ -1,9 +1,12 @@
 //! Names and types: a syntax tree and a choice of params to a `Program`.
 
 mod access;
+mod blank;
+mod board;
 mod call;
 mod claim;
 mod domain;
+mod endless;
 mod errors;
 mod evident;
 mod expression;
@@ -13,6 +16,7 @@ mod given;
 mod hints;
 mod independent;
 mod lints;
+mod lookup;
 mod name;
 mod open_range;
 mod operator;
@@ -22,6 +26,7 @@ mod rulebook;
 mod rules;
 mod scope;
 mod setting;
+mod show;
 mod statement;
 mod strategy;
 mod symbol;

@@ -1,11 +1,13 @@
 //! The types of arithmetic and comparisons.
 
+use super::blank::unblanked;
 use super::expression::{meet, node};
 use super::hints::{mismatch, unquoted, write_instead};
+use super::lookup::as_members;
 use super::scope::Scope;
 use crate::base::{Diagnostic, Error, Result, Span, text};
 use crate::program::tree::{Arithmetic, Comparison, Expr, ExprKind};
-use crate::program::{Cell, Type, Value};
+use crate::program::{Cell, Kind, Type, Value};
 use crate::syntax::ast::{self, ExprKind as Ast};
 
 fn result_type(operator: Arithmetic, left: &Type, right: &Type) -> Option<Type> {
@@ -70,6 +72,10 @@ fn incomparable(left: &Expr, right: &Expr, item: &Type, span: &Span) -> Diagnost
         (Type::Letter, other) | (other, Type::Letter) if other.is_text() => {
             Some(text!("a letter goes in single quotes: 'a'"))
         }
+        (Type::Symbol(Kind::Piece(_), _), Type::Symbol(Kind::Named(names), _)) => {
+            let member = if names.is_player { "owner" } else { "kind" };
+            Some(write_instead(format!("{}.{member}", left.span.quote())))
+        }
         (Type::Symbol(..), Type::Int(_)) => Some(text!(
             "players and enums are compared by name; an empty cell is `empty`"
         )),
@@ -94,6 +100,14 @@ fn incomparable(left: &Expr, right: &Expr, item: &Type, span: &Span) -> Diagnost
     }
 }
 
+/// Whether this is `c == empty` for a plain cell or int, which is a slip for `board[c] == empty`.
+fn is_never_blank(plain: &Type, other: &Type) -> bool {
+    matches!(
+        (plain, other),
+        (Type::Int(_) | Type::Cell(_), Type::Symbol(Kind::Any, _))
+    )
+}
+
 /// The depths at which one of two compared values is a set, and the other may be in another order.
 fn set_depths(left: &Type, right: &Type) -> Vec<bool> {
     let (Some(a), Some(b)) = (left.item(), right.item()) else {
@@ -116,7 +130,7 @@ fn as_sets(expr: Expr, depths: Vec<bool>) -> Expr {
 
 impl Scope<'_> {
     pub fn negation(&mut self, inner: &ast::Expr, span: &Span) -> Result<Expr> {
-        let inner = self.expr(inner)?;
+        let inner = unblanked(self.expr(inner)?);
         let (zero, ty) = match inner.ty {
             Type::Cell(_) => (Value::Cell(Cell::default()), Type::CELL),
             Type::Int(_) | Type::Unknown => (Value::Int(0), Type::INT),
@@ -229,7 +243,9 @@ impl Scope<'_> {
             (left, right)
         };
         let item = item_of(&right);
-        let ty = meet(&left.ty, &item).ok_or_else(|| incomparable(&left, &right, &item, span))?;
+        let ty = meet(&left.ty, &item)
+            .filter(|_| !is_never_blank(&left.ty, &item) && !is_never_blank(&item, &left.ty))
+            .ok_or_else(|| incomparable(&left, &right, &item, span))?;
         let left_depths = set_depths(&left.ty, &item);
         let mut right_depths = left_depths.clone();
         if is_in {
@@ -238,6 +254,7 @@ impl Scope<'_> {
         }
         let left = as_sets(self.coerce(left, &ty)?, left_depths);
         let right = as_sets(self.coerce(right, &wrap(ty))?, right_depths);
+        let right = if is_in { as_members(right) } else { right };
         Ok(ExprKind::Compare(Box::new(left), vec![(operator, right)]))
     }
 
@@ -255,6 +272,11 @@ impl Scope<'_> {
 }
 
 pub fn combine(first: Expr, rest: Vec<(Arithmetic, Expr)>, span: &Span) -> Result<Expr> {
+    let first = unblanked(first);
+    let rest = Vec::from_iter(
+        rest.into_iter()
+            .map(|(operator, operand)| (operator, unblanked(operand))),
+    );
     let mut ty = first.ty.clone();
     for (operator, operand) in &rest {
         let so_far = || first.span.to(&operand.span);

@@ -255,7 +255,7 @@ impl Rulebook {
             Kind::Game(_) => "game",
             Kind::Players(_) => "players",
             Kind::Setup(_) => "setup",
-            Kind::Show(_) => "show",
+
             Kind::Independent(_) => "independent",
             Kind::Estimate(_) => "estimate",
             _ => return,

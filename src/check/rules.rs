@@ -113,16 +113,27 @@ impl Checker {
                 program.families.push(checked);
                 program.has_same_moves &= !scope.uses.player;
             }
+            Kind::End(condition, verdict) if scope.is_endless(condition) => {
+                if program
+                    .endless
+                    .replace(scope.endless_play(verdict, span)?)
+                    .is_some()
+                {
+                    return Err(Error::at(
+                        span,
+                        text!("a file has only one `end when endless`"),
+                    ));
+                }
+            }
             Kind::End(condition, verdict) => {
                 program.ends.push(scope.end(condition, verdict, span)?)
             }
             Kind::Show(ast::Show::Text(template)) => {
                 let template = scope.template(template)?;
-                program.show = Some(Show::Text(scope.rooted(template)));
+                program.shows.push(Show::Text(scope.rooted(template)));
             }
-            Kind::Show(ast::Show::Value(value)) => {
-                let value = scope.expr(value)?;
-                program.show = Some(Show::Value(scope.rooted(value)));
+            Kind::Show(ast::Show::Value(value, lattice)) => {
+                program.shows.push(scope.shown(value, lattice.as_ref())?)
             }
             Kind::Symmetries(all) => {
                 for symmetry in all {
@@ -193,7 +204,9 @@ impl Checker {
             .iter()
             .find(|family| is_always_legal(family))
         {
-            Some(family) if program.ends.is_empty() => Err(never_ends(family)),
+            Some(family) if program.ends.is_empty() && program.endless.is_none() => {
+                Err(never_ends(family))
+            }
             _ => Ok(()),
         }
     }
@@ -237,10 +250,11 @@ impl Scope<'_> {
     }
 
     /// The parameters must be the first locals, though their domains may have locals of their own.
-    fn params(&mut self, family: &ast::Move) -> Result<Vec<Param>> {
+    fn params(&mut self, family: &ast::Move) -> Result<(Vec<Param>, Vec<Vec<Proviso>>)> {
         debug_assert_eq!(self.slots(), 0);
         let slots: Vec<usize> = family.params.iter().map(|_| self.new_slot()).collect();
         let mut params = Vec::new();
+        let mut provisos = vec![self.provisos(&family.provisos[0])?];
         for (slot, (name, domain)) in slots.into_iter().zip(&family.params) {
             let domain = self.open_domain(domain)?;
             let ty = domain.ty.plain_item();
@@ -254,8 +268,19 @@ impl Scope<'_> {
                 may_repeat: may_repeat(&domain),
                 domain,
             });
+            provisos.push(self.provisos(&family.provisos[params.len()])?);
         }
-        Ok(params)
+        Ok((params, provisos))
+    }
+
+    fn provisos(&mut self, written: &[ast::Proviso]) -> Result<Vec<Proviso>> {
+        let check = |proviso: &ast::Proviso| match proviso {
+            ast::Proviso::Let(binding) => self
+                .binding(binding)
+                .map(|(slot, value)| Proviso::Let(slot, value)),
+            ast::Proviso::When(condition) => self.guard(condition).map(Proviso::When),
+        };
+        written.iter().map(check).collect()
     }
 
     /// The `when` of a move or of an end.
@@ -264,8 +289,13 @@ impl Scope<'_> {
     }
 
     fn family(&mut self, family: &ast::Move) -> Result<Family> {
-        let params = self.params(family)?;
-        let names: Vec<&ast::Name> = family.params.iter().map(|(name, _)| name).collect();
+        let (params, provisos) = self.params(family)?;
+        let mut names: Vec<&ast::Name> = family.params.iter().map(|(name, _)| name).collect();
+        for proviso in family.provisos.iter().flatten() {
+            if let ast::Proviso::Let(binding) = proviso {
+                names.push(&binding.name);
+            }
+        }
         let mut errors = Errors::default();
         let guard = family
             .guard
@@ -287,6 +317,7 @@ impl Scope<'_> {
             span: family.name.span.clone(),
             has_require,
             params,
+            provisos,
             guard,
             label,
             body,

@@ -1,5 +1,6 @@
 //! Statements and places.
 
+use super::blank::{as_stored, meet_blank};
 use super::call::wrong_form;
 use super::errors::{Errors, kept};
 use super::expression::node;
@@ -106,7 +107,10 @@ impl Scope<'_> {
         let ast::Statement { kind, span } = statement;
         self.check_allowed(kind, span)?;
         let statement = match kind {
-            Kind::Let(binding) => self.binding(binding)?,
+            Kind::Let(binding) => {
+                let (slot, value) = self.binding(binding)?;
+                Statement::Let(slot, value)
+            }
             Kind::Assign(places, values) => return self.assignment(places, values, out),
             Kind::Update(place, operator, value) => {
                 let place = self.place(place)?;
@@ -130,7 +134,10 @@ impl Scope<'_> {
             Kind::Return(value) => {
                 let earlier = self.returns.get_or_insert(Type::Unknown).clone();
                 let value = self.expr(value)?;
-                self.returns = Some(earlier.join(&value.ty).ok_or_else(|| {
+                let both = earlier
+                    .join(&value.ty)
+                    .or_else(|| meet_blank(&earlier, &value.ty));
+                self.returns = Some(both.ok_or_else(|| {
                     mismatch(&value, text!("`{ty}`, as before it", ty = earlier))
                 })?);
                 Statement::Return(value)
@@ -138,6 +145,25 @@ impl Scope<'_> {
             Kind::Expr(expr) => self.edit(expr)?,
         };
         out.push(statement);
+        Ok(())
+    }
+
+    /// Gives each `return` of a function the type of them all, where some may be `empty`.
+    pub(super) fn settle_returns(&mut self, block: &mut Block, ty: &Type) -> Result<()> {
+        for statement in block {
+            match statement {
+                Statement::Return(value) => *value = self.coerce(value.clone(), ty)?,
+                Statement::If(arms, otherwise) => {
+                    for body in arms.iter_mut().map(|arm| &mut arm.1).chain([otherwise]) {
+                        self.settle_returns(body, ty)?;
+                    }
+                }
+                Statement::For(_, _, body) | Statement::While(_, body) => {
+                    self.settle_returns(body, ty)?
+                }
+                _ => {}
+            }
+        }
         Ok(())
     }
 
@@ -180,13 +206,14 @@ impl Scope<'_> {
         body
     }
 
-    fn binding(&mut self, binding: &Binding) -> Result<Statement> {
+    /// Declares the name of a `let`, and gives its slot and its value.
+    pub(super) fn binding(&mut self, binding: &Binding) -> Result<(usize, Expr)> {
         // The name is declared even if its value is wrong, so that its uses give no more errors.
         let checked = self.local_value(binding);
         let ty = checked.as_ref().ok().map(|(_, ty)| ty.clone());
         let slot = self.declare_maybe(&binding.name, ty)?;
         let (value, _) = checked?;
-        Ok(Statement::Let(slot, value))
+        Ok((slot, value))
     }
 
     /// The value of a `let`, and the type of its name.
@@ -274,6 +301,7 @@ impl Scope<'_> {
             )),
             _ => error,
         })?;
+        let place = as_stored(place);
         let whole = match &place.kind {
             ExprKind::Col(cell) | ExprKind::Row(cell) => cell,
             _ => &place,

@@ -60,7 +60,8 @@ impl Checker {
             },
             families: Vec::new(),
             ends: Vec::new(),
-            show: None,
+            endless: None,
+            shows: Vec::new(),
             symmetries: Vec::new(),
             is_evidently_symmetric: true,
             strategies: Vec::new(),
@@ -191,7 +192,7 @@ impl Scope<'_> {
             params.push(ty);
         }
         let names: Vec<&ast::Name> = function.params.iter().map(|param| &param.0).collect();
-        let body = self.body(&names, &function.body)?;
+        let mut body = self.body(&names, &function.body)?;
         let Some(result) = self.returns.take() else {
             let name = &function.name;
             let message = text!("`{name}` returns nothing", name = name.text);
@@ -200,6 +201,9 @@ impl Scope<'_> {
             );
             return Err(Diagnostic::at(&name.span, message).hint(hint).into());
         };
+        if result.unless_blank().is_some() {
+            self.settle_returns(&mut body, &result)?;
+        }
         self.uses.calls += 1;
         if self.uses.calls > NESTING_LIMIT {
             return Err(too_deep(&function.name.span).into());

@@ -1,6 +1,7 @@
 //! `symmetry` lines.
 
 use super::Checker;
+use super::board::check_turn;
 use super::expression::node;
 use super::hints::mismatch;
 use super::scope::Scope;
@@ -60,12 +61,13 @@ impl Scope<'_> {
             return sort(&places, fields, span).map(Some);
         };
         for place in &places {
-            let Type::Grid(size, _) = place.ty else {
+            let Type::Grid(size, ..) = place.ty else {
                 return Err(mismatch(place, text!("a grid")).into());
             };
             if transform.needs_square() && size.cols != size.rows {
                 return Ok(None);
             }
+            check_turn(place, transform)?;
         }
         if let Some(fields) = fields {
             return Ok(Some(Symmetry {

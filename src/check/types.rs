@@ -7,9 +7,9 @@ use super::name::all_values;
 use super::rulebook::Meaning;
 use super::scope::Scope;
 use crate::base::{Diagnostic, Error, Result, Span, closest, text};
-use crate::program::grid::MOST_VALUES;
+
 use crate::program::{
-    Blank, Bounds, Dimension, Enum, Kind, LIST_LIMIT, Members, Meter, Size, Type,
+    Blank, Bounds, Coding, Dimension, Enum, Kind, LIST_LIMIT, Members, Meter, Pieces, Size, Type,
     position_too_large,
 };
 use crate::syntax::ast::{self, ExprKind, Name, TYPE_WORDS, TypeKind};
@@ -39,8 +39,8 @@ impl Type {
                 bits: members.values.len(),
                 items: 1,
             },
-            Type::Grid(size, kind) => Footprint {
-                bits: size.area().saturating_mul(kind.len()),
+            Type::Grid(size, kind, _) => Footprint {
+                bits: size.area().saturating_mul(Coding::of(kind).planes()),
                 items: size.area(),
             },
             Type::Cell(None) => single(2 * i64::BITS),
@@ -73,7 +73,26 @@ impl Scope<'_> {
             // A claim keeps these limits beside the type.
             TypeKind::Range(range) if self.is_state && self.checker.varies(range) => Type::INT,
             TypeKind::Range(range) => self.range_type(range, span)?,
-            TypeKind::Cell(sizes) => Type::Cell(Some(self.size(sizes, span)?)),
+            TypeKind::Cell {
+                sizes,
+                optional: false,
+            } => Type::Cell(Some(self.size(sizes, span)?)),
+            TypeKind::Cell {
+                sizes,
+                optional: true,
+            } => Type::Symbol(Kind::Cell(Some(self.size(sizes, span)?)), Blank::Empty),
+            TypeKind::Piece {
+                owner,
+                kind,
+                optional,
+            } => {
+                let blank = if *optional {
+                    Blank::Empty
+                } else {
+                    Blank::Never
+                };
+                Type::Symbol(Kind::Piece(self.pieces(owner, kind, span)?), blank)
+            }
             TypeKind::Array(dimensions, item) => {
                 let dimensions = dimensions
                     .iter()
@@ -113,12 +132,17 @@ impl Scope<'_> {
                 };
                 Type::Set(Arc::new(Members::new(ty.plain_item(), values.items())))
             }
-            TypeKind::Grid(sizes, item) => {
+            TypeKind::Grid {
+                sizes,
+                item,
+                within,
+            } => {
                 let kind = match item {
                     Some(item) => self.grid_kind(item)?,
                     None => Kind::Fill,
                 };
-                Type::Grid(self.size(sizes, span)?, kind)
+                let size = self.size(sizes, span)?;
+                Type::Grid(size, kind, self.holes(size, within.as_ref())?)
             }
         };
         if ty.footprint().items > LIST_LIMIT {
@@ -182,12 +206,31 @@ impl Scope<'_> {
 
     /// `player?`
     fn optional_type(&self, name: &Name) -> Result<Type> {
-        let Type::Symbol(kind, _) = self.named_type(name)? else {
-            let message = text!("only a player or an enum can be `empty`");
-            let hint = text!("let a value such as 0 stand for nothing, or add a `bool`");
-            return Err(Diagnostic::at(&name.span, message).hint(hint).into());
-        };
-        Ok(Type::Symbol(kind, Blank::Empty))
+        match self.named_type(name)? {
+            Type::Symbol(kind, _) => Ok(Type::Symbol(kind, Blank::Empty)),
+            Type::Cell(size) => Ok(Type::Symbol(Kind::Cell(size), Blank::Empty)),
+            _ => {
+                let message = text!("only a player, an enum, a piece or a cell can be `empty`");
+                let hint = text!("let a value such as 0 stand for nothing, or add a `bool`");
+                Err(Diagnostic::at(&name.span, message).hint(hint).into())
+            }
+        }
+    }
+
+    /// `(player, Kind)`
+    fn pieces(&self, owner: &Name, kind: &Name, span: &Span) -> Result<Pieces> {
+        match (self.named_type(owner)?, self.named_type(kind)?) {
+            (Type::Symbol(Kind::Named(players), _), Type::Symbol(Kind::Named(kinds), _))
+                if players.is_player && !kinds.is_player =>
+            {
+                Ok(Pieces { players, kinds })
+            }
+            _ => Err(
+                Diagnostic::at(span, text!("a piece is a player and a value of an enum"))
+                    .hint(text!("write `(player, Kind)`; a pair of ints is a `cell`"))
+                    .into(),
+            ),
+        }
     }
 
     fn unknown_type(&self, name: &Name) -> Error {
@@ -227,22 +270,6 @@ impl Scope<'_> {
         )
         .hint(hint)
         .into()
-    }
-
-    fn grid_kind(&mut self, item: &ast::Type) -> Result<Kind> {
-        if let Type::Symbol(kind, _) = self.resolve_type(item)?
-            && kind.len() <= MOST_VALUES
-        {
-            return Ok(kind);
-        }
-        let message = text!(
-            "a grid holds players, or an enum of up to {most} values",
-            most = MOST_VALUES
-        );
-        let hint = text!(
-            "for numbers, use `array[cols, rows] of int`; for empty and filled cells, leave out `of`"
-        );
-        Err(Diagnostic::at(&item.span, message).hint(hint).into())
     }
 
     fn constant_int(&mut self, ast: &ast::Expr) -> Result<i64> {

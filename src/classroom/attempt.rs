@@ -9,7 +9,6 @@ use crate::interp::Successor;
 use crate::play::Step;
 use crate::program::{Player, State};
 use crate::query::Analysis;
-use crate::solve::Opening;
 
 /// Nobody writes more by hand, and the judge recurses once for each.
 const MOST_PLIES: usize = 200;
@@ -43,6 +42,7 @@ struct Judge<'a> {
     player: Player,
     /// Whether going round in a circle keeps what the player has.
     may_circle: bool,
+    is_drawn: bool,
     twigs: &'a [Twig],
     /// For each fork, the forks that its twigs lead to.
     children: Vec<Vec<usize>>,
@@ -62,10 +62,16 @@ pub fn judge_attempt(
     for (fork, twig) in (1..).zip(twigs) {
         children[twig.from].push(fork);
     }
+    let player = winner.unwrap_or(start.mover);
+    let may_circle = analysis
+        .program
+        .favoured()
+        .map_or(winner.is_none(), |favoured| favoured == player);
     let mut judge = Judge {
         analysis,
-        player: winner.unwrap_or(start.mover),
-        may_circle: winner.is_none(),
+        player,
+        may_circle,
+        is_drawn: winner.is_none(),
         twigs,
         forks: children.iter().map(|_| Fork::default()).collect(),
         children,
@@ -128,17 +134,12 @@ impl<'a> Judge<'a> {
         if state.mover != self.player {
             return Ok(None);
         }
-        let before = self.analysis.worth(state, Opening::Exhaustive)?;
-        let after = made
-            .turn
-            .back_up(self.analysis.worth(&made.state, Opening::Exhaustive)?)?;
-        // Where the other has erred in a drawn game, the draw is still enough.
-        let needed = if self.may_circle && !self.analysis.program.scoring {
-            0
-        } else {
-            before
+        let Some([_, after]) = self.analysis.fall(state, made)? else {
+            return Ok(None);
         };
-        if after >= needed {
+        let left = after.outcome().unwrap_or(Outcome::Loss);
+        // Where the other has erred in a drawn game, the draw is still enough.
+        if self.is_drawn && !self.analysis.program.scoring && left != Outcome::Loss {
             return Ok(None);
         }
         let answer = self
@@ -146,9 +147,6 @@ impl<'a> Judge<'a> {
             .best_move(&made.state)?
             .filter(|_| !made.turn.again);
         let answer = answer.map(|next| Step::new(self.analysis.rules(), &made.state, next));
-        Ok(Some(Fault::Spoils(
-            Outcome::of_sign(after),
-            answer.transpose()?.map(Box::new),
-        )))
+        Ok(Some(Fault::Spoils(left, answer.transpose()?.map(Box::new))))
     }
 }

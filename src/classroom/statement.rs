@@ -25,9 +25,7 @@ pub fn opening_comment(text: &str) -> String {
 /// The `task` paragraphs, with their holes filled in at a position.
 pub fn wording(rules: Rules, state: &State) -> Result<Vec<String>> {
     let tasks = rules.program.tasks.iter();
-    tasks
-        .map(|task| rules.at(state).fill(&task.code, task.slots, &[]))
-        .collect()
+    tasks.map(|task| rules.at(state).fill(task)).collect()
 }
 
 impl Statement {

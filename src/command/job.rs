@@ -6,7 +6,7 @@ use super::cli::{ColorChoice, Flags};
 use super::{Host, Output, Status, Stream};
 use crate::api;
 use crate::base::{Budget, Diagnostic, Error, Problem, Result, Stop, Text, resident_bytes, text};
-use crate::query::Stats;
+use crate::query::{HotLine, Stats};
 use crate::report::{Look, render_diagnostic};
 
 pub struct Job<'a> {
@@ -232,6 +232,37 @@ impl<'a> Job<'a> {
             "memory: {size}",
             size = Text::of_bytes(progress.peak_memory.max(resident_bytes()))
         ));
+        lines.extend(self.hot_lines(stats));
         self.remark(&Text::Joined(lines, "\n"));
+    }
+
+    fn hot_lines(&self, stats: &Stats) -> Vec<Text> {
+        const MOST_LINES: usize = 5;
+        const LEAST_PERCENT: u64 = 3;
+
+        // The figures above stand even if the sample fails.
+        let searched = stats.searched.iter();
+        let all = searched
+            .flat_map(|it| it.hot_lines(stats.compiled, self.budget.limits()))
+            .flatten();
+        let describe = |hot: HotLine| {
+            let percent = (100.0 * hot.share).round() as u64;
+            let line = text!(
+                "{percent}% in line {number}: {code}",
+                percent,
+                number = hot.line.line(),
+                code = hot.line.quote().trim()
+            );
+            (percent >= LEAST_PERCENT)
+                .then(|| Text::Joined(vec![Text::Verbatim(String::new()), line], "  "))
+        };
+        let mut lines: Vec<Text> = all.filter_map(describe).take(MOST_LINES).collect();
+        if !lines.is_empty() {
+            lines.insert(
+                0,
+                text!("the time in the rules, from a sample of positions:"),
+            );
+        }
+        lines
     }
 }

@@ -10,6 +10,7 @@ use super::players::Entrant;
 use super::subject::Subject;
 use crate::api::player_named;
 use crate::base::{Result, Text, text};
+use crate::game::Outcome;
 use crate::interp::Successor;
 use crate::play::{Builtin, Cause, Choice, Finish, Record, review};
 use crate::program::Player;
@@ -207,17 +208,17 @@ impl Sitting<'_, '_> {
                 name
             ));
         };
-        let worth = self.analysis.worth(&state, Opening::Exhaustive)?;
-        self.announce(&match worth {
-            score if self.analysis.program.scoring => {
+        let value = self.analysis.judge(&state, Opening::Exhaustive)?;
+        self.announce(&match (value.score(), value.outcome()) {
+            (Some(score), _) => {
                 text!(
                     "Hint: {name} is best, and the score from here is {score}.",
                     name,
                     score
                 )
             }
-            1 => text!("Hint: {name} wins.", name),
-            0 => text!("Hint: {name} keeps the draw.", name),
+            (_, Some(Outcome::Win)) => text!("Hint: {name} wins.", name),
+            (_, Some(Outcome::Draw)) => text!("Hint: {name} keeps the draw.", name),
             _ => text!(
                 "Hint: every move loses against best play; try {name}.",
                 name

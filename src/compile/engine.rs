@@ -13,9 +13,9 @@ use super::run::Run;
 use super::symmetry::{Blocks, Group};
 use super::tier::Tier;
 use crate::base::{Budget, Error, Problem, Result};
-use crate::game::{Children, Ending, Machine, words_for};
+use crate::game::{Children, Ending, Machine, Outcome, words_for};
 use crate::interp::{Interp, Rules};
-use crate::program::tree::{Block, Rooted};
+use crate::program::tree::{Block, EndlessPlay, Rooted};
 use crate::program::{Layout, Program, State};
 
 pub struct Engine {
@@ -244,6 +244,10 @@ impl Blocks for Engine {
         Engine::rules(self)
     }
 
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
     fn apply_block(&self, symmetry: usize, block: &Rooted<Block>, key: &mut [u64]) -> Result<()> {
         let tier = &self.blocks[symmetry];
         let position = Key::from_slice(key);
@@ -264,6 +268,14 @@ impl Machine for Engine {
 
     fn is_scoring(&self) -> bool {
         self.program.scoring
+    }
+
+    fn endless(&self, position: &[u64]) -> Option<Outcome> {
+        Some(match self.program.endless? {
+            EndlessPlay::Draw => Outcome::Draw,
+            EndlessPlay::WonBy(player) if player == self.layout.mover(position) => Outcome::Win,
+            EndlessPlay::WonBy(_) => Outcome::Loss,
+        })
     }
 
     fn expand(&self, position: &[u64], children: &mut Children) -> Result<Option<Ending>> {

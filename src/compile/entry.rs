@@ -31,3 +31,12 @@ pub enum Refusal {
     /// The rules are too large, or the machine allows no compiling, or the job was stopped.
     Unable,
 }
+
+/// Where compiled code puts a list whose length has no small bound.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Room {
+    /// On the stack, in the hope that it stays short.
+    Guessed,
+    /// Among the interpreter's values.
+    Boxed,
+}

@@ -5,6 +5,7 @@ mod account;
 pub mod differential;
 mod engine;
 mod entry;
+mod leafwise;
 #[cfg_attr(not(feature = "jit"), path = "no_native.rs")]
 mod native;
 mod options;

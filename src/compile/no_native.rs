@@ -1,14 +1,18 @@
 //! Stands in for the compiler in a build without the `jit` feature: nothing is ever compiled.
 
-use super::entry::{Entry, Refusal, Unit};
+use super::entry::{Entry, Refusal, Room, Unit};
 use crate::base::{Budget, Text, text};
 use crate::game::{Children, Ending};
 
 pub enum Function {}
 
 impl Function {
-    pub fn compile(_: Unit, _: Entry, _: usize) -> Result<Self, Refusal> {
+    pub fn compile(_: Unit, _: Entry, _: Room, _: usize) -> Result<Self, Refusal> {
         Err(Refusal::Unable)
+    }
+
+    pub fn is_crowded(&self) -> bool {
+        match *self {}
     }
 
     pub fn obstacle() -> Text {

@@ -22,6 +22,10 @@ impl Targets {
         Self((0..bits as u32).collect())
     }
 
+    pub fn send(&mut self, from: usize, to: usize) {
+        self.0[from] = to as u32;
+    }
+
     pub fn of_turn(layout: &Layout, transform: Transform, fields: &[usize]) -> Self {
         let mut targets = Self::unmoved(layout.bits());
         for &field in fields {
@@ -32,10 +36,10 @@ impl Targets {
 
     /// With the grid that starts at a bit turned too.
     pub fn turning(mut self, grid: &Shape, at: usize, transform: Transform) -> Self {
-        let &Shape::Grid { size, planes } = grid else {
+        let &Shape::Grid { size, coding, .. } = grid else {
             return self;
         };
-        for plane in (0..planes).map(|plane| at + plane * size.area()) {
+        for plane in (0..coding.planes()).map(|plane| at + plane * size.area()) {
             for (index, cell) in size.cells().enumerate() {
                 let target = size.index(transform.image(size, cell)).unwrap_or(index);
                 self.0[plane + index] = (plane + target) as u32;

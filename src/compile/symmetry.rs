@@ -1,9 +1,12 @@
-//! Canonical forms: of all the images of a position under the symmetries, the least.
+//! Canonical forms: the one of its images under the symmetries that stands for a position.
+
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::Key;
+use super::leafwise::Shortcut;
 use super::permutation::{Permutation, Targets};
 use super::run::Run;
 use crate::base::{Diagnostic, Error, Result, Span, text};
@@ -19,6 +22,8 @@ pub const ORBIT_LIMIT: usize = 100_000;
 /// Runs `symmetry` blocks, which are code like any other rule.
 pub trait Blocks {
     fn rules(&self) -> Rules<'_>;
+
+    fn layout(&self) -> &Layout;
 
     /// Replaces a position by its image under the block of one of the program's symmetries.
     fn apply_block(&self, symmetry: usize, block: &Rooted<Block>, key: &mut [u64]) -> Result<()>;
@@ -45,8 +50,8 @@ enum Cluster {
         /// What the blocks do to an item's bits, if they only turn it.
         turns: Option<Vec<Permutation>>,
     },
-    /// Anything else: all the images are listed.
-    Orbit(Vec<usize>),
+    /// Anything else. Unless a shortcut is found when it is first needed, all the images are listed.
+    Orbit(Vec<usize>, OnceLock<Option<Shortcut>>),
 }
 
 pub struct Group {
@@ -112,6 +117,17 @@ fn least_turn(turns: &[Permutation], word: u64) -> u64 {
         .fold(word, |least, turn| least.min(turn.of_word(word)))
 }
 
+fn least_long_turn(turns: &[Permutation], key: &mut [u64]) {
+    let original = Key::from_slice(key);
+    let mut image = Key::from_slice(key);
+    for turn in turns {
+        turn.apply(&original, &mut image);
+        if image[..] < *key {
+            key.copy_from_slice(&image);
+        }
+    }
+}
+
 impl Group {
     pub fn new(symmetries: &[Symmetry], layout: &Layout) -> Self {
         Self {
@@ -136,19 +152,50 @@ impl Group {
     pub fn canonicalize(&self, runner: &impl Blocks, positions: &mut [u64]) -> Result<()> {
         debug_assert!(positions.len().is_multiple_of(self.width));
         for cluster in &self.clusters {
-            if let Cluster::Turns(turns) = cluster
-                && self.width == 1
-            {
-                for key in positions.iter_mut() {
-                    *key = least_turn(turns, *key);
+            let shortcut = match (cluster, positions.get(..self.width)) {
+                (Cluster::Orbit(members, found), Some(sample)) => {
+                    self.shortcut(runner, members, found, sample)?
                 }
-            } else {
-                for key in positions.chunks_exact_mut(self.width) {
-                    self.least(runner, cluster, key)?;
+                _ => None,
+            };
+            let keys = positions.chunks_exact_mut(self.width);
+            match (cluster, shortcut) {
+                (Cluster::Turns(turns), _) | (_, Some(Shortcut::Turns(turns)))
+                    if self.width == 1 =>
+                {
+                    for key in positions.iter_mut() {
+                        *key = least_turn(turns, *key);
+                    }
+                }
+                (_, Some(Shortcut::Turns(turns))) => {
+                    keys.for_each(|key| least_long_turn(turns, key))
+                }
+                (_, Some(Shortcut::Search(search))) => {
+                    keys.for_each(|key| search.canonicalize(key))
+                }
+                (_, None) => {
+                    for key in keys {
+                        self.least(runner, cluster, key)?;
+                    }
                 }
             }
         }
         Ok(())
+    }
+
+    fn shortcut<'f>(
+        &self,
+        runner: &impl Blocks,
+        members: &[usize],
+        found: &'f OnceLock<Option<Shortcut>>,
+        sample: &[u64],
+    ) -> Result<Option<&'f Shortcut>> {
+        if let Some(known) = found.get() {
+            return Ok(known.as_ref());
+        }
+        let shuffle = |symmetry: usize, key: &[u64]| self.images(runner, symmetry, key);
+        let shortcut = Shortcut::find(runner.rules(), runner.layout(), members, sample, &shuffle)?;
+        Ok(found.get_or_init(|| shortcut).as_ref())
     }
 
     /// The parts that a sort reorders.
@@ -162,16 +209,7 @@ impl Group {
 
     fn least(&self, runner: &impl Blocks, cluster: &Cluster, key: &mut [u64]) -> Result<()> {
         match cluster {
-            Cluster::Turns(turns) => {
-                let original = Key::from_slice(key);
-                let mut image = Key::from_slice(key);
-                for turn in turns {
-                    turn.apply(&original, &mut image);
-                    if image[..] < *key {
-                        key.copy_from_slice(&image);
-                    }
-                }
-            }
+            Cluster::Turns(turns) => least_long_turn(turns, key),
             Cluster::Sort(sort) => {
                 if let Some(run) = self.run(*sort) {
                     run.sort(key);
@@ -200,7 +238,7 @@ impl Group {
                 }
                 run.sort(key);
             }
-            Cluster::Orbit(members) => self.least_of_orbit(runner, members, key)?,
+            Cluster::Orbit(members, _) => self.least_of_orbit(runner, members, key)?,
         }
         Ok(())
     }
@@ -327,7 +365,7 @@ impl Cluster {
                 }
             }
             _ => all_turns(&members, symmetries, layout)
-                .map_or(Cluster::Orbit(members), Cluster::Turns),
+                .map_or(Cluster::Orbit(members, OnceLock::new()), Cluster::Turns),
         }
     }
 }

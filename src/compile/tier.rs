@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::account::Account;
-use super::entry::{Entry, Refusal, Unit};
+use super::entry::{Entry, Refusal, Room, Unit};
 use super::native::Function;
 use super::options::Backend;
 use crate::base::{Budget, Diagnostic, Instant, Warning, text};
@@ -14,6 +14,8 @@ pub struct Tier {
     pub account: Account,
     /// Unset until compiling is tried; `None` if that failed for good.
     code: OnceLock<Option<Function>>,
+    /// What replaces that code once its lists have proved long.
+    roomy_code: OnceLock<Option<Function>>,
 }
 
 impl Tier {
@@ -23,26 +25,32 @@ impl Tier {
             backend,
             account: Account::new(),
             code: OnceLock::new(),
+            roomy_code: OnceLock::new(),
         }
     }
 
     #[inline(always)]
     pub fn code<'a>(&self, unit: impl FnOnce() -> Unit<'a>) -> Option<&Function> {
         match self.code.get() {
+            Some(Some(code)) if code.is_crowded() => match self.roomy_code.get() {
+                Some(code) => code.as_ref(),
+                None => self.compile_if_due(unit(), Room::Boxed),
+            },
             Some(code) => code.as_ref(),
-            None => self.compile_if_due(unit()),
+            None => self.compile_if_due(unit(), Room::Guessed),
         }
     }
 
     #[cold]
-    fn compile_if_due(&self, unit: Unit) -> Option<&Function> {
+    fn compile_if_due(&self, unit: Unit, room: Room) -> Option<&Function> {
         let allowance = match self.backend {
+            _ if room == Room::Boxed => usize::MAX,
             Backend::Auto => self.account.allowance()?,
             Backend::Interpreter => return None,
             Backend::Jit => usize::MAX,
         };
         let began = Instant::now();
-        let compiled = match Function::compile(unit, self.entry, allowance) {
+        let compiled = match Function::compile(unit, self.entry, room, allowance) {
             Ok(function) => Some(function),
             Err(Refusal::Unable) => None,
             Err(Refusal::Dearer(instructions)) => {
@@ -59,7 +67,11 @@ impl Tier {
         if compiled.is_none() && self.backend == Backend::Jit {
             warn_not_compiled(unit.budget);
         }
-        self.code.get_or_init(|| compiled).as_ref()
+        let place = match room {
+            Room::Guessed => &self.code,
+            Room::Boxed => &self.roomy_code,
+        };
+        place.get_or_init(|| compiled).as_ref()
     }
 
     pub fn is_compiled(&self) -> bool {

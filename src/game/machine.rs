@@ -1,5 +1,6 @@
 //! The interface between a game's rules and the solver.
 
+use super::outcome::Outcome;
 use crate::base::Result;
 
 /// The rules of a two-player game with perfect information and no chance.
@@ -19,6 +20,14 @@ pub trait Machine: Send + Sync {
     /// Whether the players play for points.
     fn is_scoring(&self) -> bool {
         false
+    }
+
+    /// What a play that never ends is worth to the player to move here, if the rules say. A win
+    /// must go to the same player from every position.
+    ///
+    /// With `None` it is a draw; in a scoring game, a score that depends on it is an error.
+    fn endless(&self, _position: &[u64]) -> Option<Outcome> {
+        None
     }
 
     /// Replaces each of the positions, which lie end to end, by the one that stands for all

@@ -1,7 +1,9 @@
 //! Games as the solver sees them: packed positions, their successors and their values.
 
 mod machine;
+mod outcome;
 mod verdict;
 
 pub use machine::{Children, Ending, Machine, Turn, words_for};
-pub use verdict::{Outcome, Verdict};
+pub use outcome::Outcome;
+pub use verdict::Verdict;

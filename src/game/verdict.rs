@@ -2,44 +2,16 @@
 
 use std::cmp::Ordering;
 
-use super::{Ending, Turn};
+use super::{Ending, Outcome, Turn};
 use crate::base::{Result, text};
-
-/// Who wins, seen from the player to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Outcome {
-    /// The other player wins.
-    Loss,
-    /// Nobody wins.
-    Draw,
-    /// The player to move wins.
-    Win,
-}
-
-impl Outcome {
-    pub(crate) fn of_sign(sign: i64) -> Self {
-        match sign.cmp(&0) {
-            Ordering::Less => Outcome::Loss,
-            Ordering::Equal => Outcome::Draw,
-            Ordering::Greater => Outcome::Win,
-        }
-    }
-
-    pub(crate) fn sign(self) -> i64 {
-        self as i64 - 1
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        ["loss", "draw", "win"][self as usize]
-    }
-}
 
 /// The exact value of a position for the player to move. Better values compare greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
-    /// A win in this many plies, if the winner hurries and the loser delays.
+    /// A win in this many plies, if the winner hurries and the loser delays. A win by endless play
+    /// has `u64::MAX`; in a scoring game it is better than any score.
     Win(u64),
-    /// A loss in this many plies.
+    /// A loss in this many plies, or by endless play.
     Loss(u64),
     /// Neither player can force a win.
     Draw,
@@ -65,6 +37,14 @@ impl Turn {
 }
 
 impl Verdict {
+    pub(crate) const ENDLESS_WIN: Self = Verdict::Win(u64::MAX);
+    pub(crate) const ENDLESS_LOSS: Self = Verdict::Loss(u64::MAX);
+
+    #[inline]
+    pub(crate) fn is_endless(self) -> bool {
+        matches!(self, Self::ENDLESS_WIN | Self::ENDLESS_LOSS)
+    }
+
     pub(crate) fn of_ending(ending: Ending, scoring: bool) -> Self {
         match ending {
             Ending::Win => Verdict::Win(0),
@@ -79,8 +59,12 @@ impl Verdict {
     #[inline]
     pub(crate) fn before(self, turn: Turn) -> Result<Self> {
         Ok(match (self, turn.again) {
-            (Verdict::Win(plies), true) | (Verdict::Loss(plies), false) => Verdict::Win(plies + 1),
-            (Verdict::Win(plies), false) | (Verdict::Loss(plies), true) => Verdict::Loss(plies + 1),
+            (Verdict::Win(plies), true) | (Verdict::Loss(plies), false) => {
+                Verdict::Win(plies.saturating_add(1))
+            }
+            (Verdict::Win(plies), false) | (Verdict::Loss(plies), true) => {
+                Verdict::Loss(plies.saturating_add(1))
+            }
             (Verdict::Draw, _) => Verdict::Draw,
             (Verdict::Score(later), _) => Verdict::Score(turn.back_up(later)?),
         })
@@ -103,6 +87,7 @@ impl Verdict {
 
     pub(crate) fn plies(self) -> Option<u64> {
         match self {
+            _ if self.is_endless() => None,
             Verdict::Win(plies) | Verdict::Loss(plies) => Some(plies),
             Verdict::Draw | Verdict::Score(_) => None,
         }
@@ -110,12 +95,13 @@ impl Verdict {
 
     /// A number that grows with the value: quick wins are greatest, quick losses least.
     #[inline]
-    fn rank(self) -> i64 {
+    fn rank(self) -> i128 {
+        const WON: i128 = 1 << 65;
         match self {
-            Verdict::Win(plies) => i64::MAX - plies as i64,
-            Verdict::Loss(plies) => i64::MIN + plies as i64,
+            Verdict::Win(plies) => WON - i128::from(plies),
+            Verdict::Loss(plies) => i128::from(plies) - WON,
             Verdict::Draw => 0,
-            Verdict::Score(points) => points,
+            Verdict::Score(points) => points.into(),
         }
     }
 }

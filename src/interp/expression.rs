@@ -58,7 +58,15 @@ impl Interp<'_> {
         exprs.iter().map(|expr| self.eval(expr)).collect()
     }
 
+    #[inline]
+    fn note_work(&mut self, expr: &Expr, work: u64) {
+        if let Some(tally) = &mut self.tally {
+            *tally.entry(expr.span.start()).or_default() += work;
+        }
+    }
+
     fn compute(&mut self, expr: &Expr) -> Result<Value> {
+        self.note_work(expr, 1);
         Ok(match &expr.kind {
             ExprKind::Const(_) | ExprKind::Local(_) | ExprKind::Field(_) => return self.eval(expr),
             ExprKind::Mover => self.state.mover.into(),
@@ -77,6 +85,7 @@ impl Interp<'_> {
             | ExprKind::Range(..)
             | ExprKind::Comprehension(..)
             | ExprKind::Choices(_) => self.build_list(expr)?,
+            ExprKind::StartingWith(words, prefix) => words.starting_with(&self.eval(prefix)?),
             ExprKind::OpenRange { .. } => broken("an open range was taken for a value"),
             ExprKind::Not(inner) => (!self.holds(inner)?).into(),
             ExprKind::Arithmetic(first, rest) => {
@@ -124,7 +133,9 @@ impl Interp<'_> {
             ExprKind::Call(function, args) => self.call(function, args)?,
             ExprKind::Builtin(builtin, args) => {
                 let start = self.push_all(args)?;
+                let steps_before = self.meter.left;
                 let result = builtin.run(&self.locals[start..], &mut self.meter);
+                self.note_work(expr, steps_before - self.meter.left);
                 self.locals.truncate(start);
                 result?
             }
@@ -232,6 +243,11 @@ impl Interp<'_> {
         if let ExprKind::Range(low, high) = &domain.kind {
             let range = self.int(low)?..=self.int(high)?;
             return Ok(!sought.is_none() && range.contains(&sought.int()));
+        }
+        if let (Some(all), Type::Set(members)) = (domain.constant(), &domain.ty)
+            && all.items().len() == members.values.len()
+        {
+            return Ok(members.place(sought).is_some());
         }
         let search = self.each(domain, &mut |_, item| Ok(stop_if(item == *sought)))?;
         Ok(search.is_break())

@@ -43,6 +43,9 @@ fn needs_value() -> Error {
     text!("this is `none`, and a value is needed here").into()
 }
 
+/// The work that has gone into each expression, by where it starts in the file.
+pub type Tally = rustc_hash::FxHashMap<usize, u64>;
+
 pub struct Interp<'a> {
     program: &'a Program,
     state: State,
@@ -57,6 +60,7 @@ pub struct Interp<'a> {
     oracle: Option<&'a mut dyn Oracle>,
     /// Widened to hold every value that a field has, even for a moment.
     watched: Option<&'a mut Layout>,
+    tally: Option<&'a mut Tally>,
 }
 
 impl<'a> Interp<'a> {
@@ -71,6 +75,7 @@ impl<'a> Interp<'a> {
             stuck: None,
             oracle: None,
             watched: None,
+            tally: None,
         }
     }
 
@@ -96,30 +101,36 @@ impl<'a> Interp<'a> {
         self
     }
 
+    pub fn tallying(mut self, tally: &'a mut Tally) -> Self {
+        self.tally = Some(tally);
+        self
+    }
+
     pub fn value(&mut self, expr: &Rooted<Expr>) -> Result<Value> {
         self.in_frame(expr.slots, [], |interp| interp.eval(&expr.code))
     }
 
-    /// The text of a label or of `show`, whose first locals are `args`.
-    pub fn fill(&mut self, template: &Template, slots: usize, args: &[Value]) -> Result<String> {
+    /// The text of a `show` or a `task`.
+    pub fn fill(&mut self, template: &Rooted<Template>) -> Result<String> {
+        self.in_frame(template.slots, [], |interp| interp.filled(&template.code))
+    }
+
+    fn filled(&mut self, template: &Template) -> Result<String> {
         let printer = self.program.printer();
-        self.in_frame(slots, args.iter().cloned(), |interp| {
-            let mut filled = String::new();
-            for piece in template {
-                match piece {
-                    Piece::Text(text) => filled += text,
-                    Piece::Hole(expr) => {
-                        filled += &printer.write(&interp.eval(expr)?, &expr.ty, Style::Plain);
-                    }
+        let mut filled = String::new();
+        for piece in template {
+            match piece {
+                Piece::Text(text) => filled += text,
+                Piece::Hole(expr) => {
+                    filled += &printer.write(&self.eval(expr)?, &expr.ty, Style::Plain)
                 }
             }
-            Ok(filled)
-        })
+        }
+        Ok(filled)
     }
 
     /// The value of part of some code, unless it fails or takes more than `steps`; and the steps
     /// that it took.
-    #[cfg(feature = "jit")]
     pub fn trial(
         mut self,
         expr: &Expr,

@@ -8,7 +8,7 @@ use super::statement::Flow;
 use super::{Interp, Onward};
 use crate::base::{Result, Stop, broken, text};
 use crate::game::{Ending, Turn};
-use crate::program::tree::{Expr, ExprKind, Family};
+use crate::program::tree::{Expr, ExprKind, Family, Proviso, Template};
 use crate::program::{Move, State, Value};
 use crate::symbolic::{LastChoice, last_choice};
 
@@ -73,10 +73,15 @@ impl Interp<'_> {
             demand: Demand::All(visit),
         };
         self.in_frame(family.slots, sought.args.iter().cloned(), |interp| {
-            for (arg, param) in sought.args.iter().zip(&family.params) {
-                if !interp.is_member(arg, &param.domain)? {
+            for (chosen, (arg, param)) in sought.args.iter().zip(&family.params).enumerate() {
+                if !interp.passes(&family.provisos[chosen])?
+                    || !interp.is_member(arg, &param.domain)?
+                {
                     return Ok(());
                 }
+            }
+            if !interp.passes(&family.provisos[family.params.len()])? {
+                return Ok(());
             }
             interp
                 .attempt(sought.family, family, &mut listing)
@@ -124,6 +129,9 @@ impl Interp<'_> {
         chosen: usize,
         listing: &mut Listing,
     ) -> Result<Onward> {
+        if !self.passes(&family.provisos[chosen])? {
+            return Ok(Continue(()));
+        }
         let Some(param) = family.params.get(chosen) else {
             return self.attempt(index, family, listing);
         };
@@ -202,6 +210,35 @@ impl Interp<'_> {
             Some(_) => Ok(Continue(())),
             None => Err(Stop::EndlessMoves.into()),
         }
+    }
+
+    /// Binds each `let` up to the first `when` that fails, and says whether none did.
+    #[inline]
+    fn passes(&mut self, provisos: &[Proviso]) -> Result<bool> {
+        for proviso in provisos {
+            match proviso {
+                Proviso::Let(slot, value) => {
+                    let value = self.eval(value)?;
+                    self.locals[self.frame + slot] = value;
+                }
+                Proviso::When(condition) if !self.holds(condition)? => return Ok(false),
+                Proviso::When(_) => {}
+            }
+        }
+        Ok(true)
+    }
+
+    /// The label of a legal move, which sees the `let`s among its parameters.
+    pub fn label(&mut self, made: &Move, label: &Template) -> Result<String> {
+        let family = &self.program.families[made.family];
+        self.in_frame(family.slots, made.args.iter().cloned(), |interp| {
+            for proviso in family.provisos.iter().flatten() {
+                if let Proviso::Let(..) = proviso {
+                    interp.passes(std::slice::from_ref(proviso))?;
+                }
+            }
+            interp.filled(label)
+        })
     }
 
     /// Whether a domain is a range with more values than there are steps left.

@@ -148,7 +148,7 @@ impl<'a> Rules<'a> {
     pub fn label(self, before: &State, made: &Move) -> Result<String> {
         let family = &self.program.families[made.family];
         match &family.label {
-            Some(label) => self.at(before).fill(label, family.slots, &made.args),
+            Some(label) => self.at(before).label(made, label),
             None => Ok(self.name(made)),
         }
     }

@@ -166,14 +166,14 @@ impl Interp<'_> {
     fn assign(&mut self, place: &Expr, value: &Expr) -> Result<()> {
         let stored = self.eval(value)?;
         if let ExprKind::Index(board, index) = &place.kind
-            && let Type::Grid(size, _) = board.ty
+            && let Type::Grid(size, _, holes) = &board.ty
         {
             if stored.is_none() {
                 return Err(needs_value().or_at(&value.span));
             }
             let path = self.path_to_whole(board)?;
             let cell = self.given(index)?;
-            let Some(at) = size.index(cell.cell()) else {
+            let Some(at) = holes.index(*size, cell.cell()) else {
                 return Err(self.off_the_board(&cell, index));
             };
             let grid = self.reach_mut(board, &path)?.grid_mut();

@@ -108,7 +108,9 @@ impl Record {
             let last = Verdict::of_ending(ending, rules.program.scoring);
             return Ok(Some(Finish::by_rules(last, state.mover, self.points)));
         }
+        let mut winner = leader(self.points);
         let reason = if self.visits[state] >= MOST_VISITS {
+            winner = rules.program.favoured().or(winner);
             text!("the position came up for the third time")
         } else if self.is_at_limit() {
             text!("--max-plies was reached")
@@ -116,7 +118,7 @@ impl Record {
             return Ok(None);
         };
         Ok(Some(Finish {
-            winner: leader(self.points),
+            winner,
             cause: Cause::CutShort(reason),
         }))
     }

@@ -6,8 +6,7 @@ use super::{Builtin, MOST_PLIES, Record};
 use crate::base::Result;
 use crate::interp::{Rules, Successor};
 use crate::program::{Player, State};
-use crate::query::{Analysis, View};
-use crate::solve::Opening;
+use crate::query::{Analysis, Judgement, View};
 
 /// A refutation shows no more moves than this.
 const LONGEST_REFUTATION: usize = 40;
@@ -26,9 +25,9 @@ pub struct Mistake {
     pub from: View,
     pub made: Step,
     pub better: Step,
-    /// What the player had, and had left: the score, or 1, 0 and -1.
-    pub before: i64,
-    pub after: i64,
+    /// What the player had, and had left.
+    pub before: Judgement,
+    pub after: Judgement,
     /// Best play by both sides after it, as far as the time allowed.
     pub refutation: Vec<Step>,
 }
@@ -111,16 +110,12 @@ fn refute(analysis: &mut Analysis, start: &State, steps: &mut Vec<Step>) -> Resu
 fn mistake(analysis: &mut Analysis, record: &Record, index: usize) -> Result<Option<Mistake>> {
     let state = record.after(index);
     let made = &record.moves[index];
-    let before = analysis.worth(state, Opening::Exhaustive)?;
-    let after = made
-        .turn
-        .back_up(analysis.worth(&made.state, Opening::Exhaustive)?)?;
-    if after >= before {
+    let Some([before, after]) = analysis.fall(state, made)? else {
         return Ok(None);
-    }
+    };
     let better = match analysis.proved_move(state)? {
         Some(winning) => Some(winning),
-        None => analysis.keeper(analysis.moves(state)?, analysis.judge_worth(before))?,
+        None => analysis.keeper(analysis.moves(state)?, before)?,
     };
     let Some(better) = better else {
         return Ok(None);

@@ -8,7 +8,7 @@ use super::numbers::{
 };
 pub use super::numbers::{division_by_zero, overflow};
 use super::{Cell, EMPTY, Meter, OUTSIDE, Size, Value};
-use crate::base::{Result, broken};
+use crate::base::{Result, broken, text};
 
 /// Tells the built-ins apart, for code that knows more of one than its row says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +55,7 @@ pub enum BuiltinId {
     Line,
     Group,
     Connects,
+    Ray,
     Orthogonal,
     Diagonal,
     Around,
@@ -84,7 +85,7 @@ pub enum Arg {
     Cell,
     Cells,
     Grid,
-    /// Something that a cell of the first argument may hold.
+    /// Something that a cell of the first argument may hold, or a member of such a piece.
     Content,
     Domain,
     /// A domain with items like those of the first argument.
@@ -338,6 +339,9 @@ pub static BUILTINS: &[Builtin] = &[
         "group(board, a3, orthogonal) == [a3, b3]"),
     row(BuiltinId::Connects, "connects(g, v, from, to, dirs)", &[Arg::Grid, Arg::Content, Arg::Cells, Arg::Cells, Arg::Cells], Gives::Bool, Action::Run(connects),
         "whether a path of cells that hold `v` joins a cell of `from` to one of `to`", "connects(board, empty, [c1], [c3], around)"),
+    row(BuiltinId::Ray, "ray(g, c, d)", &[Arg::Grid, Arg::Cell, Arg::Cell], Gives::Cells, Action::Run(ray),
+        "the cells from `c + d` onward, up to the edge or the first that isn't empty, which is included",
+        "ray(board, a2, (1, 0)) == [b2, c2]"),
     row(BuiltinId::Orthogonal, "orthogonal", &[], Gives::Cells, Action::Constant(|| directions(|d| d.col * d.row == 0)),
         "the 4 directions along rows and columns", "orthogonal == [(0, -1), (-1, 0), (1, 0), (0, 1)]"),
     row(BuiltinId::Diagonal, "diagonal", &[], Gives::Cells, Action::Constant(|| directions(|d| d.col * d.row != 0)),
@@ -404,6 +408,14 @@ fn connects(args: &[Value], meter: &mut Meter) -> Result<Value> {
     let reached = grid.flood(held.int(), cells_of(from), &directions);
     let is_reached = |goal| grid.size.index(goal).is_some_and(|index| reached[index]);
     Ok(cells_of(to).any(is_reached).into())
+}
+
+fn ray(args: &[Value], _: &mut Meter) -> Result<Value> {
+    let direction = args[2].cell();
+    if direction == Cell::default() {
+        return Err(text!("a ray needs a direction, and `(0, 0)` is none").into());
+    }
+    Ok(cell_list(args[0].grid().ray(args[1].cell(), direction)))
 }
 
 fn directions(keep: fn(Cell) -> bool) -> Value {

@@ -1,5 +1,7 @@
 //! Cells, and the sizes of boards. Grid order goes row by row, from `a1`.
 
+use std::sync::Arc;
+
 /// The row comes first, so that cells sort in grid order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
@@ -13,6 +15,10 @@ pub struct Size {
     pub cols: usize,
     pub rows: usize,
 }
+
+/// The cells of a rectangle that are no part of its board: a flag for each, in grid order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Holes(Option<Arc<[bool]>>);
 
 impl Cell {
     pub const fn new(col: i64, row: i64) -> Self {
@@ -57,5 +63,32 @@ impl Size {
 
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (0..self.area()).map(move |index| self.cell(index))
+    }
+}
+
+impl Holes {
+    pub fn new(flags: Vec<bool>) -> Self {
+        Self(flags.contains(&true).then(|| flags.into()))
+    }
+
+    pub fn are_none(&self) -> bool {
+        self.0.is_none()
+    }
+
+    #[inline]
+    pub fn has(&self, index: usize) -> bool {
+        self.0.as_ref().is_some_and(|flags| flags[index])
+    }
+
+    /// The cell's place in grid order, if it is in the rectangle and no hole.
+    #[inline]
+    pub fn index(&self, size: Size, cell: Cell) -> Option<usize> {
+        size.index(cell).filter(|&index| !self.has(index))
+    }
+
+    /// The cells that are no holes.
+    pub fn others(&self, size: Size) -> impl Iterator<Item = Cell> {
+        let places = (0..size.area()).filter(|&index| !self.has(index));
+        places.map(move |index| size.cell(index))
     }
 }

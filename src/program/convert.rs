@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::grid::Grid;
-use super::picture::read_picture;
-use super::{Blank, Conversion, Members, Printer, Style, Type, Value};
+use super::picture::{read_picture, read_rows};
+use super::{Blank, Cell, Conversion, EMPTY, Kind, Members, Printer, Style, Type, Value};
 use crate::base::{Diagnostic, Error, Result, broken, listing, text};
 
 fn misfit(value: &Value, to: &Type) -> Error {
@@ -28,21 +28,49 @@ fn misfit(value: &Value, to: &Type) -> Error {
 pub fn convert(value: Value, how: &Conversion, to: &Type) -> Result<Value> {
     Ok(match (how, to) {
         (Conversion::Keep, _) => value,
+        (
+            Conversion::Part(_)
+            | Conversion::Encode
+            | Conversion::Decode(_)
+            | Conversion::Recode(_),
+            _,
+        ) if value.is_none() => value,
         _ if value.is_none() => return Err(misfit(&value, to)),
+        (Conversion::Part(part), Type::Grid(..)) => value.grid().of_part(*part).into(),
+        (Conversion::Part(part), _) => Value::Int(part.of(value.int())),
+        (Conversion::Encode, Type::Symbol(kind, _)) => encode(value, kind)?,
+        (Conversion::Decode(kind), _) => decode(value.int(), kind, to)?,
+        (Conversion::Recode(_), _) if value.int() <= EMPTY => {
+            convert(value, &Conversion::Bound, to)?
+        }
+        (Conversion::Recode(from), Type::Symbol(kind, _)) => {
+            encode(decode(value.int(), from, &Type::Unknown)?, kind)?
+        }
         (Conversion::Bound, _) if to.bounds().contains(value.int()) => value,
         (Conversion::OnBoard, Type::Cell(Some(size))) if size.index(value.cell()).is_some() => {
             value
         }
         (Conversion::Bound | Conversion::OnBoard, _) => return Err(misfit(&value, to)),
-        (Conversion::Picture | Conversion::Fill(_), Type::Grid(..)) if value.holds_none() => {
+        (Conversion::Picture | Conversion::Fill(_) | Conversion::Rows(_), Type::Grid(..))
+            if value.holds_none() =>
+        {
             return Err(misfit(&Value::None, to));
         }
-        (Conversion::Picture, Type::Grid(size, kind)) => {
-            read_picture(&value.letters(), *size, kind)?.into()
+        (Conversion::Picture, Type::Grid(size, kind, holes)) => {
+            read_picture(&value.letters(), *size, kind, holes)?.into()
         }
-        (Conversion::Fill(each), Type::Grid(size, kind)) => {
+        (Conversion::Rows(each), Type::Grid(size, kind, holes)) => {
+            let content = Type::Symbol(kind.clone(), Blank::EmptyOrOutside);
+            let code = |item: &Value| Ok(convert(item.clone(), each, &content)?.int());
+            let rows = value
+                .items()
+                .iter()
+                .map(|row| row.items().iter().map(code).collect());
+            read_rows(&rows.collect::<Result<Vec<_>>>()?, *size, holes)?.into()
+        }
+        (Conversion::Fill(each), Type::Grid(size, kind, holes)) => {
             let content = convert(value, each, &Type::Symbol(kind.clone(), Blank::Empty))?;
-            Grid::filled(*size, content.int()).into()
+            Grid::filled(*size, holes, content.int()).into()
         }
         (Conversion::Fill(each), Type::Array(dimension, item)) => {
             Value::List(Arc::new(vec![convert(value, each, item)?; dimension.len]))
@@ -55,10 +83,52 @@ pub fn convert(value: Value, how: &Conversion, to: &Type) -> Result<Value> {
             }
         }
         (Conversion::Items(each), _) => convert_items(value, each, to)?,
-        (Conversion::Picture | Conversion::Fill(_) | Conversion::FillOrItems(..), _) => {
-            broken("a conversion doesn't suit its type")
-        }
+        _ => broken("a conversion doesn't suit its type"),
     })
+}
+
+fn encode(value: Value, kind: &Kind) -> Result<Value> {
+    let code = match *kind {
+        Kind::Number(bounds) if bounds.contains(value.int()) => value.int() - bounds.low + 1,
+        Kind::Number(bounds) => {
+            let message = text!(
+                "{value} doesn't fit the type `{to}`",
+                value = value.int(),
+                to = Type::Int(Some(bounds))
+            );
+            return Err(Diagnostic::new(message)
+                .hint(text!("widen the bounds of the grid's numbers"))
+                .into());
+        }
+        Kind::Cell(size) => {
+            let is_on_board = size.is_none_or(|size| size.index(value.cell()).is_some());
+            let code = value.cell().code().filter(|_| is_on_board);
+            code.ok_or_else(|| misfit(&value, &Type::Cell(size)))?
+        }
+        _ => broken("only an int or a cell is given a code"),
+    };
+    Ok(Value::Int(code))
+}
+
+/// The int or the cell that a code stands for, as a value of the type `to`.
+fn decode(code: i64, kind: &Kind, to: &Type) -> Result<Value> {
+    match kind {
+        _ if code <= EMPTY => {
+            let from = Type::Symbol(kind.clone(), Blank::EmptyOrOutside);
+            let value = Printer::bare(&from).write(&Value::Int(code), &from, Style::Plain);
+            let message = text!("{value} doesn't fit the type `{to}`", value, to);
+            Err(Diagnostic::new(message)
+                .hint(text!("compare it with `{value}` before you use it", value))
+                .into())
+        }
+        Kind::Number(bounds) => {
+            convert(Value::Int(bounds.low + (code - 1)), &Conversion::Bound, to)
+        }
+        _ if matches!(to, Type::Cell(Some(_))) => {
+            convert(Value::Cell(Cell::of_code(code)), &Conversion::OnBoard, to)
+        }
+        _ => Ok(Value::Cell(Cell::of_code(code))),
+    }
 }
 
 fn convert_items(mut value: Value, each: &Conversion, to: &Type) -> Result<Value> {

@@ -1,6 +1,6 @@
 //! Boards, and what the built-ins do with them.
 
-use super::{Cell, Size};
+use super::{Cell, Holes, Part, Size};
 use crate::base::broken;
 
 /// Players and an enum's values are numbered from 1, and `filled` is 1.
@@ -20,8 +20,9 @@ pub const LINES: [Cell; 4] = [
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Grid {
     pub size: Size,
-    /// In grid order.
+    /// In grid order. A hole is stored as `empty`.
     pub cells: Vec<u8>,
+    pub holes: Holes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +37,12 @@ pub enum Transform {
 impl Transform {
     pub fn needs_square(self) -> bool {
         matches!(self, Transform::Transpose | Transform::Rotate)
+    }
+
+    /// Whether it takes a board of this shape onto itself.
+    pub fn keeps(self, size: Size, holes: &Holes) -> bool {
+        let stays = |cell| holes.index(size, self.image(size, cell)).is_some();
+        holes.others(size).all(stays)
     }
 
     /// Where the content of a cell goes.
@@ -66,18 +73,42 @@ fn content(value: i64) -> u8 {
 }
 
 impl Grid {
-    pub fn filled(size: Size, value: i64) -> Self {
+    pub fn filled(size: Size, holes: &Holes, value: i64) -> Self {
+        let held = |index| content(if holes.has(index) { EMPTY } else { value });
         Self {
             size,
-            cells: vec![content(value); size.area()],
+            cells: (0..size.area()).map(held).collect(),
+            holes: holes.clone(),
         }
+    }
+
+    /// The cell's place in grid order, if it is on the board.
+    #[inline]
+    pub fn index(&self, cell: Cell) -> Option<usize> {
+        self.holes.index(self.size, cell)
     }
 
     #[inline]
     pub fn get(&self, cell: Cell) -> i64 {
-        self.size
-            .index(cell)
+        self.index(cell)
             .map_or(OUTSIDE, |index| self.cells[index].into())
+    }
+
+    /// The board of the owners, or of the kinds, of these pieces.
+    pub fn of_part(&self, part: Part) -> Self {
+        let mut parts = self.clone();
+        for held in &mut parts.cells {
+            *held = content(part.of((*held).into()));
+        }
+        parts
+    }
+
+    /// The cells from one step on, up to the edge or the first that isn't empty, which is included.
+    /// The direction isn't `(0, 0)`.
+    pub fn ray(&self, from: Cell, direction: Cell) -> impl Iterator<Item = Cell> {
+        let next = move |&cell: &Cell| (self.get(cell) == EMPTY).then(|| step(cell, direction));
+        std::iter::successors(Some(step(from, direction)), next)
+            .take_while(|&cell| self.index(cell).is_some())
     }
 
     /// Puts a value on the cell that has this place in grid order.
@@ -91,7 +122,7 @@ impl Grid {
             .cells
             .iter()
             .enumerate()
-            .filter(move |&(_, &held)| i64::from(held) == value);
+            .filter(move |&(index, &held)| i64::from(held) == value && !self.holes.has(index));
         found.map(|(index, _)| self.size.cell(index))
     }
 
@@ -124,7 +155,7 @@ impl Grid {
         let mut reached = vec![false; self.cells.len()];
         let mut waiting: Vec<Cell> = seeds.collect();
         while let Some(cell) = waiting.pop() {
-            if let Some(index) = self.size.index(cell)
+            if let Some(index) = self.index(cell)
                 && !reached[index]
                 && self.get(cell) == value
             {

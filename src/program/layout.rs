@@ -137,7 +137,6 @@ impl Layout {
         true
     }
 
-    /// In an impartial game the mover is the first player.
     pub fn unpack(&self, words: &[u64]) -> State {
         let mut fields = Vec::with_capacity(self.fields.len());
         let mut at = 0;
@@ -145,11 +144,18 @@ impl Layout {
             fields.push(shape.unpack(words, at));
             at += shape.bits();
         }
-        let mover = if self.has_mover && get_bits(words, at, 1) == 1 {
+        State {
+            fields,
+            mover: self.mover(words),
+        }
+    }
+
+    /// In an impartial game it is the first player.
+    pub fn mover(&self, words: &[u64]) -> Player {
+        if self.has_mover && get_bits(words, self.bits() - 1, 1) == 1 {
             Player::Second
         } else {
             Player::First
-        };
-        State { fields, mover }
+        }
     }
 }

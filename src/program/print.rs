@@ -1,8 +1,10 @@
 //! Writes values as the language does.
 
-use super::picture::picture;
+use super::picture::{picture, picture_marks, rows_of};
 use super::tree::Family;
-use super::{Cell, EMPTY, Kind, Move, OUTSIDE, Player, Program, State, Type, Value};
+use super::{
+    Blank, Cell, EMPTY, Grid, Kind, Move, OUTSIDE, Part, Player, Program, State, Type, Value,
+};
 use crate::base::{Text, broken, text};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +46,12 @@ impl Printer<'_> {
     /// For values of one type, where the game is not at hand.
     pub fn bare(ty: &Type) -> Self {
         Self {
-            names_cells: ty.any(&|ty| matches!(ty, Type::Cell(Some(_)))),
+            names_cells: ty.any(&|ty| {
+                matches!(
+                    ty,
+                    Type::Cell(Some(_)) | Type::Symbol(Kind::Cell(Some(_)), _)
+                )
+            }),
             families: &[],
         }
     }
@@ -55,16 +62,42 @@ impl Printer<'_> {
             (Value::None, _) => "none".to_owned(),
             (Value::Int(n), Type::Bool) => (*n != 0).to_string(),
             (Value::Int(_), Type::Letter) => style.quoted(value.letter().to_string(), '\''),
-            (Value::Int(n), Type::Symbol(kind, _)) => symbol(*n, kind).to_owned(),
+            (Value::Int(n), Type::Symbol(kind, _)) => self.symbol(*n, kind, style),
             (Value::Int(n), _) => n.to_string(),
             (Value::Cell(cell), _) => self.cell(*cell),
-            (Value::Grid(grid), Type::Grid(_, kind)) => style.quoted(picture(grid, kind), '"'),
-            (Value::Grid(grid), _) => style.quoted(picture(grid, &Kind::Fill), '"'),
+            (Value::Grid(grid), Type::Grid(_, kind, _)) => self.grid(grid, kind, style),
+            (Value::Grid(grid), _) => self.grid(grid, &Kind::Fill, style),
             (Value::Move(made), _) => self.name_move(made),
             (Value::List(_), _) if ty.is_text() && !value.holds_none() => {
                 style.quoted(value.letters(), '"')
             }
             (Value::List(items), _) => self.list(items, ty.item().unwrap_or(&Type::Unknown), style),
+        }
+    }
+
+    fn grid(&self, grid: &Grid, kind: &Kind, style: Style) -> String {
+        if let Some(marks) = picture_marks(kind) {
+            return style.quoted(picture(grid, &marks), '"');
+        }
+        let row = Type::list_of(Type::Symbol(kind.clone(), Blank::EmptyOrOutside));
+        self.list(rows_of(grid).items(), &row, style)
+    }
+
+    fn symbol(&self, code: i64, kind: &Kind, style: Style) -> String {
+        match (code, kind) {
+            (EMPTY, _) => "empty".to_owned(),
+            (OUTSIDE, _) => "outside".to_owned(),
+            (_, Kind::Any | Kind::Fill) => "filled".to_owned(),
+            _ if !(1..=kind.last_code()).contains(&code) => {
+                broken("a symbol is none of its kind's values")
+            }
+            (_, Kind::Named(names)) => names.values[code as usize - 1].clone(),
+            (_, Kind::Piece(pieces)) => {
+                let [owner, kind] = [Part::Owner, Part::Kind].map(|part| pieces.name(part, code));
+                format!("({owner}{}{kind})", style.comma())
+            }
+            (_, Kind::Number(bounds)) => (bounds.low + (code - 1)).to_string(),
+            (_, Kind::Cell(_)) => self.cell(Cell::of_code(code)),
         }
     }
 
@@ -82,7 +115,9 @@ impl Printer<'_> {
     /// The value as it stands after `name=`, where a picture needs no quotes.
     pub fn setting(&self, value: &Value, ty: &Type) -> String {
         let style = match ty {
-            Type::Grid(size, _) if size.rows > 1 => Style::Plain,
+            Type::Grid(size, kind, _) if size.rows > 1 && picture_marks(kind).is_some() => {
+                Style::Plain
+            }
             _ => Style::Source,
         };
         self.write(value, ty, style)
@@ -111,18 +146,6 @@ impl Printer<'_> {
             .map(|(arg, param)| self.write(arg, &param.ty, Style::Source))
             .collect();
         format!("{}({})", family.name, args.join(","))
-    }
-}
-
-fn symbol(code: i64, kind: &Kind) -> &str {
-    match (code, kind) {
-        (EMPTY, _) => "empty",
-        (OUTSIDE, _) => "outside",
-        (_, Kind::Named(names)) => usize::try_from(code)
-            .ok()
-            .and_then(|number| names.values.get(number - 1))
-            .unwrap_or_else(|| broken("a symbol is none of its enum's values")),
-        _ => "filled",
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bits::{get_bits, ones, set_bit, set_bits};
-use super::{Bounds, Cell, EMPTY, Grid, LIST_LIMIT, Members, Size, Type, Value};
+use super::{Bounds, Cell, Coding, EMPTY, Grid, Holes, LIST_LIMIT, Members, Size, Type, Value};
 
 /// A list's room grows by at least one part in this many, so that widening stays rare.
 const ROOM_STRIDE: usize = 8;
@@ -31,10 +31,11 @@ pub enum Shape {
     },
     /// A bit for each value of the domain.
     Set(Arc<Members>),
-    /// A plane of bits, in grid order, for each value but `empty`.
+    /// Planes of bits, each in grid order.
     Grid {
         size: Size,
-        planes: usize,
+        coding: Coding,
+        holes: Holes,
     },
 }
 
@@ -149,9 +150,10 @@ impl Shape {
             }
             Type::List(_, item) => items(item, 0, IntShape::NO_LENGTH),
             Type::Set(members) => Shape::Set(members.clone()),
-            Type::Grid(size, kind) => Shape::Grid {
+            Type::Grid(size, kind, holes) => Shape::Grid {
                 size: *size,
-                planes: kind.len(),
+                coding: Coding::of(kind),
+                holes: holes.clone(),
             },
             _ => Shape::Int(IntShape::narrowest(ty.bounds())),
         }
@@ -165,6 +167,24 @@ impl Shape {
         shape
     }
 
+    /// The shape that holds every value of a type, unless that has a list in it.
+    #[cfg(feature = "jit")]
+    pub fn widest(ty: &Type) -> Option<Self> {
+        let whole = |int: &mut IntShape| {
+            int.low = int.limit.low;
+            int.bits = int.limit.bits();
+        };
+        let mut shape = Self::narrowest(ty);
+        match (&mut shape, ty) {
+            (_, Type::List(..) | Type::Unknown | Type::Move) => return None,
+            (Shape::Int(int), _) => whole(int),
+            (Shape::Cell(col, row), _) => [col, row].into_iter().for_each(whole),
+            (Shape::Items { item, .. }, _) => **item = Self::widest(ty.item()?)?,
+            (Shape::Set(_) | Shape::Grid { .. }, _) => {}
+        }
+        Some(shape)
+    }
+
     /// Saturates, so that a shape that is too large is seen to be.
     pub fn bits(&self) -> usize {
         match self {
@@ -175,7 +195,7 @@ impl Shape {
                 .saturating_mul(*room)
                 .saturating_add(length.bits as usize),
             Shape::Set(members) => members.values.len(),
-            Shape::Grid { size, planes } => size.area().saturating_mul(*planes),
+            Shape::Grid { size, coding, .. } => size.area().saturating_mul(coding.planes()),
         }
     }
 
@@ -270,12 +290,11 @@ impl Shape {
                 }
                 true
             }
-            Shape::Grid { size, .. } => {
+            Shape::Grid { size, coding, .. } => {
                 for (index, &held) in value.grid().cells.iter().enumerate() {
-                    // `empty` has no plane.
-                    if let Some(plane) = usize::from(held).checked_sub(1) {
-                        set_bit(words, at + plane * size.area() + index);
-                    }
+                    coding.each_plane(held, |plane| {
+                        set_bit(words, at + plane * size.area() + index)
+                    });
                 }
                 true
             }
@@ -300,8 +319,32 @@ impl Shape {
                         .is_none()
             }
             Shape::Set(_) => true,
-            Shape::Grid { size, planes } => planes_are_disjoint(words, at, size.area(), *planes),
+            Shape::Grid {
+                size,
+                coding: Coding::OneEach(planes),
+                holes,
+            } if holes.are_none() => planes_are_disjoint(words, at, size.area(), *planes),
+            Shape::Grid { coding, .. } => self.is_sound_grid(*coding, words, at),
         }
+    }
+
+    /// Whether each cell holds a value, each hole none, and the grid packs to the same bits again.
+    fn is_sound_grid(&self, coding: Coding, words: &[u64], at: usize) -> bool {
+        let value = self.unpack(words, at);
+        let grid = value.grid();
+        let is_possible = |(index, &held): (usize, &u8)| {
+            usize::from(held)
+                <= if grid.holes.has(index) {
+                    0
+                } else {
+                    coding.last_code()
+                }
+        };
+        let bits = self.bits();
+        let mut packed = vec![0; bits.div_ceil(64)];
+        grid.cells.iter().enumerate().all(is_possible)
+            && self.pack(&value, &mut packed, 0)
+            && ones(words, at, bits).eq(ones(&packed, 0, bits))
     }
 
     pub fn unpack(&self, words: &[u64], at: usize) -> Value {
@@ -320,11 +363,17 @@ impl Shape {
             Shape::Set(members) => Value::list(
                 ones(words, at, members.values.len()).map(|place| members.values[place].clone()),
             ),
-            Shape::Grid { size, planes } => {
-                let mut grid = Grid::filled(*size, EMPTY);
-                for plane in 0..*planes {
+            Shape::Grid {
+                size,
+                coding,
+                holes,
+            } => {
+                let mut grid = Grid::filled(*size, holes, EMPTY);
+                for plane in 0..coding.planes() {
+                    let weight = coding.weight(plane) as u8;
                     for index in ones(words, at + plane * size.area(), size.area()) {
-                        grid.cells[index] = plane as u8 + 1;
+                        // Only bits that aren't sound can overflow.
+                        grid.cells[index] = grid.cells[index].wrapping_add(weight);
                     }
                 }
                 grid.into()

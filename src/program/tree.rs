@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::builtins::{Builtin, Fold};
 use super::grid::Transform;
 use super::words::Word;
-use super::{Conversion, Enum, State, Type, Value};
+use super::{Cell, Conversion, Enum, Lexicon, Player, State, Type, Value};
 use crate::base::Span;
 pub use crate::base::{Arithmetic, Comparison};
 
@@ -18,7 +18,9 @@ pub struct Program {
     pub start: State,
     pub families: Vec<Family>,
     pub ends: Vec<End>,
-    pub show: Option<Show>,
+    /// What a play that never ends is worth, if the file says.
+    pub endless: Option<EndlessPlay>,
+    pub shows: Vec<Show>,
     pub symmetries: Vec<Symmetry>,
     /// Whether the form of the rules proves all the symmetries.
     pub is_evidently_symmetric: bool,
@@ -57,6 +59,8 @@ pub struct Family {
     pub name: String,
     pub span: Span,
     pub params: Vec<Param>,
+    /// For each number of parameters, from none to all: what runs once so many are chosen.
+    pub provisos: Vec<Vec<Proviso>>,
     pub guard: Option<Expr>,
     pub label: Option<Template>,
     pub body: Block,
@@ -71,6 +75,19 @@ pub struct Param {
     pub domain: Expr,
     /// Whether the domain may hold a value twice.
     pub may_repeat: bool,
+}
+
+/// A `let` or a `when` among a move's parameters.
+#[derive(Clone, Debug)]
+pub enum Proviso {
+    Let(usize, Expr),
+    When(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EndlessPlay {
+    Draw,
+    WonBy(Player),
 }
 
 #[derive(Clone, Debug)]
@@ -96,7 +113,16 @@ pub enum EndResult {
 pub enum Show {
     Text(Rooted<Template>),
     /// A grid, a list of cells, or any other value.
-    Value(Rooted<Expr>),
+    Value(Rooted<Expr>, Lattice),
+}
+
+/// How the cells of a board are drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Lattice {
+    Squares,
+    Hexagons,
+    /// Points, of which these pairs are joined.
+    Lines(Arc<[[Cell; 2]]>),
 }
 
 pub type Template = Vec<Piece>;
@@ -234,6 +260,8 @@ pub enum ExprKind {
     },
     Comprehension(Box<Expr>, Vec<Clause>),
     Choices(Box<Expr>),
+    /// The words that begin with a prefix.
+    StartingWith(Arc<Lexicon>, Box<Expr>),
     Not(Box<Expr>),
     Arithmetic(Box<Expr>, Vec<(Arithmetic, Expr)>),
     Compare(Box<Expr>, Vec<(Comparison, Expr)>),
@@ -271,16 +299,20 @@ impl Binder {
 impl Family {
     pub fn reads_stuck(&self) -> bool {
         let is_stuck = |part: &Expr| matches!(part.kind, ExprKind::Stuck);
-        self.guard
-            .as_ref()
-            .is_some_and(|guard| guard.contains(&is_stuck))
+        self.head().any(|expr| expr.contains(&is_stuck))
     }
 
-    /// What settles whether the move is tried: the domains of its parameters, and then its guard.
+    pub fn has_provisos(&self) -> bool {
+        self.provisos.iter().any(|provisos| !provisos.is_empty())
+    }
+
+    /// What settles whether the move is tried: the domains of its parameters, then what stands
+    /// among them, and then its guard.
     pub fn head(&self) -> impl Iterator<Item = &Expr> {
-        self.params
-            .iter()
-            .map(|param| &param.domain)
+        let domains = self.params.iter().map(|param| &param.domain);
+        let provisos = self.provisos.iter().flatten();
+        domains
+            .chain(provisos.map(|(Proviso::Let(_, expr) | Proviso::When(expr))| expr))
             .chain(&self.guard)
     }
 }
@@ -330,6 +362,7 @@ impl Expr {
             Col(a)
             | Row(a)
             | Choices(a)
+            | StartingWith(_, a)
             | Not(a)
             | Len(a)
             | Convert(a, _)
@@ -460,6 +493,14 @@ pub fn any_statement<'a>(
 }
 
 impl Program {
+    /// Who wins a play that never ends.
+    pub fn favoured(&self) -> Option<Player> {
+        match self.endless? {
+            EndlessPlay::Draw => None,
+            EndlessPlay::WonBy(player) => Some(player),
+        }
+    }
+
     /// Whether a move's parameter runs over an open range.
     pub fn has_open_moves(&self) -> bool {
         let mut params = self.families.iter().flat_map(|family| &family.params);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{EMPTY, OUTSIDE, Size, Value};
+use super::{ANY_NUMBER, Bounds, EMPTY, Enum, Holes, Kind, OUTSIDE, Size, Value};
 use crate::base::broken;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,32 +22,8 @@ pub enum Type {
     /// With its capacity, if it is declared storage.
     List(Option<usize>, Arc<Type>),
     Set(Arc<Members>),
-    Grid(Size, Kind),
+    Grid(Size, Kind, Holes),
     Move,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bounds {
-    pub low: i64,
-    pub high: i64,
-}
-
-/// An enum, or the two players.
-#[derive(Debug, PartialEq)]
-pub struct Enum {
-    pub name: String,
-    pub values: Vec<String>,
-    pub is_player: bool,
-}
-
-/// Whose values a symbol takes.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
-    /// `empty` or `outside` by itself.
-    Any,
-    /// `filled`.
-    Fill,
-    Named(Arc<Enum>),
 }
 
 /// What a symbol may be besides one of its kind's values.
@@ -73,40 +49,6 @@ pub struct Members {
     /// The least value, if the values are ints that rise by one.
     pub run_from: Option<i64>,
     places: FxHashMap<Value, usize>,
-}
-
-impl Bounds {
-    pub const ANY: Bounds = Bounds {
-        low: i64::MIN,
-        high: i64::MAX,
-    };
-
-    pub fn contains(self, n: i64) -> bool {
-        self.low <= n && n <= self.high
-    }
-
-    /// The bits that tell its values apart.
-    pub fn bits(self) -> u32 {
-        64 - self.high.abs_diff(self.low).leading_zeros()
-    }
-}
-
-impl Kind {
-    pub fn len(&self) -> usize {
-        match self {
-            Kind::Any => 0,
-            Kind::Fill => 1,
-            Kind::Named(names) => names.values.len(),
-        }
-    }
-
-    fn join(&self, other: &Kind) -> Option<Kind> {
-        match (self, other) {
-            (Kind::Any, kind) | (kind, Kind::Any) => Some(kind.clone()),
-            _ if self == other => Some(self.clone()),
-            _ => None,
-        }
-    }
 }
 
 impl Enum {
@@ -173,6 +115,17 @@ impl fmt::Debug for Members {
 impl Type {
     pub const INT: Type = Type::Int(None);
     pub const CELL: Type = Type::Cell(None);
+    /// What is read from a grid of numbers.
+    pub const NUMBER_OR_BLANK: Type = Type::Symbol(Kind::Number(ANY_NUMBER), Blank::EmptyOrOutside);
+
+    /// For the type of an int or a cell that may be `empty`: that of the int or the cell.
+    pub fn unless_blank(&self) -> Option<Type> {
+        match self {
+            Type::Symbol(Kind::Number(_), _) => Some(Type::INT),
+            Type::Symbol(Kind::Cell(_), _) => Some(Type::CELL),
+            _ => None,
+        }
+    }
 
     pub fn list_of(item: Type) -> Type {
         Type::List(None, Arc::new(item))
@@ -223,6 +176,7 @@ impl Type {
         match self {
             Type::Int(_) => Type::INT,
             Type::Cell(_) => Type::CELL,
+            Type::Symbol(Kind::Cell(_), blank) => Type::Symbol(Kind::Cell(None), *blank),
             Type::Array(dimension, item) => Type::Array(dimension.clone(), Arc::new(item.plain())),
             Type::List(_, item) => Type::list_of(item.plain()),
             _ => self.clone(),
@@ -240,9 +194,7 @@ impl Type {
 
     pub fn involves_player(&self) -> bool {
         self.any(&|ty| match ty {
-            Type::Symbol(Kind::Named(names), _) | Type::Grid(_, Kind::Named(names)) => {
-                names.is_player
-            }
+            Type::Symbol(kind, _) | Type::Grid(_, kind, _) => kind.involves_player(),
             Type::Array(dimension, _) => dimension
                 .names
                 .as_ref()
@@ -282,7 +234,7 @@ impl Type {
                     Blank::Empty => EMPTY,
                     Blank::EmptyOrOutside => OUTSIDE,
                 },
-                high: kind.len() as i64,
+                high: kind.last_code(),
             },
             _ => Bounds::ANY,
         }
@@ -298,11 +250,11 @@ impl fmt::Display for Type {
             Type::Bool => write!(f, "bool"),
             Type::Letter => write!(f, "letter"),
             Type::Move => write!(f, "move"),
-            Type::Symbol(Kind::Any, _) => write!(f, "empty"),
-            Type::Symbol(Kind::Fill, Blank::Never) => write!(f, "filled"),
-            Type::Symbol(Kind::Fill, _) => write!(f, "empty | filled"),
-            Type::Symbol(Kind::Named(names), Blank::Never) => write!(f, "{}", names.name),
-            Type::Symbol(Kind::Named(names), _) => write!(f, "{}?", names.name),
+            Type::Symbol(kind @ Kind::Any, _) | Type::Symbol(kind, Blank::Never) => {
+                write!(f, "{kind}")
+            }
+            Type::Symbol(kind @ (Kind::Fill | Kind::Number(_)), _) => write!(f, "empty | {kind}"),
+            Type::Symbol(kind, _) => write!(f, "{kind}?"),
             Type::Cell(None) => write!(f, "cell"),
             Type::Cell(Some(Size { cols, rows })) => write!(f, "cell[{cols}, {rows}]"),
             Type::Array(dimension, item) => write!(f, "array[{dimension}] of {item}"),
@@ -315,10 +267,13 @@ impl fmt::Display for Type {
                 }
                 (item, ..) => write!(f, "set of {item}"),
             },
-            Type::Grid(Size { cols, rows }, Kind::Named(names)) => {
-                write!(f, "grid[{cols}, {rows}] of {}", names.name)
+            Type::Grid(Size { cols, rows }, kind, holes) => {
+                write!(f, "grid[{cols}, {rows}]")?;
+                if *kind != Kind::Fill {
+                    write!(f, " of {kind}")?;
+                }
+                f.write_str(if holes.are_none() { "" } else { " within …" })
             }
-            Type::Grid(Size { cols, rows }, _) => write!(f, "grid[{cols}, {rows}]"),
         }
     }
 }

@@ -34,7 +34,7 @@ pub fn prove(analysis: &mut Analysis, start: &State, request: Request) -> Result
     let program = analysis.program.clone();
     let winner = start.mover.winner(value.outcome());
     let player = request.player.or(winner).unwrap_or(start.mover);
-    if !program.scoring && winner == Some(player.other()) {
+    if (!program.scoring || value.is_endless()) && winner == Some(player.other()) {
         return Err(no_strategy(&program, player));
     }
     let mut preference = if request.by_targets && !program.scoring {

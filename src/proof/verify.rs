@@ -7,9 +7,10 @@ use std::collections::VecDeque;
 
 use super::graph::{Edge, Node};
 use super::strategy::Proof;
-use crate::base::Result;
+use crate::base::{Result, Total, least_totals};
 use crate::game::Verdict;
 use crate::interp::{Rules, Successor};
+use crate::program::tree::EndlessPlay;
 use crate::program::{Program, State};
 
 /// What the checker says of a strategy.
@@ -36,14 +37,14 @@ pub fn verify(rules: Rules, start: &State, proof: &Proof) -> Result<Finding> {
     if let Some(node) = misplaced_node(proof) {
         return Ok(Finding::Flawed { node });
     }
-    Ok(judge_plays(proof, rules.program))
+    judge_plays(proof, rules)
 }
 
 /// Any way of playing secures a loss, so that is no claim.
 fn claims_something(proof: &Proof, program: &Program) -> bool {
     match proof.value {
         Verdict::Score(_) => program.scoring,
-        _ => !program.scoring && proof.worth() >= 0,
+        _ => (!program.scoring || proof.value.is_endless()) && proof.worth() >= 0,
     }
 }
 
@@ -98,12 +99,8 @@ fn misplaced_node(proof: &Proof) -> Option<usize> {
     })
 }
 
-/// The worst of the plays that reach one node, for the strategy's player.
-#[derive(Clone, Copy)]
-struct Arrival {
-    least_points: i128,
-    most_plies: usize,
-}
+/// Beyond any score.
+const ENDLESS_WIN: i128 = i128::MAX;
 
 /// 1 where the strategy's player is to move, and otherwise -1.
 fn side(proof: &Proof, node: &Node) -> i128 {
@@ -114,36 +111,24 @@ fn side(proof: &Proof, node: &Node) -> i128 {
     }
 }
 
-/// The arrival at each node, in topological order; `None` for a node on a cycle or after one.
+/// The plies of the longest play to each node; `None` for a node on a cycle or after one.
 ///
 /// `entering` counts the edges into a node that have not been followed. A node is ready when none
-/// is left, so by then every play that reaches it has been counted in its arrival.
-fn arrivals(proof: &Proof) -> Vec<Option<Arrival>> {
+/// is left, so by then every play that reaches it has been counted.
+fn lengths(proof: &Proof) -> Vec<Option<usize>> {
     let nodes = &proof.graph.nodes;
     let mut entering = vec![0usize; nodes.len()];
     for edge in nodes.iter().flat_map(|node| &node.moves) {
         entering[edge.to] += 1;
     }
-    let unreached = Arrival {
-        least_points: i128::MAX,
-        most_plies: 0,
-    };
-    let mut so_far = vec![unreached; nodes.len()];
-    so_far[0].least_points = 0;
+    let mut so_far = vec![0; nodes.len()];
     let mut finished = vec![None; nodes.len()];
-    let mut ready = Vec::new();
-    if entering[0] == 0 {
-        ready.push(0);
-    }
+    let mut ready = Vec::from_iter((entering[0] == 0).then_some(0));
     while let Some(from) = ready.pop() {
         debug_assert!(entering[from] == 0 && finished[from].is_none());
-        let here = so_far[from];
-        finished[from] = Some(here);
+        finished[from] = Some(so_far[from]);
         for edge in &nodes[from].moves {
-            let points = here.least_points + side(proof, &nodes[from]) * i128::from(edge.turn.gain);
-            let there = &mut so_far[edge.to];
-            there.least_points = there.least_points.min(points);
-            there.most_plies = there.most_plies.max(here.most_plies + 1);
+            so_far[edge.to] = so_far[edge.to].max(so_far[from] + 1);
             entering[edge.to] -= 1;
             if entering[edge.to] == 0 {
                 ready.push(edge.to);
@@ -153,52 +138,69 @@ fn arrivals(proof: &Proof) -> Vec<Option<Arrival>> {
     finished
 }
 
+/// What the player gets from a play that goes round for ever, with these points. `None` is a loss.
+fn endless_worth(proof: &Proof, program: &Program, points: i128) -> Option<i128> {
+    match program.endless {
+        // A win that counts its plies must end.
+        _ if proof.value.plies().is_some() => None,
+        Some(EndlessPlay::WonBy(player)) if player != proof.player => None,
+        Some(EndlessPlay::WonBy(_)) if program.scoring => Some(ENDLESS_WIN),
+        Some(EndlessPlay::WonBy(_)) => Some(1),
+        None if program.scoring => None,
+        Some(EndlessPlay::Draw) | None => Some(points),
+    }
+}
+
 /// Every play must give at least what is claimed. In a whole tree the worst must give just that,
 /// since a strategy that secures more shows the claimed value to be wrong.
-fn judge_plays(proof: &Proof, program: &Program) -> Finding {
-    let nodes = &proof.graph.nodes;
-    let claimed = i128::from(proof.worth());
+fn judge_plays(proof: &Proof, rules: Rules) -> Result<Finding> {
+    let (nodes, program) = (&proof.graph.nodes, rules.program);
+    let claimed = if program.scoring && proof.value.is_endless() {
+        ENDLESS_WIN
+    } else {
+        proof.worth().into()
+    };
     let claimed_plies = proof.value.plies();
-    let arrivals = arrivals(proof);
+    let gains = |from: usize| {
+        let side = side(proof, &nodes[from]);
+        nodes[from]
+            .moves
+            .iter()
+            .map(move |edge| (edge.to, side * i128::from(edge.turn.gain)))
+    };
+    let Some(totals) = least_totals(nodes.len(), gains, rules.budget)? else {
+        return Ok(Finding::Flawed { node: 0 });
+    };
+    let lengths = lengths(proof);
     let mut worst = i128::MAX;
-    for (number, (node, arrival)) in nodes.iter().zip(&arrivals).enumerate() {
-        let flawed = Finding::Flawed { node: number };
-        if arrival.is_none() {
-            // Play that never ends is a draw, and has no score.
-            if program.scoring || claimed > 0 {
-                return flawed;
-            }
-            worst = worst.min(0);
+    for (number, (node, Total { least, is_on_cycle })) in nodes.iter().zip(totals).enumerate() {
+        if is_on_cycle {
+            worst = worst.min(endless_worth(proof, program, least).unwrap_or(i128::MIN));
         }
         if let Some(ending) = node.ending {
             let last = Verdict::of_ending(ending, program.scoring);
-            let last_points = side(proof, node) * i128::from(last.worth());
-            let points_before = arrival.map_or(0, |arrival| arrival.least_points);
-            worst = worst.min(points_before + last_points);
+            worst = worst.min(least + side(proof, node) * i128::from(last.worth()));
         }
         // A play that is cut takes at least one more ply. Moves to targets need not be quickest.
-        let least_length =
-            arrival.map_or(0, |arrival| arrival.most_plies) + usize::from(node.is_cut());
+        let least_length = lengths[number].unwrap_or(0) + usize::from(node.is_cut());
         let is_late =
             !proof.by_targets && claimed_plies.is_some_and(|plies| least_length as u64 > plies);
         if worst < claimed || is_late {
-            return flawed;
+            return Ok(Finding::Flawed { node: number });
         }
     }
     if nodes.iter().any(Node::is_cut) {
-        return Finding::Sound { longest: None };
+        return Ok(Finding::Sound { longest: None });
     }
-    let lengths: Option<Vec<usize>> = arrivals
-        .iter()
-        .map(|arrival| Some(arrival.as_ref()?.most_plies))
-        .collect();
-    let longest = lengths.and_then(|lengths| lengths.into_iter().max());
+    let longest = lengths
+        .into_iter()
+        .try_fold(0, |longest, length| Some(longest.max(length?)));
     let is_early = longest
         .zip(claimed_plies)
         .is_some_and(|(longest, plies)| (longest as u64) < plies);
-    if worst > claimed || is_early {
+    Ok(if worst > claimed || is_early {
         Finding::Flawed { node: 0 }
     } else {
         Finding::Sound { longest }
-    }
+    })
 }

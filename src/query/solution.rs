@@ -108,6 +108,10 @@ impl Judgement {
         }
     }
 
+    pub fn is_endless(self) -> bool {
+        matches!(self, Judgement::Exact(verdict) if verdict.is_endless())
+    }
+
     pub fn score(self) -> Option<i64> {
         if let Judgement::Exact(Verdict::Score(points)) = self {
             Some(points)

@@ -1,5 +1,6 @@
 //! How answers were found.
 
+use super::profile::Searched;
 use crate::base::Diagnostic;
 use crate::solve::MethodName;
 
@@ -11,6 +12,8 @@ pub struct Stats {
     pub table: Option<TableForm>,
     /// What was noticed on the way, once for each kind.
     pub warnings: Vec<Diagnostic>,
+    /// The last game that was searched.
+    pub searched: Option<Searched>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +26,7 @@ impl Stats {
     pub fn add(&mut self, other: &Stats) {
         self.compiled |= other.compiled;
         self.table = self.table.max(other.table);
+        self.searched = other.searched.clone().or(self.searched.take());
         self.methods.extend(&other.methods);
         self.methods.sort_unstable();
         self.methods.dedup();

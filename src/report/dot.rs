@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::board;
 use super::{Body, Look, Notation, Renderer, Report, Row, clean, phrase};
 use crate::base::{Text, text};
 use crate::game::{Outcome, Verdict};
@@ -60,11 +61,15 @@ impl DotRenderer {
     ) -> String {
         let mover = node.state.mover;
         let mut lines = Vec::new();
-        for row in node.view.boards.iter().flat_map(|board| board.rows()) {
-            let marks: Vec<String> = row.iter().map(char::to_string).collect();
-            lines.push(marks.join(" "));
+        for each in &node.view.boards {
+            lines.extend(each.heading.iter().cloned());
+            lines.extend(
+                board::lines(each)
+                    .iter()
+                    .map(|line| line.text(each, |_, text| text.to_owned())),
+            );
         }
-        lines.push(node.view.caption.clone());
+        lines.extend(node.view.captions.iter().cloned());
         if !is_anonymous && node.ending.is_none() {
             lines.push(self.look.say(&phrase::turn(program, mover)));
         }

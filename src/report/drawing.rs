@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::Look;
+use super::{Look, board};
 use crate::base::Text;
 use crate::game::Outcome;
-use crate::query::{Board, View};
+use crate::query::{Board, Face, View};
 
 /// The room for blocks side by side, where the output goes to no terminal.
 pub const PAGE_WIDTH: usize = 100;
@@ -90,38 +90,42 @@ pub fn column_name(index: usize, cols: usize) -> String {
 fn board_lines(board: &Board, look: Look) -> Vec<String> {
     let margin = board.size.rows.to_string().len();
     let faint = Style::new().dimmed();
-    let cell = |&mark: &char| match mark {
-        '.' => look.paint(faint, "."),
-        _ => look.bold(&clean(&mark.to_string())),
+    let paint = |face: &Face, text: &str| match face {
+        Face::Empty => look.paint(faint, text),
+        _ => look.bold(&clean(text)),
     };
-    let mut lines = Vec::new();
-    for (from_top, marks) in board.rows().enumerate() {
-        let number = format!("{:>margin$}", board.size.rows - from_top);
-        let cells: Vec<String> = marks.iter().map(cell).collect();
-        lines.push(format!(
-            "{} {}",
-            look.paint(faint, &number),
-            cells.join(" ")
-        ));
+    let mut lines: Vec<String> = board.heading.iter().map(|line| clean(line)).collect();
+    for line in board::lines(board) {
+        let number = line.row.map(|row| row.to_string()).unwrap_or_default();
+        let number = look.paint(faint, &format!("{number:>margin$}"));
+        lines.push(
+            format!("{number} {}", line.text(board, paint))
+                .trim_end()
+                .to_owned(),
+        );
     }
+    let (width, pitch) = (board.widest_mark(), board::pitch(board));
     let letters: Vec<String> = (0..board.size.cols)
-        .map(|index| column_name(index, board.size.cols))
+        .map(|index| format!("{:>width$}", column_name(index, board.size.cols)))
         .collect();
-    lines.push(look.paint(faint, &format!("{:margin$} {}", "", letters.join(" "))));
+    let letters = letters.join(&" ".repeat(pitch - width));
+    lines.push(look.paint(faint, &format!("{:margin$} {letters}", "")));
     lines
 }
 
-/// The boards with their coordinates, and the caption under them.
+/// The boards with their coordinates, and the captions under them.
 pub fn draw(view: &View, look: Look) -> Vec<String> {
     let boards: Vec<Vec<String>> = view
         .boards
         .iter()
         .map(|board| board_lines(board, look))
         .collect();
-    let mut lines = side_by_side(&boards, usize::MAX);
-    if !view.caption.is_empty() {
-        lines.push(clean(&view.caption));
-    }
+    let mut lines = if view.is_stacked {
+        boards.concat()
+    } else {
+        side_by_side(&boards, usize::MAX)
+    };
+    lines.extend(view.captions.iter().map(|line| clean(line)));
     lines
 }
 

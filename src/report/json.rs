@@ -18,7 +18,7 @@ use crate::base::{Diagnostic, Stop, Text, broken};
 use crate::check::Typed;
 use crate::game::Outcome;
 
-use crate::program::{Program, State, Style, Type, Value};
+use crate::program::{Blank, Kind, Program, State, Style, Type, Value, picture_marks, rows_of};
 use crate::proof::Trial;
 use crate::query::{Assumption, Depth, Judgement, MoveReport, Solution};
 
@@ -104,6 +104,13 @@ impl Serialize for Datum<'_> {
             (Value::None, _) => serializer.serialize_none(),
             (Value::Int(_), Type::Bool) => serializer.serialize_bool(value.is_true()),
             (Value::Int(n), Type::Int(_) | Type::Unknown) => serializer.serialize_i64(*n),
+            (&Value::Int(code @ 1..), Type::Symbol(Kind::Number(bounds), _)) => {
+                serializer.serialize_i64(bounds.low + (code - 1))
+            }
+            (Value::Grid(grid), Type::Grid(_, kind, _)) if picture_marks(kind).is_none() => {
+                let row = Type::list_of(Type::Symbol(kind.clone(), Blank::EmptyOrOutside));
+                Datum::new(program, &rows_of(grid), &Type::list_of(row)).serialize(serializer)
+            }
             (Value::List(items), _) => {
                 let ty = ty.item().unwrap_or(&Type::Unknown);
                 serializer.collect_seq(items.iter().map(|item| Datum::new(program, item, ty)))

@@ -1,5 +1,6 @@
 //! One renderer for each format. They all render the same results, and never search.
 
+mod board;
 mod chart;
 mod claim;
 mod csv;

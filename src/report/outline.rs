@@ -235,7 +235,7 @@ pub fn targets_title(program: &Program, proof: &Proof) -> Text {
 pub fn claim(program: &Program, proof: &Proof) -> Text {
     let player = program.player(proof.player);
     let score = proof.worth();
-    if program.scoring {
+    if program.scoring && !proof.value.is_endless() {
         text!(
             "This strategy secures {player} a score of at least {score}.",
             player,

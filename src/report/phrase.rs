@@ -88,7 +88,7 @@ pub fn position_lines(
         Some(mover) => turn(program, mover),
         None => text!("the game is over"),
     });
-    if !view.boards.is_empty() {
+    if !view.boards.is_empty() || view.is_stacked {
         let mut lines = vec![format!("{title}{status}")];
         lines.extend(draw(view, look));
         lines
@@ -138,6 +138,9 @@ pub fn result(program: &Program, value: Judgement, mover: Player) -> Text {
         return text!("draw");
     };
     let player = program.player(winner);
+    if value.is_endless() {
+        return text!("{player} wins by endless play", player);
+    }
     if let Some(score) = value.score() {
         let points = score.unsigned_abs();
         return text!("{player} wins by {points}", player, points);
@@ -165,6 +168,9 @@ pub fn sentence(program: &Program, value: Judgement, mover: Player) -> Text {
         };
     };
     let player = program.player(winner);
+    if value.is_endless() {
+        return text!("{player} wins, by keeping the game from ending.", player);
+    }
     match (value.plies(), value.score()) {
         (_, Some(score)) => {
             let points = score.unsigned_abs();

@@ -13,6 +13,8 @@ const MOST_LISTED: usize = 12;
 /// The value of the position after a move that passes the turn, for whoever moves there.
 fn value_after(report: &MoveReport) -> Judgement {
     match report.value {
+        Judgement::Exact(Verdict::ENDLESS_WIN) => Judgement::Exact(Verdict::ENDLESS_LOSS),
+        Judgement::Exact(Verdict::ENDLESS_LOSS) => Judgement::Exact(Verdict::ENDLESS_WIN),
         Judgement::Exact(Verdict::Win(plies)) => Judgement::Exact(Verdict::Loss(plies - 1)),
         Judgement::Exact(Verdict::Loss(plies)) => Judgement::Exact(Verdict::Win(plies - 1)),
         Judgement::Only(outcome) => Judgement::Only(Outcome::of_sign(-outcome.sign())),

@@ -24,16 +24,17 @@ pub fn mistake(program: &Program, mistake: &Mistake) -> Text {
         better,
         ..
     } = mistake;
-    let loss = if program.scoring {
-        let points = mistake.before.abs_diff(mistake.after);
+    let loss = if let Some((before, after)) = mistake.before.score().zip(mistake.after.score()) {
+        let points = before.abs_diff(after);
         text!("cost {points} {points|point|points}", points)
     } else {
-        match (
-            Outcome::of_sign(mistake.before),
-            Outcome::of_sign(mistake.after),
-        ) {
-            (Outcome::Win, Outcome::Draw) => text!("threw away the win, and left a draw"),
-            (Outcome::Win, _) => text!("threw away the win"),
+        match (mistake.before.outcome(), mistake.after.outcome()) {
+            _ if program.scoring && mistake.before.is_endless() => text!("let the game end"),
+            _ if program.scoring => text!("let the game go on for ever"),
+            (Some(Outcome::Win), Some(Outcome::Draw)) => {
+                text!("threw away the win, and left a draw")
+            }
+            (Some(Outcome::Win), _) => text!("threw away the win"),
             _ => text!("threw away the draw"),
         }
     };

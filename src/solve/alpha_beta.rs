@@ -86,6 +86,10 @@ impl Method for AlphaBeta {
         let Question::Reaches(..) = task.question else {
             return None;
         };
+        // Its bounds are scores, and a win by endless play is none.
+        if task.knowledge.scoring && task.favours_a_player() {
+            return None;
+        }
         const AGAINST_DIRECT: u64 = 64;
         const AGAINST_SHORT_KEYS: u64 = 16;
         // A cycle below the root doesn't rule it out, since cut-offs may keep it away from that.

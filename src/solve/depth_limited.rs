@@ -129,9 +129,7 @@ impl Method for Deepening {
             match self.prover.test(task, self.next, work)? {
                 Some(true) => {
                     // Without room to remember it, it is still the answer.
-                    _ = task
-                        .knowledge
-                        .set_value(task.root, value, task.search.budget);
+                    _ = task.knowledge.set_value(task.root, value, task.search);
                     return Ok(Some(Finding::Value(value)));
                 }
                 Some(false) => self.next = after,

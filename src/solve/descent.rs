@@ -117,7 +117,7 @@ impl Method for Descent {
                         needed_code = code;
                     }
                     Ok(_) => {}
-                    Err(halt) if has_rivals && will_be_shown(&halt, task) => {
+                    Err(halt) if has_rivals && halt.is_error_in_rules() => {
                         *self = Self {
                             is_alone: true,
                             ..Self::default()
@@ -136,10 +136,6 @@ impl Method for Descent {
     fn rest(&mut self) {
         *self = Self::default();
     }
-}
-
-fn will_be_shown(halt: &Halt, task: &Task) -> bool {
-    halt.is_error_in_rules() || matches!(halt, Halt::Cycle(_)) && task.knowledge.scoring
 }
 
 impl Descent {

@@ -1,6 +1,6 @@
 //! What a solver has proved, to be counted, saved, or moved to another solver.
 
-use super::knowledge::Knowledge;
+use super::knowledge::{Knowledge, by_endless_play};
 use super::search::{Rekey, Search};
 use super::solver::Solver;
 use super::table::{Code, GrundyNumber, ValueCode};
@@ -83,6 +83,14 @@ impl Solver {
                 _ => census.add(code.verdict(scoring), 1),
             }
         }
+        for code in self
+            .knowledge
+            .endless
+            .iter()
+            .flat_map(|table| table.codes())
+        {
+            census.add(by_endless_play(code), 1);
+        }
         for (number, count) in (0..).zip(counts).filter(|&(_, count)| count > 0) {
             census.add(ValueCode::from_number(number).verdict(scoring), count);
         }
@@ -95,7 +103,7 @@ impl Solver {
 
     /// How many exact values are known.
     pub fn solved(&self) -> usize {
-        self.knowledge.values.len()
+        self.knowledge.solved()
     }
 
     pub fn has_cycles(&self) -> bool {
@@ -128,14 +136,8 @@ impl Solver {
         Ok(())
     }
 
-    pub fn for_each_value(
-        &self,
-        mut visit: impl FnMut(&[u64], Verdict) -> Result<()>,
-    ) -> Result<()> {
-        let scoring = self.knowledge.scoring;
-        self.knowledge
-            .values
-            .for_each(|key, code| visit(key, code.verdict(scoring)))
+    pub fn for_each_value(&self, visit: impl FnMut(&[u64], Verdict) -> Result<()>) -> Result<()> {
+        self.knowledge.for_each_value(visit)
     }
 
     /// The values, then the bounds with the dearest last, then the Grundy numbers.
@@ -200,7 +202,7 @@ impl Solver {
             budget: &self.budget,
         };
         match fact {
-            Fact::Value(verdict) => self.knowledge.set_value(key, verdict, search.budget),
+            Fact::Value(verdict) => self.knowledge.set_value(key, verdict, search),
             Fact::Grundy(number) => {
                 let numbers = self.knowledge.grundy_numbers_mut(search)?;
                 numbers.set(key, GrundyNumber(number), search.budget)
@@ -246,6 +248,12 @@ impl Solver {
             move_to(old_key, &mut key)?;
             new.values.set(&key, code, budget)
         })?;
+        if let Some(endless) = old.endless {
+            endless.drain(budget, |old_key, code| {
+                move_to(old_key, &mut key)?;
+                new.add_value(&key, by_endless_play(code), search)
+            })?;
+        }
         if let Some(origin) = old.origin {
             move_to(&origin, &mut key)?;
             new.origin = Some(key[..].into());

@@ -1,6 +1,7 @@
 //! The ways that a search can end without an answer.
 
 use super::trail::Trail;
+use super::window::Window;
 use crate::base::{Budget, Error, Stop};
 
 #[derive(Debug)]
@@ -9,6 +10,10 @@ pub enum Halt {
     Failed(Error, Option<Box<Trail>>),
     /// The trail's last position is also an earlier one.
     Cycle(Box<Trail>),
+    /// The same, where a move of the cycle gains points that leave endless play with no worth.
+    Gaining(Box<Trail>),
+    /// The score lies in this window, and where depends on what endless play is worth.
+    Unsettled(Window),
     /// The trail ends in a finished position that isn't lost, so there are no Grundy numbers.
     NotLost(Box<Trail>),
 }

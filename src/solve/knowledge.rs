@@ -1,5 +1,6 @@
 //! All that the methods have proved. Each reads what the others wrote.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::search::Search;
@@ -15,6 +16,13 @@ pub type Key = SmallVec<[u64; 4]>;
 /// Every key is a canonical form. The tables that only some methods need are made when first used.
 pub struct Knowledge {
     pub values: Table<ValueCode>,
+    /// The values by endless play, each as a win or a loss in no plies. They have no code of their
+    /// own, and the searches that read `values` directly meet a cycle below such a position.
+    pub endless: Option<Table<ValueCode>>,
+    /// The least and the greatest score of the positions where that hangs on endless play.
+    pub unsettled: FxHashMap<Key, Window>,
+    /// What [`hurry`](super::hurry) has found, for the player to move and for the other.
+    pub delays: FxHashMap<(Key, bool), u32>,
     /// If set, every one of the `values` was found by an exhaustive search from this position.
     /// Once it has a value itself, the table therefore holds just the positions that it reaches.
     pub origin: Option<Key>,
@@ -33,6 +41,9 @@ impl Knowledge {
     pub fn new(search: Search) -> Result<Self> {
         Ok(Self {
             values: Table::new(search.machine.bits(), search.budget)?,
+            endless: None,
+            unsettled: FxHashMap::default(),
+            delays: FxHashMap::default(),
             origin: None,
             has_cycles: false,
             bounds: None,
@@ -46,32 +57,64 @@ impl Knowledge {
     #[inline]
     pub fn value(&self, key: &[u64]) -> Option<Verdict> {
         // A search that uses only the other tables then spends nothing here.
-        if self.values.len() == 0 {
-            return None;
+        if self.values.len() > 0
+            && let Some(code) = self.values.get(key)
+        {
+            return Some(code.verdict(self.scoring));
         }
-        Some(self.values.get(key)?.verdict(self.scoring))
+        self.endless.as_ref()?.get(key).map(by_endless_play)
+    }
+
+    /// How many values are known.
+    pub fn solved(&self) -> usize {
+        self.values.len() + self.endless.as_ref().map_or(0, Table::len)
+    }
+
+    pub fn for_each_value(
+        &self,
+        mut visit: impl FnMut(&[u64], Verdict) -> Result<()>,
+    ) -> Result<()> {
+        self.values
+            .for_each(|key, code| visit(key, code.verdict(self.scoring)))?;
+        match &self.endless {
+            Some(table) => table.for_each(|key, code| visit(key, by_endless_play(code))),
+            None => Ok(()),
+        }
     }
 
     /// What is known of a position's worth, if anything is.
     #[inline]
     pub fn window(&self, key: &[u64]) -> Option<Window> {
         match self.value(key) {
-            Some(verdict) => Some(Window::exactly(verdict.worth())),
+            Some(verdict) => Some(Window::of(verdict, self.scoring)),
             None => self.bounds.as_ref()?.get(key),
         }
     }
 
     /// Adds a value that no exhaustive search has found.
-    pub fn set_value(&mut self, key: &[u64], verdict: Verdict, budget: &Budget) -> Result<()> {
-        if self.origin.is_some() && self.values.get(key).is_none() {
+    pub fn set_value(&mut self, key: &[u64], verdict: Verdict, search: Search) -> Result<()> {
+        if self.origin.is_some() && self.value(key).is_none() {
             self.origin = None;
         }
-        self.values.set(key, ValueCode::of(verdict), budget)
+        self.add_value(key, verdict, search)
+    }
+
+    /// Adds a value that an exhaustive search has found.
+    pub fn add_value(&mut self, key: &[u64], verdict: Verdict, search: Search) -> Result<()> {
+        let stand_in = match verdict {
+            Verdict::ENDLESS_WIN => Verdict::Win(0),
+            Verdict::ENDLESS_LOSS => Verdict::Loss(0),
+            _ => return self.values.set(key, ValueCode::of(verdict), search.budget),
+        };
+        let table = made(&mut self.endless, || {
+            Table::new(search.machine.bits(), search.budget)
+        })?;
+        table.set(key, ValueCode::of(stand_in), search.budget)
     }
 
     /// To be called before an exhaustive search adds values.
     pub fn note_search_from(&mut self, root: &[u64]) {
-        if self.values.len() == 0 {
+        if self.solved() == 0 && self.unsettled.is_empty() {
             self.origin = Some(root.into());
         } else if self.origin.as_deref() != Some(root) {
             self.origin = None;
@@ -109,6 +152,13 @@ impl Knowledge {
         made(&mut self.grundy_numbers, || {
             Table::new(search.machine.bits(), search.budget)
         })
+    }
+}
+
+pub fn by_endless_play(code: ValueCode) -> Verdict {
+    match code.verdict(false) {
+        Verdict::Win(_) => Verdict::ENDLESS_WIN,
+        _ => Verdict::ENDLESS_LOSS,
     }
 }
 

@@ -64,6 +64,7 @@ impl Guess {
             Some(plies) => {
                 worth * (WON - (plies as f64).min(GREATEST_ESTIMATE) - depth.so_far as f64)
             }
+            None if verdict.is_endless() => worth * (WON - GREATEST_ESTIMATE),
             None => worth,
         })
     }

@@ -5,7 +5,7 @@ use super::knowledge::Knowledge;
 use super::search::{Search, Work};
 use super::window::{Goal, Window};
 use crate::base::{Text, text};
-use crate::game::Verdict;
+use crate::game::{Outcome, Verdict};
 
 /// Something to find out about one position, the root.
 #[derive(Clone, Copy, PartialEq)]
@@ -119,6 +119,18 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
+    pub fn favours_a_player(&self) -> bool {
+        matches!(
+            self.search.machine.endless(self.root),
+            Some(Outcome::Win | Outcome::Loss)
+        )
+    }
+
+    /// Whether a play that never ends is just a draw, in a game without points.
+    pub fn is_endless_play_plain(&self) -> bool {
+        !self.knowledge.scoring && !self.favours_a_player()
+    }
+
     pub fn report_depth(&mut self, depth: usize, newest: &mut dyn Iterator<Item = &[u64]>) {
         const SUSPICIOUS_DEPTH: usize = 1 << 20;
         if depth > SUSPICIOUS_DEPTH

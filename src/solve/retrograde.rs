@@ -1,4 +1,4 @@
-//! Retrograde analysis, for games with cycles: list the positions, then work back from the ends.
+//! Retrograde analysis, for games with cycles and no points: list the positions, then work back from the ends.
 //! What is never decided is a draw.
 
 #[cfg(test)]
@@ -62,7 +62,8 @@ impl Method for Retrograde {
     }
 
     fn role(&self, task: &Task) -> Option<Role> {
-        (task.question != Question::Grundy && task.has_met_cycle).then_some(Role::Exhaustive)
+        (task.question != Question::Grundy && task.has_met_cycle && task.is_endless_play_plain())
+            .then_some(Role::Exhaustive)
     }
 
     fn advance(&mut self, task: &mut Task, work: &mut Work) -> Result<Option<Finding>, Halt> {

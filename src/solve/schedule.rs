@@ -17,6 +17,7 @@ use super::descent::Descent;
 use super::grundy::Grundy;
 use super::halt::Halt;
 use super::knowledge::Key;
+use super::loopy::Loopy;
 use super::method::{Finding, Method, MethodName, Odds, Opening, Question, Role, Task};
 use super::retrograde::Retrograde;
 use super::search::{Search, Work};
@@ -40,7 +41,7 @@ const LUCKY_TURN: u64 = FIRST_TURN / 64;
 /// When memory has stopped all else, a long shot gets one last turn, of this much at least and most.
 const LAST_TURN: std::ops::RangeInclusive<u64> = 1 << 23..=1 << 26;
 
-const METHODS: usize = 6;
+const METHODS: usize = 7;
 
 pub struct Scheduler {
     methods: [Box<dyn Method>; METHODS],
@@ -95,6 +96,7 @@ impl Scheduler {
             methods: [
                 Box::new(Descent::default()),
                 Box::new(Retrograde::default()),
+                Box::new(Loopy::default()),
                 Box::new(Grundy::default()),
                 Box::new(AlphaBeta::default()),
                 Box::new(DepthLimited::new(search)),
@@ -368,9 +370,8 @@ impl Scheduler {
 fn is_setback(halt: &Halt, role: Role, task: &Task) -> bool {
     match (halt, task.question) {
         _ if halt.is_out_of_memory() => true,
-        // Endless play has no score and no Grundy number; a bound that was proved without meeting
-        // it holds all the same. Otherwise retrograde analysis takes over.
-        (Halt::Cycle(_), question) => !task.knowledge.scoring && question != Question::Grundy,
+        // Endless play has no Grundy number. Otherwise retrograde analysis takes over.
+        (Halt::Cycle(_), question) => question != Question::Grundy,
         // Only the shortcut keeps within the depth that is asked about.
         (_, Question::Wins(_)) => halt.is_error_in_rules() && !matches!(role, Role::Shortcut(_)),
         _ => false,

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::halt::Halt;
 use super::knowledge::{Key, Knowledge};
+use super::loopy::unsettled;
 use super::method::{Alarm, Claim, Finding, MethodName, Opening, Question, Task};
 use super::schedule::{FIRST_TURN, Scheduler};
 use super::search::Search;
-use super::window::{Goal, Window};
+use super::window::{Goal, UNBOUNDED, Window};
 use crate::base::{Budget, Result, broken};
 use crate::game::{Machine, Verdict};
 
@@ -93,10 +94,21 @@ impl Solver {
 
     pub fn verdict_within(&mut self, position: &[u64], work: u64) -> Result<Option<Verdict>, Halt> {
         let root = self.canonical(position)?;
-        match self.try_for(&root, Question::Value, work)? {
-            Some(Finding::Value(verdict)) => Ok(Some(verdict)),
-            Some(_) => wrong_finding(),
-            None => Ok(None),
+        match self.try_for(&root, Question::Value, work) {
+            Ok(Some(Finding::Value(verdict))) => Ok(Some(verdict)),
+            Ok(Some(_)) => wrong_finding(),
+            Ok(None) | Err(Halt::Unsettled(_)) => Ok(None),
+            Err(halt) => Err(halt),
+        }
+    }
+
+    /// The worth if endless play goes against the mover, and if it goes for them. The two are the
+    /// same unless the rules leave that open.
+    pub fn extremes(&mut self, position: &[u64]) -> Result<Window, Halt> {
+        match self.verdict(position) {
+            Ok(verdict) => Ok(Window::of(verdict, self.knowledge.scoring)),
+            Err(Halt::Unsettled(window)) => Ok(window),
+            Err(halt) => Err(halt),
         }
     }
 
@@ -140,7 +152,8 @@ impl Solver {
         Ok(goal.is_reached_by(window.low))
     }
 
-    /// The score, or 1, 0 and -1 for a win, a draw and a loss.
+    /// The score, or 1, 0 and -1 for a win, a draw and a loss. In a scoring game, a win by endless
+    /// play counts as the greatest score.
     pub fn worth(&mut self, position: &[u64], opening: Opening) -> Result<i64, Halt> {
         let root = self.canonical(position)?;
         let mut window = self.window_of(&root);
@@ -149,6 +162,9 @@ impl Solver {
         while window.low < window.high {
             window = window.intersection(self.settle(&root, window.next_goal(stride), opening)?);
             stride += stride / 2 + 1;
+        }
+        if window.low.abs() == UNBOUNDED {
+            return Ok(window.low.signum() as i64 * i64::MAX);
         }
         Ok(window
             .exact()
@@ -163,7 +179,7 @@ impl Solver {
         }
         let window = match self.find(root, Question::Reaches(goal, opening))? {
             Finding::Worth(window) => window,
-            Finding::Value(verdict) => Window::exactly(verdict.worth()),
+            Finding::Value(verdict) => Window::of(verdict, self.knowledge.scoring),
             _ => wrong_finding(),
         };
         debug_assert!(window.settles(goal).is_some());
@@ -199,6 +215,11 @@ impl Solver {
             && let Some(verdict) = self.knowledge.value(root)
         {
             return Ok(Some(Finding::Value(verdict)));
+        }
+        if !self.knowledge.unsettled.is_empty()
+            && let Some(&window) = self.knowledge.unsettled.get(root)
+        {
+            return unsettled(window, question).map(Some);
         }
         let mut task = Task {
             search: Search {

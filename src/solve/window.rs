@@ -3,7 +3,7 @@
 //! The worth is the score, or -1, 0 and 1 for a loss, a draw and a win. It speaks for the mover.
 
 use crate::base::Result;
-use crate::game::{Outcome, Turn};
+use crate::game::{Outcome, Turn, Verdict};
 
 /// A worth, or else plus or minus [`UNBOUNDED`].
 pub type Bound = i128;
@@ -66,6 +66,19 @@ impl Window {
             low: worth.into(),
             high: worth.into(),
         }
+    }
+
+    /// In a scoring game, a win by endless play lies beyond all scores.
+    #[inline]
+    pub fn of(verdict: Verdict, scoring: bool) -> Self {
+        if scoring && verdict.is_endless() {
+            let bound = Bound::from(verdict.worth()) * UNBOUNDED;
+            return Self {
+                low: bound,
+                high: bound,
+            };
+        }
+        Self::exactly(verdict.worth())
     }
 
     /// What a search for `goal` has shown: a lower bound if it reaches that, and else an upper one.

@@ -1,7 +1,7 @@
 //! The moves of a position, and how it has ended.
 
 use crate::logic::{Attempt, Formula, Logic, Obstacle, Point, Term, Var};
-use crate::program::tree::{EndResult, Family};
+use crate::program::tree::{EndResult, Family, Proviso};
 use crate::program::{Move, Value};
 
 use super::domain::{Choice, Listing, numbered};
@@ -160,6 +160,38 @@ impl Run<'_> {
 
     /// The first `chosen` locals hold the arguments that `so_far` has chosen.
     fn choose_args(
+        &mut self,
+        index: usize,
+        chosen: usize,
+        so_far: &Choice,
+        steps: &mut Vec<Step>,
+    ) -> Attempt<()> {
+        let mut passes = Formula::TRUE;
+        for proviso in &self.program.families[index].provisos[chosen] {
+            match proviso {
+                _ if passes == Formula::FALSE => break,
+                Proviso::Let(slot, value) => {
+                    let value = self.given(passes, |run| run.eval(value))?;
+                    self.store.locals[*slot] = Some(value);
+                }
+                Proviso::When(condition) => {
+                    let holds = self.given(passes, |run| run.holds(condition))?;
+                    passes = self.logic.and(passes, holds);
+                }
+            }
+        }
+        if passes == Formula::FALSE {
+            return Ok(());
+        }
+        let mut so_far = so_far.clone();
+        so_far.item.is_there = self.logic.and(so_far.item.is_there, passes);
+        self.given(passes, |run| {
+            run.choose_next_arg(index, chosen, &so_far, steps)
+        })
+    }
+
+    /// The same, once the provisos so far have passed.
+    fn choose_next_arg(
         &mut self,
         index: usize,
         chosen: usize,

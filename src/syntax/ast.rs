@@ -69,9 +69,17 @@ pub struct Function {
 pub struct Move {
     pub name: Name,
     pub params: Vec<(Name, Expr)>,
+    /// For each number of parameters, from none to all: what stands after so many.
+    pub provisos: Vec<Vec<Proviso>>,
     pub guard: Option<Expr>,
     pub label: Option<Template>,
     pub body: Block,
+}
+
+#[derive(Debug)]
+pub enum Proviso {
+    Let(Binding),
+    When(Expr),
 }
 
 #[derive(Debug)]
@@ -126,7 +134,8 @@ pub enum Verdict {
 #[derive(Debug)]
 pub enum Show {
     Text(Template),
-    Value(Expr),
+    /// With what follows `as`.
+    Value(Expr, Option<Expr>),
 }
 
 pub type Template = Vec<Piece>;
@@ -175,13 +184,28 @@ pub struct Type {
 
 #[derive(Debug)]
 pub enum TypeKind {
-    Named { name: Name, optional: bool },
+    Named {
+        name: Name,
+        optional: bool,
+    },
     Range(Expr),
-    Cell(Vec<Expr>),
+    Cell {
+        sizes: Vec<Expr>,
+        optional: bool,
+    },
+    Piece {
+        owner: Name,
+        kind: Name,
+        optional: bool,
+    },
     Array(Vec<Expr>, Box<Type>),
     List(Vec<Expr>, Box<Type>),
     Set(Expr),
-    Grid(Vec<Expr>, Option<Box<Type>>),
+    Grid {
+        sizes: Vec<Expr>,
+        item: Option<Box<Type>>,
+        within: Option<Expr>,
+    },
 }
 
 pub type Block = Vec<Statement>;

@@ -46,7 +46,7 @@ impl Builder<'_> {
             Rule::function => Kind::Function(self.function(self.name(&first), rest.collect())?),
             Rule::move_family => Kind::Move(self.move_family(self.name(&first), rest.collect())?),
             Rule::end => Kind::End(self.last_expression(first)?, self.verdict(rest.collect())?),
-            Rule::show => Kind::Show(self.show(first)?),
+            Rule::show => Kind::Show(self.show(first, rest.next())?),
             Rule::symmetry if first.as_rule() == Rule::block => {
                 Kind::SymmetryBlock(self.block(first)?)
             }
@@ -68,13 +68,16 @@ impl Builder<'_> {
         Ok(Declaration { kind, span })
     }
 
-    fn show(&mut self, pair: Pair) -> Parsed<Show> {
+    fn show(&mut self, pair: Pair, lattice: Option<Pair>) -> Parsed<Show> {
         let value = self.expression(pair)?;
+        if let Some(lattice) = lattice {
+            return Ok(Show::Value(value, Some(self.expression(lattice)?)));
+        }
         // A text in parentheses is a value like any other, and has no holes.
         if matches!(value.kind, ExprKind::Text(_)) && value.span.text().starts_with('"') {
             Ok(Show::Text(template(&value.span)?))
         } else {
-            Ok(Show::Value(value))
+            Ok(Show::Value(value, None))
         }
     }
 
@@ -161,10 +164,22 @@ impl Builder<'_> {
                 optional: rest.next().is_some(),
             },
             Rule::set_type => TypeKind::Set(self.expression(first)?),
+            Rule::cell_type => TypeKind::Cell {
+                sizes: self.items(first)?,
+                optional: rest.next().is_some(),
+            },
+            Rule::piece_type => TypeKind::Piece {
+                owner: self.name(&first),
+                kind: self.name(&self.need(rest.next())?),
+                optional: rest.next().is_some(),
+            },
             _ => {
                 // A list needs no capacity.
                 let (sizes, item) = match first.as_rule() {
-                    Rule::sizes => (self.items(first)?, rest.next()),
+                    Rule::sizes => (
+                        self.items(first)?,
+                        rest.next_if(|part| part.as_rule() == Rule::type_form),
+                    ),
                     _ => (Vec::new(), Some(first)),
                 };
                 let item = match item {
@@ -178,8 +193,17 @@ impl Builder<'_> {
                 match rule {
                     Rule::array_type => TypeKind::Array(sizes, self.need(item)?),
                     Rule::list_type => TypeKind::List(sizes, self.need(item)?),
-                    Rule::grid_type => TypeKind::Grid(sizes, item),
-                    _ => TypeKind::Cell(sizes),
+                    _ => {
+                        let within = rest
+                            .next()
+                            .map(|cells| self.last_expression(cells))
+                            .transpose()?;
+                        TypeKind::Grid {
+                            sizes,
+                            item,
+                            within,
+                        }
+                    }
                 }
             }
         };
@@ -213,21 +237,29 @@ impl Builder<'_> {
             name,
             params: Vec::new(),
             guard: None,
+            provisos: Vec::new(),
             label: None,
             body: Vec::new(),
         };
+        let mut provisos = Vec::new();
         for pair in pairs {
             let first = parts(pair.clone()).next();
             match pair.as_rule() {
                 Rule::move_param => {
                     let name = self.name(&self.need(first)?);
                     family.params.push((name, self.last_expression(pair)?));
+                    family.provisos.push(std::mem::take(&mut provisos));
                 }
+                Rule::let_statement => {
+                    provisos.push(Proviso::Let(self.binding(self.need(first)?, "let")?))
+                }
+                Rule::proviso => provisos.push(Proviso::When(self.last_expression(pair)?)),
                 Rule::guard => family.guard = Some(self.last_expression(pair)?),
                 Rule::label => family.label = Some(template(&self.span(&self.need(first)?))?),
                 _ => family.body = self.block(pair)?,
             }
         }
+        family.provisos.push(provisos);
         // Each parameter is a loop around the body.
         self.nested(family.params.len(), &family.name.span, |_| Ok(()))?;
         Ok(family)
@@ -272,10 +304,14 @@ impl Expr {
 /// The start value to suggest for a type.
 fn likely_value(ty: &Type) -> &'static str {
     match &ty.kind {
-        TypeKind::Named { optional: true, .. } | TypeKind::Grid(..) => "empty",
+        TypeKind::Named { optional: true, .. }
+        | TypeKind::Cell { optional: true, .. }
+        | TypeKind::Piece { optional: true, .. }
+        | TypeKind::Grid { .. } => "empty",
         TypeKind::Named { name, .. } if name.text == "bool" => "false",
         TypeKind::Named { name, .. } if name.text != "int" => "…",
-        TypeKind::Cell(_) => "a1",
+        TypeKind::Piece { .. } => "…",
+        TypeKind::Cell { .. } => "a1",
         TypeKind::List(..) | TypeKind::Set(_) => "[]",
         TypeKind::Array(_, item) => likely_value(item),
         TypeKind::Named { .. } | TypeKind::Range(_) => "1",

@@ -55,7 +55,7 @@ impl Roles {
             let mut in_setting = false;
             for (rule, start) in rule_starts(&declaration.span) {
                 match rule {
-                    Rule::prefix | Rule::list | Rule::parens => {
+                    Rule::prefix | Rule::list | Rule::parens | Rule::piece_type => {
                         roles.operands.insert(start);
                     }
                     Rule::enumeration => {

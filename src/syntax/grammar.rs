@@ -19,6 +19,7 @@ pub fn parts(pair: Pair<'_>) -> std::iter::Peekable<impl Iterator<Item = Pair<'_
                 | when_word
                 | as_word
                 | of_word
+                | within_word
                 | comma
                 | colon
                 | open_paren

@@ -30,8 +30,8 @@ pub static DECLARATIONS: &[Keyword] = &[
     row("setup { board[a1] = X }", "statements that finish the start position"),
     row("fn double(x: int) = 2 * x", "a function; it may read the state, and never changes it"),
     row("move take(n in 1..3) when s >= n { s -= n }", "a move for each value of its parameters that passes `when`"),
-    row("end when s >= 10: last_mover wins", "when the game is over, and its result; the first end that holds counts"),
-    row("show \"({a}, {b})\"", "how people see a position"),
+    row("end when s >= 10: last_mover wins", "when the game is over, and its result; the first end that holds counts. `end when endless: draw` says what a play that never ends is worth"),
+    row("show \"({a}, {b})\"", "how people see a position. A board may be shown `as hexagons` or `as lines(LINKS)`"),
     row("symmetry mirror(board)", "a change of the position that changes no answer"),
     row("independent heaps", "each item of this state is a game of its own"),
     row("strategy fives: s % 5 == 0", "a way to play: always move so that the condition holds. Or a block of replies: `start: take(1)`, `on take(n): take(5 - n)`"),
@@ -55,8 +55,8 @@ pub static STATEMENTS: &[Keyword] = &[
 ];
 
 /// Words of the grammar that are neither reserved nor types.
-pub const GRAMMAR_WORDS: [&str; 9] = [
-    "array", "list", "set", "grid", "of", "wins", "loses", "scores", "draw",
+pub const GRAMMAR_WORDS: [&str; 10] = [
+    "array", "list", "set", "grid", "of", "within", "wins", "loses", "scores", "draw",
 ];
 
 pub fn find_declaration(word: &str) -> Option<&'static Keyword> {

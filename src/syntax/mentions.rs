@@ -8,9 +8,19 @@ impl Type {
             TypeKind::Named { name, .. } if TYPE_WORDS.contains(&name.text.as_str()) => return,
             TypeKind::Named { name, .. } => return found(&name.text),
             TypeKind::Range(domain) | TypeKind::Set(domain) => (std::slice::from_ref(domain), None),
-            TypeKind::Cell(sizes) => (&sizes[..], None),
+            TypeKind::Piece { kind, .. } => return found(&kind.text),
+            TypeKind::Cell { sizes, .. } => (&sizes[..], None),
             TypeKind::Array(sizes, item) | TypeKind::List(sizes, item) => (&sizes[..], Some(item)),
-            TypeKind::Grid(sizes, item) => (&sizes[..], item.as_ref()),
+            TypeKind::Grid {
+                sizes,
+                item,
+                within,
+            } => {
+                if let Some(cells) = within {
+                    cells.mentions(found);
+                }
+                (&sizes[..], item.as_ref())
+            }
         };
         for size in sizes {
             if size.as_name() != Some("player") {
@@ -99,6 +109,12 @@ impl Move {
         for (_, domain) in &self.params {
             domain.mentions(found);
         }
+        for proviso in self.provisos.iter().flatten() {
+            match proviso {
+                Proviso::Let(binding) => binding.mentions(found),
+                Proviso::When(condition) => condition.mentions(found),
+            }
+        }
         if let Some(guard) = &self.guard {
             guard.mentions(found);
         }
@@ -157,10 +173,20 @@ impl Declaration {
             Show(super::ast::Show::Text(template)) | Task(template) => {
                 template_mentions(template, found)
             }
-            Show(super::ast::Show::Value(expr))
-            | Strategy(_, Plan::Condition(expr))
-            | Estimate(expr)
-            | Ask(_, expr) => {
+            Show(super::ast::Show::Value(shown, lattice)) => {
+                shown.mentions(found);
+                // The lattice's own name is a word of the language.
+                if let Some(Expr {
+                    kind: ExprKind::Call(_, args),
+                    ..
+                }) = lattice
+                {
+                    for arg in args {
+                        arg.mentions(found);
+                    }
+                }
+            }
+            Strategy(_, Plan::Condition(expr)) | Estimate(expr) | Ask(_, expr) => {
                 expr.mentions(found);
             }
             Strategy(_, Plan::Replies(replies)) => {

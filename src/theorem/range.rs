@@ -219,7 +219,13 @@ impl<'a> Range<'a> {
                 });
                 Sym::Cell(col, row)
             }
-            (_, Type::Set(_) | Type::Grid(..) | Type::Move) => return Err(outside(span)),
+            (
+                _,
+                Type::Set(_)
+                | Type::Grid(..)
+                | Type::Move
+                | Type::Symbol(crate::program::Kind::Cell(_), _),
+            ) => return Err(outside(span)),
             _ => Sym::Int(self.unknown(name, ty, Some(pattern), Some(field))),
         })
     }

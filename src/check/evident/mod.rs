@@ -16,8 +16,12 @@ use run::{Pick, Run, World};
 use term::{Head, Term, Terms};
 
 pub fn is_evident(program: &Program, symmetry: &SymmetryKind) -> bool {
-    // Such a guard depends on the order of the moves.
-    if program.families.iter().any(Family::reads_stuck) {
+    // A guard with `stuck` depends on the order of the moves, and provisos aren't followed here.
+    if program
+        .families
+        .iter()
+        .any(|family| family.reads_stuck() || family.has_provisos())
+    {
         return false;
     }
     let mut prover = Prover {

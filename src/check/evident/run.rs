@@ -113,6 +113,7 @@ impl Run<'_> {
             Comprehension(..)
             | OpenRange { .. }
             | Choices(_)
+            | StartingWith(..)
             | Slice(..)
             | Convert(..)
             | AsSets(..)

@@ -182,6 +182,13 @@ impl Lowering<'_> {
         Ok(self.b.create_sized_stack_slot(slot))
     }
 
+    /// Gives back the end of a slot, which the code never reaches.
+    pub fn shrink(&mut self, slot: StackSlot, words: usize) {
+        let bytes = 8 * words.max(1) as u32;
+        let before = std::mem::replace(&mut self.b.func.sized_stack_slots[slot].size, bytes);
+        self.stack_words -= (before - bytes) as usize / 8;
+    }
+
     /// Writes words to memory: those of `from`, or else zeros.
     pub fn fill(&mut self, address: Int, words: usize, from: Option<&Bits>) -> Lowered<()> {
         let mut last = Int::of(words.saturating_sub(1));
@@ -412,25 +419,54 @@ impl Lowering<'_> {
         }
     }
 
-    /// Replaces up to 64 bits of the position by a value that has none past `width`.
-    pub fn write(&mut self, at: Int, width: usize, value: Int) {
-        let mut position = self.position.clone();
-        let bits = self.contents(&position);
-        let old = self.read(&bits, at, width);
-        let change = self.xor(old, value);
-        self.flip(&mut position, at, width, change);
-        self.position = position;
+    /// What the writes below change: the local in hand, or else the position.
+    fn target(&mut self) -> &mut Store {
+        self.home.as_mut().unwrap_or(&mut self.position)
     }
 
-    /// Sets or clears one bit of the position. For a constant, the old bit needn't be read.
+    pub fn target_bits(&mut self) -> Bits {
+        let target = self.target().clone();
+        self.contents(&target)
+    }
+
+    /// Runs `inner` with its writes going to a local, or with `None` to the position.
+    pub fn at_home<T>(&mut self, home: Option<Store>, inner: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.home, home);
+        let result = inner(self);
+        self.home = outer;
+        result
+    }
+
+    /// Zeroed bits on the stack, which need no variables and so may be written on any path.
+    pub fn stack_store(&mut self, words: usize) -> Lowered<Store> {
+        let address = self.stack(words)?;
+        self.fill(address, words, None)?;
+        Ok(Store::fixed(Bits::Memory {
+            address,
+            words,
+            may_change: true,
+        }))
+    }
+
+    /// Replaces up to 64 bits of the target by a value that has none past `width`.
+    pub fn write(&mut self, at: Int, width: usize, value: Int) {
+        let mut target = self.target().clone();
+        let bits = self.contents(&target);
+        let old = self.read(&bits, at, width);
+        let change = self.xor(old, value);
+        self.flip(&mut target, at, width, change);
+        *self.target() = target;
+    }
+
+    /// Sets or clears one bit of the target. For a constant, the old bit needn't be read.
     pub fn write_bit(&mut self, at: Int, bit: Int) {
-        let mut position = self.position.clone();
+        let mut target = self.target().clone();
         match bit.constant() {
-            Some(0) => self.update(&mut position, at, 1, Int::ONE, Self::and_not),
-            Some(_) => self.update(&mut position, at, 1, bit, Self::or),
+            Some(0) => self.update(&mut target, at, 1, Int::ONE, Self::and_not),
+            Some(_) => self.update(&mut target, at, 1, bit, Self::or),
             None => return self.write(at, 1, bit),
         }
-        self.position = position;
+        *self.target() = target;
     }
 
     fn and_not(&mut self, a: Int, b: Int) -> Int {
@@ -456,7 +492,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Replaces any number of bits of the position by others, which must not overlap them.
+    /// Replaces any number of bits of the target by others, which must not overlap them.
     pub fn copy(&mut self, to: Int, width: usize, bits: &Bits, from: Int) -> Lowered<()> {
         self.pieces(width, &mut |this, offset, width| {
             let from = this.plus(from, offset);
@@ -467,7 +503,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// Sets any number of bits of the position to zero.
+    /// Sets any number of bits of the target to zero.
     pub fn clear(&mut self, at: Int, width: usize) -> Lowered<()> {
         self.pieces(width, &mut |this, offset, width| {
             let at = this.plus(at, offset);

@@ -5,14 +5,15 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 
+use super::board::Square;
 use super::flow::{Label, Merge, On};
 use super::int::Int;
 use super::steps::{ITEMS_IN_A_STEP, weight};
 use super::value::Val;
 use super::{Lowered, Lowering};
-use crate::program::Type;
 use crate::program::builtins::BuiltinId;
 use crate::program::tree::{Arithmetic, Comparison, Expr, ExprKind, Statement};
+use crate::program::{Conversion, Type};
 
 /// The most operations in a light expression: about what a mispredicted branch costs.
 const LIGHT: usize = 24;
@@ -44,6 +45,7 @@ fn own_size(expr: &Expr) -> Option<usize> {
         | ExprKind::Not(_) => Some(0),
         ExprKind::And(operands) | ExprKind::Or(operands) => Some(operands.len()),
         ExprKind::Index(base, _) if matches!(base.ty, Type::Grid(..)) => Some(CELL_READ),
+        ExprKind::Convert(_, Conversion::Part(_)) if expr.ty.is_scalar() => Some(1),
         ExprKind::Builtin(row, _) if matches!(row.id, BuiltinId::Abs | BuiltinId::Other) => Some(1),
         ExprKind::Call(function, _) => {
             let [Statement::Return(value)] = &function.body.code[..] else {
@@ -76,14 +78,6 @@ fn is_light(expr: &Expr) -> bool {
     light_size(expr).is_some()
 }
 
-/// The two sides of `grid[cell]`.
-fn grid_index(expr: &Expr) -> Option<(&Expr, &Expr)> {
-    match &expr.kind {
-        ExprKind::Index(grid, cell) if matches!(grid.ty, Type::Grid(..)) => Some((grid, cell)),
-        _ => None,
-    }
-}
-
 impl Lowering<'_> {
     /// The checker lets only `<`, `<=`, `>` and `>=` form chains.
     pub fn comparison(&mut self, first: &Expr, rest: &[(Comparison, Expr)]) -> Lowered<Int> {
@@ -100,17 +94,15 @@ impl Lowering<'_> {
 
     fn equality(&mut self, first: &Expr, second: &Expr) -> Lowered<Int> {
         // A cell of a grid goes on the left. Against a constant, only one plane need be read.
-        let (first, second) = if grid_index(second).is_some() {
+        let (first, second) = if Square::of(second).is_some() {
             (second, first)
         } else {
             (first, second)
         };
         let right = self.expr(second)?;
-        if let Some((grid, cell)) = grid_index(first)
-            && let Some(value) = right.constant()
-        {
-            let (board, cell) = self.board_and_cell(grid, cell)?;
-            return Ok(self.holds(&board, cell, value.int()));
+        if let Some(square) = Square::of(first) {
+            let (board, cell) = self.board_and_cell(square)?;
+            return Ok(self.holds(&board, cell, right.int()));
         }
         let left = self.expr(first)?;
         self.charge(weight(&left).max(weight(&right)) / ITEMS_IN_A_STEP);

@@ -8,7 +8,7 @@ use super::{Lowered, Lowering};
 use crate::game::words_for;
 use crate::interp::as_sets;
 use crate::program::tree::Expr;
-use crate::program::{Conversion, Members, Shape, Type, convert};
+use crate::program::{Conversion, Kind, Members, Shape, Type, convert};
 
 /// Whether a conversion at most checks a value, and never changes it.
 fn only_checks(how: &Conversion) -> bool {
@@ -26,6 +26,23 @@ impl Lowering<'_> {
         let value = self.expr(inner)?;
         Ok(match (how, to) {
             (Conversion::Bound, _) => Val::Int(self.checked(value.int(), to.bounds())),
+            (Conversion::Part(part), Type::Symbol(..)) => {
+                Val::Int(self.part_of(*part, value.int()))
+            }
+            (Conversion::Encode, Type::Symbol(Kind::Number(bounds), _)) => {
+                Val::Int(self.code_of_number(value.int(), *bounds))
+            }
+            (Conversion::Encode, Type::Symbol(Kind::Cell(size), _)) => {
+                Val::Int(self.code_of_cell(value.cell(), *size))
+            }
+            (Conversion::Decode(Kind::Number(bounds)), _) => {
+                let number = self.number_of_code(value.int(), *bounds);
+                Val::Int(self.checked(number, to.bounds()))
+            }
+            (Conversion::Recode(Kind::Number(from)), Type::Symbol(Kind::Number(bounds), _)) => {
+                let code = self.recoded(value.int(), *from, *bounds);
+                Val::Int(self.checked(code, to.bounds()))
+            }
             (Conversion::OnBoard, Type::Cell(Some(size))) => {
                 let cell = value.cell();
                 Val::Cell(CellVal {

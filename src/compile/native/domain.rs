@@ -11,6 +11,7 @@ use super::loops::Body;
 use super::packed::{MOST_SPREAD, board_of};
 use super::value::{Val, View, item_type};
 use super::{Lowered, Lowering};
+use crate::program::builtins::BuiltinId;
 use crate::program::tree::{Arithmetic, Clause, Expr, ExprKind};
 use crate::program::{Bounds, Members, Shape, Type, Value};
 
@@ -50,6 +51,9 @@ impl<'a> Lowering<'a> {
             }
             ExprKind::Comprehension(item, clauses) => self.comprehend(item, clauses, body),
             ExprKind::Choices(domains) => self.each_choice(domains, item_ty, body),
+            ExprKind::Builtin(row, args) if row.id == BuiltinId::Ray => {
+                self.each_of_ray(args, body)
+            }
             _ => {
                 let list = self.expr(domain)?;
                 self.each_of(&list, item_ty, body)
@@ -231,7 +235,8 @@ impl<'a> Lowering<'a> {
             return Ok(Val::list(items));
         }
         if let Some(builder) = self.builder(&domain.ty, self.most_items(domain))? {
-            return self.collect(builder, domain);
+            let list = self.collect(builder, &mut |this, body| this.each(domain, body))?;
+            return Ok(Val::Buffer(list.into()));
         }
         let slot = self.new_slot();
         self.begin_list(slot);
@@ -338,6 +343,17 @@ impl<'a> Lowering<'a> {
         {
             let items = (from..=to).map(|number| item(self, Int::known(number)));
             return Ok(Val::list(items.collect::<Lowered<_>>()?));
+        }
+        if list.most_items().is_some()
+            && let Some(builder) = self.builder(&base.ty, list.most_items())?
+        {
+            let slice = self.collect(builder, &mut |this, body| {
+                this.count_up(from, to, &mut |this, number| {
+                    let item = item(this, number)?;
+                    body(this, item)
+                })
+            })?;
+            return Ok(Val::Buffer(slice.into()));
         }
         let slot = self.new_slot();
         self.begin_list(slot);

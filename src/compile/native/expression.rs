@@ -1,5 +1,6 @@
 //! Expressions.
 
+use super::board::Square;
 use super::flow::On;
 use super::int::Int;
 use super::local::Local;
@@ -7,6 +8,7 @@ use super::steps::weight;
 use super::value::{CellVal, Val, item_type};
 use super::{GiveUp, Lowered, Lowering};
 use crate::interp::{Interp, arithmetic};
+use crate::program::builtins::BuiltinId;
 use crate::program::tree::{Arithmetic, Expr, ExprKind, Function, Statement};
 use crate::program::{State, Type};
 
@@ -104,6 +106,12 @@ impl Lowering<'_> {
             ExprKind::Range(..) | ExprKind::Comprehension(..) | ExprKind::Choices(_) => {
                 self.built(expr)?
             }
+            ExprKind::StartingWith(words, prefix) => {
+                let (words, value) = (words.clone(), self.expr(prefix)?);
+                self.by_interpreter(&[(&value, &prefix.ty)], ty, move |args, _| {
+                    Some(words.starting_with(&args[0]))
+                })?
+            }
             ExprKind::OpenRange { .. } => return Err(GiveUp),
             ExprKind::Not(inner) => {
                 let truth = self.int(inner)?;
@@ -121,8 +129,8 @@ impl Lowering<'_> {
             ExprKind::And(operands) => Val::Int(self.logic(operands, On::False)?),
             ExprKind::Or(operands) => Val::Int(self.logic(operands, On::True)?),
             ExprKind::If(arms, otherwise) => self.conditional(arms, otherwise, ty)?,
-            ExprKind::Index(base, index) if matches!(base.ty, Type::Grid(..)) => {
-                let (board, cell) = self.board_and_cell(base, index)?;
+            ExprKind::Index(..) | ExprKind::Convert(..) if let Some(square) = Square::of(expr) => {
+                let (board, cell) = self.board_and_cell(square)?;
                 Val::Int(self.content(&board, cell))
             }
             ExprKind::Index(base, index) => self.index(base, index, ty)?,
@@ -139,6 +147,7 @@ impl Lowering<'_> {
             }
             ExprKind::AsSets(inner, depths) => self.as_sets(inner, depths, ty)?,
             ExprKind::Call(function, args) => self.inline(function, args)?,
+            ExprKind::Builtin(row, _) if row.id == BuiltinId::Ray => self.built(expr)?,
             ExprKind::Builtin(row, args) => self.builtin(row, args, ty)?,
             ExprKind::Fold { fold, domain, .. } => Val::Int(self.fold(*fold, domain)?),
             ExprKind::Move(..) | ExprKind::Argument(..) | ExprKind::Word(..) => return Err(GiveUp),
@@ -181,7 +190,7 @@ impl Lowering<'_> {
     }
 
     /// Adds or subtracts cells. A place in grid order moves along, so it needn't be found again.
-    fn step_cell(&mut self, operator: Arithmetic, a: CellVal, b: CellVal) -> CellVal {
+    pub fn step_cell(&mut self, operator: Arithmetic, a: CellVal, b: CellVal) -> CellVal {
         debug_assert!(matches!(operator, Arithmetic::Add | Arithmetic::Subtract));
         let adds = operator == Arithmetic::Add;
         let (start, step) = if adds && a.place.is_none() {
@@ -213,11 +222,16 @@ impl Lowering<'_> {
         right: &Val,
         ty: &Type,
     ) -> Lowered<Val> {
+        let steps = weight(left) + 2 * weight(right);
         let front = self.spread(left, item_type(ty))?;
         let back = self.spread(right, item_type(ty))?;
         if let Some((front, back)) = front.zip(back) {
-            self.charge(weight(left) + 2 * weight(right));
+            self.charge(steps);
             return Ok(Val::list([front, back].concat()));
+        }
+        if let Some(joined) = self.joined(left, right, ty)? {
+            self.charge(steps);
+            return Ok(joined);
         }
         self.by_interpreter(&[(left, ty), (right, ty)], ty, move |args, meter| {
             arithmetic(operator, args[0].clone(), args[1].clone(), meter).ok()

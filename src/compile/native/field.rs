@@ -1,15 +1,16 @@
-//! Changes to the fields of the position, in place among its bits.
+//! Changes to a field of the position, or to a local that is packed, in place among its bits.
 //!
 //! Each leaves the key sound. A value that the layout is too narrow for makes the code fail, and
 //! the interpreter's replay then asks for a wider layout. The room of a list past its length is
 //! zero, and a cell of a grid is set in one plane at most.
 
 use super::int::{Int, between, places, up_to};
+use super::local::Local;
 use super::steps::{ITEMS_IN_A_STEP, shape_weight};
 use super::value::{Val, item_type};
 use super::{GiveUp, Lowered, Lowering};
 use crate::program::tree::{Edit, Expr, ExprKind};
-use crate::program::{IntShape, Shape, Size, Type};
+use crate::program::{IntShape, Shape, Type};
 
 /// A list in the position that is about to be edited.
 #[derive(Clone, Copy)]
@@ -23,64 +24,72 @@ struct List<'s> {
     length: IntShape,
 }
 
-impl<'a> Lowering<'a> {
+impl Lowering<'_> {
     /// Where a field, or an item of one, lies in the position, and its shape. Fails if an index is
     /// out of range.
-    fn locate(&mut self, target: &Expr) -> Lowered<(Int, &'a Shape)> {
+    fn locate(&mut self, target: &Expr) -> Lowered<(Int, Shape)> {
         match &target.kind {
             ExprKind::Field(field) => {
                 let at = Int::of(self.layout.offset(*field));
-                Ok((at, &self.layout.fields[*field]))
+                Ok((at, self.layout.fields[*field].clone()))
+            }
+            ExprKind::Local(slot)
+                if let Some(Local::Packed(_, shape)) = &self.frame.locals[*slot] =>
+            {
+                Ok((Int::ZERO, shape.clone()))
             }
             ExprKind::Index(base, index) => {
                 let (at, shape) = self.locate(base)?;
                 let number = self.int(index)?;
-                let Shape::Items { item, .. } = shape else {
+                let Shape::Items { item, .. } = &shape else {
                     return Err(GiveUp);
                 };
-                let length = self.length_of_field(at, shape)?;
+                let length = self.length_of_field(at, &shape)?;
                 let place = self.checked_place(number, base.ty.first_index(), length);
-                Ok((self.item_at(at, place, item), item))
+                Ok((self.item_at(at, place, item), (**item).clone()))
             }
             _ => Err(GiveUp),
         }
     }
 
     fn length_of_field(&mut self, at: Int, shape: &Shape) -> Lowered<Int> {
-        let bits = self.position_bits();
+        let bits = self.target_bits();
         let list = self.unpack(&bits, at, shape);
         self.length(&list)
     }
 
     pub fn assign_field(&mut self, target: &Expr, value: Val, ty: &Type) -> Lowered<()> {
         if let ExprKind::Index(board, cell) = &target.kind
-            && let Type::Grid(size, kind) = &board.ty
+            && let Type::Grid(..) = &board.ty
         {
-            return self.assign_cell(board, cell, *size, kind.len(), &value);
+            return self.assign_cell(board, cell, value.int());
         }
         // The value may be a view of the very bits that are about to be written.
         let value = self.detached(value, ty)?;
         let (at, shape) = self.locate(target)?;
-        self.store(at, shape, &value, ty)
+        self.store(at, &shape, &value, ty)
     }
 
     /// Writes the cell's bit in every plane, so that what it held is cleared.
-    fn assign_cell(
-        &mut self,
-        board: &Expr,
-        cell: &Expr,
-        size: Size,
-        planes: usize,
-        value: &Val,
-    ) -> Lowered<()> {
-        let (board_at, _) = self.locate(board)?;
+    fn assign_cell(&mut self, board: &Expr, cell: &Expr, code: Int) -> Lowered<()> {
+        let (
+            board_at,
+            Shape::Grid {
+                size,
+                coding,
+                holes,
+            },
+        ) = self.locate(board)?
+        else {
+            return Err(GiveUp);
+        };
         let cell = self.expr(cell)?.cell();
-        let lookup = self.place_on(size, cell);
+        let lookup = self.place_within(size, &holes, cell);
         self.fail_unless(lookup.is_there);
         let first_at = self.plus(board_at, lookup.place.within(places(size.area())));
-        for plane in 0..planes {
+        for plane in 0..coding.planes() {
             let at = self.plus(first_at, Int::of(plane * size.area()));
-            let bit = self.equals(value.int(), Int::of(plane + 1));
+            let bit = self.is_in_plane(coding, plane, code);
             self.write_bit(at, bit);
         }
         Ok(())
@@ -93,7 +102,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Replaces all the bits of a shape. The value must be detached from the position.
-    fn store(&mut self, at: Int, shape: &Shape, value: &Val, ty: &Type) -> Lowered<()> {
+    pub fn store(&mut self, at: Int, shape: &Shape, value: &Val, ty: &Type) -> Lowered<()> {
         if !self.is_live {
             return Ok(());
         }
@@ -132,7 +141,7 @@ impl<'a> Lowering<'a> {
     ) -> Lowered<()> {
         // A set has no quick way to its nth member, so it is listed once.
         let list = match list.shape() {
-            Some(Shape::Set(_)) => Val::Boxed(self.boxed(list, ty)?),
+            Some(Shape::Set(_)) => self.listed(list, ty)?,
             _ => list.clone(),
         };
         let item_ty = item_type(ty);
@@ -146,6 +155,7 @@ impl<'a> Lowering<'a> {
 
     pub fn edit_field(&mut self, target: &Expr, edit: &Edit) -> Lowered<()> {
         let (at, shape) = self.locate(target)?;
+        let shape = &shape;
         if !matches!(edit, Edit::Append(_)) {
             self.charge(shape_weight(shape) / ITEMS_IN_A_STEP);
         }
@@ -198,7 +208,7 @@ impl<'a> Lowering<'a> {
 
     /// Copies the item at one place over that at another.
     fn move_item(&mut self, list: List, from: Int, to: Int) -> Lowered<()> {
-        let bits = self.position_bits();
+        let bits = self.target_bits();
         let from_at = self.item_at(list.at, from, list.item);
         let to_at = self.item_at(list.at, to, list.item);
         self.copy(to_at, list.item.bits(), &bits, from_at)

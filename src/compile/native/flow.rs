@@ -15,7 +15,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder};
 use cranelift_frontend::Variable;
 
-use super::int::{Int, hull};
+use super::int::Int;
 use super::value::Val;
 use super::{Lowered, Lowering};
 use crate::program::{Bounds, Type};
@@ -27,7 +27,7 @@ pub struct Label(Rc<Cell<Option<Block>>>);
 /// A point further on where values meet. The form in which they meet depends on all of them, so
 /// each comes through a block of its own, which is filled when all are known.
 #[derive(Clone, Default)]
-pub struct Merge(Rc<RefCell<Vec<(Block, Val)>>>);
+pub struct Merge(pub Rc<RefCell<Vec<(Block, Val)>>>);
 
 /// Which truth takes a jump.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,7 +100,7 @@ impl Lowering<'_> {
         self.b.ins().jump(target, &[]);
     }
 
-    fn continue_in(&mut self, block: Block) {
+    pub fn continue_in(&mut self, block: Block) {
         self.leave_for(block);
         self.enter(block);
     }
@@ -184,63 +184,6 @@ impl Lowering<'_> {
             self.after_jump();
             merge.0.borrow_mut().push((own, value));
         }
-    }
-
-    /// Goes on with whichever value was delivered. Code that comes here without one fails.
-    ///
-    /// A lone value keeps its form. Several meet in the cheapest form that holds them all:
-    /// variables for scalars and cells, a buffer for short lists of those, and otherwise a slot.
-    pub fn merged(&mut self, merge: &Merge, ty: &Type) -> Lowered<Val> {
-        let incoming = merge.0.take();
-        self.fail();
-        let mut bounds = match &incoming[..] {
-            [] => return Ok(Val::placeholder(ty)),
-            [(block, value)] => {
-                self.continue_in(*block);
-                return Ok(value.clone());
-            }
-            [(_, first), ..] => first.part_bounds(),
-        };
-        let variables: Vec<Variable> = bounds.iter().map(|_| self.b.declare_var(I64)).collect();
-        let longest = incoming
-            .iter()
-            .try_fold(0, |most, (_, list)| Some(list.most_items()?.max(most)));
-        let builder = self.builder(ty, longest)?;
-        let needs_slot = variables.is_empty() && builder.is_none();
-        let slot = needs_slot.then(|| self.new_slot());
-
-        let joint = Label::default();
-        for (block, value) in incoming {
-            debug_assert!(!self.is_live, "only its own jump leads to a value's block");
-            self.continue_in(block);
-            for ((part, &variable), bounds) in
-                value.parts().into_iter().zip(&variables).zip(&mut bounds)
-            {
-                self.set(variable, part);
-                *bounds = hull(*bounds, part.bounds());
-            }
-            if let Some(slot) = slot {
-                self.box_into(slot, &value, ty)?;
-            }
-            if let Some(builder) = &builder {
-                self.refill(builder, &value, ty)?;
-            }
-            self.goto(&joint);
-        }
-        self.bind(&joint);
-
-        if let Some(builder) = &builder {
-            return Ok(self.built_so_far(builder));
-        }
-        if let Some(slot) = slot {
-            return Ok(Val::Boxed(slot));
-        }
-        let parts: Vec<Int> = variables
-            .into_iter()
-            .zip(bounds)
-            .map(|(variable, bounds)| self.get(variable, bounds))
-            .collect();
-        Ok(Val::of_parts(&parts))
     }
 
     /// Binds the label, and gives `jumped` if the code came by a jump to it, or else `fallen`.

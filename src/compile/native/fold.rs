@@ -1,14 +1,15 @@
 //! Folds over domains: `len`, `sum`, `min`, `any` and their kin.
 
+use super::board::{Square, plane_of};
 use super::flow::{Label, On};
-use super::grid::{MOST_CELLS, plane_of};
+use super::grid::MOST_CELLS;
 use super::int::{Int, TRUTH, between, hull, up_to};
 use super::loops::ENDLESS;
 use super::value::Val;
 use super::{Lowered, Lowering};
 use crate::program::builtins::Fold;
 use crate::program::tree::{Arithmetic, Clause, Comparison, Expr, ExprKind};
-use crate::program::{Bounds, OUTSIDE, Size, Type, Value};
+use crate::program::{Bounds, Cell, OUTSIDE, Size, Type, Value};
 
 /// The bounds of a sum that lay in `before`, after up to `rounds` more items are added. `None` if
 /// it might overflow.
@@ -24,7 +25,7 @@ fn sum_bounds(before: Bounds, item: Int, rounds: i128) -> Option<Bounds> {
 
 /// A domain of the form `grid[c] == v for …`, or with `!=`, whose cells and value are known now.
 struct CellTests<'e> {
-    grid: &'e Expr,
+    square: Square<'e>,
     size: Size,
     /// The cells on the board. None of them is tested twice.
     mask: Vec<Int>,
@@ -157,7 +158,7 @@ impl Lowering<'_> {
 
     /// The most times that the code in hand runs, for each run of code around it with the given
     /// `repeats`.
-    fn rounds_since(&self, outer_repeats: u128) -> i128 {
+    pub fn rounds_since(&self, outer_repeats: u128) -> i128 {
         debug_assert!((1..=self.repeats).contains(&outer_repeats));
         if self.repeats == ENDLESS {
             return i128::MAX;
@@ -178,10 +179,10 @@ impl Lowering<'_> {
         let [(operator @ (Comparison::Equal | Comparison::NotEqual), value)] = &rest[..] else {
             return None;
         };
-        let ExprKind::Index(grid, cell) = &content.kind else {
-            return None;
-        };
-        let (&Type::Grid(size, _), ExprKind::Field(_)) = (&grid.ty, &grid.kind) else {
+        let square = Square::of(content)?;
+        let (&Type::Grid(size, _, ref holes), ExprKind::Field(_)) =
+            (&square.grid.ty, &square.grid.kind)
+        else {
             return None;
         };
         let mut in_each_round = |item: &Expr| {
@@ -191,24 +192,22 @@ impl Lowering<'_> {
             };
             self.known_value(&list)?.constant()
         };
-        let (cells, values) = in_each_round(cell).zip(in_each_round(value))?;
+        let (cells, values) = in_each_round(square.cell).zip(in_each_round(value))?;
         let value = values.items().first()?;
         if size.area() > MOST_CELLS || values.items().iter().any(|other| other != value) {
             return None;
         }
         let cells = cells.items().iter().map(Value::cell);
-        let mask = plane_of(size, cells.clone());
+        let is_on_board = |&cell: &Cell| holes.index(size, cell).is_some();
+        let mask = plane_of(size, cells.clone().filter(is_on_board));
         let on_board: usize = mask.iter().map(|word| word.low.count_ones() as usize).sum();
-        let off_board = cells
-            .clone()
-            .filter(|&cell| size.index(cell).is_none())
-            .count();
+        let off_board = cells.clone().filter(|cell| !is_on_board(cell)).count();
         // A cell that is named twice counts twice, which a mask can't do.
         if on_board + off_board < cells.len() {
             return None;
         }
         Some(CellTests {
-            grid,
+            square,
             size,
             mask,
             on_board,
@@ -221,8 +220,9 @@ impl Lowering<'_> {
     /// `count`, `any` or `all` by a population count. `all` counts the tests that fail, and the
     /// others those that pass.
     fn fold_by_mask(&mut self, fold: Fold, tests: &CellTests) -> Lowered<Int> {
-        let grid = self.expr(tests.grid)?;
-        let board = self.board(&grid, &tests.grid.ty)?;
+        let Square { grid, part, .. } = tests.square;
+        let value = self.expr(grid)?;
+        let board = self.board(&value, &grid.ty)?.of_part(part);
         let holding = self.plane(&board, Int::known(tests.value));
         let counts_holders = (tests.operator == Comparison::Equal) != (fold == Fold::All);
         let mut counted = self.combine(&holding, &tests.mask, Self::and);

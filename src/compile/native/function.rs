@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 use std::panic::resume_unwind;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use cranelift_codegen::ir::AbiParam;
@@ -17,7 +19,7 @@ use super::io::{Exit, Io, MOST_FUEL, Runtime};
 use super::steps::LARGEST;
 use super::{Kept, Lowering};
 use crate::base::{Budget, Text, broken, text};
-use crate::compile::entry::{Entry, Refusal, Unit};
+use crate::compile::entry::{Entry, Refusal, Room, Unit};
 use crate::game::{Children, Ending, Turn, words_for};
 use crate::program::{Meter, Value};
 
@@ -37,6 +39,7 @@ pub struct Function {
     /// Whether the code writes a turn for each child.
     has_turns: bool,
     scoring: bool,
+    is_crowded: AtomicBool,
 }
 
 /// What a run for the moves of a position came to.
@@ -87,7 +90,12 @@ thread_local! {
 
 impl Function {
     /// Compiles, unless that takes more instructions than the allowance.
-    pub fn compile(unit: Unit, entry: Entry, allowance: usize) -> Result<Self, Refusal> {
+    pub fn compile(
+        unit: Unit,
+        entry: Entry,
+        room: Room,
+        allowance: usize,
+    ) -> Result<Self, Refusal> {
         let isa = ISA.clone().ok_or(Refusal::Unable)?;
         let builder = JITBuilder::with_isa(isa, default_libcall_names());
         let mut module = JITModule::new(builder);
@@ -102,7 +110,7 @@ impl Function {
         let mut scratch = FunctionBuilderContext::new();
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
         let most_bulk = allowance.saturating_mul(LOOKAHEAD).min(LARGEST);
-        let mut lowering = Lowering::new(builder, unit, most_bulk);
+        let mut lowering = Lowering::new(builder, unit, room, most_bulk);
         let lowered = lowering.entry(entry);
         let bulk = lowering.bulk();
         match lowered {
@@ -141,7 +149,14 @@ impl Function {
             cost,
             has_turns: unit.program.uses_again || unit.program.scoring,
             scoring: unit.program.scoring,
+            is_crowded: AtomicBool::new(false),
         })
+    }
+
+    /// Whether the code has failed because a list outgrew the room that was guessed for it.
+    #[inline(always)]
+    pub fn is_crowded(&self) -> bool {
+        self.is_crowded.load(Relaxed)
     }
 
     /// Why [`compile`](Self::compile) was unable to.
@@ -199,6 +214,9 @@ impl Function {
             if AUDITS_RANGES && io.out_of_range != 0 {
                 broken("an int in compiled code left the range that was assumed of it");
             }
+            if exit == Exit::Crowded {
+                self.is_crowded.store(true, Relaxed);
+            }
             (exit, io.number)
         };
         match self.kept.slots {
@@ -227,7 +245,7 @@ impl Function {
                 (Exit::Decided, _) => Ending::Loss,
                 (Exit::Drawn, _) => Ending::Draw,
                 (Exit::Scored, points) => Ending::Score(points),
-                (Exit::Failed, _) => return None,
+                (Exit::Failed | Exit::Crowded, _) => return None,
                 (Exit::Full, _) => {
                     let child_bytes = 8 * self.width + size_of::<Turn>();
                     budget.reserve(room * child_bytes).ok()?;

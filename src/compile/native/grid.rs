@@ -1,49 +1,22 @@
-//! Boards as bit planes.
-//!
-//! Plane `p` has the cells that hold the value `p + 1`. A cell is in one plane at most, and is
-//! empty if it is in none.
+//! What the built-ins do with the planes of a board.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::bits::{Bits, ones};
+use super::bits::Bits;
+use super::board::{Board, Plane, plane_of};
 use super::flow::Label;
 use super::int::{Int, Lookup, numbers, places, up_to};
+use super::loops::Body;
 use super::value::{CellVal, Val, View};
-use super::{GiveUp, Lowered, Lowering};
+use super::{Lowered, Lowering};
 use crate::game::words_for;
 use crate::program::grid::{LINES, Transform};
-use crate::program::tree::{Arithmetic, Expr};
-use crate::program::{Bounds, Cell, EMPTY, Members, OUTSIDE, Shape, Size, Type, Value};
-
-/// A set of cells: a bit for each, in grid order. The bits past the last cell are zero.
-pub type Plane = Vec<Int>;
+use crate::program::tree::Arithmetic;
+use crate::program::{Bounds, Cell, EMPTY, Members, Shape, Size, Type, Value};
 
 /// Whole planes are worked on word by word, with no loop, up to this many cells.
 pub const MOST_CELLS: usize = 64 * 64;
-
-pub struct Board {
-    view: Rc<View>,
-    pub size: Size,
-    planes: usize,
-}
-
-impl Board {
-    fn bits_of(&self, plane: usize) -> Range<usize> {
-        plane * self.size.area()..(plane + 1) * self.size.area()
-    }
-}
-
-/// Those of the cells that are on the board.
-pub fn plane_of(size: Size, cells: impl Iterator<Item = Cell>) -> Plane {
-    let mut words = vec![0i64; size.area().div_ceil(64)];
-    for place in cells.filter_map(|cell| size.index(cell)) {
-        words[place / 64] |= 1 << (place % 64);
-    }
-    words.into_iter().map(Int::known).collect()
-}
 
 /// The cells at which a step from the board can land.
 fn landings(size: Size, step: Cell) -> Plane {
@@ -56,118 +29,46 @@ fn stride(size: Size, step: Cell) -> i64 {
     step.row * size.cols as i64 + step.col
 }
 
-impl Lowering<'_> {
-    pub fn board(&mut self, grid: &Val, ty: &Type) -> Lowered<Board> {
-        let &Type::Grid(size, ref kind) = ty else {
-            return Err(GiveUp);
-        };
-        let planes = kind.len();
-        let view = self.as_view(grid, &Shape::Grid { size, planes }, ty)?;
-        Ok(Board { view, size, planes })
-    }
-
-    /// The two sides of `grid[cell]`.
-    pub fn board_and_cell(&mut self, grid: &Expr, cell: &Expr) -> Lowered<(Board, CellVal)> {
-        let value = self.expr(grid)?;
-        let cell = self.expr(cell)?.cell();
-        Ok((self.board(&value, &grid.ty)?, cell))
-    }
-
-    /// Looks for a cell on a board, where places are in grid order.
-    pub fn place_on(&mut self, size: Size, cell: CellVal) -> Lookup {
-        let cols = numbers(size.cols);
-        let rows = numbers(size.rows);
-        let in_cols = self.is_within(cell.col, cols);
-        let in_rows = self.is_within(cell.row, rows);
-        let mut place = match cell.place {
-            Some((known, place)) if known.cols == size.cols => place,
-            _ => {
-                // (row - 1) * cols + (col - 1), with the constants gathered.
-                let below = self.times(cell.row.within(rows), Int::of(size.cols));
-                let rest = self.minus(cell.col.within(cols), Int::of(size.cols + 1));
-                self.plus(below, rest)
+impl<'a> Lowering<'a> {
+    /// Writes the body for each cell of a ray. It must not change the board.
+    pub fn each_on_ray(
+        &mut self,
+        board: &Board,
+        from: CellVal,
+        direction: CellVal,
+        body: Body<'_, 'a, Val>,
+    ) -> Lowered<()> {
+        let size = board.size;
+        let is_step = self.or(direction.col, direction.row);
+        self.fail_unless(is_step);
+        let done = Label::default();
+        let first = self.step_cell(Arithmetic::Add, from, direction);
+        let [col, row] = [first.col, first.row].map(|start| self.variable(start));
+        // One round more than there are cells finds the edge.
+        self.repeat(size.cols.max(size.rows) as u128 + 1, &mut |this| {
+            let cell = Val::pair(this.get(col, Bounds::ANY), this.get(row, Bounds::ANY)).cell();
+            let lookup = this.place_within(size, &board.holes, cell);
+            this.goto_unless(lookup.is_there, &done);
+            let cell = CellVal {
+                col: cell.col.within(numbers(size.cols)),
+                row: cell.row.within(numbers(size.rows)),
+                place: Some((size, lookup.place.within(places(size.area())))),
+            };
+            body(this, Val::Cell(cell))?;
+            let is_empty = this.holds(board, cell, Int::known(EMPTY));
+            this.goto_unless(is_empty, &done);
+            // A sum that wraps is off the board, as one that saturates is.
+            for (variable, at, step) in [
+                (col, cell.col, direction.col),
+                (row, cell.row, direction.row),
+            ] {
+                let next = this.plus(at, step);
+                this.set(variable, next);
             }
-        };
-        // The range holds only on the board, so it is forgotten unless the cell is sure to be.
-        let is_surely_on = in_cols.is(1) && in_rows.is(1);
-        if !is_surely_on && place.constant().is_none() {
-            place = Int::new(self.reg(place), Bounds::ANY);
-        }
-        Lookup {
-            is_there: self.and(in_cols, in_rows),
-            place,
-        }
-    }
-
-    /// The cell at a place that is known to be on the board.
-    pub fn cell_at(&mut self, size: Size, place: Int) -> CellVal {
-        let place = place.within(places(size.area()));
-        let below = self.operate(Arithmetic::Divide, place, Int::of(size.cols));
-        let before = self.times(below, Int::of(size.cols));
-        let left = self.minus(place, before).within(places(size.cols));
-        CellVal {
-            col: self.plus(left, Int::ONE),
-            row: self.plus(below, Int::ONE),
-            place: Some((size, place)),
-        }
-    }
-
-    /// What a cell holds. Its bit is set in one plane at most, so the planes' values can be added.
-    pub fn content(&mut self, board: &Board, cell: CellVal) -> Int {
-        const { assert!(EMPTY == 0) };
-        let lookup = self.place_on(board.size, cell);
-        let mut held = Int::known(EMPTY);
-        for plane in 0..board.planes {
-            let bit = self.bit_if(&board.view, board.bits_of(plane), lookup);
-            let part = self.times(bit, Int::of(plane + 1));
-            held = self.plus(held, part);
-        }
-        let held = held.within(up_to(board.planes));
-        self.select(lookup.is_there, held, Int::known(OUTSIDE))
-    }
-
-    /// Whether a cell holds a value that is known now.
-    pub fn holds(&mut self, board: &Board, cell: CellVal, value: i64) -> Int {
-        let lookup = self.place_on(board.size, cell);
-        match value {
-            OUTSIDE => self.not(lookup.is_there),
-            // One word of empty cells serves every test of the same board.
-            EMPTY if board.size.area() <= 64 => {
-                let free = Bits::of_words(self.plane(board, Int::known(EMPTY)));
-                let free = View::whole(free, board.view.shape.clone());
-                self.bit_if(&free, board.bits_of(0), lookup)
-            }
-            EMPTY => {
-                let mut is_free = lookup.is_there;
-                for plane in 0..board.planes {
-                    let bit = self.bit_if(&board.view, board.bits_of(plane), lookup);
-                    is_free = self.xor(is_free, bit);
-                }
-                is_free
-            }
-            _ => self.bit_if(&board.view, board.bits_of(value as usize - 1), lookup),
-        }
-    }
-
-    /// The cells that hold a value. There are none for `outside`.
-    pub fn plane(&mut self, board: &Board, value: Int) -> Plane {
-        let area = board.size.area();
-        let mut words = Vec::new();
-        for from in (0..area).step_by(64) {
-            let width = (area - from).min(64);
-            let mut taken = Int::ZERO;
-            let mut found = Int::ZERO;
-            for plane in 0..board.planes {
-                let bits = self.read_view(&board.view, Int::of(plane * area + from), width);
-                let is_it = self.equals(value, Int::of(plane + 1));
-                taken = self.or(taken, bits);
-                found = self.select(is_it, bits, found);
-            }
-            let free = self.xor(taken, ones(width));
-            let is_empty = self.equals(value, Int::known(EMPTY));
-            words.push(self.select(is_empty, free, found));
-        }
-        words
+            Ok(())
+        })?;
+        self.bind(&done);
+        Ok(())
     }
 
     /// Applies an operation word by word.
@@ -354,8 +255,8 @@ impl Lowering<'_> {
         }
         let shape = board.view.shape.clone();
         let mut store = self.new_store(words_for(shape.bits()), None, None)?;
-        for plane in 0..board.planes {
-            let bits = self.plane(board, Int::of(plane + 1));
+        for plane in 0..board.coding.planes() {
+            let bits = vec![self.stored_word(board, plane, 0)];
             let mut image = Int::ZERO;
             for (&distance, &targets) in &groups {
                 let moved = self.shifted(&bits, distance)[0];

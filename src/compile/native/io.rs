@@ -24,6 +24,8 @@ pub enum Exit {
     Scored,
     /// There was no room for a child.
     Full,
+    /// A list has outgrown the room that was guessed for it.
+    Crowded,
     Failed,
 }
 

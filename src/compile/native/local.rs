@@ -7,14 +7,18 @@ use cranelift_frontend::Variable;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::bits::Store;
 use super::flow::{Label, Merge};
-use super::int::Int;
+use super::int::{Int, between};
 use super::io::{Runtime, Slot};
+use super::merge::packed_shape;
+use super::steps::{ITEMS_IN_A_STEP, shape_weight};
 use super::value::{Builder, Val, View, item_type};
 use super::{GiveUp, Lowered, Lowering};
+use crate::game::words_for;
 use crate::interp::Change;
 use crate::program::tree::{Arithmetic, Binder, Edit, Expr, ExprKind, Statement, any_statement};
-use crate::program::{Bounds, Type, Value};
+use crate::program::{Bounds, Shape, Type, Value};
 
 /// How a local is held. That is settled at its `let`, by all that the frame does to it.
 #[derive(Clone)]
@@ -24,9 +28,11 @@ pub enum Local {
     Int(Variable),
     /// The column and the row.
     Cell(Variable, Variable),
-    /// A short list that is only appended to.
+    /// A short list or array of scalars or cells.
     Buffer(Builder),
-    /// Any other list, set or grid, in a slot that is this local's alone.
+    /// A grid, a set, or an array of arrays or of those.
+    Packed(Store, Shape),
+    /// Any other list, in a slot that is this local's alone.
     Boxed(Slot),
 }
 
@@ -46,15 +52,21 @@ pub struct LoopExits {
     pub next_round: Label,
 }
 
+/// What a frame does to a local.
+#[derive(Clone)]
+struct Changes {
+    /// As it is declared, which the value of its `let` needn't show.
+    ty: Type,
+    only_appends: bool,
+}
+
 /// The locals of one move, end or function.
 #[derive(Default)]
 pub struct Frame {
     /// `None` for one that isn't bound.
     pub locals: Vec<Option<Local>>,
     /// The locals that are changed after their `let`.
-    changing: Vec<usize>,
-    /// Those of them that are only appended to, with their types.
-    growing: FxHashMap<usize, Type>,
+    changing: FxHashMap<usize, Changes>,
     /// The loops around the code in hand, innermost last.
     pub loops: Vec<LoopExits>,
     /// Where `return` goes.
@@ -63,30 +75,23 @@ pub struct Frame {
 
 impl Frame {
     fn new(slots: usize, body: &[Statement]) -> Self {
-        let mut changing = Vec::new();
-        let mut growing = FxHashMap::default();
-        let mut otherwise_changed = Vec::new();
+        let mut changing = FxHashMap::default();
         any_statement(body, &mut |statement| {
             if let Some(target) = statement.target()
                 && let ExprKind::Local(slot) = target.root().kind
             {
-                changing.push(slot);
                 let appends = matches!(statement, Statement::Edit(_, Edit::Append(_), _));
-                if appends && matches!(target.kind, ExprKind::Local(_)) {
-                    growing.insert(slot, target.ty.clone());
-                } else {
-                    otherwise_changed.push(slot);
-                }
+                let changes = changing.entry(slot).or_insert_with(|| Changes {
+                    ty: target.root().ty.clone(),
+                    only_appends: true,
+                });
+                changes.only_appends &= appends && target.is_local(slot);
             }
             false
         });
-        for slot in otherwise_changed {
-            growing.remove(&slot);
-        }
         Self {
             locals: vec![None; slots],
             changing,
-            growing,
             ..Self::default()
         }
     }
@@ -196,7 +201,18 @@ impl Lowering<'_> {
             Some(Local::Cell(col, row)) => {
                 Val::pair(self.get(col, Bounds::ANY), self.get(row, Bounds::ANY))
             }
-            Some(Local::Buffer(builder)) => self.built_so_far(&builder),
+            Some(Local::Buffer(builder)) => {
+                let mut list = self.built_so_far(&builder);
+                if let Type::Array(dimension, _) = ty {
+                    list.length = list
+                        .length
+                        .within(between(dimension.len as i64, dimension.len as i64));
+                }
+                Val::Buffer(list.into())
+            }
+            Some(Local::Packed(store, shape)) => {
+                Val::Packed(View::whole(self.contents(&store), shape))
+            }
             Some(Local::Boxed(slot)) => Val::Boxed(slot),
             None => Val::placeholder(ty),
         }
@@ -204,8 +220,7 @@ impl Lowering<'_> {
 
     /// The same value, safe from later changes to where it came from.
     ///
-    /// Only bits in memory and slots are changed in place. Registers never are, and a buffer only
-    /// grows.
+    /// Only memory and slots are changed in place. Registers never are.
     pub fn detached(&mut self, value: Val, ty: &Type) -> Lowered<Val> {
         Ok(match &value {
             Val::Packed(view) => Val::Packed(Rc::new(View {
@@ -217,6 +232,10 @@ impl Lowering<'_> {
                 let detach = |item: &Val| self.detached(item.clone(), item_type(ty));
                 Val::Items(items.iter().map(detach).collect::<Lowered<_>>()?)
             }
+            Val::Buffer(buffer) if buffer.may_change => {
+                let most = buffer.length.high as usize;
+                Val::Buffer(self.copied(&value, ty, most, buffer.bounds.clone())?.into())
+            }
             Val::Boxed(_) => Val::Boxed(self.boxed_copy(&value, ty)?),
             Val::Int(_) | Val::Cell(_) | Val::Known(_) | Val::Buffer(_) => value,
         })
@@ -225,16 +244,15 @@ impl Lowering<'_> {
     /// A `let`.
     pub fn declare(&mut self, slot: usize, expr: &Expr) -> Lowered<()> {
         let value = self.expr(expr)?;
-        let local = if self.frame.changing.contains(&slot) {
-            self.changeable(slot, &value, &expr.ty)?
-        } else {
-            Local::Fixed(self.detached(value, &expr.ty)?)
+        let local = match self.frame.changing.get(&slot).cloned() {
+            Some(changes) => self.changeable(&changes, &value, &expr.ty)?,
+            None => Local::Fixed(self.detached(value, &expr.ty)?),
         };
         self.frame.locals[slot] = Some(local);
         Ok(())
     }
 
-    fn changeable(&mut self, slot: usize, value: &Val, ty: &Type) -> Lowered<Local> {
+    fn changeable(&mut self, changes: &Changes, value: &Val, ty: &Type) -> Lowered<Local> {
         match *value {
             Val::Int(int) => return Ok(Local::Int(self.variable(int))),
             Val::Cell(cell) => {
@@ -245,11 +263,24 @@ impl Lowering<'_> {
             }
             _ => {}
         }
-        if let Some(declared @ Type::List(most, _)) = &self.frame.growing.get(&slot).cloned()
-            && let Some(builder) = self.builder(declared, *most)?
-        {
-            self.refill(&builder, value, ty)?;
+        let builder = match &changes.ty {
+            Type::List(most, _) => self.builder(&changes.ty, *most)?,
+            Type::Array(dimension, _) if self.fits_buffer(&changes.ty, Some(dimension.len)) => {
+                self.builder(&changes.ty, Some(dimension.len))?
+            }
+            _ => None,
+        };
+        if let Some(mut builder) = builder {
+            builder.may_change = !changes.only_appends;
+            self.refill(&builder, value, &changes.ty)?;
             return Ok(Local::Buffer(builder));
+        }
+        if let Some(shape) = packed_shape(&changes.ty) {
+            let store = self.stack_store(words_for(shape.bits()))?;
+            self.at_home(Some(store.clone()), |this| {
+                this.store(Int::ZERO, &shape, value, ty)
+            })?;
+            return Ok(Local::Packed(store, shape));
         }
         Ok(Local::Boxed(self.boxed_copy(value, ty)?))
     }
@@ -283,19 +314,39 @@ impl Lowering<'_> {
                 self.set(col, value.cell().col);
                 self.set(row, value.cell().row);
             }
+            Some(Local::Buffer(builder)) => match &target.kind {
+                ExprKind::Index(list, index) => {
+                    self.assign_item(&builder, &list.ty, index, value)?
+                }
+                _ => self.refill(&builder, value, &target.ty)?,
+            },
+            Some(Local::Packed(store, shape)) => self.change_packed(store, &shape, |this| {
+                this.assign_field(target, value.clone(), ty)
+            })?,
             Some(Local::Boxed(root)) => self.assign_boxed(root, target, value, ty)?,
             _ => return Err(GiveUp),
         }
         Ok(())
     }
 
+    fn change_packed(
+        &mut self,
+        store: Store,
+        shape: &Shape,
+        change: impl FnOnce(&mut Self) -> Lowered<()>,
+    ) -> Lowered<()> {
+        // The interpreter may copy it first.
+        self.charge(shape_weight(shape) / ITEMS_IN_A_STEP + 1);
+        self.at_home(Some(store), change)
+    }
+
     fn assign_boxed(&mut self, root: Slot, target: &Expr, value: &Val, ty: &Type) -> Lowered<()> {
         if let ExprKind::Index(board, index) = &target.kind
-            && let Type::Grid(size, _) = board.ty
+            && let Type::Grid(size, _, holes) = &board.ty
         {
             let path = self.path(board)?;
             let cell = self.expr(index)?.cell();
-            let lookup = self.place_on(size, cell);
+            let lookup = self.place_within(*size, holes, cell);
             self.fail_unless(lookup.is_there);
             self.perform(
                 [lookup.place, value.int()],
@@ -320,13 +371,12 @@ impl Lowering<'_> {
     }
 
     pub fn edit_local(&mut self, slot: usize, target: &Expr, edit: &Edit) -> Lowered<()> {
-        match (self.frame.locals[slot].clone(), edit) {
-            (Some(Local::Buffer(builder)), Edit::Append(item)) => {
-                let item = self.expr(item)?;
-                self.append(&builder, &item);
-                Ok(())
+        match self.frame.locals[slot].clone() {
+            Some(Local::Buffer(builder)) => self.edit_buffer(&builder, edit),
+            Some(Local::Packed(store, shape)) => {
+                self.change_packed(store, &shape, |this| this.edit_field(target, edit))
             }
-            (Some(Local::Boxed(root)), _) => self.edit_boxed(root, target, edit),
+            Some(Local::Boxed(root)) => self.edit_boxed(root, target, edit),
             _ => Err(GiveUp),
         }
     }

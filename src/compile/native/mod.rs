@@ -29,6 +29,7 @@
 
 mod audit;
 mod bits;
+mod board;
 mod boxed;
 mod buffer;
 mod builtin;
@@ -43,12 +44,15 @@ mod function;
 mod grid;
 mod int;
 mod io;
+mod list;
 mod local;
 mod loops;
+mod merge;
 mod packed;
 mod rules;
 mod statement;
 mod steps;
+mod symbol;
 mod value;
 
 use std::rc::Rc;
@@ -63,7 +67,7 @@ use rustc_hash::FxHashMap;
 pub use function::Function;
 
 use crate::base::Budget;
-use crate::compile::entry::Unit;
+use crate::compile::entry::{Room, Unit};
 use crate::program::{Layout, Player, Program, Value};
 use bits::{Bits, Store};
 use flow::Label;
@@ -106,6 +110,8 @@ struct Lowering<'a> {
     frame: Frame,
     /// The position as given, or during a move the copy that becomes the child.
     position: Store,
+    /// The local that is being changed, which takes the writes in place of the position.
+    home: Option<Store>,
     mover: Player,
     /// Whether no legal move has been found so far.
     stuck: Int,
@@ -113,6 +119,9 @@ struct Lowering<'a> {
     illegal: Label,
     /// Where the code goes when there is no room for a child.
     full: Label,
+    room: Room,
+    /// Where it goes when a list outgrows the room that was guessed for it.
+    crowded: Label,
     /// The points that the move in hand has gained.
     gain: Variable,
     /// Whether the move in hand has said `again`.
@@ -137,7 +146,7 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn new(mut b: FunctionBuilder<'a>, unit: Unit<'a>, most_bulk: usize) -> Self {
+    fn new(mut b: FunctionBuilder<'a>, unit: Unit<'a>, room: Room, most_bulk: usize) -> Self {
         let start = b.create_block();
         let failure = b.create_block();
         b.append_block_params_for_function_params(start);
@@ -161,6 +170,9 @@ impl<'a> Lowering<'a> {
             stuck: Int::TRUE,
             illegal: Label::default(),
             full: Label::default(),
+            home: None,
+            room,
+            crowded: Label::default(),
             cost: 0,
             repeats: 1,
             effort: 0,
@@ -174,17 +186,22 @@ impl<'a> Lowering<'a> {
         lowering
     }
 
-    /// Writes the two exits that all the code shares. Gives what the code points to, and the most
+    /// Writes the exits that all the code shares. Gives what the code points to, and the most
     /// steps that it takes without looking at its fuel.
     fn finish(mut self, target: TargetFrontendConfig) -> (Kept, u64) {
         debug_assert_eq!(self.repeats, 1, "a loop is still open");
         self.fail();
 
-        self.bind(&self.full.clone());
-        if let Some(block) = self.b.current_block() {
-            self.b.set_cold_block(block);
+        for (label, exit) in [
+            (self.full.clone(), Exit::Full),
+            (self.crowded.clone(), Exit::Crowded),
+        ] {
+            self.bind(&label);
+            if let Some(block) = self.b.current_block() {
+                self.b.set_cold_block(block);
+            }
+            self.exit(exit, Int::ZERO);
         }
-        self.exit(Exit::Full, Int::ZERO);
         self.b.ins().jump(self.failure, &[]);
 
         self.enter(self.failure);

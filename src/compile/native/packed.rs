@@ -36,6 +36,23 @@ pub fn board_of(members: &Members) -> Option<Size> {
     cells.eq(members.values.iter().cloned()).then_some(size)
 }
 
+/// The least board that holds all the members, if they are cells and it is small.
+fn rectangle_around(members: &Members) -> Option<Size> {
+    const LONGEST_SIDE: i64 = 32;
+    let mut size = Size { cols: 1, rows: 1 };
+    for member in &members.values {
+        let &Value::Cell(cell) = member else {
+            return None;
+        };
+        if cell.col.min(cell.row) < 1 || cell.col.max(cell.row) > LONGEST_SIDE {
+            return None;
+        }
+        size.cols = size.cols.max(cell.col as usize);
+        size.rows = size.rows.max(cell.row as usize);
+    }
+    Some(size)
+}
+
 /// -1 for a value that is no member.
 fn place_or_negative(members: &Members, value: &Value) -> i64 {
     members.place(value).map_or(-1, |place| place as i64)
@@ -71,7 +88,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn constant_bits(&mut self, words: Vec<u64>) -> Bits {
+    pub fn constant_bits(&mut self, words: Vec<u64>) -> Bits {
         if words.len() <= MOST_IMMEDIATE_WORDS {
             return Bits::of_words(words.into_iter().map(|word| Int::known(word as i64)));
         }
@@ -215,6 +232,10 @@ impl Lowering<'_> {
                     self.unpack(&view.bits, at, item)
                 }
             }
+            (Val::Packed(view), _) if let Shape::Set(_) = view.shape => {
+                let list = self.listed(list, &Type::list_of(ty.clone()))?;
+                self.item(&list, place, ty)?
+            }
             _ => {
                 let slot = self.boxed(list, &Type::list_of(ty.clone()))?;
                 self.produce([place], ty, move |runtime, [place, _]| {
@@ -275,6 +296,19 @@ impl Lowering<'_> {
             && let Some(size) = board_of(members)
         {
             return Ok(self.place_on(size, *cell));
+        }
+        if let Val::Cell(cell) = value
+            && let Some(size) = rectangle_around(members)
+        {
+            let place_of = |cell| Value::Int(place_or_negative(members, &Value::Cell(cell)));
+            let table = Val::Known(Value::list(size.cells().map(place_of)));
+            let Lookup { is_there, place } = self.place_on(size, *cell);
+            let place = self
+                .select(is_there, place, Int::ZERO)
+                .within(places(size.area()));
+            let found = self.item(&table, place, &Type::INT)?.int();
+            let found = self.select(is_there, found, Int::known(-1));
+            return Ok(self.look_within(found, places(members.values.len())));
         }
         // Each of these gives a place out of range for a value that is no member.
         let place = match (members.run_from, value) {
@@ -383,6 +417,9 @@ impl Lowering<'_> {
                 all = self.and(all, same);
             }
             return Ok(all);
+        }
+        if let Some(truth) = self.are_equal_lists(a, b, ty)? {
+            return Ok(truth);
         }
         let compare = |args: &[Value], meter: &mut Meter| {
             meter.spend(args[0].weight()).ok()?;

@@ -30,7 +30,7 @@ use super::value::Val;
 use super::{GiveUp, Lowered, Lowering};
 use crate::compile::entry::Entry;
 use crate::game::{Turn, words_for};
-use crate::program::tree::{End, EndResult, ExprKind, Family, Param, SymmetryKind};
+use crate::program::tree::{End, EndResult, ExprKind, Family, Param, Proviso, SymmetryKind};
 use crate::program::{Bounds, Player, Size, Type};
 
 /// The words of the bitmap in which a param's values are ticked off. It is cleared for each loop,
@@ -210,6 +210,21 @@ impl<'a> Lowering<'a> {
 
     /// Nests a loop for each param after the first `chosen`. The params are the first locals.
     fn choose(&mut self, family: &Family, chosen: usize, output: &Output) -> Lowered<()> {
+        let skipped = Label::default();
+        for proviso in &family.provisos[chosen] {
+            match proviso {
+                Proviso::Let(slot, value) => self.declare(*slot, value)?,
+                Proviso::When(condition) => self.branch(condition, On::False, &skipped)?,
+            }
+        }
+        if self.is_live {
+            self.choose_next(family, chosen, output)?;
+        }
+        self.bind(&skipped);
+        Ok(())
+    }
+
+    fn choose_next(&mut self, family: &Family, chosen: usize, output: &Output) -> Lowered<()> {
         let Some(param) = family.params.get(chosen) else {
             return self.attempt(family, output);
         };
@@ -235,13 +250,7 @@ impl<'a> Lowering<'a> {
     /// Skips the values that have come before. Small ints and cells are ticked off in a bitmap, and
     /// the others go in a sorted list, which is begun only when the first of them comes.
     fn each_once(&mut self, param: &Param, body: Body<'_, 'a, Val>) -> Lowered<()> {
-        let address = self.stack(TICK_WORDS)?;
-        self.fill(address, TICK_WORDS, None)?;
-        let mut ticks = Store::fixed(Bits::Memory {
-            address,
-            words: TICK_WORDS,
-            may_change: true,
-        });
+        let mut ticks = self.stack_store(TICK_WORDS)?;
         let others = self.new_slot();
         let has_others = self.variable(Int::FALSE);
         self.each(&param.domain, &mut |this, arg| {

@@ -46,9 +46,12 @@ pub struct View {
     pub shape: Shape,
 }
 
-/// The first `length` items of a list on the stack.
+/// The first `length` items of a list in memory.
+#[derive(Clone)]
 pub struct Buffer {
-    pub slot: StackSlot,
+    pub address: Int,
+    /// Whether later code may change its items, so that a value that lasts needs a copy.
+    pub may_change: bool,
     pub length: Int,
     /// Of each part of an item: one for an int, two for a cell.
     pub bounds: Vec<Bounds>,
@@ -61,6 +64,9 @@ pub struct Builder {
     /// Never more than `room`.
     pub length: Variable,
     pub room: usize,
+    /// Whether the list may outgrow its room with no error in the rules.
+    pub is_guess: bool,
+    pub may_change: bool,
     pub bounds: Vec<Bounds>,
 }
 
@@ -96,7 +102,7 @@ impl Val {
         match ty {
             Type::Cell(_) => Val::pair(Int::ONE, Int::ONE),
             _ if ty.is_scalar() => Val::Int(Int::ONE),
-            Type::Grid(size, _) => Val::Known(Grid::filled(*size, EMPTY).into()),
+            Type::Grid(size, _, holes) => Val::Known(Grid::filled(*size, holes, EMPTY).into()),
             Type::Unknown => Val::Known(Value::None),
             _ => Val::Known(Value::list([])),
         }

@@ -16,6 +16,7 @@ mod values;
 
 use std::sync::{Arc, OnceLock};
 
+use super::profile::Searched;
 use super::saved::format::SavedTable;
 use super::search::idle::is_game_of_stones;
 use super::search::searcher::Searcher;
@@ -65,6 +66,8 @@ pub struct Analysis {
     /// How many questions have leant on one.
     doubts: usize,
     has_sought_idle_move: bool,
+    /// In this job.
+    first_searched: Option<State>,
     /// Whether an engine that isn't a solver's has been compiled in this job.
     was_compiled: bool,
     pub(super) warnings: Vec<Diagnostic>,
@@ -100,6 +103,7 @@ impl Analysis {
             has_leant: false,
             doubts: 0,
             has_sought_idle_move: false,
+            first_searched: None,
             was_compiled: false,
             warnings: Vec::new(),
             counterexample: None,
@@ -143,6 +147,11 @@ impl Analysis {
         let mut stats = Stats {
             warnings: std::mem::take(&mut self.warnings),
             compiled: std::mem::take(&mut self.was_compiled),
+            searched: self.first_searched.take().map(|start| Searched {
+                program: self.program.clone(),
+                start,
+                options: self.options,
+            }),
             ..Stats::default()
         };
         self.tables.clear();
@@ -157,7 +166,7 @@ impl Analysis {
                 compiled: searcher.was_compiled || searcher.engine.is_compiled(),
                 table: (!methods.is_empty()).then_some(table),
                 methods,
-                warnings: Vec::new(),
+                ..Stats::default()
             });
         }
         stats
@@ -165,6 +174,7 @@ impl Analysis {
 
     /// The first position that is asked about gives the first layout.
     pub(super) fn searcher(&mut self, state: &State) -> Result<&mut Searcher> {
+        self.first_searched.get_or_insert_with(|| state.clone());
         Ok(match &mut self.whole {
             Some(searcher) => searcher,
             empty => {

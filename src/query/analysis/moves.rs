@@ -5,12 +5,13 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::Analysis;
-use crate::base::{Instant, Result};
+use crate::base::{Error, Instant, Result};
 use crate::game::{Outcome, Verdict};
 use crate::interp::Successor;
 use crate::program::State;
+use crate::program::tree::EndlessPlay;
 use crate::query::solution::Judgement;
-use crate::solve::{Claim, Goal, Opening, Side};
+use crate::solve::{Claim, Goal, Opening, Side, Solver};
 
 impl Analysis {
     pub fn moves(&self, state: &State) -> Result<Vec<Successor>> {
@@ -25,13 +26,24 @@ impl Analysis {
         self.moves(state)
     }
 
-    /// Whether a move reaches a goal of its maker's.
+    /// Whether a move reaches a goal of its maker's, whatever the rules leave open of endless play.
     pub fn move_reaches(&mut self, next: &Successor, goal: Goal, opening: Opening) -> Result<bool> {
-        Ok(self.reaches(&next.state, goal.after(next.turn), opening)? == next.turn.again)
+        let goal = goal.after(next.turn);
+        let reaches = if self.program.scoring {
+            self.if_settled(&next.state, |solver, key| {
+                solver.reaches(key, goal, opening)
+            })?
+        } else {
+            Some(self.reaches(&next.state, goal, opening)?)
+        };
+        Ok(reaches == Some(next.turn.again))
     }
 
     /// Whether a move keeps this value, plies included. No move can do better than it.
     pub fn keeps(&mut self, next: &Successor, value: Verdict) -> Result<bool> {
+        if value.is_endless() {
+            return Ok(self.verdict(&next.state)?.before(next.turn)? == value);
+        }
         let mut then_wins = |winner: Side, plies: u64| {
             let claim = Claim {
                 winner: winner.after(next.turn),
@@ -49,11 +61,24 @@ impl Analysis {
         }
     }
 
-    /// The first of the best moves. Where only a theorem answers, it need not be the quickest.
+    /// The first of the best moves, or one that brings the end nearer if that matters. Where
+    /// only a theorem answers, it need not be the quickest.
     pub fn best_move(&mut self, state: &State) -> Result<Option<Successor>> {
         if let Some(next) = self.proved_move(state)? {
             return Ok(Some(next));
         }
+        let first = self.first_keeper(state);
+        let is_refused = first.as_ref().is_err_and(Error::is_invalid);
+        if (first.is_ok() || is_refused)
+            && self.must_hurry(state)?
+            && let Some(index) = self.solve(state, Solver::hurried_move)?
+        {
+            return Ok(Some(self.moves(state)?.swap_remove(index)));
+        }
+        first
+    }
+
+    fn first_keeper(&mut self, state: &State) -> Result<Option<Successor>> {
         let moves = self.moves(state)?;
         let value = self.value_for_play(state)?;
         for next in moves {
@@ -62,6 +87,19 @@ impl Analysis {
             }
         }
         Ok(None)
+    }
+
+    /// Whether endless play may be worse for the mover than a value that has no plies.
+    fn must_hurry(&mut self, state: &State) -> Result<bool> {
+        Ok(match self.program.endless {
+            Some(EndlessPlay::WonBy(player)) => {
+                player != state.mover
+                    && matches!(self.verdict(state)?, Verdict::Draw | Verdict::Score(_))
+            }
+            _ if !self.program.scoring => false,
+            Some(EndlessPlay::Draw) => self.reaches(state, Goal::WIN, Opening::Exhaustive)?,
+            None => self.searcher(state)?.solver.has_cycles(),
+        })
     }
 
     /// One best play to the end. In a draw it is `None` if no best play ends.
@@ -78,6 +116,9 @@ impl Analysis {
                 return Ok(Some(line));
             }
             let value = self.value_for_play(state)?;
+            if value.is_endless() {
+                return Ok(None);
+            }
             let mut best = None;
             for next in self.moves(state)? {
                 if !seen.contains(&next.state) && self.keeps(&next, value)? {
@@ -111,6 +152,14 @@ impl Analysis {
         mut moves: Vec<Successor>,
         value: Judgement,
     ) -> Result<Option<Successor>> {
+        if self.may_lack_score() && value == Judgement::Exact(Verdict::ENDLESS_WIN) {
+            for next in moves {
+                if self.keeps(&next, Verdict::ENDLESS_WIN)? {
+                    return Ok(Some(next));
+                }
+            }
+            return Ok(None);
+        }
         let goal = match (value.score(), value.outcome()) {
             (Some(score), _) => Goal::at_least(score),
             (None, Some(Outcome::Win)) => Goal::WIN,

@@ -38,7 +38,10 @@ impl Oracle for Analysis {
             }
             Word::Plies if scoring => Value::None,
             Word::Plies => self.verdict(state)?.plies().map_or(Value::None, count),
-            Word::Score if scoring => Value::Int(self.worth(state, Opening::Exhaustive)?),
+            Word::Score if scoring => self
+                .judge(state, Opening::Exhaustive)?
+                .score()
+                .map_or(Value::None, Value::Int),
             Word::Score => Value::None,
             Word::Grundy => count(self.grundy(state)?),
             Word::WinWithin => self.wins_within(state, Side::Mover, n)?.into(),

@@ -188,8 +188,7 @@ impl Analysis {
             solution.census = Some(self.census(state)?);
         }
         solution.value = if wanted.depth == Depth::Quick || valuing == Valuing::ByItems {
-            let worth = self.worth(state, Opening::Shortcut)?;
-            self.judge_worth(worth)
+            self.judge(state, Opening::Shortcut)?
         } else {
             Judgement::Exact(self.verdict(state)?)
         };
@@ -280,9 +279,15 @@ impl Analysis {
         }
         for (next, value) in moves.iter().zip(values) {
             if value.is_none() {
-                *value = Some(Judgement::Exact(
-                    self.verdict(&next.state)?.before(next.turn)?,
-                ));
+                let later = if self.program.scoring {
+                    self.if_settled(&next.state, Solver::verdict)?
+                } else {
+                    Some(self.verdict(&next.state)?)
+                };
+                *value = Some(match later {
+                    Some(later) => Judgement::Exact(later.before(next.turn)?),
+                    None => Judgement::Unknown(Stop::Unsettled),
+                });
             }
         }
         Ok(())

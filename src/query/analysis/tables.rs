@@ -130,7 +130,7 @@ impl Analysis {
         // The deepest come first, since they help the others.
         for state in self.layers(start, plies)?.iter().rev().flatten() {
             let worth = self.worth(state, Opening::Shortcut)?;
-            if !self.is_sum() {
+            if !self.is_sum() && !self.may_lack_score() {
                 self.solve(state, |solver, key| Ok(solver.keep(key, worth)?))?;
             }
         }

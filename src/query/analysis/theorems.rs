@@ -100,7 +100,10 @@ impl Theorems {
                 f64::INFINITY
             } else {
                 let ends = program.ends.iter().map(|end| &end.condition);
-                let guards = program.families.iter().flat_map(|family| &family.guard);
+                let guards = program
+                    .families
+                    .iter()
+                    .flat_map(|family| family.head().skip(family.params.len()));
                 ends.chain(guards)
                     .map(largest_constant)
                     .fold(Extent::of(params).largest, f64::max)

@@ -5,12 +5,13 @@ use super::theorems::When;
 use super::theory::{Need, with_heap};
 use crate::base::Result;
 use crate::game::{Outcome, Verdict};
+use crate::interp::Successor;
 use crate::program::tree::EndResult;
 use crate::program::{Player, State};
 use crate::query::search::explain::explain;
 use crate::query::search::widening::{search, widening};
 use crate::query::solution::Judgement;
-use crate::solve::{Census, Goal, Opening, Solver, perft};
+use crate::solve::{Census, Goal, Halt, Opening, Solver, perft};
 
 impl Analysis {
     /// The exact value, with its plies.
@@ -94,7 +95,8 @@ impl Analysis {
         self.solve(state, |solver, key| solver.reaches(key, goal, opening))
     }
 
-    /// The score; without scores a win is 1, a draw 0 and a loss -1.
+    /// The score; without scores a win is 1, a draw 0 and a loss -1. Where there [may be
+    /// none](Self::may_lack_score), the greatest score stands for a win by endless play.
     pub fn worth(&mut self, state: &State, opening: Opening) -> Result<i64> {
         if let Some(worth) = self.proved_worth(state)? {
             return Ok(worth);
@@ -108,6 +110,62 @@ impl Analysis {
             return Ok(outcome.sign());
         }
         self.solve(state, |solver, key| solver.worth(key, opening))
+    }
+
+    /// Whether a position of this scoring game may be won by endless play, and so have no score.
+    pub fn may_lack_score(&self) -> bool {
+        self.program.scoring && self.program.favoured().is_some()
+    }
+
+    /// The worth as a value, with no search for plies.
+    pub fn judge(&mut self, state: &State, opening: Opening) -> Result<Judgement> {
+        if self.may_lack_score() {
+            return self.verdict(state).map(Judgement::Exact);
+        }
+        let worth = self.worth(state, opening)?;
+        Ok(self.judge_worth(worth))
+    }
+
+    /// The values before and after a move, for its maker, if it has thrown something away. Plies
+    /// don't count, and nor does a score that hangs on what endless play is worth.
+    pub fn fall(&mut self, state: &State, made: &Successor) -> Result<Option<[Judgement; 2]>> {
+        if !self.program.scoring {
+            let before = self.worth(state, Opening::Exhaustive)?;
+            let after = made
+                .turn
+                .back_up(self.worth(&made.state, Opening::Exhaustive)?)?;
+            return Ok(
+                (after < before).then(|| [before, after].map(|worth| self.judge_worth(worth)))
+            );
+        }
+        let Some((before, later)) = self
+            .settled_score(state)?
+            .zip(self.settled_score(&made.state)?)
+        else {
+            return Ok(None);
+        };
+        let after = later.before(made.turn)?;
+        Ok((after < before).then(|| [before, after].map(Judgement::Exact)))
+    }
+
+    fn settled_score(&mut self, state: &State) -> Result<Option<Verdict>> {
+        if self.may_lack_score() {
+            return self.verdict(state).map(Some);
+        }
+        let score = self.if_settled(state, |solver, key| solver.worth(key, Opening::Exhaustive))?;
+        Ok(score.map(Verdict::Score))
+    }
+
+    /// The solver's answer, unless it hangs on what endless play is worth.
+    pub(super) fn if_settled<T>(
+        &mut self,
+        state: &State,
+        work: impl Fn(&mut Solver, &[u64]) -> Result<T, Halt>,
+    ) -> Result<Option<T>> {
+        self.solve(state, |solver, key| match work(solver, key) {
+            Err(Halt::Unsettled(_)) => Ok(None),
+            answer => answer.map(Some),
+        })
     }
 
     pub fn judge_worth(&self, worth: i64) -> Judgement {
@@ -131,6 +189,9 @@ impl Analysis {
     /// The value as far as the choice of a best move depends on it. A draw or a score has no
     /// plies, and so is found without solving every position.
     pub fn value_for_play(&mut self, state: &State) -> Result<Verdict> {
+        if self.program.favoured().is_some() {
+            return self.verdict(state);
+        }
         if self.program.scoring {
             return self.worth(state, Opening::Exhaustive).map(Verdict::Score);
         }

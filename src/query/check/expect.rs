@@ -122,10 +122,7 @@ impl Checking<'_> {
         let start = analysis.program.start.clone();
         analysis.view(&start)?;
         for task in &analysis.program.tasks {
-            analysis
-                .rules()
-                .at(&start)
-                .fill(&task.code, task.slots, &[])?;
+            analysis.rules().at(&start).fill(task)?;
         }
         // A sum is valued item by item, and may overflow its list only as a whole.
         if analysis.program.independent.is_none()

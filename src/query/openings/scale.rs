@@ -14,6 +14,10 @@ const WON: i128 = 1 << 62;
 /// Beyond any score, with any points added on the way.
 const UNBOUNDED: i128 = 1 << 100;
 
+/// A win by endless play, which no move changes: the slowest of all wins, or better than any score.
+const ENDLESS_WIN: i128 = 1;
+const ENDLESS_SCORE: i128 = 1 << 90;
+
 /// What the numbers stand for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scale {
@@ -110,9 +114,21 @@ impl Scale {
 
     pub fn number(self, verdict: Verdict) -> i128 {
         match (self, verdict) {
+            (Scale::Plies, _) if verdict.is_endless() => ENDLESS_WIN * i128::from(verdict.worth()),
+            (Scale::Score, _) if verdict.is_endless() => {
+                ENDLESS_SCORE * i128::from(verdict.worth())
+            }
             (Scale::Plies, Verdict::Win(plies)) => WON - i128::from(plies),
             (Scale::Plies, Verdict::Loss(plies)) => i128::from(plies) - WON,
             _ => verdict.worth().into(),
+        }
+    }
+
+    fn is_endless(self, number: i128) -> bool {
+        match self {
+            Scale::Plies => number.abs() == ENDLESS_WIN,
+            Scale::Outcome => false,
+            Scale::Score => number.abs() == ENDLESS_SCORE,
         }
     }
 
@@ -121,6 +137,8 @@ impl Scale {
         let outcome = Outcome::of_sign(number.signum() as i64);
         Ok(Judgement::Exact(match (self, outcome) {
             (Scale::Outcome, _) => return Ok(Judgement::Only(outcome)),
+            (_, Outcome::Win) if self.is_endless(number) => Verdict::ENDLESS_WIN,
+            (_, Outcome::Loss) if self.is_endless(number) => Verdict::ENDLESS_LOSS,
             (Scale::Plies, Outcome::Win) => Verdict::Win(plies()),
             (Scale::Plies, Outcome::Loss) => Verdict::Loss(plies()),
             (Scale::Plies, Outcome::Draw) => Verdict::Draw,
@@ -134,6 +152,7 @@ impl Scale {
     /// From the position after a move to the move itself, for its maker.
     pub fn before(self, later: Bounds, turn: Turn) -> Bounds {
         later.across(turn).map(|value| match self {
+            _ if self.is_endless(value) => value,
             Scale::Plies => value - value.signum(),
             Scale::Outcome | Scale::Score => value + i128::from(turn.gain),
         })
@@ -142,6 +161,7 @@ impl Scale {
     /// The inverse of [`before`](Self::before).
     pub fn after(self, of_move: Bounds, turn: Turn) -> Bounds {
         let later = of_move.map(|value| match self {
+            _ if self.is_endless(value) => value,
             Scale::Plies => value + value.signum(),
             Scale::Outcome | Scale::Score => value - i128::from(turn.gain),
         });
@@ -185,6 +205,11 @@ impl Inquiry {
 
 /// A question of yes or no at each edge of the window is far easier than the worth.
 fn worth_within(analysis: &mut Analysis, state: &State, window: Bounds) -> Result<Bounds> {
+    if analysis.may_lack_score() {
+        return Ok(Bounds::exactly(
+            Scale::Score.number(analysis.verdict(state)?),
+        ));
+    }
     let mut reaches = |least: i128| {
         let goal = i64::try_from(least).ok().map(Goal::at_least);
         goal.map(|goal| analysis.reaches(state, goal, Opening::Shortcut))

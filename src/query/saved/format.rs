@@ -16,6 +16,10 @@ const FIRST_VERSION: u32 = 1;
 const RESTS_ON_SYMMETRY: u64 = 1;
 const HAS_UNTYPED_FACTS: u64 = 2;
 /// The bits of a section's flags.
+/// The code of a loss by endless play, and one less than that of a win. All others are less.
+const ENDLESS: u64 = 1 << 48;
+/// Stands for a score before such a code.
+const NO_SCORE: i64 = i64::MIN;
 const HAS_CYCLES: u64 = 1;
 const HAS_ORIGIN: u64 = 2;
 
@@ -117,9 +121,15 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn fact(&mut self, key: &[u64], bits: usize, fact: Fact) -> io::Result<()> {
+    pub fn fact(&mut self, key: &[u64], bits: usize, fact: Fact, scoring: bool) -> io::Result<()> {
         self.key(key, bits);
         match fact {
+            Fact::Value(value) if value.is_endless() => {
+                if scoring {
+                    self.signed(NO_SCORE)
+                }
+                self.number(ENDLESS + u64::from(value == Verdict::ENDLESS_WIN));
+            }
             Fact::Value(Verdict::Score(points)) => self.signed(points),
             Fact::Value(Verdict::Draw) => self.number(0),
             Fact::Value(Verdict::Loss(plies)) => self.number(2 * plies + 1),
@@ -233,18 +243,25 @@ impl<'a> Reader<'a> {
     }
 
     pub fn fact(&mut self, kind: FactKind, scoring: bool) -> Option<Fact> {
-        const LARGEST: u64 = 1 << 48;
         Some(match kind {
-            FactKind::Value if scoring => Fact::Value(Verdict::Score(
-                self.signed().filter(|&points| points > i64::MIN)?,
-            )),
-            FactKind::Value => Fact::Value(match self.number().filter(|&code| code < LARGEST)? {
-                0 => Verdict::Draw,
-                code if code % 2 == 1 => Verdict::Loss(code / 2),
-                code => Verdict::Win(code / 2 - 1),
+            FactKind::Value if scoring => Fact::Value(match self.signed()? {
+                NO_SCORE => self.verdict().filter(|verdict| verdict.is_endless())?,
+                points => Verdict::Score(points),
             }),
+            FactKind::Value => Fact::Value(self.verdict()?),
             FactKind::Worth => Fact::Worth(self.window(scoring)?),
-            FactKind::Grundy => Fact::Grundy(self.number().filter(|&number| number < LARGEST)?),
+            FactKind::Grundy => Fact::Grundy(self.number().filter(|&number| number < ENDLESS)?),
+        })
+    }
+
+    fn verdict(&mut self) -> Option<Verdict> {
+        Some(match self.number()? {
+            0 => Verdict::Draw,
+            ENDLESS => Verdict::ENDLESS_LOSS,
+            code if code == ENDLESS + 1 => Verdict::ENDLESS_WIN,
+            code if code > ENDLESS => return None,
+            code if code % 2 == 1 => Verdict::Loss(code / 2),
+            code => Verdict::Win(code / 2 - 1),
         })
     }
 

@@ -25,7 +25,7 @@ impl Searcher {
         let mut written = Ok(());
         self.solver.for_each_fact(|key, fact| {
             if written.is_ok() {
-                written = writer.fact(key, self.engine.bits(), fact);
+                written = writer.fact(key, self.engine.bits(), fact, self.engine.program.scoring);
             }
             Ok(())
         })?;

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::base::Result;
 use crate::interp::Rules;
 use crate::program::{Kind, Player, State};
-use crate::query::view::{Board, View};
+use crate::query::board::Board;
+use crate::query::view::View;
 
 /// So many moves of each side are looked at.
 const MOST_MOVES: usize = 200;

@@ -4,7 +4,8 @@ use crate::base::Result;
 use crate::interp::Rules;
 use crate::program::tree::{Expr, ExprKind, Piece, Rooted, Show};
 use crate::program::{Bounds, EMPTY, Kind, Printer, State, Style, Type, Value};
-use crate::query::view::{Board, View};
+use crate::query::board::Board;
+use crate::query::view::{Shown, View};
 
 /// A larger heap is drawn as a bar.
 const MOST_STONES: i64 = 60;
@@ -19,6 +20,8 @@ pub struct Scene {
     pub caption: String,
     /// All of it on one line.
     pub line: String,
+    /// Whether the panels stand one under another.
+    pub is_stacked: bool,
 }
 
 pub enum Panel {
@@ -65,25 +68,38 @@ impl Scene {
         let view = View::of(rules, state)?;
         let mut table = Table {
             printer: rules.program.printer(),
-            panels: view.boards.into_iter().map(Panel::Board).collect(),
+            panels: Vec::new(),
         };
-        // Beside a board, the rest is mostly bookkeeping.
-        if table.panels.is_empty() {
-            table.lay_shown(rules, state)?;
+        let mut caption = view.caption();
+        if view.is_stacked {
+            caption = table.lay_stack(rules, state, !view.boards.is_empty())?;
+        } else if !view.boards.is_empty() {
+            // Beside a board, the rest is mostly bookkeeping.
+            table
+                .panels
+                .extend(view.boards.into_iter().map(Panel::Board));
+        } else if let Some(show) = rules.program.shows.first() {
+            table.lay_shown(rules, state, show)?;
+        } else {
+            for (field, value) in rules.program.fields.iter().zip(&state.fields) {
+                table.lay(&field.name, value, &field.ty);
+            }
         }
         let mut panels = table.panels;
         if panels.len() > MOST_PANELS || panels.iter().map(Panel::items).sum::<usize>() > MOST_SPOTS
         {
             panels.clear();
         }
+
         Ok(Self {
             caption: if panels.is_empty() {
                 view.line.clone()
             } else {
-                view.caption
+                caption
             },
             line: view.line,
             panels,
+            is_stacked: view.is_stacked,
         })
     }
 
@@ -104,13 +120,15 @@ impl Scene {
         self.largest_heap() <= MOST_STONES && self.heap_sizes().sum::<i64>() <= MOST_SPOTS as i64
     }
 
+    pub fn has_board(&self) -> bool {
+        self.panels
+            .iter()
+            .any(|panel| matches!(panel, Panel::Board(_)))
+    }
+
     /// Its cells, heaps and slots.
     pub fn items(&self) -> usize {
         self.panels.iter().map(Panel::items).sum()
-    }
-
-    pub fn has_board(&self) -> bool {
-        matches!(self.panels.first(), Some(Panel::Board(_)))
     }
 }
 
@@ -149,8 +167,28 @@ fn holding(label: String, kind: &Kind, value: &Value) -> Slot {
 }
 
 impl Table<'_> {
-    /// Lays out the state, or what `show` picks of it.
-    fn lay_shown(&mut self, rules: Rules, state: &State) -> Result<()> {
+    /// Lays out several `show`s, and gives the lines that are left for the caption.
+    fn lay_stack(&mut self, rules: Rules, state: &State, has_board: bool) -> Result<String> {
+        let mut lines = Vec::new();
+        for show in &rules.program.shows {
+            match (Shown::of(rules, state, show)?, show) {
+                (Shown::Board(board), _) => self.panels.push(Panel::Board(board)),
+                (Shown::Text(text), Show::Text(_)) if has_board => lines.push(text),
+                (Shown::Text(text), _) => {
+                    let before = self.panels.len();
+                    self.lay_shown(rules, state, show)?;
+                    if self.panels.len() == before || matches!(show, Show::Text(_)) {
+                        lines.push(text);
+                    }
+                }
+            }
+        }
+        lines.retain(|line| !line.is_empty());
+        Ok(lines.join("\n"))
+    }
+
+    /// Lays out what a `show` picks of the state.
+    fn lay_shown(&mut self, rules: Rules, state: &State, show: &Show) -> Result<()> {
         let fields = &rules.program.fields;
         let mut lay_part = |part: &Expr, slots: usize| -> Result<()> {
             if let ExprKind::Field(number) = part.kind {
@@ -163,18 +201,13 @@ impl Table<'_> {
             }
             Ok(())
         };
-        match &rules.program.show {
-            Some(Show::Value(shown)) => lay_part(&shown.code, shown.slots)?,
-            Some(Show::Text(template)) => {
+        match show {
+            Show::Value(shown, _) => lay_part(&shown.code, shown.slots)?,
+            Show::Text(template) => {
                 for piece in &template.code {
                     if let Piece::Hole(part) = piece {
                         lay_part(part, template.slots)?;
                     }
-                }
-            }
-            None => {
-                for (field, value) in fields.iter().zip(&state.fields) {
-                    self.lay(&field.name, value, &field.ty);
                 }
             }
         }
@@ -241,6 +274,7 @@ impl Table<'_> {
                 self.panels
                     .push(Panel::Heaps(name.to_owned(), heaps.collect()));
             }
+            Type::Symbol(Kind::Number(_) | Kind::Cell(_), _) => {}
             Type::Symbol(kind, _) => {
                 let slots = labelled.map(|(label, item)| holding(label, kind, item));
                 self.add_slots(name, slots.collect());

@@ -9,7 +9,7 @@ use std::fmt;
 
 use super::panel::{Heap, Panel, Scene};
 use crate::program::{Cell, Move, Value};
-use crate::query::view::Board;
+use crate::query::board::Board;
 
 /// Something that can be tapped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

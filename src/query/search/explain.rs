@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::route::{Route, play_text, way};
 use super::walker::Walker;
-use crate::base::{Diagnostic, Error, text};
+use crate::base::{Diagnostic, Error, Stop, Text, text};
 use crate::compile::Engine;
 use crate::program::State;
 use crate::solve::{Counting, Halt, Trail};
@@ -21,7 +21,19 @@ pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
         Halt::Cycle(trail) if engine.program.splits && !engine.program.scoring => {
             cycle_of_item(engine, &trail).into()
         }
-        Halt::Cycle(trail) => cycle(engine, root, &trail).into(),
+        Halt::Cycle(trail) => cycle(
+            engine,
+            root,
+            &trail,
+            text!("a game with a cycle has no Grundy numbers"),
+        )
+        .into(),
+        Halt::Gaining(trail) => gaining_cycle(engine, root, &trail).into(),
+        Halt::Unsettled(_) => Diagnostic {
+            hint: Stop::Unsettled.remedy(),
+            ..Diagnostic::new(Stop::Unsettled.reason())
+        }
+        .into(),
         Halt::NotLost(trail) => not_lost(engine, &route(engine, root, &trail)).into(),
     }
 }
@@ -51,7 +63,29 @@ fn nearest_error(engine: &Arc<Engine>, root: &State, trail: Option<&Trail>) -> O
     }
 }
 
-fn cycle(engine: &Engine, root: &State, trail: &Trail) -> Diagnostic {
+fn gaining_cycle(engine: &Engine, root: &State, trail: &Trail) -> Diagnostic {
+    let program = &engine.program;
+    let message = match program.favoured() {
+        Some(player) => text!(
+            "endless play is a win for {player}, so no move of a cycle may raise the lead of {other}",
+            player = program.player(player),
+            other = program.player(player.other())
+        ),
+        None => text!(
+            "a scoring game can't have a cycle that gains points, since a play that never ends then has no score"
+        ),
+    };
+    let mut error = cycle(engine, root, trail, message);
+    if program.endless.is_none() {
+        error.hint = Some(text!(
+            "say who wins such a play, with a line such as `end when endless: {name} wins`",
+            name = program.players.values[0]
+        ));
+    }
+    error
+}
+
+fn cycle(engine: &Engine, root: &State, trail: &Trail, message: Text) -> Diagnostic {
     let rules = engine.rules();
     let route = route(engine, root, trail);
     let start = trail
@@ -59,11 +93,7 @@ fn cycle(engine: &Engine, root: &State, trail: &Trail) -> Diagnostic {
         .position(|key| key == trail.last())
         .unwrap_or(0);
     let (lead_in, cycle) = route.moves.split_at(start.min(route.moves.len()));
-    let mut error = Diagnostic::new(if engine.program.scoring {
-        text!("a scoring game can't have a cycle, since a play that never ends has no score")
-    } else {
-        text!("a game with a cycle has no Grundy numbers")
-    });
+    let mut error = Diagnostic::new(message);
     error.notes.extend(way(rules, lead_in));
     error.note(text!(
         "the moves {cycle} lead back to the position {position}",

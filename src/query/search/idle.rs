@@ -17,6 +17,7 @@ const MOST_MOVES: usize = 100_000;
 pub fn is_game_of_stones(program: &Program) -> bool {
     let is_numbers = |ty: &Type| matches!(ty.item().unwrap_or(ty), Type::Int(_));
     !program.scoring
+        && program.endless.is_none()
         && program.fields.iter().all(|field| is_numbers(&field.ty))
         && program
             .ends

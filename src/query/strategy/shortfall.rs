@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::breach::{Breach, Failure};
-use super::graph::{Edge, Graph, Play, Position, START, Sorted};
+use super::graph::{Edge, Graph, Play, Position, START};
 use crate::base::{Budget, Result};
 
 /// The player's worst way to a position in some number of plies.
@@ -16,20 +16,19 @@ struct Worst {
 /// The positions after some number of plies. They are ordered, so that ties go to the first found.
 type Layer = BTreeMap<Position, Worst>;
 
-/// Goes ply by ply. The graph must be wholly explored and have no cycle, so the layers run out.
+/// Goes ply by ply. The graph must be wholly explored, and `least_points` be those of each position.
 pub fn shortest_shortfall(
     graph: &Graph,
-    sorted: &Sorted,
+    least_points: &[i128],
     budget: &Budget,
 ) -> Result<Option<Failure>> {
     debug_assert_eq!(graph.explored(), graph.found());
-    debug_assert!(!sorted.has_cycle());
 
     // A position may be in many layers, so they are built only if there is a play to find.
     let falls_short = graph
         .points
         .iter()
-        .any(|(&position, points)| sorted.least_points[position] + points <= 0);
+        .any(|(&position, points)| least_points[position] + points <= 0);
     if !falls_short {
         return Ok(None);
     }

@@ -9,7 +9,7 @@ use super::graph::{Edge, Graph, Play, Position, START};
 use super::referee::{Referee, Situation};
 use super::repetition::{early_repetition, shortest_repetition};
 use super::shortfall::shortest_shortfall;
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, least_totals};
 use crate::game::Verdict;
 use crate::interp::{Rules, Successor};
 use crate::program::State;
@@ -64,6 +64,7 @@ struct Explorer<'r, 'a> {
 impl Explorer<'_, '_> {
     fn shortest_failure(mut self) -> Result<Option<Failure>> {
         let budget = &self.budget.clone();
+        let wins_endless_play = self.wins_endless_play();
         let found = self.explore_all();
         // The states are most of the memory, and the rest needs only their numbers.
         let states = (self.numbers, self.waiting);
@@ -76,7 +77,7 @@ impl Explorer<'_, '_> {
         let graph = self.graph;
 
         if let Some(breach) = found {
-            if let Some(sooner) = early_repetition(&graph, budget)? {
+            if !wins_endless_play && let Some(sooner) = early_repetition(&graph, budget)? {
                 return Ok(Some(sooner));
             }
             let play = graph.play_to(graph.explored());
@@ -85,11 +86,19 @@ impl Explorer<'_, '_> {
 
         // What is left are the breaches that no one position shows.
         let sorted = graph.sort();
-        if sorted.has_cycle() {
-            shortest_repetition(&graph, &sorted, budget)
-        } else {
-            shortest_shortfall(&graph, &sorted, budget)
+        if !sorted.has_cycle() {
+            return shortest_shortfall(&graph, &sorted.least_points, budget);
         }
+        let edges = |from| graph.edges_from(from).map(|edge| (edge.to, edge.gain));
+        if wins_endless_play && let Some(totals) = least_totals(graph.explored(), edges, budget)? {
+            let least_points = Vec::from_iter(totals.iter().map(|total| total.least));
+            return shortest_shortfall(&graph, &least_points, budget);
+        }
+        shortest_repetition(&graph, &sorted, budget)
+    }
+
+    fn wins_endless_play(&self) -> bool {
+        self.referee.program.favoured() == Some(self.referee.player)
     }
 
     /// Stops at the first breach that shows, and leaves the position in hand unexplored.
@@ -100,6 +109,7 @@ impl Explorer<'_, '_> {
             let explored = self.graph.explored();
             if explored >= FIRST_LOOK_FOR_CYCLES
                 && explored.is_power_of_two()
+                && !self.wins_endless_play()
                 && early_repetition(&self.graph, budget)?.is_some()
             {
                 return Ok(Some(Breach::Endless));

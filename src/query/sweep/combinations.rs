@@ -62,12 +62,12 @@ struct Choice {
 }
 
 impl Choice {
-    /// A picture is shown as the grid that it stands for; other values as they were written.
+    /// A picture or a list of rows is shown as its grid; other values as they were written.
     fn as_shown(&self) -> Typed {
         let Self { value, source } = self;
-        if source.ty.is_text()
-            && matches!(source.stored_as, Type::Grid(..))
-            && let Ok(grid) = convert(value.clone(), &Conversion::Picture, &source.stored_as)
+        if let Some(how @ (Conversion::Picture | Conversion::Rows(_))) =
+            Conversion::between(&source.ty, &source.stored_as)
+            && let Ok(grid) = convert(value.clone(), &how, &source.stored_as)
         {
             return Typed {
                 value: grid,

@@ -2,21 +2,24 @@
 
 use maud::{Markup, html};
 
-use crate::query::{Board, View};
+use crate::program::tree::Lattice;
+use crate::query::{Board, Face, View};
+use crate::report::board;
 use crate::report::drawing::column_name;
 
 /// A table, and not a picture, so that it survives being pasted.
-fn board(board: &Board) -> Markup {
+fn squares(board: &Board) -> Markup {
     html! {
         table class="board" {
-            @for (from_top, marks) in board.rows().enumerate() {
+            @for (from_top, faces) in board.rows().iter().enumerate() {
                 tr {
                     th { (board.size.rows - from_top) }
-                    @for &mark in marks {
-                        @match mark {
-                            '.' => { td {} }
-                            '#' => { td bgcolor="#555555" style="color:#555" { "■" } }
-                            _ => { td { (mark) } }
+                    @for face in faces {
+                        @match face {
+                            Face::Hole => { th {} }
+                            Face::Empty => { td {} }
+                            Face::Filled => { td bgcolor="#555555" style="color:#555" { "■" } }
+                            Face::Mark(mark) => { td { (mark) } }
                         }
                     }
                 }
@@ -31,9 +34,24 @@ fn board(board: &Board) -> Markup {
     }
 }
 
+/// For a board that is no table.
+fn characters(board: &Board) -> Markup {
+    let lines = board::lines(board);
+    let lines = lines
+        .iter()
+        .map(|line| line.text(board, |_, text| text.to_owned()));
+    html! { pre style="margin:0;text-align:left" { (Vec::from_iter(lines).join("\n")) } }
+}
+
 pub fn position(view: &View) -> Markup {
     html! {
-        @for each in &view.boards { (board(each)) }
-        (view.caption)
+        @for board in &view.boards {
+            @for line in &board.heading { div { (line) } }
+            @let drawn = if board.lattice == Lattice::Squares { squares(board) } else { characters(board) };
+            @if view.is_stacked { div { (drawn) } } @else { (drawn) }
+        }
+        @for line in &view.captions {
+            @if view.is_stacked { div { (line) } } @else { (line) }
+        }
     }
 }

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::canvas::{LINE, line_at, text_width};
 use super::frame::{OUTLINE, tenths};
-use crate::query::{Board, View};
+use crate::program::tree::Lattice;
+use crate::query::{Board, Face, View};
 
 const CELL: f64 = 14.0;
 const PADDING: f64 = 6.0;
@@ -17,19 +18,46 @@ pub struct Sticker<'a> {
     pub fill: &'static str,
 }
 
+/// The side of a cell, which grows with its mark.
+fn side(board: &Board) -> f64 {
+    CELL.max(8.0 * board.widest_mark() as f64)
+}
+
 fn board_width(board: &Board) -> f64 {
-    CELL * board.size.cols as f64
+    let [left, right] = board.span();
+    let headings = board.heading.iter().map(|line| text_width(line));
+    headings.fold(side(board) * (right - left), f64::max)
+}
+
+fn board_height(board: &Board) -> f64 {
+    LINE * board.heading.len() as f64 + side(board) * board.size.rows as f64 + PADDING
 }
 
 fn board(board: &Board, left: f64, top: f64) -> Markup {
+    let (size, side, [first, _]) = (board.size, side(board), board.span());
+    let grid_top = top + LINE * board.heading.len() as f64;
+    let corner = |index: usize| {
+        let (col, row) = (index % size.cols, index / size.cols);
+        let x = left + side * (col as f64 + board.slant(row) - first);
+        (x, grid_top + side * (size.rows - 1 - row) as f64)
+    };
+    let rounding = (board.lattice != Lattice::Squares).then_some(side / 2.0);
     html! {
-        @for (row, marks) in board.rows().enumerate() {
-            @for (col, &mark) in marks.iter().enumerate() {
-                @let (x, y) = (left + CELL * col as f64, top + CELL * row as f64);
-                rect x=(tenths(x)) y=(tenths(y)) width=(CELL) height=(CELL) stroke="#999"
-                    fill=(if mark == '#' { "#555" } else { "white" }) {}
-                @if !matches!(mark, '.' | '#') {
-                    text x=(tenths(x + CELL / 2.0)) y=(tenths(y + CELL - 3.0)) text-anchor="middle"
+        @for (index, line) in board.heading.iter().enumerate() {
+            (line_at(left, top + LINE * index as f64, line))
+        }
+        @for ends in board.links() {
+            @let [(x1, y1), (x2, y2)] = ends.map(corner);
+            line x1=(tenths(x1 + side / 2.0)) y1=(tenths(y1 + side / 2.0))
+                x2=(tenths(x2 + side / 2.0)) y2=(tenths(y2 + side / 2.0)) stroke="#999" {}
+        }
+        @for (faces, row) in board.rows().iter().zip((0..size.rows).rev()) {
+            @for (col, face) in faces.iter().enumerate().filter(|(_, face)| **face != Face::Hole) {
+                @let (x, y) = corner(row * size.cols + col);
+                rect x=(tenths(x)) y=(tenths(y)) width=(side) height=(side) rx=[rounding] stroke="#999"
+                    fill=(if *face == Face::Filled { "#555" } else { "white" }) {}
+                @if let Face::Mark(mark) = face {
+                    text x=(tenths(x + side / 2.0)) y=(tenths(y + side / 2.0 + 4.0)) text-anchor="middle"
                         font-size="11" font-weight="bold" { (mark) }
                 }
             }
@@ -37,66 +65,69 @@ fn board(board: &Board, left: f64, top: f64) -> Markup {
     }
 }
 
+/// Where the boards go, from the corner of the first.
+struct Arrangement {
+    offsets: Vec<(f64, f64)>,
+    width: f64,
+    height: f64,
+}
+
 impl Sticker<'_> {
     /// The lines under the boards.
     fn lower_lines(&self) -> impl Iterator<Item = &String> {
-        Some(&self.view.caption)
-            .filter(|it| !it.is_empty())
-            .into_iter()
-            .chain(&self.below)
+        self.view.captions.iter().chain(&self.below)
     }
 
-    fn boards_height(&self) -> f64 {
-        let heights = self
-            .view
-            .boards
-            .iter()
-            .map(|board| CELL * board.size.rows as f64 + PADDING);
-        heights.fold(0.0, f64::max)
+    fn arrangement(&self) -> Arrangement {
+        let mut all = Arrangement {
+            offsets: Vec::new(),
+            width: 0.0,
+            height: 0.0,
+        };
+        for board in &self.view.boards {
+            let (x, y) = match all.offsets[..] {
+                [] => (0.0, 0.0),
+                _ if self.view.is_stacked => (0.0, all.height),
+                _ => (all.width + PADDING, 0.0),
+            };
+            all.offsets.push((x, y));
+            all.width = all.width.max(x + board_width(board));
+            all.height = all.height.max(y + board_height(board));
+        }
+        all
     }
 
     pub fn width(&self) -> f64 {
-        let boards: f64 = self
-            .view
-            .boards
-            .iter()
-            .map(|board| board_width(board) + PADDING)
-            .sum();
         let lines = self
             .above
             .iter()
             .chain(self.lower_lines())
             .map(|line| text_width(line));
-        lines.fold(boards - PADDING, f64::max).max(CELL) + 2.0 * PADDING
+        lines.fold(self.arrangement().width, f64::max).max(CELL) + 2.0 * PADDING
     }
 
     pub fn height(&self) -> f64 {
         let lines = self.above.iter().chain(self.lower_lines()).count();
-        LINE * lines as f64 + self.boards_height() + PADDING
+        LINE * lines as f64 + self.arrangement().height + PADDING
     }
 
     /// In a box of this width, whose top left corner is here.
     pub fn draw(&self, left: f64, top: f64, width: f64) -> Markup {
         let x = left + PADDING;
         let boards_top = top + PADDING / 2.0 + if self.above.is_some() { LINE } else { 0.0 };
-        let lefts = self.view.boards.iter().scan(x, |next, board| {
-            Some(std::mem::replace(
-                next,
-                *next + board_width(board) + PADDING,
-            ))
-        });
+        let boards = self.arrangement();
         html! {
             g {
                 title { (self.view.line) }
                 rect x=(tenths(left)) y=(tenths(top)) width=(tenths(width)) height=(tenths(self.height()))
                     rx="5" fill=(self.fill) stroke=(OUTLINE) {}
                 @if let Some(line) = &self.above { g fill="#333" { (line_at(x, top + PADDING / 2.0, line)) } }
-                @for (each, x) in self.view.boards.iter().zip(lefts) {
-                    (board(each, x, boards_top + PADDING / 2.0))
+                @for (each, (across, down)) in self.view.boards.iter().zip(&boards.offsets) {
+                    (board(each, x + across, boards_top + PADDING / 2.0 + down))
                 }
                 @for (index, line) in self.lower_lines().enumerate() {
-                    g font-weight=[(*line == self.view.caption).then_some("bold")] {
-                        (line_at(x, boards_top + self.boards_height() + LINE * index as f64, line))
+                    g font-weight=[(index < self.view.captions.len()).then_some("bold")] {
+                        (line_at(x, boards_top + boards.height + LINE * index as f64, line))
                     }
                 }
             }

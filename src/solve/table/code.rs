@@ -12,7 +12,7 @@ pub trait Code: Copy {
     fn from_number(number: u64) -> Self;
 }
 
-/// A [`Verdict`]. Only the game says whether it is a score.
+/// A [`Verdict`] that is no win or loss by endless play. Only the game says whether it is a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ValueCode(u64);
 
@@ -114,6 +114,24 @@ impl Code for Parents {
     #[inline]
     fn from_number(number: u64) -> Self {
         Self(number - 1)
+    }
+}
+
+/// Where a position stands in a list.
+#[derive(Clone, Copy)]
+pub struct Place(pub u32);
+
+impl Code for Place {
+    const FIRST_BITS: u32 = 24;
+
+    #[inline]
+    fn to_number(self) -> u64 {
+        u64::from(self.0) + 1
+    }
+
+    #[inline]
+    fn from_number(number: u64) -> Self {
+        Self((number - 1) as u32)
     }
 }
 

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::part::{LABEL_HEIGHT, Outline, Part, Pen, label, moved};
 use super::piece::{SIDE, piece};
-use crate::program::Size;
+use crate::program::tree::Lattice;
 use crate::query::Board;
 use crate::report::drawing::column_name;
 
@@ -16,64 +16,182 @@ const SQUARE: Outline = Outline {
     height: SIDE,
     rounding: 0.0,
 };
+const DISC: Outline = Outline {
+    rounding: SIDE / 2.0,
+    ..SQUARE
+};
+/// A hexagon about the origin that is `SIDE` wide and stands on a corner.
+const HEXAGON: &str = "M0-28 24-14V14L0 28-24 14V-14z";
+const HEXAGON_HEIGHT: f64 = 56.0;
+/// Rows of hexagons fit into one another.
+const HEXAGON_PITCH: f64 = 42.0;
+/// Points stand apart, so that the lines between their pieces show.
+const POINT_PITCH: f64 = 58.0;
+
+/// Where the cells of a board lie.
+struct Plan<'a> {
+    board: &'a Board,
+    /// From one centre to the next, across and up.
+    pitch: [f64; 2],
+    /// Of one row.
+    row_height: f64,
+    /// As [`Board::span`].
+    span: [f64; 2],
+}
 
 pub fn draw(board: &Board, pen: Pen) -> Part {
-    let size = board.size;
+    let plan = Plan::of(board);
     let margin = if pen.is_for_play() { LABEL_HEIGHT } else { 0.0 };
-    let width = size.cols as f64 * SIDE;
-    let height = size.rows as f64 * SIDE;
     let content = html! {
-        rect width=(width) height=(height) fill=(WOOD) {}
-        @for spot in pen.fresh.iter().filter(|spot| spot.panel == pen.panel) {
-            (on_cell(size, spot.item, SQUARE.filled(FRESH, None)))
-        }
-        path d=(lines(size)) stroke=(LINES) stroke-width="1.5" stroke-linecap="square" {}
-        @for index in 0..size.area() { (cell(board, index, pen)) }
-        @if pen.is_for_play() { (coordinates(size)) }
+        (plan.ground(pen))
+        @for index in plan.places() { (plan.cell(index, pen)) }
+        @if pen.is_for_play() { (plan.coordinates()) }
     };
     Part {
-        width: width + margin,
-        height: height + margin,
+        width: plan.width() + margin,
+        height: plan.height() + margin,
         content: moved(margin, 0.0, content),
     }
 }
 
-fn on_cell(size: Size, index: usize, content: Markup) -> Markup {
-    let x = ((index % size.cols) as f64 + 0.5) * SIDE;
-    let y = ((size.rows - index / size.cols) as f64 - 0.5) * SIDE;
-    moved(x, y, content)
-}
-
-fn cell(board: &Board, index: usize, pen: Pen) -> Markup {
-    let code = usize::from(board.held[index]);
-    if code == 0 && !pen.is_for_play() {
-        return html! {};
-    }
-    let content = html! { @if code != 0 { (piece(&board.kind, code, pen)) } };
-    on_cell(
-        board.size,
-        index,
-        pen.tappable(pen.spot(index), SQUARE, content),
-    )
-}
-
-fn lines(size: Size) -> String {
-    let width = size.cols as f64 * SIDE;
-    let height = size.rows as f64 * SIDE;
-    let upright = (0..=size.cols).map(|col| format!("M{} 0v{height}", col as f64 * SIDE));
-    let level = (0..=size.rows).map(|row| format!("M0 {}h{width}", row as f64 * SIDE));
-    upright.chain(level).collect()
-}
-
-fn coordinates(size: Size) -> Markup {
-    let below = size.rows as f64 * SIDE + LABEL_HEIGHT / 2.0 + 1.0;
-    html! {
-        @for col in 0..size.cols {
-            (label((col as f64 + 0.5) * SIDE, below, &column_name(col, size.cols)))
+impl<'a> Plan<'a> {
+    fn of(board: &'a Board) -> Self {
+        let (pitch, row_height) = match board.lattice {
+            Lattice::Squares => ([SIDE; 2], SIDE),
+            Lattice::Hexagons => ([SIDE, HEXAGON_PITCH], HEXAGON_HEIGHT),
+            Lattice::Lines(_) => ([POINT_PITCH; 2], POINT_PITCH),
+        };
+        Self {
+            board,
+            pitch,
+            row_height,
+            span: board.span(),
         }
-        @for row in 0..size.rows {
-            @let y = ((size.rows - row) as f64 - 0.5) * SIDE;
-            (label(-LABEL_HEIGHT / 2.0 - 1.0, y, &(row + 1).to_string()))
+    }
+
+    fn width(&self) -> f64 {
+        (self.span[1] - self.span[0]) * self.pitch[0]
+    }
+
+    fn height(&self) -> f64 {
+        (self.board.size.rows - 1) as f64 * self.pitch[1] + self.row_height
+    }
+
+    fn places(&self) -> impl Iterator<Item = usize> {
+        (0..self.board.size.area()).filter(|&index| !self.board.holes.has(index))
+    }
+
+    fn centre(&self, index: usize) -> [f64; 2] {
+        let cols = self.board.size.cols;
+        let (col, row) = (index % cols, index / cols);
+        let x = (col as f64 + self.board.slant(row) - self.span[0] + 0.5) * self.pitch[0];
+        [
+            x,
+            self.height() - self.row_height / 2.0 - row as f64 * self.pitch[1],
+        ]
+    }
+
+    fn at(&self, index: usize, content: Markup) -> Markup {
+        let [x, y] = self.centre(index);
+        moved(x, y, content)
+    }
+
+    /// All that lies under the pieces.
+    fn ground(&self, pen: Pen) -> Markup {
+        let fresh = || {
+            pen.fresh
+                .iter()
+                .filter(|spot| spot.panel == pen.panel)
+                .map(|spot| spot.item)
+        };
+        let tiles = |shape: &dyn Fn(&str) -> Markup| {
+            let fill = |index| {
+                if fresh().any(|item| item == index) {
+                    FRESH
+                } else {
+                    WOOD
+                }
+            };
+            html! {
+                g stroke=(LINES) stroke-width="1.5" {
+                    @for index in self.places() { (self.at(index, shape(fill(index)))) }
+                }
+            }
+        };
+        let slab = |mark: Outline| {
+            html! {
+                rect width=(self.width()) height=(self.height()) fill=(WOOD) {}
+                @for index in fresh() { (self.at(index, mark.filled(FRESH, None))) }
+            }
+        };
+        match self.board.lattice {
+            Lattice::Hexagons => tiles(&|fill| html! { path d=(HEXAGON) fill=(fill) {} }),
+            Lattice::Squares if !self.board.holes.are_none() => {
+                tiles(&|fill| SQUARE.filled(fill, None))
+            }
+            Lattice::Squares => html! {
+                (slab(SQUARE))
+                path d=(self.rules()) stroke=(LINES) stroke-width="1.5" stroke-linecap="square" {}
+            },
+            Lattice::Lines(_) => html! {
+                (slab(DISC))
+                path d=(self.links()) stroke=(LINES) stroke-width="3" {}
+                @for index in self.places() { (self.at(index, html! { circle r="6" fill=(LINES) {} })) }
+            },
+        }
+    }
+
+    fn rules(&self) -> String {
+        let (size, width, height) = (self.board.size, self.width(), self.height());
+        let upright = (0..=size.cols).map(|col| format!("M{} 0v{height}", col as f64 * SIDE));
+        let level = (0..=size.rows).map(|row| format!("M0 {}h{width}", row as f64 * SIDE));
+        upright.chain(level).collect()
+    }
+
+    fn links(&self) -> String {
+        let line = |ends: [usize; 2]| {
+            let [[x1, y1], [x2, y2]] = ends.map(|index| self.centre(index));
+            format!("M{x1} {y1}L{x2} {y2}")
+        };
+        self.board.links().map(line).collect()
+    }
+
+    fn cell(&self, index: usize, pen: Pen) -> Markup {
+        let code = usize::from(self.board.held[index]);
+        if code == 0 && !pen.is_for_play() {
+            return html! {};
+        }
+        let outline = if self.board.lattice == Lattice::Squares {
+            SQUARE
+        } else {
+            DISC
+        };
+        let content = html! { @if code != 0 { (piece(&self.board.kind, code, pen)) } };
+        self.at(index, pen.tappable(pen.spot(index), outline, content))
+    }
+
+    /// Rows of hexagons lean, so there each label stands by the first cell of its row or column.
+    fn coordinates(&self) -> Markup {
+        let size = self.board.size;
+        let offset = LABEL_HEIGHT / 2.0 + 1.0;
+        let leans = self.board.lattice == Lattice::Hexagons;
+        let first = |mut places: std::iter::StepBy<std::ops::Range<usize>>| {
+            places
+                .find(|&index| !leans || !self.board.holes.has(index))
+                .map(|index| self.centre(index))
+        };
+        html! {
+            @for col in 0..size.cols {
+                @if let Some([x, y]) = first((col..size.area()).step_by(size.cols)) {
+                    @let (x, y) = if leans { (x - SIDE / 2.0 + 2.0, y + HEXAGON_PITCH - 9.0) } else { (x, self.height() + offset) };
+                    (label(x, y, &column_name(col, size.cols)))
+                }
+            }
+            @for row in 0..size.rows {
+                @if let Some([x, y]) = first((row * size.cols..(row + 1) * size.cols).step_by(1)) {
+                    (label(x - self.pitch[0] / 2.0 - offset, y, &(row + 1).to_string()))
+                }
+            }
         }
     }
 }

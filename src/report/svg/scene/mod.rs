@@ -55,7 +55,7 @@ pub fn draw_scene(sitter: &Sitter, purpose: Purpose) -> Option<String> {
             Panel::Slots(label, row) => slots::draw(row, pen).titled(label, pen),
         }
     });
-    let widest = if sitter.scene.has_board() {
+    let widest = if sitter.scene.has_board() && !sitter.scene.is_stacked {
         WIDEST_BAND
     } else {
         0.0

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::part::Pen;
-use crate::program::{Enum, Kind, picture_marks};
+use crate::program::{Enum, Kind, Part, Pieces, drawn_marks};
 
 /// A piece is drawn about the origin, to fit a square of this side.
 pub const SIDE: f64 = 48.0;
@@ -92,8 +92,13 @@ fn paint_by_owner(code: usize, pen: Pen) -> Option<Paint> {
 
 /// The value of a kind with this code, which counts from 1.
 pub fn piece(kind: &Kind, code: usize, pen: Pen) -> Markup {
-    let Kind::Named(names) = kind else {
-        return html! { rect x="-22" y="-22" width="44" height="44" rx="5" fill=(FILLED) {} };
+    let names = match kind {
+        Kind::Named(names) => names,
+        Kind::Piece(pieces) => return owned_piece(pieces, code as i64),
+        Kind::Number(_) => {
+            return html! { (disc(WHITE)) (lettering(&drawn_marks(kind)[code], WHITE)) };
+        }
+        _ => return html! { rect x="-22" y="-22" width="44" height="44" rx="5" fill=(FILLED) {} },
     };
     let name = &names.values[code - 1];
     match name.as_str() {
@@ -115,17 +120,58 @@ pub fn piece(kind: &Kind, code: usize, pen: Pen) -> Markup {
     // As a king is to a man in draughts.
     let is_crowned = *name != name.to_lowercase() && names.values.contains(&name.to_lowercase());
     html! {
-        circle r="19" fill=(paint.body) stroke="#0008" stroke-width="1.5" {}
+        (disc(paint))
         @if is_crowned { circle r="15" fill="none" stroke=(YELLOW.body) stroke-width="3.5" {} }
         @if let Some(man) = chess_man(name) {
-            // The selector keeps a phone from drawing an emoji.
-            text dy=".33em" font-size="28" fill=(paint.ink) { (man) "\u{FE0E}" }
+            (figure(man, paint))
         } @else if !speaks_for_itself {
-            text dy=".35em" font-size="18" font-weight="bold" fill=(paint.ink) {
-                (picture_marks(kind)[code])
-            }
+            (lettering(&drawn_marks(kind)[code], paint))
         }
     }
+}
+
+/// The owner gives the colour, and the kind what is written on it.
+fn owned_piece(pieces: &Pieces, code: i64) -> Markup {
+    let paint = named_paint(pieces.name(Part::Owner, code))
+        .unwrap_or(PALETTE[Part::Owner.of(code) as usize - 1]);
+    let name = pieces.name(Part::Kind, code);
+    let kinds = &pieces.kinds.values;
+    let is_chess = kinds.iter().any(|kind| kind == "K")
+        && kinds.iter().all(|kind| man_by_letter(kind).is_some());
+    let man = if is_chess {
+        man_by_letter(name)
+    } else {
+        chess_man(name)
+    };
+    let first_players = 2 * Part::Kind.of(code) as usize - 1;
+    html! {
+        (disc(paint))
+        @match man {
+            Some(man) => (figure(man, paint)),
+            None => (lettering(&drawn_marks(&Kind::Piece(pieces.clone()))[first_players], paint)),
+        }
+    }
+}
+
+fn man_by_letter(name: &str) -> Option<char> {
+    let place = ["K", "Q", "R", "B", "N", "P"]
+        .iter()
+        .position(|&letter| letter == name)?;
+    Some(CHESS_MEN[place].1)
+}
+
+fn disc(paint: Paint) -> Markup {
+    html! { circle r="19" fill=(paint.body) stroke="#0008" stroke-width="1.5" {} }
+}
+
+fn figure(man: char, paint: Paint) -> Markup {
+    // The selector keeps a phone from drawing an emoji.
+    html! { text dy=".33em" font-size="28" fill=(paint.ink) { (man) "\u{FE0E}" } }
+}
+
+fn lettering(mark: &str, paint: Paint) -> Markup {
+    let size = (42 / mark.chars().count().max(1)).min(18);
+    html! { text dy=".35em" font-size=(size) font-weight="bold" fill=(paint.ink) { (mark) } }
 }
 
 fn stroked(path: &str, paint: Paint) -> Markup {

@@ -1,0 +1,43 @@
+//! `end when endless: RESULT`.
+
+use super::scope::Scope;
+use crate::base::{Diagnostic, Error, Result, Span, text};
+use crate::program::Player;
+use crate::program::tree::EndlessPlay;
+use crate::syntax::ast::{Expr, Verdict};
+
+const WORD: &str = "endless";
+
+impl Scope<'_> {
+    /// Whether an end's condition is the word, which a declared name hides.
+    pub(super) fn is_endless(&self, condition: &Expr) -> bool {
+        condition.as_name() == Some(WORD) && !self.checker.book.names.contains_key(WORD)
+    }
+
+    pub(super) fn endless_play(&mut self, verdict: &Verdict, span: &Span) -> Result<EndlessPlay> {
+        Ok(match verdict {
+            Verdict::Draw => EndlessPlay::Draw,
+            Verdict::Wins(player) => EndlessPlay::WonBy(self.named_outright(player)?),
+            Verdict::Loses(player) => EndlessPlay::WonBy(self.named_outright(player)?.other()),
+            Verdict::Scores(..) => return Err(self.no_result(span)),
+        })
+    }
+
+    fn named_outright(&mut self, written: &Expr) -> Result<Player> {
+        let player = self.stored(written, &self.player_type())?;
+        if player.reads_position() {
+            return Err(self.no_result(&written.span));
+        }
+        Ok(self.checker.evaluate(&self.rooted(player))?.player())
+    }
+
+    fn no_result(&self, span: &Span) -> Error {
+        let message =
+            text!("a play that never ends has no last position, so its result can't depend on one");
+        let hint = text!(
+            "write `draw`, or name a player: `{name} wins`",
+            name = self.checker.book.players.values[0]
+        );
+        Diagnostic::at(span, message).hint(hint).into()
+    }
+}
