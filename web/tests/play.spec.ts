@@ -55,7 +55,7 @@ test("the computer punishes a mistake, which shows its refutation", async ({ zug
 
   await zug.plies.first().click();
   const refutation = page.locator(".refutation");
-  await expect(refutation).toContainText("threw away the win; take(1) was better");
+  await expect(refutation).toContainText("stones=21 → stones=19. Better was take(1)");
   await expect(refutation.locator(".ply")).toHaveCount(7);
   await refutation.locator(".ply").nth(2).click();
   await expect(page.locator(".scene svg")).toHaveAttribute("aria-label", "stones=10");
