@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import boards
+import chessmen
+import classics
 import grids
 import heaps
+import loopy
 import posets
 import small
 from solver import Game, Result, Solution, perft
@@ -84,6 +87,17 @@ def breakthrough() -> Questions:
     yield Question("", {"perft(5)": int(baseline("perft_breakthrough", 5)[0])})
 
 
+@about("chess")
+def chess() -> Questions:
+    kiwipete = "r...k..r/p.ppqpb./bn..pnp./...PN.../.p..P.../..N..Q.p/PPPBBPPP/R...K..R"
+    game = chessmen.chess(kiwipete, unmoved="a1 e1 h1 a8 e8 h8")
+    yield Question(f"board={kiwipete}", {"perft(2)": perft(game, 2)})
+    # Black may take en passant, promote, and castle on one side.
+    late = "r...k..r/.P....../......../......../...pP.../......../.p....../R...K..R"
+    game = chessmen.chess(late, white=False, unmoved="a1 e1 e8 h8", runner=(5, 4))
+    yield Question(f"board={late} mover=Black rooks=[a1,h8] skipped=e3", {"perft(3)": perft(game, 3)})
+
+
 @about("clobber")
 def clobber() -> Questions:
     for cols, rows in [(cols, 1) for cols in range(2, 11)] + [(3, 3), (4, 3)]:
@@ -101,6 +115,14 @@ def cram() -> Questions:
     yield Question("cols=5 rows=3", outcome(boards.cram(5, 3)))
     for cols in range(1, 6):
         yield Question(f"misere=true cols={cols} rows=3", outcome(boards.cram(cols, 3, misere=True)))
+
+
+@about("dobutsu")
+def dobutsu() -> Questions:
+    yield Question("", {f"perft({depth})": perft(chessmen.dobutsu(), depth) for depth in range(1, 7)})
+    # Promotions and lions on the far row come sooner here.
+    late = "..l/CL./..c/..."
+    yield Question(f"board={late}", {"perft(6)": perft(chessmen.dobutsu(late), 6)})
 
 
 @about("dodgem")
@@ -126,6 +148,20 @@ def draughts() -> Questions:
     yield Question("n=8", {f"perft({depth})": boards.perft(boards.draughts(8), depth) for depth in range(1, 8)})
 
 
+@about("fox-and-hounds")
+def fox_and_hounds() -> Questions:
+    for n, fox in (4, (2, 4)), (6, (4, 6)):
+        yield Question(f"n={n}", Solution(classics.fox_and_hounds(n, fox)).answers())
+
+
+@about("go")
+def go() -> Questions:
+    for cols, rows in [(cols, 1) for cols in range(1, 7)] + [(2, 2), (3, 2), (3, 3)]:
+        yield Question(f"cols={cols} rows={rows}", {"score": loopy.go_score(cols, rows)})
+    yield Question("rows=2", {"perft(7)": loopy.go_perft(3, 2, 7)})
+    yield Question("cols=4 rows=1", {"perft(10)": loopy.go_perft(4, 1, 10)})
+
+
 @about("hex")
 def hex_game() -> Questions:
     for n in 2, 3:
@@ -146,10 +182,36 @@ def kalah() -> Questions:
         yield Question(settings, {"score": grids.kalah_score(pits, seeds, empty_capture)})
 
 
+@about("konane")
+def konane() -> Questions:
+    for n in 3, 4:
+        yield Question(f"n={n}", Solution(classics.konane(n)).answers())
+    yield Question("n=8", {f"perft({depth})": perft(classics.konane(8), depth) for depth in range(1, 8)})
+
+
+@about("minichess")
+def minichess() -> Questions:
+    game = chessmen.chess("rnbqk/ppppp/...../PPPPP/RNBQK")
+    yield Question("", {f"perft({depth})": perft(game, depth) for depth in range(1, 6)})
+
+
 @about("mnk")
 def mnk() -> Questions:
     for cols, rows in (3, 3), (4, 3), (5, 2):
         yield Question(f"cols={cols} rows={rows}", outcome(boards.mnk(cols, rows, 3)))
+
+
+@about("morris")
+def morris() -> Questions:
+    for men, flying in (3, False), (4, False), (4, True):
+        solution = Solution(classics.morris(1, men, flying))
+        yield Question(f"men={men} flying={compact(flying)}", {solution.values[solution.start]: True})
+    game = classics.morris(3, 9, flying=True)
+    picture = "W..W..B/.B.W.../..B.B../WB..B.W/..W..../...B.../......."
+    ending = "W..W..B/.B...../..B.B../.B..B../..W..../...B.../......."
+    for board, hand in (picture, 1), (picture, 0), (ending, 0):
+        leaves = classics.morris_perft(game, classics.morris_position(board, hand), 4)
+        yield Question(f"rings=3 men=9 flying=true board={board} hand=[{hand},{hand}]", {"perft(4)": leaves})
 
 
 @about("mu-torere")
@@ -163,6 +225,25 @@ def mu_torere() -> Questions:
 def notakto() -> Questions:
     yield Question("n=1", outcome(boards.notakto(1)))
     yield Question("boards=.../.#./...", outcome(boards.notakto(2, [(1, 1)])))
+
+
+@about("oware")
+def oware() -> Questions:
+    for pits, seeds in [(2, seeds) for seeds in range(1, 6)] + [(3, 1), (3, 2)]:
+        yield Question(f"pits={pits} seeds={seeds}", {"score": loopy.oware_score(pits, seeds)})
+
+
+@about("quarto")
+def quarto() -> Questions:
+    for n in 2, 3:
+        values = [classics.quarto_value(n, [None] * n * n, piece) for piece in range(2**n)]
+        yield Question(f"n={n}", {"loss": min(values) == 1})
+    rows = [[0, 15, 1, None], [None, 6, None, 9], [7, None, 12, None], [None, 10, None, None]]
+    picture = [piece for row in rows for piece in row]
+    gifts = [piece for piece in range(16) if piece not in picture]
+    values = [-classics.quarto_value(4, picture, piece) for piece in gifts]
+    query = "[after(m, 1 if loss else -1 if win else 0) for m in moves]"
+    yield Question(f"n=4 board={compact(rows).replace('None', 'empty')}", {query: values})
 
 
 @about("reversi")
@@ -199,6 +280,12 @@ def tic_tac_toe() -> Questions:
 def toads_and_frogs() -> Questions:
     for toads, gaps, frogs in [(3, gaps, 3) for gaps in range(1, 7)] + [(4, 3, 2)]:
         yield Question(f"toads={toads} gaps={gaps} frogs={frogs}", outcome(boards.toads_and_frogs(toads, gaps, frogs)))
+
+
+@about("y")
+def y_game() -> Questions:
+    for n in 2, 3, 4:
+        yield Question(f"n={n}", Solution(classics.y_game(n)).answers())
 
 
 # Chomp
