@@ -5,6 +5,8 @@ import argparse
 import functools
 import json
 import os
+import random
+import re
 import shlex
 import subprocess
 import sys
@@ -56,6 +58,18 @@ class Quick:
     yardstick: str
     limit: str
     aim: str
+
+
+@dataclass
+class Count:
+    """A query against a known count. The limit is a multiple of the yardstick's CPU time."""
+
+    name: str
+    game: str
+    query: str
+    answer: int
+    yardstick: str
+    limit: str
 
 
 @dataclass
@@ -132,6 +146,17 @@ def long_file(count):
     return shlex.quote(str(path.relative_to(ROOT)))
 
 
+def word_game(count):
+    """The game слова with this many random words."""
+    chance = random.Random(1)
+    words = ["".join(chance.choices("АБВГДЕЖЗИКЛМНОПРСТУФ", k=chance.randint(4, 9))) for _ in range(count)]
+    rules = (ROOT / "games" / "exams" / "слова.game").read_text(encoding="utf-8")
+    path = BUILT / f"words-{count}.game"
+    BUILT.mkdir(parents=True, exist_ok=True)
+    path.write_text(re.sub("(?m)^param .*", f"param слова = {json.dumps(words, ensure_ascii=False)}", rules), encoding="utf-8")
+    return shlex.quote(str(path.relative_to(ROOT)))
+
+
 def rows(quick):
     def size(full, small):
         return small if quick else full
@@ -153,6 +178,8 @@ def rows(quick):
     sowing, lead = size(("kalah pits=5 seeds=3", "6"), ("kalah pits=3 seeds=3", "2"))
     one_bite = "all(len(winning_moves) == 1 for length in [[n, n, n] for n in 2..cols])"
     bishops = f"prove tests/games/bishops.game n={size(8, 4)} copy --for second"
+    blocks = "solve tests/games/block-symmetry.game --all"
+    sim = "solve tests/games/sim-symmetric.game --all"
     bout = size((100, "50ms", "≥ 95"), (4, "10ms", ""))
     return [
         Race("connect-four", connect, yardstick, "1.5", "0.8", "20"),
@@ -175,6 +202,10 @@ def rows(quick):
         Pair("ten-times", "cpu", *(f"solve take-away stones={n} --all" for n in (pile, pile // 10)), "≤ 15"),
         Pair("checking", "cpu", *(f"ask {long_file(n)} s" for n in size((30_000, 3000), (3000, 300))), "≤ 15", agree=True),
         Pair("proof-of-strategy", "cpu", f"{bishops} --engine interpreter", bishops, agree=True),
+        Pair("symmetry-blocks", "cpu", blocks, f"{blocks} --no-symmetry", "≤ 1.5"),
+        Pair("symmetry-large", "cpu", sim, f"{sim} --no-symmetry", "≤ 1.5"),
+        Pair("words", "cpu", *(f"ask {word_game(n)} plies" for n in size((20_000, 2000), (2000, 200))), "≤ 15"),
+        Count("perft-minichess", "minichess", *size(("perft(7)", 6_947_252), ("perft(5)", 52_512)), yardstick, "0.5"),
         Quick("quick-connect-four-small", four(*size((5, 5), (4, 4))), "draw", yardstick, "0.1", "0.05"),
         Quick("quick-connect-four-medium", four(*size((6, 5), (5, 4))), "draw", yardstick, "1.5", "0.4"),
         Quick("quick-connect-four-large", four(*size((6, 6), (6, 4))), "loss", yardstick, "40", "6"),
@@ -292,6 +323,15 @@ def quick_solve(runner, row):
     return [row.name, f"`{row.game}`", answer, *times, f"{ours.memory:.0f}"]
 
 
+def count(runner, row):
+    theirs, ours = runner.baseline(row.yardstick), runner.zug(f"ask {row.game} {shlex.quote(row.query)}")
+    answer, _ = answer_of(ours.output)
+    if answer != str(row.answer):
+        raise Failure(f"zug says `{answer}`, and the answer is `{row.answer}`")
+    times = [f"{ours.cpu:.2f}", f"{theirs.cpu:.2f}", ratio(ours.cpu, theirs.cpu), row.limit]
+    return [row.name, f"`{row.game}`", f"`{row.query}`", *times]
+
+
 def claim(runner, row):
     ours = runner.zug(f"ask {row.game} {shlex.quote(row.query)} --memory 2GiB")
     if list(json.loads(ours.output)["answers"].values()) != [True]:
@@ -352,6 +392,7 @@ TABLES = [
     (Race, race, ["work", "baseline"], ["zug s", "baseline s", "ratio", "at most", "aim", "memory ratio", "bytes a position", "at most"]),
     (Pair, pair, ["work", "first", "second", "measure"], ["first", "second", "ratio", "target"]),
     (Quick, quick_solve, ["work", "game", "answer"], ["zug s", "yardstick s", "ratio", "at most", "aim", "MiB"]),
+    (Count, count, ["work", "game", "query"], ["zug s", "yardstick s", "ratio", "at most"]),
     (Claim, claim, ["work", "game", "query"], ["wall s", "at most", "MiB"]),
     (Theorem, theorem, ["work", "claim"], ["wall s", "at most", "MiB"]),
     (Match, match, ["work", "game", "a move"], ["won", "drawn", "lost", "target"]),

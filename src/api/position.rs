@@ -83,6 +83,15 @@ impl Position {
         Ok(self.state()?.mover.index())
     }
 
+    /// Who wins a play that never ends, in the same way. `None` unless the rules name a player.
+    pub fn endless_side(&self) -> Result<Option<usize>> {
+        Ok(self
+            .checker()
+            .program()?
+            .favoured()
+            .map(|player| player.index()))
+    }
+
     /// The value of each `state`, by name.
     pub fn states(&self) -> Result<Vec<(&str, Answer)>> {
         let program = self.checker().program()?;

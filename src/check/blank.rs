@@ -1,7 +1,7 @@
 //! Ints and cells that may be `empty`. They are held as codes, and decoded where they are used.
 
 use crate::program::tree::{Expr, ExprKind};
-use crate::program::{Blank, Conversion, Kind, Type};
+use crate::program::{ANY_NUMBER, Conversion, Kind, Type};
 
 fn converted(expr: Expr, how: Conversion, ty: Type) -> Expr {
     let span = expr.span.clone();
@@ -12,7 +12,10 @@ fn converted(expr: Expr, how: Conversion, ty: Type) -> Expr {
 /// The type that holds the values of both, where one is an int or a cell and the other may be `empty`.
 pub fn meet_blank(a: &Type, b: &Type) -> Option<Type> {
     match (a, b) {
-        (Type::Int(_), Type::Symbol(Kind::Any | Kind::Number(_), _)) => Some(Type::NUMBER_OR_BLANK),
+        (Type::Int(_), Type::Symbol(Kind::Any | Kind::Number(_), _))
+        | (Type::Symbol(Kind::Number(_), _), Type::Symbol(Kind::Number(_), _)) => {
+            Some(Type::NUMBER_OR_BLANK)
+        }
         (Type::Cell(_), Type::Symbol(Kind::Any | Kind::Cell(_), blank)) => {
             Some(Type::Symbol(Kind::Cell(None), *blank))
         }
@@ -21,12 +24,10 @@ pub fn meet_blank(a: &Type, b: &Type) -> Option<Type> {
     }
 }
 
-/// What is read from a grid of numbers, in the one type that all such values share.
+/// A number that may be `empty`, as it is read from storage: in the one type that all such share.
 pub fn as_read(expr: Expr) -> Expr {
-    match (&expr.kind, &expr.ty) {
-        (ExprKind::Index(grid, _), Type::Symbol(kind @ Kind::Number(_), Blank::EmptyOrOutside))
-            if matches!(grid.ty, Type::Grid(..)) =>
-        {
+    match &expr.ty {
+        Type::Symbol(kind @ Kind::Number(bounds), _) if *bounds != ANY_NUMBER => {
             let how = Conversion::Recode(kind.clone());
             converted(expr, how, Type::NUMBER_OR_BLANK)
         }

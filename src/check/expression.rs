@@ -42,7 +42,7 @@ impl Scope<'_> {
     pub fn wanting(&mut self, ast: &ast::Expr, want: Option<&Type>) -> Result<Expr> {
         let expr = self.deeper(1, &ast.span, |scope| scope.infer(ast, want))?;
         self.uses.player |= expr.ty.involves_player();
-        Ok(self.folded(expr))
+        Ok(self.folded(as_read(expr)))
     }
 
     fn infer(&mut self, ast: &ast::Expr, want: Option<&Type>) -> Result<Expr> {
@@ -103,7 +103,7 @@ impl Scope<'_> {
             },
             Ast::Index(base, indices) => {
                 let base = self.expr(base)?;
-                return self.indexed(base, indices, span).map(as_read);
+                return self.indexed(base, indices, span);
             }
             Ast::Member(base, name) => return self.member(base, name, None, span),
         };

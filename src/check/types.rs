@@ -9,9 +9,10 @@ use super::scope::Scope;
 use crate::base::{Diagnostic, Error, Result, Span, closest, text};
 
 use crate::program::{
-    Blank, Bounds, Coding, Dimension, Enum, Kind, LIST_LIMIT, Members, Meter, Pieces, Size, Type,
-    position_too_large,
+    ANY_NUMBER, Blank, Bounds, Coding, Dimension, Enum, Kind, LIST_LIMIT, Members, Meter, Pieces,
+    Size, Type, position_too_large,
 };
+
 use crate::syntax::ast::{self, ExprKind, Name, TYPE_WORDS, TypeKind};
 
 impl Type {
@@ -73,6 +74,21 @@ impl Scope<'_> {
             // A claim keeps these limits beside the type.
             TypeKind::Range(range) if self.is_state && self.checker.varies(range) => Type::INT,
             TypeKind::Range(range) => self.range_type(range, span)?,
+            TypeKind::OptionalRange(range) => match self.range_type(range, span)?.bounds() {
+                bounds
+                    if ANY_NUMBER.contains(bounds.low)
+                        && ANY_NUMBER.contains(bounds.high)
+                        && bounds != ANY_NUMBER =>
+                {
+                    Type::Symbol(Kind::Number(bounds), Blank::Empty)
+                }
+                _ => {
+                    return Err(Error::at(
+                        span,
+                        text!("this range is too wide to be `empty` as well"),
+                    ));
+                }
+            },
             TypeKind::Cell {
                 sizes,
                 optional: false,
@@ -210,8 +226,11 @@ impl Scope<'_> {
             Type::Symbol(kind, _) => Ok(Type::Symbol(kind, Blank::Empty)),
             Type::Cell(size) => Ok(Type::Symbol(Kind::Cell(size), Blank::Empty)),
             _ => {
-                let message = text!("only a player, an enum, a piece or a cell can be `empty`");
-                let hint = text!("let a value such as 0 stand for nothing, or add a `bool`");
+                let message =
+                    text!("only a player, an enum, a piece, a cell or a range can be `empty`");
+                let hint = text!(
+                    "give it bounds, as in `0..9?`; or let a value such as 0 stand for nothing"
+                );
                 Err(Diagnostic::at(&name.span, message).hint(hint).into())
             }
         }

@@ -247,12 +247,21 @@ impl<'a> Job<'a> {
             .flatten();
         let describe = |hot: HotLine| {
             let percent = (100.0 * hot.share).round() as u64;
-            let line = text!(
-                "{percent}% in line {number}: {code}",
-                percent,
-                number = hot.line.line(),
-                code = hot.line.quote().trim()
-            );
+            let (number, code) = (hot.line.line(), hot.line.quote());
+            let line = if hot.is_of_symmetries {
+                text!(
+                    "{percent}% in the symmetries, from line {number}",
+                    percent,
+                    number
+                )
+            } else {
+                text!(
+                    "{percent}% in line {number}: {code}",
+                    percent,
+                    number,
+                    code = code.trim()
+                )
+            };
             (percent >= LEAST_PERCENT)
                 .then(|| Text::Joined(vec![Text::Verbatim(String::new()), line], "  "))
         };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::differential::{Plays, Sample, Tally, check, compare};
-use super::entry::Entry;
+use super::entry::{Entry, Room};
 use super::native::Function;
 use super::{Engine, Options};
 use crate::base::{Budget, Limits, spawn_deep};
@@ -73,7 +73,7 @@ fn bundled_games_agree_and_never_fall_back() {
                 .chain(estimate)
             {
                 assert!(
-                    Function::compile(engine.unit(), entry, usize::MAX).is_ok(),
+                    Function::compile(engine.unit(), entry, Room::Guessed, usize::MAX).is_ok(),
                     "{name}"
                 );
             }
@@ -135,6 +135,22 @@ fn work_on_whole_boards_and_lists_counts_as_steps() {
                 "{statement}"
             );
         }
+    });
+}
+
+#[test]
+fn a_list_that_outgrows_its_room_gets_other_code() {
+    let text = "state n: 0..999 = 250
+        move go when n < 270 { let xs: list of int = []; for i in 1..n { xs.append(i) }; n = len(xs) + 1 }";
+    with_budget(STEPS, |budget| {
+        let program = check(text, budget).unwrap();
+        let plays = Plays {
+            starts: std::slice::from_ref(&program.start),
+            plies: 20,
+            begin_narrow: false,
+        };
+        let tally = compare(&program, &plays, budget).unwrap();
+        assert!(tally.replayed == 0 && tally.native == 20, "{tally:?}");
     });
 }
 

@@ -97,7 +97,7 @@ fn encode(value: Value, kind: &Kind) -> Result<Value> {
                 to = Type::Int(Some(bounds))
             );
             return Err(Diagnostic::new(message)
-                .hint(text!("widen the bounds of the grid's numbers"))
+                .hint(text!("widen the bounds"))
                 .into());
         }
         Kind::Cell(size) => {

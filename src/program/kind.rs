@@ -43,7 +43,7 @@ pub enum Part {
     Kind,
 }
 
-/// What an expression that reads a grid of numbers may give, whatever that grid's bounds are.
+/// The bounds of a number that may be `empty`, in an expression. Its storage has others.
 pub const ANY_NUMBER: Bounds = Bounds {
     low: -(1 << 61),
     high: 1 << 61,

@@ -115,7 +115,7 @@ impl fmt::Debug for Members {
 impl Type {
     pub const INT: Type = Type::Int(None);
     pub const CELL: Type = Type::Cell(None);
-    /// What is read from a grid of numbers.
+    /// A number that may be `empty`, in an expression.
     pub const NUMBER_OR_BLANK: Type = Type::Symbol(Kind::Number(ANY_NUMBER), Blank::EmptyOrOutside);
 
     /// For the type of an int or a cell that may be `empty`: that of the int or the cell.
@@ -253,7 +253,7 @@ impl fmt::Display for Type {
             Type::Symbol(kind @ Kind::Any, _) | Type::Symbol(kind, Blank::Never) => {
                 write!(f, "{kind}")
             }
-            Type::Symbol(kind @ (Kind::Fill | Kind::Number(_)), _) => write!(f, "empty | {kind}"),
+            Type::Symbol(kind @ Kind::Fill, _) => write!(f, "empty | {kind}"),
             Type::Symbol(kind, _) => write!(f, "{kind}?"),
             Type::Cell(None) => write!(f, "cell"),
             Type::Cell(Some(Size { cols, rows })) => write!(f, "cell[{cols}, {rows}]"),

@@ -16,6 +16,8 @@ use crate::program::{Program, State};
 const MOST_POSITIONS: usize = 300;
 const MOST_WORK: u64 = 2_000_000;
 const LONGEST_PLAY: usize = 100;
+/// For the sample, and again for timing it.
+const MOST_TIME: Duration = Duration::from_secs(1);
 
 /// What a job has searched.
 #[derive(Clone)]
@@ -29,6 +31,8 @@ pub struct Searched {
 pub struct HotLine {
     pub line: Span,
     pub share: f64,
+    /// Whether it stands for all the symmetries, as the first of their lines.
+    pub is_of_symmetries: bool,
 }
 
 impl Searched {
@@ -38,32 +42,41 @@ impl Searched {
     /// keeps no lines, so the interpreter's count of work splits the rules' part among them.
     pub fn hot_lines(&self, is_compiled: bool, limits: Limits) -> Result<Vec<HotLine>> {
         // The job's own budget may be used up, which is when this is of most use.
-        let budget = Budget::new(Limits {
-            time: None,
+        let limits = Limits {
+            time: Some(MOST_TIME),
             ..limits
-        });
+        };
+        let budget = Budget::new(limits);
+        let _call = budget.begin_call(limits);
         let mut tally = Tally::default();
         let sample = self.sample(&budget, &mut tally);
+        budget.restart(limits);
         let of_symmetries = self.share_of_symmetries(&sample, is_compiled, &budget)?;
         let total: u64 = tally.values().sum();
         let of_rules = tally
             .into_iter()
             .map(|(at, work)| (at, (1.0 - of_symmetries) * work as f64 / total as f64));
-        let symmetry = self
-            .program
-            .symmetries
-            .first()
-            .map(|symmetry| (symmetry.span.start(), of_symmetries));
         let source = &self.program.families[0].span.source;
         let mut shares: BTreeMap<usize, f64> = BTreeMap::new();
-        for (at, share) in of_rules.chain(symmetry) {
+        for (at, share) in of_rules {
             *shares.entry(source.line_around(at).start).or_default() += share;
         }
-        let hot_line = |(start, share)| HotLine {
-            line: source.span(source.line_around(start)),
+        let hot_line = |at: usize, share, is_of_symmetries| HotLine {
+            line: source.span(source.line_around(at)),
             share,
+            is_of_symmetries,
         };
-        let mut lines: Vec<HotLine> = shares.into_iter().map(hot_line).collect();
+        let mut lines = Vec::from_iter(
+            shares
+                .into_iter()
+                .map(|(at, share)| hot_line(at, share, false)),
+        );
+        lines.extend(
+            self.program
+                .symmetries
+                .first()
+                .map(|first| hot_line(first.span.start(), of_symmetries, true)),
+        );
         lines.sort_by(|a, b| b.share.total_cmp(&a.share));
         Ok(lines)
     }
@@ -115,26 +128,48 @@ impl Searched {
             },
             budget,
         )?;
-        let pass = |engine: &mut Arc<Engine>| -> Result<[Duration; 2]> {
-            let mut children = search(engine).children();
-            let mut times = [Duration::ZERO; 2];
-            for state in sample {
-                let key = engine.pack(state)?;
-                let began = Instant::now();
-                children.of(&**engine, &key)?;
-                let of_rules = began.elapsed();
-                engine.canonicalize(children.words_mut())?;
-                times = [times[0] + of_rules, times[1] + began.elapsed()];
+        let mut times = Times::default();
+        // The first pass pays for widening and compiling, and counts only if time runs out in it.
+        for _ in 0..2 {
+            match widening(&mut engine, |engine| times.measure(engine, sample)) {
+                Err(error) if error.is_limit() => break,
+                result => result?,
             }
-            Ok(times)
-        };
-        // The first pass pays for widening and compiling.
-        widening(&mut engine, pass)?;
-        let [of_rules, whole] = widening(&mut engine, pass)?;
+        }
+        let whole = times.of_rules + times.of_symmetries;
         Ok(if whole.is_zero() {
             0.0
         } else {
-            1.0 - of_rules.div_duration_f64(whole)
+            times.of_symmetries.div_duration_f64(whole)
         })
     }
+}
+
+#[derive(Default)]
+struct Times {
+    of_rules: Duration,
+    of_symmetries: Duration,
+}
+
+impl Times {
+    /// Starts from nothing. Work that is stopped counts as far as it went.
+    fn measure(&mut self, engine: &Engine, sample: &[State]) -> Result<()> {
+        *self = Self::default();
+        let mut children = search(engine).children();
+        for state in sample {
+            let key = engine.pack(state)?;
+            timed(&mut self.of_rules, || children.of(engine, &key))?;
+            timed(&mut self.of_symmetries, || {
+                engine.canonicalize(children.words_mut())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let began = Instant::now();
+    let result = work();
+    *total += began.elapsed();
+    result
 }

@@ -189,6 +189,7 @@ pub enum TypeKind {
         optional: bool,
     },
     Range(Expr),
+    OptionalRange(Expr),
     Cell {
         sizes: Vec<Expr>,
         optional: bool,

@@ -147,12 +147,18 @@ impl Builder<'_> {
     }
 
     fn type_form(&mut self, pair: Pair) -> Parsed<Type> {
-        let pair = self.need(parts(pair).next())?;
+        let mut whole = parts(pair);
+        let pair = self.need(whole.next())?;
         let span = self.span(&pair);
         let rule = pair.as_rule();
         if rule == Rule::operation {
+            let range = if whole.next().is_some() {
+                TypeKind::OptionalRange
+            } else {
+                TypeKind::Range
+            };
             return Ok(Type {
-                kind: TypeKind::Range(self.expression(pair)?),
+                kind: range(self.expression(pair)?),
                 span,
             });
         }
@@ -307,6 +313,7 @@ fn likely_value(ty: &Type) -> &'static str {
         TypeKind::Named { optional: true, .. }
         | TypeKind::Cell { optional: true, .. }
         | TypeKind::Piece { optional: true, .. }
+        | TypeKind::OptionalRange(_)
         | TypeKind::Grid { .. } => "empty",
         TypeKind::Named { name, .. } if name.text == "bool" => "false",
         TypeKind::Named { name, .. } if name.text != "int" => "…",

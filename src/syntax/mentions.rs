@@ -7,7 +7,9 @@ impl Type {
         let (sizes, item) = match &self.kind {
             TypeKind::Named { name, .. } if TYPE_WORDS.contains(&name.text.as_str()) => return,
             TypeKind::Named { name, .. } => return found(&name.text),
-            TypeKind::Range(domain) | TypeKind::Set(domain) => (std::slice::from_ref(domain), None),
+            TypeKind::Range(domain) | TypeKind::OptionalRange(domain) | TypeKind::Set(domain) => {
+                (std::slice::from_ref(domain), None)
+            }
             TypeKind::Piece { kind, .. } => return found(&kind.text),
             TypeKind::Cell { sizes, .. } => (&sizes[..], None),
             TypeKind::Array(sizes, item) | TypeKind::List(sizes, item) => (&sizes[..], Some(item)),

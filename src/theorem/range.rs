@@ -7,7 +7,7 @@ use crate::base::{Diagnostic, Span, text};
 use crate::logic::{Attempt, Formula, Interval, Logic, Obstacle, Point, Term, Var};
 use crate::program::claim::{Claim, Part, Pattern};
 use crate::program::tree::{Expr, ExprKind, Rooted};
-use crate::program::{Program, State, Style, Type, Value};
+use crate::program::{Kind, Program, State, Style, Type, Value};
 use crate::symbolic::{Ending, Limits, Run, Step, Sym, World, outside};
 
 /// One number of a position.
@@ -224,7 +224,7 @@ impl<'a> Range<'a> {
                 Type::Set(_)
                 | Type::Grid(..)
                 | Type::Move
-                | Type::Symbol(crate::program::Kind::Cell(_), _),
+                | Type::Symbol(Kind::Cell(_) | Kind::Number(_), _),
             ) => return Err(outside(span)),
             _ => Sym::Int(self.unknown(name, ty, Some(pattern), Some(field))),
         })

@@ -2,6 +2,7 @@
 
 mod api;
 #[cfg(unix)]
+mod boards;
 mod bots;
 mod cases;
 mod catalogue;
@@ -9,6 +10,7 @@ mod claims;
 mod commands;
 mod designing;
 #[cfg(unix)]
+mod endless;
 mod exam_form;
 mod explaining;
 mod files;

@@ -8,6 +8,9 @@ use crate::support::{files_under, project, zug};
 fn settings(game: &str) -> &'static [&'static str] {
     match game {
         "breakthrough" => &["cols=2 rows=5", "cols=3 rows=4"],
+        "chess" => &[
+            "board=k......./......../......../......../......../......../......../.......K rooks=[]",
+        ],
         "chomp" => &["", "length=[3,1,1]", "length=[1,0,0]"],
         "chomp-endless-arms" => &["is_endless=false arm=3"],
         "chomp-endless-rows" => &["endless_rows=0 length=[4,2]"],
@@ -17,9 +20,12 @@ fn settings(game: &str) -> &'static [&'static str] {
             "cols=5 rows=3",
             "cols=4 rows=4 --after '1 2 1 2 1'",
         ],
+        "dobutsu" => &["board=.l./.../.../.L."],
         "exam-one-heap" | "exam-overshoot" => &["s=1..45"],
+        "go" => &["cols=3 rows=1", "cols=2 rows=2"],
         "graph" => &["at=1..6", "at=1..6 won=[6]", "at=1..6 drawn=[4] lost=[5]"],
         "kalah" => &["pits=2 seeds=1..5", "pits=3 seeds=2"],
+        "minichess" => &["board=k..../p..../P..../...../....K"],
         "rook-ending" => &["n=4", "n=4 mover=Black"],
         "take-away" => &["stones=0..11"],
         "tic-tac-toe" => &["", "--after 'a1 b1'", "--after 'a1 b1 b2'"],

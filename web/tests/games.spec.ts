@@ -7,7 +7,14 @@ import { expect, link, test } from "./support.ts";
 const binary = process.env.ZUG ?? fileURLToPath(new URL("../../target/debug/zug", import.meta.url));
 
 /** No search settles these as they come. */
-const SMALLER = { "connect-four": ["cols=4", "rows=4"], breakthrough: ["cols=3", "rows=4"] };
+const SMALLER = {
+  "connect-four": ["cols=4", "rows=4"],
+  breakthrough: ["cols=3", "rows=4"],
+  chess: ['board="k......./......../......../......../......../......../......../.......K"', "rooks=[]"],
+  minichess: ['board="k..../p..../P..../...../....K"'],
+  dobutsu: ['board=".l./.../.../.L."'],
+  go: ["rows=2"],
+};
 
 function run(...words: string[]): string {
   return execFileSync(binary, [...words, "--lang", "en"], { encoding: "utf8", stdio: "pipe" });

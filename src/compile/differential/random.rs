@@ -3,7 +3,7 @@
 //! A kind of value is a letter: `I` int, `K` small int, `B` bool, `P` player, `C` cell, `V` what a grid holds,
 //! `L` list of ints, `D` domain of ints, `N` list of lists, `Q` list of cells, `S` set, `A` array, `G` grid,
 //! `O` cell that is mostly on the board, `W` directions, `T` turned square, `U` set of cells, `E` enum, `Z` word,
-//! `H` list of sets.
+//! `H` list of sets, `M` cell or `empty`, `F` condition that only this kind of grid allows.
 //! As statements, `X` is a block and `Y` the body of a loop.
 //!
 //! In a template `@I` is an expression and `~I` a place to store in. A template that begins `I|` binds a new int:
@@ -26,6 +26,7 @@ fn templates(kind: char) -> [&'static str; 2] {
             len(@N) ¦ len(@Q) ¦ count(@G, @V) ¦ I|sum(&I for $ in @D if &B) ¦ I|count(&B for $ in @D)
             C|sum(&I for $ in @Q) ¦ L|sum(&I for $ in @N) ¦ I|[&I for $ in 0..@K + 3][@K] ¦ P|max(&I for $ in player)
             C|count(&B for $ in @G) ¦ f(@I, @L) ¦ sum($x * $y for $x, $y in @Q)
+            count(@L, @I) ¦ count(@Q, @C) ¦ bit_and(@I, @I) ¦ bit_or(@I, @K) ¦ popcount(abs(@I)) ¦ (@M if @B else at).row
             len(@U) ¦ len(@Z) ¦ count(marks) ¦ (@I + j) ¦ I|count(&B for $ in -@K..450) ¦ E|sum(&I for $ in Piece)",
         ],
         'B' => [
@@ -37,7 +38,8 @@ fn templates(kind: char) -> [&'static str; 2] {
             I|any(&B for $ in @D) ¦ I|all(&B for $ in @D) ¦ C|any(&B for $ in @Q) ¦ is_prime(@I % 1000)
             starts_with(@L, @L) ¦ line(@G, @V, @K) ¦ line(@G, @V, 4) ¦ connects(@G, @V, @Q, @Q, @W)
             (@C in @U) ¦ (@U == @U) ¦ (@U == @Q) ¦ (@E == @E) ¦ marks[@E] ¦ ('a' in @Z) ¦ (@Z == @Z) ¦ (@S in bags)
-            (@G[@C] == @G[@O]) ¦ line(@G, @G[@O], 3) ¦ (@C in cells(@G, @G[@C]))",
+            (@G[@C] == @G[@O]) ¦ line(@G, @G[@O], 3) ¦ (@C in cells(@G, @G[@C]))
+            @F ¦ @F ¦ @F ¦ (@M == @C) ¦ (@M != @M) ¦ (@M == empty) ¦ (@M in @Q) ¦ bit(@I, @K) ¦ (@C in [a1, b2, c1, a3, d4, b1, e5])",
         ],
         'P' => ["mover ¦ opponent ¦ first ¦ second ¦ who", "other(@P) ¦ (@P if @B else @P) ¦ @P"],
         'C' => [
@@ -62,9 +64,11 @@ fn templates(kind: char) -> [&'static str; 2] {
             "path ¦ trail ¦ orthogonal ¦ [at]",
             "[@C, @C] ¦ cells(@G, @V) ¦ group(@G, @O, @W) ¦ C|[@C + $ for $ in @W] ¦ (@Q + @Q) ¦ cells(@K, @K)
             C|[$ for $ in @Q if &B] ¦ reversed(@Q) ¦ I|[($, 1) for $ in 1..cols] ¦ C|[$ for $ in @U]
+            ray(@G, @O, @W[1]) ¦ ray(@G, @C, @C) ¦ C|[$c for $ in @W for $c in ray(@G, @O, $)] ¦ sorted(@Q) ¦ (@Q if @B else @W)
             sorted(@U) ¦ C|[$ - @C for $ in @G if &B]",
         ],
-        'S' => ["bag", "(@S if @B else @S) ¦ @S ¦ (bags + [@S])[1]"],
+        'M' => ["spot", "(@M if @B else @O) ¦ (@O if @B else empty) ¦ @M"],
+'S' => ["bag", "(@S if @B else @S) ¦ @S ¦ (bags + [@S])[1]"],
         'U' => ["spots", "(@U if @B else @U) ¦ @U"],
         'E' => ["piece ¦ pawn ¦ queen", "(@E if @B else @E) ¦ [rook, @E, knight][@K]"],
         'Z' => ["word ¦ \"ab\"", "(@Z + @Z) ¦ reversed(@Z) ¦ sorted(@Z) ¦ (@Z + \"кот\")[@K..3]"],
@@ -87,21 +91,45 @@ const STATEMENTS: &str = "~I = @I ¦ ~I += @I ¦ ~I -= @K ¦ ~I *= @I ¦ ~I //= 
     I|for $ in @D {;&Y} ¦ C|for $ in @Q {;&Y} ¦ L|for $ in @N {;&Y} ¦ P|for $ in player {;&Y}
     ~U.add(@O) ¦ ~U.remove(@C) ¦ ~U = cells(@G, @V) ¦ ~U = @U ¦ ~E = @E ¦ ~Z = @Z ¦ ~Z.append('z') ¦ ~Q.pop(1)
     ~Q = cells(@G, @V) ¦ ~L = [$i for $i in @S] ¦ ~H.append(@S) ¦ ~H.pop(1) ¦ C|for $ in @U {;&Y} ¦ C|for $ in @G {;&Y}
+    ~M = @M ¦ ~M = @O ¦ ~M = empty ¦ ~L.remove(@I) ¦ ~Q[1] = @C ¦ ~Q.insert(1, @C)
     for $x, $y in @Q {;~I += $x - $y;@Y} ¦ I|for $ in @S {;&Y}
     I|let $ = @I % 4;while $ < 5 and &B {;$ += 1;&Y}";
 
 const LETS: &str = "I|let $ = @I ¦ I|let $ = @I ¦ I|let $: -9..99 = @K ¦ B|let $ = @B ¦ P|let $ = @P ¦ C|let $ = @C
     L|let $ = @L ¦ L|let $: list[5] of int = @L ¦ N|let $ = @N ¦ Q|let $ = @Q ¦ S|let $ = @S ¦ A|let $ = @A
     G|let $ = @G ¦ U|let $ = @U ¦ E|let $ = @E ¦ Z|let $ = @Z ¦ C|let $: cell[cols, rows] = @O
-    L|let $: list[30] of int = @L ¦ Q|let $: list[40] of cell = @Q";
+    M|let $: cell? = @M ¦ L|let $: list[30] of int = @L ¦ Q|let $: list[40] of cell = @Q";
 
 const SYMMETRIES: &str = "symmetry mirror(board) ¦ symmetry flip(board), rotate(board) ¦ symmetry sort(xs)
     symmetry sort(row) ¦ symmetry { row = [row[0], row[1], row[-1]] } ¦ symmetry { xs = reversed(xs) }
     symmetry { board, spare = mirror(spare), mirror(board) } ¦ symmetry { n = -n } ¦ symmetry sort(xss)
     symmetry { by[first], by[second] = by[second], by[first] } ¦ symmetry { flag = not flag } ¦ symmetry sort(n, j)";
 
+/// What a grid holds: its type, its marks, its values, and the templates of the kind `F`.
+const GRIDS: [(&str, &str, &str, &str); 5] = [
+    ("", ".#", "empty filled", "flag"),
+    (" of player", ".fs", "empty first second mover", "(@G[@C] == @P)"),
+    (" of Piece", ".prkq", "empty pawn rook knight queen", "(@G[@C] == @E)"),
+    (
+        " of (player, Piece)",
+        ".PpRrKkQq",
+        "empty (first,pawn) (second,knight) (mover,queen) (who,piece)",
+        "(@G[@C].owner == @P) ¦ (@G[@C].kind == @E) ¦ (count(@G, @E) > 1) ¦ line(@G, @P, 2) ¦ (@C in cells(@G, @E))
+        (@G[@O].kind in [pawn, queen]) ¦ (@G[@C] == (@P, @E)) ¦ (@G[@C].kind == @G[@C].kind) ¦ (@G[@C].owner == outside)
+        connects(@G, @P, @Q, @Q, @W) ¦ ([@G[@C], @G[@O]][1].owner == @P) ¦ C|any(board[$].kind == rook for $ in cells(3, 3))",
+    ),
+    (
+        " of 2..8",
+        ".2358",
+        "empty 2 5 8 (k+1)",
+        "(@G[@O] + 1 > @I) ¦ (@G[@C] in 3..5) ¦ (count(@G, @I) > 0) ¦ (@G[@C] == @I) ¦ (@G[@C] in [empty, 2, @I])
+        C|(sum(board[$] for $ in board if board[$] != empty) > 9) ¦ ((@G[@C] if @B else 4) == 5)",
+    ),
+];
+
 /// The places that can be stored in, each with its kind and the field that it lies in.
-const PLACES: [(char, &str, &str); 25] = [
+const PLACES: [(char, &str, &str); 26] = [
+    ('M', "spot", "spot"),
     ('I', "j", "j"),
     ('B', "marks", "marks[@E]"),
     ('Q', "trail", "trail"),
@@ -151,6 +179,8 @@ struct Writer {
     /// The fields that are state. The others are params.
     states: Vec<&'static str>,
     values: Vec<&'static str>,
+    /// The templates of the kind `F`.
+    facts: &'static str,
     is_square: bool,
     locals: Vec<Local>,
     names: usize,
@@ -232,13 +262,17 @@ impl Writer {
             (20, 20),
         ];
         let (cols, rows) = rng.choice(sizes).unwrap();
-        let (held, marks, values) = rng
-            .choice([
-                ("", ".#", "empty filled"),
-                (" of player", ".fs", "empty first second mover"),
-                (" of Piece", ".prkq", "empty pawn rook knight queen"),
-            ])
-            .unwrap();
+        let (held, marks, values, facts) = rng.choice(GRIDS).unwrap();
+        let has_holes = cols.min(rows) > 2 && rng.bool();
+        let is_corner =
+            |col, row| has_holes && [1, cols].contains(&col) && [1, rows].contains(&row);
+        let held = match has_holes {
+            true => format!(
+                "{held} within [c for c in cells(cols, rows) if 1 < c.col < cols or 1 < c.row < rows]"
+            ),
+            false => held.to_owned(),
+        };
+        self.facts = facts;
         (self.values, self.is_square) = (values.split(' ').collect(), cols == rows);
         let (low, high) = rng
             .choice([
@@ -268,8 +302,10 @@ impl Writer {
                 rng.choice(marks.chars().collect::<Vec<_>>()).unwrap(),
                 rng.u8(1..5),
             );
-            let mut mark = |_| {
-                if rng.u8(..odds) == 0 {
+            let mut mark = |col, row| {
+                if is_corner(col, row) {
+                    '.'
+                } else if rng.u8(..odds) == 0 {
                     marks.as_bytes()[rng.usize(..marks.len())] as char
                 } else {
                     usual
@@ -277,8 +313,8 @@ impl Writer {
             };
             format!(
                 "\"{}\"",
-                (0..rows)
-                    .map(|_| (0..cols).map(&mut mark).collect())
+                (1..=rows)
+                    .map(|row| (1..=cols).map(|col| mark(col, row)).collect())
                     .collect::<Vec<String>>()
                     .join("/")
             )
@@ -354,6 +390,17 @@ impl Writer {
                 Box::new(|rng| list(rng, 2..=2, picture)),
             ),
             ("far", "cell".into(), Box::new(pair)),
+            (
+                "spot",
+                "cell[cols, rows]?".into(),
+                Box::new(|rng| {
+                    if rng.bool() {
+                        cell(rng)
+                    } else {
+                        "empty".into()
+                    }
+                }),
+            ),
             (
                 "xs",
                 format!("list[{room}] of {item}"),
@@ -443,7 +490,8 @@ impl Writer {
         };
         for index in 0..self.rng.usize(1..=2) {
             let moves = "{;@X} ¦ when @B {;@X} ¦ when stuck or @B {;@X} ¦ I|($ in @D) {;&X} ¦ L|($ in @N) {;&X}
-                I|($ in @D, $b in &D) when &B {;&X} ¦ C|($ in @Q) when &B {;&X} ¦ {;n = @I;} ¦ {;require @B;}";
+                I|($ in @D, $b in &D) when &B {;&X} ¦ C|($ in @Q) when &B {;&X} ¦ {;n = @I;} ¦ {;require @B;}
+                I|(when @B, let $ = @I, $b in &D, when &B) {;&X} ¦ L|($b in @D, let $ = @L, when &B) when &B {;&X}";
             let template = pick(&mut self.rng, moves);
             text += &format!("move go{index} {}\n", self.fill(template, 3));
         }
@@ -503,6 +551,10 @@ impl Writer {
         match kind {
             'X' | 'Y' => return self.block(kind == 'Y', depth),
             'V' => return self.rng.choice(&self.values).unwrap().to_string(),
+            'F' => {
+                let template = pick(&mut self.rng, self.facts);
+                return self.fill(template, depth);
+            }
             'T' if self.is_square => {
                 return format!("{}(board)", pick(&mut self.rng, "rotate ¦ transpose"));
             }

@@ -6,6 +6,8 @@
 mod form;
 mod least;
 mod leaves;
+#[cfg(all(test, feature = "jit"))]
+mod tests;
 mod trace;
 
 use super::Key;

@@ -11,9 +11,9 @@ use super::bits::Store;
 use super::flow::{Label, Merge};
 use super::int::{Int, between};
 use super::io::{Runtime, Slot};
-use super::merge::packed_shape;
+
 use super::steps::{ITEMS_IN_A_STEP, shape_weight};
-use super::value::{Builder, Val, View, item_type};
+use super::value::{Builder, Val, View, item_type, packed_shape};
 use super::{GiveUp, Lowered, Lowering};
 use crate::game::words_for;
 use crate::interp::Change;

@@ -17,8 +17,12 @@ const UNROLLED_ROUNDS: u64 = 400;
 const UNROLLED_LOOP: usize = 3000;
 /// The instructions for one mover past which no more is unrolled, so that compiling stays quick.
 const UNROLLED_TOTAL: usize = 7000;
-/// A loop that can't take more steps than this is paid for in advance, and never looks at the fuel.
-const UNMETERED: u64 = 1 << 18;
+/// A loop that can't take more steps than this in a whole call is paid for in advance, and never
+/// looks at the fuel.
+const UNMETERED: u128 = 1 << 18;
+/// So is one that can't take more than this each time. Bounds on rounds are loose, and in nested
+/// loops they multiply, so paying for more would use up fuel that the code doesn't need.
+const ALWAYS_UNMETERED: u128 = 1 << 8;
 /// More than any fuel, and small enough to subtract from it without wrapping.
 const DEAREST_ROUND: u64 = 1 << 62;
 
@@ -53,7 +57,7 @@ impl<'a> Lowering<'a> {
         debug_assert_eq!(self.repeats, repeats, "an inner loop is still open");
 
         let all_rounds = u128::from(self.cost).saturating_mul(most);
-        if all_rounds > UNMETERED.into() {
+        if all_rounds > ALWAYS_UNMETERED && all_rounds.saturating_mul(outer_repeats) > UNMETERED {
             self.burn_fuel(self.cost);
         } else {
             self.cost = all_rounds as u64;

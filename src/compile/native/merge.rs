@@ -8,20 +8,12 @@ use super::bits::{Bits, Store};
 use super::buffer::{part_bounds, widen};
 use super::flow::{Label, Merge};
 use super::int::Int;
-use super::value::{Buffer, Val, View};
+use super::value::{Buffer, Val, View, packed_shape};
 use super::{Lowered, Lowering};
 use crate::game::words_for;
 use crate::program::{Bounds, Shape, Type};
 
-/// A larger value is boxed, since each copy of it would take long.
-const MOST_PACKED_BITS: usize = 1 << 16;
-
 type Incoming = Vec<(Block, Val)>;
-
-/// The shape in which any value of a type is packed outside the position, if it has one.
-pub fn packed_shape(ty: &Type) -> Option<Shape> {
-    Shape::widest(ty).filter(|shape| shape.bits() <= MOST_PACKED_BITS)
-}
 
 impl Lowering<'_> {
     /// Goes on with whichever value was delivered. Code that comes here without one fails.

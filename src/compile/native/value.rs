@@ -75,6 +75,13 @@ pub fn item_type(list: &Type) -> &Type {
     list.item().unwrap_or(&Type::Unknown)
 }
 
+/// The shape in which any value of a type is packed outside the position, if it has one.
+pub fn packed_shape(ty: &Type) -> Option<Shape> {
+    /// A larger value is boxed, since each copy of it would take long.
+    const MOST_BITS: usize = 1 << 16;
+    Shape::widest(ty).filter(|shape| shape.bits() <= MOST_BITS)
+}
+
 impl Val {
     pub fn of(value: &Value) -> Self {
         match value {

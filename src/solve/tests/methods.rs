@@ -211,11 +211,11 @@ fn what_has_no_answer_is_refused() {
     let ring = Graph::new(nodes, Kind::Scoring(0), 9);
     assert!(matches!(
         solver(&ring, 1).solve_all(&ring.key(0)),
-        Err(Halt::Cycle(_))
+        Err(Halt::Unsettled(_))
     ));
     assert!(matches!(
         solver(&ring, 1).worth(&ring.key(0), Opening::Shortcut),
-        Err(Halt::Cycle(_))
+        Err(Halt::Unsettled(_))
     ));
     let ring = Graph::new(ring.nodes.clone(), Kind::Cyclic, 9);
     assert!(matches!(

@@ -1,5 +1,6 @@
 //! The solver against a naive one, on seeded random graphs.
 
+mod endless;
 pub mod graph;
 mod methods;
 pub mod naive;

@@ -227,7 +227,7 @@ impl Scene<'_> {
                 ),
             ("]", "?") if self.expects(Rule::equals) => self.at(
                 found?,
-                text!("only a player or an enum can be `empty`"),
+                text!("only a player, an enum, a piece, a cell or a range can be `empty`"),
                 text!("let a value such as 0 stand for nothing, or add a `bool`"),
             ),
             (_, "?") => self.at(

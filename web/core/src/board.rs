@@ -31,6 +31,8 @@ pub struct Board {
     picture: Picture,
     /// The moves that would end the game by a repetition, whatever their value.
     repeating: Vec<String>,
+    /// Who wins then, unless the points decide.
+    endless_side: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -97,6 +99,7 @@ pub fn board(shop: &mut Workshop, game: &Game, ply: usize) -> Result<Board, Erro
         is_over,
         picture,
         repeating,
+        endless_side: position.endless_side()?,
     })
 }
 

@@ -97,6 +97,7 @@ export interface Board {
   is_over: boolean;
   picture: Picture;
   repeating: string[];
+  endless_side: number | null;
 }
 
 export interface JudgedMove {

@@ -113,7 +113,7 @@ move take(n in 1..3) when n <= stones { stones -= n }
   countless: "There are too many moves to list. Any other can be typed under “Ask”.",
   leadsTo: "leads to",
   hintKey: "+ wins, − loses, = draws. The number counts the moves of both sides, or the points.",
-  thirdTime: "a draw, since the position comes up for the third time",
+  thirdTime: "the game ends, since the position comes up for the third time",
   history: "Moves so far",
   noMovesYet: "None yet. Tap the picture, or choose a move.",
   mistake: "mistake",

@@ -118,7 +118,13 @@ export function PlayView(): VNode | null {
   const judged = (showsHints.value && isCurrent && solutionJob.value.value?.moves) || [];
   const hints = new Map(judged.map((each) => [each.move, each]));
   for (const move of board.repeating.filter((each) => hints.has(each))) {
-    hints.set(move, { move, outcome: "draw", badge: "=", words: t.thirdTime });
+    const result =
+      board.endless_side === null
+        ? ({ outcome: "draw", badge: "=" } as const)
+        : board.endless_side === board.side
+          ? ({ outcome: "win", badge: "+" } as const)
+          : ({ outcome: "loss", badge: "−" } as const);
+    hints.set(move, { move, ...result, words: t.thirdTime });
   }
   const preview = (move: PicturedMove | null): void => {
     previewed.value = move;
