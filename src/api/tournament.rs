@@ -301,7 +301,9 @@ pub fn log_line(program: &Program, names: &[String], played: &Played) -> String 
     };
     let reason = match &played.finish.cause {
         Cause::Rules => String::new(),
-        Cause::CutShort(reason) | Cause::Forfeit(reason) => format!(" ({})", reason.english()),
+        Cause::CutShort(reason) | Cause::Endless(reason) | Cause::Forfeit(reason) => {
+            format!(" ({})", reason.english())
+        }
     };
     let moves = moves.join(" ");
     let sides = sides.join(", ");

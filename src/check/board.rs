@@ -1,7 +1,7 @@
 //! Boards and their pieces: their types, and the expressions that make and take apart a piece.
 
 use super::expression::node;
-use super::hints::mismatch;
+use super::hints::{mismatch, write_instead};
 use super::scope::Scope;
 use crate::base::{Diagnostic, Error, Result, Span, text};
 use crate::program::grid::{MOST_VALUES, Transform};
@@ -106,7 +106,25 @@ impl Scope<'_> {
     ) -> Result<Expr> {
         let first = self.expr(first)?;
         if !matches!(&first.ty, Type::Symbol(Kind::Named(names), _) if names.is_player) {
-            let col = Box::new(self.convert(first, &Type::INT)?);
+            let hint = match &first.ty {
+                Type::Symbol(Kind::Named(_), _) => Some(text!(
+                    "a piece has an owner and a kind: `(mover, {kind})`",
+                    kind = first.span.quote()
+                )),
+                Type::Cell(_) => Some(write_instead(format!(
+                    "[{}, {}]",
+                    first.span.quote(),
+                    second.span.quote()
+                ))),
+                _ => None,
+            };
+            let col = self
+                .convert(first, &Type::INT)
+                .map_err(|error| match hint {
+                    Some(hint) => error.hint(hint),
+                    None => error,
+                })?;
+            let col = Box::new(col);
             return Ok(node(
                 ExprKind::Pair(col, self.int(second)?),
                 Type::CELL,

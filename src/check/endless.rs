@@ -1,7 +1,7 @@
 //! `end when endless: RESULT`.
 
 use super::scope::Scope;
-use crate::base::{Diagnostic, Error, Result, Span, text};
+use crate::base::{Diagnostic, Error, Result, Span, Text, text};
 use crate::program::Player;
 use crate::program::tree::EndlessPlay;
 use crate::syntax::ast::{Expr, Verdict};
@@ -19,21 +19,24 @@ impl Scope<'_> {
             Verdict::Draw => EndlessPlay::Draw,
             Verdict::Wins(player) => EndlessPlay::WonBy(self.named_outright(player)?),
             Verdict::Loses(player) => EndlessPlay::WonBy(self.named_outright(player)?.other()),
-            Verdict::Scores(..) => return Err(self.no_result(span)),
+            Verdict::Scores(..) => {
+                return Err(self.refusal(span, text!("a play that never ends can't have a score")));
+            }
         })
     }
 
     fn named_outright(&mut self, written: &Expr) -> Result<Player> {
         let player = self.stored(written, &self.player_type())?;
         if player.reads_position() {
-            return Err(self.no_result(&written.span));
+            let message = text!(
+                "a play that never ends has no last position, so its result can't depend on one"
+            );
+            return Err(self.refusal(&written.span, message));
         }
         Ok(self.checker.evaluate(&self.rooted(player))?.player())
     }
 
-    fn no_result(&self, span: &Span) -> Error {
-        let message =
-            text!("a play that never ends has no last position, so its result can't depend on one");
+    fn refusal(&self, span: &Span, message: Text) -> Error {
         let hint = text!(
             "write `draw`, or name a player: `{name} wins`",
             name = self.checker.book.players.values[0]

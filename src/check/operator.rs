@@ -156,7 +156,32 @@ impl Scope<'_> {
             .iter()
             .map(|(operator, operand)| Ok((*operator, self.wanting(operand, want)?)))
             .collect::<Result<_>>()?;
-        combine(first, rest, span)
+        self.combine(first, rest, span)
+    }
+
+    pub fn combine(
+        &mut self,
+        first: Expr,
+        rest: Vec<(Arithmetic, Expr)>,
+        span: &Span,
+    ) -> Result<Expr> {
+        let shared = shared_list_type(&first, &rest);
+        let mut operand = |expr: Expr| match &shared {
+            Some(ty) => self.coerce(expr, ty),
+            None => Ok(unblanked(expr)),
+        };
+        let first = operand(first)?;
+        let rest = rest
+            .into_iter()
+            .map(|(operator, expr)| Ok((operator, operand(expr)?)))
+            .collect::<Result<Vec<_>>>()?;
+        let mut ty = first.ty.clone();
+        for (operator, operand) in &rest {
+            let so_far = || first.span.to(&operand.span);
+            ty = result_type(*operator, &ty, &operand.ty)
+                .ok_or_else(|| bad_operands(*operator, &ty, &operand.ty, &so_far()))?;
+        }
+        Ok(node(ExprKind::Arithmetic(Box::new(first), rest), ty, span))
     }
 
     pub fn comparison(
@@ -271,17 +296,14 @@ impl Scope<'_> {
     }
 }
 
-pub fn combine(first: Expr, rest: Vec<(Arithmetic, Expr)>, span: &Span) -> Result<Expr> {
-    let first = unblanked(first);
-    let rest = Vec::from_iter(
-        rest.into_iter()
-            .map(|(operator, operand)| (operator, unblanked(operand))),
-    );
-    let mut ty = first.ty.clone();
-    for (operator, operand) in &rest {
-        let so_far = || first.span.to(&operand.span);
-        ty = result_type(*operator, &ty, &operand.ty)
-            .ok_or_else(|| bad_operands(*operator, &ty, &operand.ty, &so_far()))?;
+/// The type for lists that are added, where only some can hold `empty`.
+fn shared_list_type(first: &Expr, rest: &[(Arithmetic, Expr)]) -> Option<Type> {
+    let mut item = first.ty.item()?.clone();
+    let mut differs = false;
+    for (operator, operand) in rest {
+        let other = operand.ty.item().filter(|_| *operator == Arithmetic::Add)?;
+        differs |= item.join(other).is_none();
+        item = meet(&item, other)?;
     }
-    Ok(node(ExprKind::Arithmetic(Box::new(first), rest), ty, span))
+    differs.then(|| Type::list_of(item))
 }

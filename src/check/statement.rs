@@ -5,11 +5,11 @@ use super::call::wrong_form;
 use super::errors::{Errors, kept};
 use super::expression::node;
 use super::hints::{blame_brackets, mismatch, write_instead};
-use super::operator::combine;
+
 use super::scope::{Context, LEVELS_PER_STEP, Scope};
 use crate::base::{Diagnostic, Error, Result, Span, closest, text};
 use crate::program::tree::{Binder, Block, Comparison, Edit, Expr, ExprKind, Statement};
-use crate::program::{Blank, Type, Value};
+use crate::program::{Blank, Conversion, Part, Type, Value};
 use crate::syntax::any_statement;
 use crate::syntax::ast::{
     self, Binding, DeclarationKind, ExprKind as Ast, Name, StatementKind as Kind,
@@ -115,7 +115,7 @@ impl Scope<'_> {
             Kind::Update(place, operator, value) => {
                 let place = self.place(place)?;
                 let operand = self.wanting(value, Some(&place.ty))?;
-                let value = combine(place.clone(), vec![(*operator, operand)], span)?;
+                let value = self.combine(place.clone(), vec![(*operator, operand)], span)?;
                 let value = self.convert(value, &storage(&place))?;
                 self.store(place, value)?
             }
@@ -317,6 +317,9 @@ impl Scope<'_> {
                     "what moves change is a `state s: int = 1`; what stays fixed is a `param n = 5`"
                 )
             }
+            (ExprKind::Convert(whole, how), _) if let Some(example) = whole_store(whole, how) => {
+                text!("store the whole value: `{example}`", example)
+            }
             (ExprKind::Mover, _) => text!("the turn passes by itself; `again` keeps it"),
             _ => text!("only the state and locals can be changed, whole or an item at a time"),
         };
@@ -450,5 +453,16 @@ impl Scope<'_> {
         )
         .hint(hint)
         .into()
+    }
+}
+
+/// How to change a piece, or a cell that may be `empty`, of which `how` reads a part.
+fn whole_store(whole: &Expr, how: &Conversion) -> Option<String> {
+    let name = whole.span.quote();
+    match how {
+        Conversion::Part(Part::Owner) => Some(format!("{name} = (…, {name}.kind)")),
+        Conversion::Part(Part::Kind) => Some(format!("{name} = ({name}.owner, …)")),
+        Conversion::Decode(_) => Some(format!("{name} = (…, …)")),
+        _ => None,
     }
 }

@@ -9,6 +9,16 @@ use crate::program::builtins::BUILTINS;
 use crate::program::words::WORDS;
 use crate::syntax::ast;
 
+const ENDLESS_BY_OTHER_NAMES: [&str; 7] = [
+    "repeat",
+    "repeated",
+    "repetition",
+    "forever",
+    "infinite",
+    "loop",
+    "cycle",
+];
+
 impl Scope<'_> {
     pub fn unknown(&self, name: &str, at: &Span, args: Option<&[ast::Expr]>) -> Error {
         if self.checker.book.file.unread_names.contains(name) {
@@ -69,6 +79,8 @@ impl Scope<'_> {
             )
         } else if book.strategies.contains_key(name) {
             write_instead(format!("holds({name})"))
+        } else if before.ends_with("end when") && ENDLESS_BY_OTHER_NAMES.contains(&name) {
+            write_instead("end when endless: …")
         } else if is_cell && !is_called {
             text!("a name such as `b2` is a cell only in a game with a grid or a bounded cell")
         } else if wants_move && !is_cell {

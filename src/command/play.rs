@@ -62,7 +62,8 @@ impl Job<'_> {
             Builtin::Search(clock.move_time)
         };
         let players = [side, side.other()].map(|each| analysis.program.player(each));
-        self.announce(&introduction(players, against, adviser))?;
+        let is_open = named.is_none() && is_solved && !analysis.is_settled(start)?;
+        self.announce(&introduction(players, against, adviser, is_open))?;
         self.explain_turn()?;
         let opponent = named.unwrap_or(Entrant::Builtin(adviser));
         let people = if matches!(opponent, Entrant::Human) {
@@ -87,12 +88,23 @@ impl Job<'_> {
 }
 
 /// Who plays whom. Where no opponent is named, it is the adviser, and this says why.
-fn introduction([player, other]: [Text; 2], against: Option<&str>, adviser: Builtin) -> Text {
+/// `is_open` means that the score depends on endless play, of which the rules say nothing.
+fn introduction(
+    [player, other]: [Text; 2],
+    against: Option<&str>,
+    adviser: Builtin,
+    is_open: bool,
+) -> Text {
     match (against, adviser) {
         (Some(opponent), _) => text!(
             "You play {player} against `{opponent}`.",
             player,
             opponent,
+            other
+        ),
+        (None, _) if is_open => text!(
+            "You play {player} against `perfect`. The rules don't say what endless play is worth, so it ends the game with the best score that it can be sure of.",
+            player,
             other
         ),
         (None, Builtin::Perfect) => text!(
@@ -150,11 +162,15 @@ impl Sitting<'_, '_> {
         if let Some(ruling) = cut_short(&program, &finish) {
             self.announce(&ruling)?;
         }
-        if let Cause::Forfeit(reason) = finish.cause {
+        if let Cause::Forfeit(reason) = &finish.cause {
             let name = program.player(self.record.state().mover);
-            return self.announce(&text!("{name} forfeits a game: {reason}", name, reason));
+            return self.announce(&text!(
+                "{name} forfeits a game: {reason}",
+                name,
+                reason = *reason
+            ));
         }
-        self.review(finish.winner)
+        self.review(&finish)
     }
 
     fn label(&self, next: &Successor) -> Result<String> {
@@ -202,12 +218,12 @@ impl Sitting<'_, '_> {
         let name = adviser
             .pick(self.analysis, &state, &mut self.random)
             .and_then(|next| self.label(&next))?;
-        let Builtin::Perfect = adviser else {
+        if !matches!(adviser, Builtin::Perfect) || !self.analysis.is_settled(&state)? {
             return self.announce(&text!(
                 "Hint: {name} looks good, but that is not proved.",
                 name
             ));
-        };
+        }
         let value = self.analysis.judge(&state, Opening::Exhaustive)?;
         self.announce(&match (value.score(), value.outcome()) {
             (Some(score), _) => {
@@ -226,10 +242,11 @@ impl Sitting<'_, '_> {
         })
     }
 
-    fn review(&mut self, winner: Option<Player>) -> Result<()> {
+    fn review(&mut self, finish: &Finish) -> Result<()> {
         let review = review(self.analysis, &self.record, &self.people, PATIENCE)?;
         let program = &self.analysis.program;
-        let loser = winner
+        let loser = finish
+            .winner
             .map(Player::other)
             .filter(|loser| self.people.contains(loser));
         // Whatever came before it, the loser's last mistake has decided the game.
@@ -246,7 +263,17 @@ impl Sitting<'_, '_> {
             }
         }
         let was_doomed = loser.is_some() && loser == review.doomed;
+        let missed_win = review.doomed.is_some_and(|doomed| {
+            self.people.contains(&doomed.other()) && finish.winner != Some(doomed.other())
+        });
+        let fell_short = missed_win || (loser.is_some() && !was_doomed);
+        let was_cut = !matches!(finish.cause, Cause::Rules);
         match review.unjudged {
+            0 if review.mistakes.is_empty() && review.has_value && was_cut && fell_short => self.announce(&text!(
+                "Best play gives you more, and no single move threw that away: the game was stopped before you took it."
+            )),
+            // Moves whose worth the rules leave open are not judged.
+0 if !review.has_value => Ok(()),
             0 if review.mistakes.is_empty() && was_doomed => self.announce(&text!(
                 "No move of yours changed the result that best play gives: the start was lost."
             )),

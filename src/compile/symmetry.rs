@@ -416,7 +416,9 @@ fn only_place(symmetry: &Symmetry) -> Option<usize> {
     fn gather(expr: &Expr, places: &mut Vec<Option<i64>>) {
         match &expr.kind {
             ExprKind::Index(base, index) if matches!(base.kind, ExprKind::Field(_)) => {
-                let number = index.constant().map(|index| index.int());
+                // A grid's index is a cell, which is no place in a list.
+                let number = index.constant().filter(|_| base.ty.item().is_some());
+                let number = number.map(|index| index.int());
                 places.push(number.and_then(|number| number.checked_sub(base.ty.first_index())));
             }
             ExprKind::Len(list) if matches!(list.kind, ExprKind::Field(_)) => {}

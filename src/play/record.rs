@@ -34,6 +34,8 @@ pub enum Cause {
     Rules,
     /// It might never have ended. With the reason.
     CutShort(Text),
+    /// A position was repeated, and the rules give endless play to a player. With the reason.
+    Endless(Text),
     /// The loser gave no legal move. With the reason.
     Forfeit(Text),
 }
@@ -108,17 +110,20 @@ impl Record {
             let last = Verdict::of_ending(ending, rules.program.scoring);
             return Ok(Some(Finish::by_rules(last, state.mover, self.points)));
         }
-        let mut winner = leader(self.points);
         let reason = if self.visits[state] >= MOST_VISITS {
-            winner = rules.program.favoured().or(winner);
-            text!("the position came up for the third time")
+            let reason = text!("the position came up for the third time");
+            if let winner @ Some(_) = rules.program.favoured() {
+                let cause = Cause::Endless(reason);
+                return Ok(Some(Finish { winner, cause }));
+            }
+            reason
         } else if self.is_at_limit() {
             text!("--max-plies was reached")
         } else {
             return Ok(None);
         };
         Ok(Some(Finish {
-            winner,
+            winner: leader(self.points),
             cause: Cause::CutShort(reason),
         }))
     }

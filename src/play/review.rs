@@ -39,6 +39,8 @@ pub struct Review {
     pub unjudged: usize,
     /// Who loses the start against best play, if that was found.
     pub doomed: Option<Player>,
+    /// Whether the result of best play from the start was found.
+    pub has_value: bool,
 }
 
 impl Step {
@@ -64,6 +66,7 @@ pub fn review(
         mistakes: Vec::new(),
         unjudged: record.moves.len(),
         doomed: None,
+        has_value: false,
     };
     let budget = analysis.budget.clone();
     let as_far_as_time_allows =
@@ -79,10 +82,11 @@ pub fn review(
             review.unjudged = index;
         }
         let start = record.after(0);
-        review.doomed = start
-            .mover
-            .winner(analysis.outcome(start)?)
-            .map(Player::other);
+        if analysis.is_settled(start)? {
+            let winner = start.mover.winner(analysis.outcome(start)?);
+            review.doomed = winner.map(Player::other);
+            review.has_value = true;
+        }
         Ok(())
     })?;
     as_far_as_time_allows(&mut || {

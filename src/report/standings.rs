@@ -132,11 +132,16 @@ pub fn write_standings(
 
 /// The result of a game that was ended because it might never have.
 pub fn cut_short(program: &Program, finish: &Finish) -> Option<Text> {
-    let Cause::CutShort(reason) = &finish.cause else {
+    let (Cause::CutShort(reason) | Cause::Endless(reason)) = &finish.cause else {
         return None;
     };
     Some(match finish.winner {
         None => text!("It is a draw: {reason}.", reason = *reason),
+        Some(winner) if matches!(finish.cause, Cause::Endless(_)) => text!(
+            "{player} wins by endless play: {reason}.",
+            player = program.player(winner),
+            reason = *reason
+        ),
         Some(winner) => text!(
             "{player} wins on points: {reason}.",
             player = program.player(winner),

@@ -158,6 +158,37 @@ fn play_says_why_a_game_is_drawn() {
 }
 
 #[test]
+fn play_says_how_a_win_was_lost_to_endless_play() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "stall.game",
+        "players A, B\nstate s: 0..1 = 1\nmove wait when s == 1 { }\n\
+         move finish when s == 1 and mover == A { s = 0 }\n\
+         end when s == 0: A wins\nend when endless: B wins\n",
+    );
+    sandbox
+        .pipe("play stall.game", "wait\n".repeat(2))
+        .exits(0)
+        .prints("B wins by endless play")
+        .prints("Best play gives you more");
+}
+
+#[test]
+fn play_claims_no_solution_where_the_score_hangs_on_endless_play() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "open.game",
+        "state s: 0..1 = 1\nmove wait when s == 1 { }\nmove take when s == 1 { s = 0; gain -2 }\n",
+    );
+    sandbox
+        .pipe("play open.game", "hint\nwait\n")
+        .exits(0)
+        .prints("The rules don't say what endless play is")
+        .prints("but that is not proved")
+        .prints("second plays take");
+}
+
+#[test]
 fn the_repl_plays_from_its_position_and_goes_on_afterwards() {
     let run = zug_with_input(
         "take-away stones=9",

@@ -649,3 +649,21 @@ fn a_table_of_version_1_still_loads() {
         ])
     );
 }
+
+#[test]
+fn a_table_with_pieces_and_endless_play_still_loads() {
+    let [game, table] =
+        ["game", "table"].map(|kind| project(&format!("tests/fixtures/version-2-pieces.{kind}")));
+    let answers = |settings: &str| {
+        let (game, table) = (game.display(), table.display());
+        let line = format!("ask '{game}' {settings} winner plies --table '{table}'");
+        looked_up(&Sandbox::new(), &line)[0]["answers"].clone()
+    };
+    // One cop can't catch a robber on a ring of four or more (Nowakowski and Winkler, 1983),
+    // unless the robber stands next to them.
+    assert_eq!(answers(""), json!({"winner": "Robber", "plies": null}));
+    assert_eq!(
+        answers("ring=Ww... last=0"),
+        json!({"winner": "Cop", "plies": 1})
+    );
+}

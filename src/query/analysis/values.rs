@@ -148,6 +148,12 @@ impl Analysis {
         Ok((after < before).then(|| [before, after].map(Judgement::Exact)))
     }
 
+    /// Whether the value is the same whatever the rules leave open of endless play.
+    pub fn is_settled(&mut self, state: &State) -> Result<bool> {
+        let is_open = self.program.scoring && self.program.endless.is_none();
+        Ok(!is_open || self.settled_score(state)?.is_some())
+    }
+
     fn settled_score(&mut self, state: &State) -> Result<Option<Verdict>> {
         if self.may_lack_score() {
             return self.verdict(state).map(Some);

@@ -230,6 +230,11 @@ impl Scene<'_> {
                 text!("only a player, an enum, a piece, a cell or a range can be `empty`"),
                 text!("let a value such as 0 stand for nothing, or add a `bool`"),
             ),
+            (_, "?") if self.first == "state" && self.expects(Rule::equals) => self.at(
+                found?,
+                text!("this type can't be `empty`"),
+                text!("delete it"),
+            ),
             (_, "?") => self.at(
                 found?,
                 text!("there is no `? :`"),
