@@ -10,7 +10,10 @@ const binary = process.env.ZUG ?? fileURLToPath(new URL("../../target/debug/zug"
 const SMALLER = {
   "connect-four": ["cols=4", "rows=4"],
   breakthrough: ["cols=3", "rows=4"],
-  chess: ['board="k......./......../......../......../......../......../......../.......K"', "rooks=[]"],
+  chess: [
+    'board="k......./......../......../......../......../......../......../.......K"',
+    "rooks=[]",
+  ],
   minichess: ['board="k..../p..../P..../...../....K"'],
   dobutsu: ['board=".l./.../.../.L."'],
   go: ["rows=2"],
