@@ -105,6 +105,6 @@ pub(crate) use menu::Menu;
 pub(crate) use report::unsuitable_format;
 pub(crate) use sweep::Columns;
 pub(crate) use task::player_named;
-pub(crate) use topics::{TopicKind, is_built_in, topics};
+pub(crate) use topics::{Topic, TopicKind, is_built_in, topics};
 pub(crate) use tournament::{built_in_player, forfeit_notice, illegal_answer, log_line};
 pub(crate) use typed::{split, typed};

@@ -26,7 +26,7 @@ pub static DECLARATIONS: &[Keyword] = &[
     row("param n = 5", "a constant that a setting such as `n=7` can change"),
     row("const k = n * 2", "a constant that follows from others"),
     row("enum Piece { king, rook }", "a type whose values are names"),
-    row("state heaps: list[8] of int = [3, 4, 5]", "a part of the position, with its type and its start value"),
+    row("state heaps: list[8] of int = [3, 4, 5]", "a part of the position, with its type and its start value. A board of any shape is a `grid[3, 3] of player within CELLS`"),
     row("setup { board[a1] = X }", "statements that finish the start position"),
     row("fn double(x: int) = 2 * x", "a function; it may read the state, and never changes it"),
     row("move take(n in 1..3) when s >= n { s -= n }", "a move for each value of its parameters that passes `when`"),

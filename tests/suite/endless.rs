@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, project, read};
+use crate::support::{Sandbox, project, read, zug_with_input};
 
 fn walk() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -130,4 +130,11 @@ fn a_move_whose_score_is_open_is_shown_as_unknown() {
         .run("ask g.game --after stall score")
         .exits(2)
         .remarks("end when endless: draw");
+}
+
+#[test]
+fn the_repl_has_help_on_a_word_inside_a_declaration() {
+    zug_with_input("take-away", ":help endless\n:help within\n")
+        .prints("end when s >= 10")
+        .prints("state heaps");
 }

@@ -1,7 +1,7 @@
 //! What `:help` says. It all comes from the tables.
 
 use super::commands::{COMMANDS, ReplCommand};
-use crate::api::{TopicKind, topics};
+use crate::api::{Topic, TopicKind, topics};
 use crate::base::{Diagnostic, Lang, Result, closest, text};
 use crate::command::help::usage_in;
 use crate::report::{Look, Table};
@@ -58,14 +58,27 @@ pub fn overview(look: Look) -> Vec<String> {
     lines
 }
 
+/// Whether a word, such as `endless`, is part of what the help on a keyword shows how to write.
+fn has_in_its_code(topic: &Topic, word: &str) -> bool {
+    let quoted = topic.description.split('`').skip(1).step_by(2);
+    let mut words = quoted
+        .chain([topic.form])
+        .flat_map(|code| code.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    topic.kind == TopicKind::Keyword && words.any(|each| each == word)
+}
+
 pub fn help(topic: &str, look: Look) -> Result<Vec<String>> {
     let name = topic.trim_start_matches(':');
     let commands = COMMANDS
         .iter()
         .filter(|command| command.names().contains(&name))
         .map(|command| command_row(command, look));
+    let is_named = topics().any(|topic| topic.name == name)
+        || COMMANDS
+            .iter()
+            .any(|command| command.names().contains(&name));
     let words = topics()
-        .filter(|topic| topic.name == name)
+        .filter(|topic| topic.name == name || (!is_named && has_in_its_code(topic, name)))
         .flat_map(|topic| {
             [
                 (topic.form.to_owned(), topic.description),
