@@ -15,6 +15,11 @@ const TAPS = [
   { game: "nim", spots: ["0-2-3"], move: "take(3,3)" },
   { game: "kalah", spots: ["0-1-1"], move: "sow(2)" },
   { game: "divisor-chomp", spots: ["0-1"], move: "name(2)" },
+  { game: "chess", spots: [cell("g1", 8), cell("f3", 8)], move: "Ng1-f3" },
+  { game: "y", spots: [cell("b2", 4)], move: "place(b2)" },
+  { game: "morris", spots: [cell("a3", 3)], move: "a3" },
+  { game: "oware", spots: [cell("b1", 3)], move: "sow(b1)" },
+  { game: "quarto", spots: ["1-1"], move: "give(2)" },
 ];
 
 for (const { game, spots, move } of TAPS) {
