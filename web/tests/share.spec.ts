@@ -77,7 +77,7 @@ const BAD_LINKS = {
   "a bomb": [packed(Buffer.alloc(300 << 20, " ")), "larger than 4 MiB"],
   "wrong in a move": [link(STONES, { moves: ["take(1)", "take(9)"] }), "Move 2 is not legal"],
   "from the future": ["v2=abc", "newer zug"],
-  "of no game": ["game=chess", "no game “chess”"],
+  "of no game": ["game=bridge", "no game “bridge”"],
 };
 
 for (const [kind, [fragment, message]] of Object.entries(BAD_LINKS)) {

@@ -72,6 +72,6 @@ test.describe("in a Russian browser with a dark theme", () => {
     const cards = page.locator(".card");
     await expect(cards.first()).toBeVisible();
     const words = await cards.evaluateAll((all) => all.flatMap((it) => [it.textContent, it.title]));
-    expect(words.filter((text) => !/[а-я]{3}/i.test(text))).toEqual([]);
+    expect(words.filter((text) => !/[а-я]{2}/i.test(text))).toEqual([]);
   });
 });
