@@ -37,7 +37,8 @@ impl Components {
         let mut low = vec![UNSEEN; count];
         let mut open = Vec::new();
         let mut path: Vec<(usize, u32, Next)> = Vec::new();
-        let (mut visits, mut components) = (0, 0);
+        let mut visits = 0;
+        let mut components = 0;
         for root in 0..count {
             let mut entering = (low[root] == UNSEEN).then_some(root);
             loop {
@@ -118,7 +119,10 @@ pub fn least_totals<Edges: Iterator<Item = (usize, i128)>>(
             .collect();
         while let Some(Reverse((least, from))) = waiting.pop() {
             budget.check()?;
-            for (to, weight) in edges(from).filter(|_| least != i128::MAX) {
+            if least == i128::MAX {
+                continue;
+            }
+            for (to, weight) in edges(from) {
                 let is_inner = components.are_joined(from, to);
                 if is_inner && weight < 0 {
                     return Ok(None);

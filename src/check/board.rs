@@ -35,7 +35,8 @@ pub fn searched_for(grid: Expr, sought: &Type) -> Expr {
             .into_iter()
             .find(|&part| pieces.names_of(part) == names)
     {
-        let (pieces, span) = (pieces.clone(), grid.span.clone());
+        let pieces = pieces.clone();
+        let span = grid.span.clone();
         return part_of(grid, &pieces, part, &span);
     }
     grid
@@ -78,10 +79,13 @@ impl Scope<'_> {
 
     /// The cells that `within` leaves out.
     pub(super) fn holes(&mut self, size: Size, within: Option<&ast::Expr>) -> Result<Holes> {
-        // A board that is too large is refused as that.
-        let Some(within) = within.filter(|_| size.area() <= LIST_LIMIT) else {
+        let Some(within) = within else {
             return Ok(Holes::default());
         };
+        // A board that is too large is refused as that.
+        if size.area() > LIST_LIMIT {
+            return Ok(Holes::default());
+        }
         let (cells, _) = self.constant(within, |scope, cells| {
             let cells = scope.domain(cells, None)?;
             scope.convert(cells, &Type::list_of(Type::Cell(Some(size))))

@@ -268,9 +268,10 @@ impl Scope<'_> {
             (left, right)
         };
         let item = item_of(&right);
-        let ty = meet(&left.ty, &item)
-            .filter(|_| !is_never_blank(&left.ty, &item) && !is_never_blank(&item, &left.ty))
-            .ok_or_else(|| incomparable(&left, &right, &item, span))?;
+        if is_never_blank(&left.ty, &item) || is_never_blank(&item, &left.ty) {
+            return Err(incomparable(&left, &right, &item, span).into());
+        }
+        let ty = meet(&left.ty, &item).ok_or_else(|| incomparable(&left, &right, &item, span))?;
         let left_depths = set_depths(&left.ty, &item);
         let mut right_depths = left_depths.clone();
         if is_in {
@@ -301,7 +302,10 @@ fn shared_list_type(first: &Expr, rest: &[(Arithmetic, Expr)]) -> Option<Type> {
     let mut item = first.ty.item()?.clone();
     let mut differs = false;
     for (operator, operand) in rest {
-        let other = operand.ty.item().filter(|_| *operator == Arithmetic::Add)?;
+        if *operator != Arithmetic::Add {
+            return None;
+        }
+        let other = operand.ty.item()?;
         differs |= item.join(other).is_none();
         item = meet(&item, other)?;
     }
