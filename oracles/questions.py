@@ -14,6 +14,7 @@ import heaps
 import loopy
 import posets
 import small
+import values
 from solver import Game, Result, Solution, perft
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -509,3 +510,24 @@ def subtraction() -> Questions:
 def wythoff() -> Questions:
     lost = dict(small.wythoff())["misere, lost with a <= b <= 10"]
     yield Question("misere=true", {"[[a, b] for a in 0..10 for b in a..10 if loss]": lost})
+
+
+def worth(settings: str, value: str) -> Question:
+    return Question(settings, {f'canonical == "{value}"': True})
+
+
+@about("hackenbush")
+def hackenbush() -> Questions:
+    girl = [(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (3, 5), (0, 6), (6, 6)]
+    for colors, edges in [("elrl", [(0, 1), (1, 2), (1, 3), (2, 3)]), ("lrelrlre", girl), ("eerrllel", girl)]:
+        yield worth(f'colors="{colors}" edges={compact(edges)}', values.hackenbush(colors, edges))
+
+
+def placings(is_legal: Callable[[values.Stones, frozenset[values.Cell]], bool]) -> Questions:
+    for cols, rows in [(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (7, 1), (4, 2), (3, 3)]:
+        yield worth(f"cols={cols} rows={rows}", values.placing(cols, rows, is_legal))
+
+
+about("col")(lambda: placings(values.col))
+about("snort")(lambda: placings(values.snort))
+about("nogo")(lambda: placings(values.nogo))

@@ -31,6 +31,7 @@ mod solve;
 mod symbolic;
 mod syntax;
 mod theorem;
+mod values;
 
 /// The lines of the REPL, for a front end that has no terminal.
 pub mod console {

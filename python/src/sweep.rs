@@ -104,7 +104,7 @@ impl Job {
             match event {
                 Event::Row(row) if row.limit().is_some() => at_limit = Some(row),
                 Event::Row(row) => {
-                    if !has_warned && row.rests_on_symmetry() {
+                    if !has_warned && (row.rests_on_symmetry() || row.rests_on_regions()) {
                         has_warned = true;
                         self.warn_of_grounds(&row);
                     }

@@ -77,7 +77,7 @@ pub use picture::{Picture, PicturedMove};
 pub use play::{Mistake, Play, PlayedMove, Reply, Review};
 pub use position::{Move, Position};
 pub use report::{Report, Writer, render, render_for_excel};
-pub use row::{Row, SolvedMove, Worded};
+pub use row::{Row, SolvedMove, SolvedPart, SolvedSum, Worded};
 pub use session::{Handle, Progress, Session};
 pub use setting::{Setting, Value};
 pub use spreadsheet::Spreadsheet;

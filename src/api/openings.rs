@@ -1,5 +1,6 @@
 //! One hard position, shared among sessions that may be on other machines.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -31,7 +32,7 @@ use crate::report::{self, Body};
 pub struct Openings {
     start: Position,
     tree: OpeningTree,
-    rests_on_symmetry: bool,
+    rests_on: BTreeSet<Assumption>,
 }
 
 /// A question about the position after some moves. Its serialised form is for this release only.
@@ -47,7 +48,7 @@ pub struct Opening {
 pub struct Finding {
     number: usize,
     bounds: Bounds,
-    rests_on_symmetry: bool,
+    rests_on: BTreeSet<Assumption>,
 }
 
 impl Openings {
@@ -64,7 +65,7 @@ impl Openings {
 
     /// Takes in a finding, needed or not.
     pub fn record(&mut self, finding: &Finding) -> Result<()> {
-        self.rests_on_symmetry |= finding.rests_on_symmetry;
+        self.rests_on.extend(&finding.rests_on);
         self.tree.record(finding.number, finding.bounds)
     }
 }
@@ -73,7 +74,7 @@ impl Session {
     /// Cuts a position into `least` openings or more, if it has so many. They find only who wins
     /// for [`Detail::Winner`], and otherwise the plies too.
     ///
-    /// A game with `independent` has none: it is solved by its parts, which all openings share.
+    /// A game of `independent` items has none: it is solved by its parts, which all openings share.
     pub fn openings(
         &mut self,
         start: &Position,
@@ -85,14 +86,14 @@ impl Session {
             _ => Depth::Moves,
         };
         self.at(start, |analysis, state| {
-            if analysis.program.independent.is_some() {
+            if !analysis.may_be_solved_whole() {
                 return Ok(None);
             }
             analysis.take_assumptions();
             Ok(Some(Openings {
                 start: start.clone(),
                 tree: OpeningTree::new(analysis, state, depth, least)?,
-                rests_on_symmetry: !analysis.take_assumptions().is_empty(),
+                rests_on: analysis.take_assumptions().into_iter().collect(),
             }))
         })
     }
@@ -109,7 +110,7 @@ impl Session {
             Ok(Finding {
                 number: opening.number,
                 bounds: opening.inquiry.answer(analysis, &state)?,
-                rests_on_symmetry: !analysis.take_assumptions().is_empty(),
+                rests_on: analysis.take_assumptions().into_iter().collect(),
             })
         })
     }
@@ -120,10 +121,8 @@ impl Session {
         self.at(&openings.start, |analysis, state| {
             analysis.take_assumptions();
             let solution = openings.tree.solution(analysis, state)?;
-            let mut rests_on = analysis.take_assumptions();
-            if openings.rests_on_symmetry {
-                rests_on = vec![Assumption::Symmetry];
-            }
+            let mut rests_on = openings.rests_on.clone();
+            rests_on.extend(analysis.take_assumptions());
             Ok(Row(Report {
                 header: Arc::new(Task::solve(Solve::default()).header()),
                 found: report::Report::Row(report::Row {
@@ -133,7 +132,7 @@ impl Session {
                     settings: Vec::new(),
                     carried: Vec::new(),
                     body: Body::Solution(Box::new(solution)),
-                    rests_on,
+                    rests_on: rests_on.into_iter().collect(),
                 }),
             }))
         })

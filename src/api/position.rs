@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::answer::Answer;
 use super::menu::{Menu, play_all};
+use super::questions::writable_value;
 use super::session::Session;
 use crate::base::{Budget, Diagnostic, Error, Lang, Result, Source, Warning, tidy};
 use crate::check::{Checker, Params, Rulebook, Typed};
@@ -386,7 +387,7 @@ impl Session {
             let parsed = parse_expression(&Source::new("query", tidy(query)).whole())?;
             let query = position.checker().query(&parsed)?;
             let analysis = session.analysis(position)?;
-            let value = analysis.ask(&query, position.state()?)?;
+            let value = writable_value(analysis, &query, position.state()?)?;
             let ty = query.code.ty;
             Ok(Answer::new(&analysis.program, Typed { value, ty }))
         })

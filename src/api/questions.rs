@@ -7,11 +7,12 @@ use crate::base::{Diagnostic, Result, Stop, text};
 use crate::check::{Checker, Typed, idle_escapes};
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::words::Word;
-use crate::program::{State, Value};
+use crate::program::{State, Type, Value};
 use crate::query::{Analysis, Need, finished_starts};
 use crate::report::{Body, Heading, Question};
 use crate::syntax::ast::{self, DeclarationKind};
 use crate::syntax::parse_expression;
+use crate::values::Canonical;
 
 /// An answer takes this many bytes for each of its values while it is written.
 const BYTES_TO_WRITE: usize = 100;
@@ -192,9 +193,29 @@ impl Questions {
 }
 
 /// The value of a query, if there is memory enough to write it out.
-fn writable_value(analysis: &mut Analysis, query: &Rooted<Expr>, state: &State) -> Result<Value> {
+pub fn writable_value(
+    analysis: &mut Analysis,
+    query: &Rooted<Expr>,
+    state: &State,
+) -> Result<Value> {
     let value = analysis.ask(query, state)?;
+    if query.code.ty.any(&|ty| *ty == Type::Canonical) && is_too_long(&value) {
+        let message = text!(
+            "this value has more than {limit} characters, which is the limit",
+            limit = Canonical::MOST_CHARS
+        );
+        let hint = text!("ask for `temperature` or `mean`, or compare it with another");
+        return Err(Diagnostic::at(&query.code.span, message).hint(hint).into());
+    }
     let bytes = (value.weight() as usize).saturating_mul(BYTES_TO_WRITE);
     analysis.budget.reserve(bytes)?;
     Ok(value)
+}
+
+fn is_too_long(value: &Value) -> bool {
+    match value {
+        Value::Canonical(value) => value.chars() > Canonical::MOST_CHARS,
+        Value::List(items) => items.iter().any(is_too_long),
+        _ => false,
+    }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use crate::base::{Diagnostic, Error, Lang, Result, broken, listing, text};
+use crate::query::Assumption;
 use crate::report::{self, Content, Format, Heading, Line, Look, Renderer};
 
 /// What the results of one call have in common.
@@ -86,8 +87,9 @@ impl Report {
         self.found.is_unknown()
     }
 
-    pub(crate) fn has_assumptions(&self) -> bool {
-        self.found.row().is_some_and(|row| !row.rests_on.is_empty())
+    pub(crate) fn assumptions(&self) -> &[Assumption] {
+        let row = self.found.row().filter(|_| !self.is_unknown());
+        row.map_or(&[], |row| &row.rests_on)
     }
 
     /// A writer for this result and the others of its call.

@@ -12,8 +12,8 @@ use crate::base::{Error, Lang, Result, Text, broken, text};
 use crate::game::{Outcome, Verdict};
 use crate::program::Player;
 use crate::proof::Graph;
-use crate::query::{Depth, Judgement, Standing};
-use crate::report::{self, Body, Look, badge, reasons, result, sentence, symmetry_note};
+use crate::query::{Assumption, Depth, Judgement, Standing};
+use crate::report::{self, Body, Look, badge, brief_value, caveat, reasons, result, sentence};
 
 /// What a [`Task`](crate::api::Task) has found from one start.
 ///
@@ -47,6 +47,26 @@ pub struct Worded {
     pub words: String,
     /// For the player who makes it, with the plies or the points: `+3`, `−4`, `=` or `?`.
     pub badge: String,
+}
+
+/// The parts of a sum, for people. Their whole values are in the serialised form of the row.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SolvedSum {
+    /// Those in which somebody can move.
+    pub parts: Vec<SolvedPart>,
+    /// The value of them all.
+    pub total: String,
+}
+
+/// A part of a sum, for people.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SolvedPart {
+    /// Its cells, its vertices or its item.
+    pub name: String,
+    /// Its canonical form, cut short if that is long, or `?` if it is hard to find.
+    pub value: String,
 }
 
 fn exact(value: Judgement) -> Option<Verdict> {
@@ -234,10 +254,27 @@ impl Row {
         moves.collect()
     }
 
-    /// What the command says of an answer that [rests on a symmetry](Self::rests_on_symmetry).
+    /// What the command says of an answer that rests on [a symmetry](Self::rests_on_symmetry) or on
+    /// [regions](Self::rests_on_regions).
     pub fn caveat(&self, lang: Lang) -> Option<String> {
-        self.rests_on_symmetry()
-            .then(|| symmetry_note().render(lang))
+        let notes: Vec<Text> = self.assumptions().iter().copied().map(caveat).collect();
+        (!notes.is_empty()).then(|| Text::Joined(notes, " ").render(lang))
+    }
+
+    /// The parts of a solved position that is a sum of several, with their values.
+    pub fn parts(&self) -> Option<SolvedSum> {
+        let Body::Solution(solution) = &self.row().body else {
+            return None;
+        };
+        let sum = solution.parts.as_ref()?;
+        let parts = sum.parts.iter().map(|part| SolvedPart {
+            name: part.name.clone(),
+            value: brief_value(part.value.as_ref()),
+        });
+        Some(SolvedSum {
+            parts: parts.collect(),
+            total: brief_value(sum.total.as_ref()),
+        })
     }
 
     /// What the command says of an answer that is by a theorem, and not by a search.
@@ -295,6 +332,11 @@ impl Row {
 
     /// Whether it rests on a `symmetry` line that was only spot-checked.
     pub fn rests_on_symmetry(&self) -> bool {
-        !self.row().rests_on.is_empty() && !self.is_unknown()
+        self.assumptions().contains(&Assumption::Symmetry)
+    }
+
+    /// Whether it rests on an `independent regions` line, which was only spot-checked.
+    pub fn rests_on_regions(&self) -> bool {
+        self.assumptions().contains(&Assumption::Regions)
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::message::Message;
 use crate::base::{Budget, Call, Diagnostic, Error, Limits, Result, Text, catching_faults};
 use crate::compile::{Backend, Options};
+use crate::query::{Analysis, Assumption};
 use crate::query::{Cache, SavedTable, Stats};
 
 /// Does the work, and keeps what it has solved for as long as the rules and params stay the same.
@@ -206,8 +207,12 @@ impl Session {
     /// Whether an answer since the last call has leant on a `symmetry` line that isn't proved.
     /// A [`Row`](crate::api::Row) says so itself.
     pub fn has_assumed_symmetry(&mut self) -> bool {
+        self.take_assumptions().contains(&Assumption::Symmetry)
+    }
+
+    pub(crate) fn take_assumptions(&mut self) -> Vec<Assumption> {
         let current = self.cache.current.as_mut();
-        current.is_some_and(|analysis| !analysis.take_assumptions().is_empty())
+        current.map(Analysis::take_assumptions).unwrap_or_default()
     }
 
     /// The theorem that work since the last row has used in place of a search.

@@ -119,6 +119,10 @@ impl Scope<'_> {
         if is_called != row.is_called() || !has_its_arguments {
             return Err(misused(row, span));
         }
+        if row.id == BuiltinId::Sorted && args[0].ty.any(&|ty| *ty == Type::Canonical) {
+            let message = text!("the values of games can't be sorted, since two may be confused");
+            return Err(Error::at(span, message));
+        }
         if is_fold && args.len() > 1 {
             args = vec![self.gathered(args, span)?];
         }

@@ -3,6 +3,7 @@
 use super::blank::{as_read, meet_blank};
 use super::hints::{bare_alternative, blame_brackets, cannot_store, mismatch, needs_both_ends};
 use super::scope::Scope;
+use super::values::{depth_of_values, stands_for_value};
 use crate::base::{Diagnostic, Result, Span, text};
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::{Conversion, Kind, LIST_LIMIT, Meter, Type, Value};
@@ -23,6 +24,9 @@ pub fn meet(a: &Type, b: &Type) -> Option<Type> {
         return Some(joined);
     }
     match (a, b) {
+        (Type::Canonical, other) | (other, Type::Canonical) => {
+            stands_for_value(other).then_some(Type::Canonical)
+        }
         // A picture or a list of rows stands for a grid, and so does what fills one.
         (grid @ Type::Grid(..), other) | (other, grid @ Type::Grid(..)) => {
             let fills = matches!(other, Type::Symbol(Kind::Any | Kind::Fill, _));
@@ -165,6 +169,9 @@ impl Scope<'_> {
         let how = match Conversion::between(&expr.ty, to) {
             Some(Conversion::Keep) => return Ok(expr),
             Some(how) => how,
+            None if let Some(depth) = depth_of_values(&expr.ty, to) => {
+                return self.read_as_values(expr, depth, to);
+            }
             None => return Err(cannot_store(&expr, to)),
         };
         let is_picture = how == Conversion::Picture
@@ -246,7 +253,9 @@ impl Scope<'_> {
 fn is_small_constant(expr: &Expr) -> bool {
     let is_cheap = match expr.kind {
         ExprKind::List(_) | ExprKind::Pair(..) => true,
-        ExprKind::Arithmetic(..) | ExprKind::Convert(..) => expr.ty.item().is_none(),
+        ExprKind::Arithmetic(..) | ExprKind::Convert(..) => {
+            expr.ty.item().is_none() && expr.ty != Type::Canonical
+        }
         _ => false,
     };
     if !is_cheap {

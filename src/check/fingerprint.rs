@@ -56,6 +56,7 @@ fn type_line(ty: &Type) -> String {
         Type::Letter => "letter".to_owned(),
         Type::Cell(_) => "cell".to_owned(),
         Type::Move => "move".to_owned(),
+        Type::Canonical => "value".to_owned(),
         Type::Symbol(kind, _) => name(kind),
         Type::List(_, item) => format!("list of {}", type_line(item)),
         Type::Array(dimension, item) => {
@@ -86,6 +87,12 @@ struct Meaningful {
     unordered: HashSet<usize>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Regions {
+    Counted,
+    LeftOut,
+}
+
 fn digest(lines: &[String]) -> Fingerprint {
     Sha256::digest(lines.join("\n")).into()
 }
@@ -113,6 +120,15 @@ impl Checker {
     }
 
     pub fn fingerprint(&self) -> Result<Fingerprint> {
+        self.typed_fingerprint(Regions::Counted)
+    }
+
+    /// What was solved before the regions were declared is still true, though not the other way round.
+    pub fn fingerprint_without_regions(&self) -> Result<Fingerprint> {
+        self.typed_fingerprint(Regions::LeftOut)
+    }
+
+    fn typed_fingerprint(&self, regions: Regions) -> Result<Fingerprint> {
         let mut types: Vec<String> = self
             .param_values()
             .map(|(name, typed)| format!("{name}: {}", type_line(&typed.ty)))
@@ -125,18 +141,18 @@ impl Checker {
             "partisan"
         };
         Ok(digest(
-            &[self.rule_lines()?, types, vec![kind.to_owned()]].concat(),
+            &[self.rule_lines(regions)?, types, vec![kind.to_owned()]].concat(),
         ))
     }
 
     /// The fingerprint in a table of version 1, which has the values of params but not their types.
     pub fn untyped_fingerprint(&self) -> Result<Fingerprint> {
-        Ok(digest(&self.rule_lines()?))
+        Ok(digest(&self.rule_lines(Regions::LeftOut)?))
     }
 
     /// The params that the rules use, and whose value doesn't show their type.
     pub fn params_of_hidden_type(&self) -> Vec<&str> {
-        let used = self.meaningful().unordered;
+        let used = self.meaningful(Regions::Counted).unordered;
         let is_hidden = |Typed { value, ty }: &Typed| match ty {
             Type::Symbol(..) => value.int() <= EMPTY,
             _ => matches!(value, Value::List(_) | Value::Grid(_)),
@@ -152,7 +168,7 @@ impl Checker {
             .collect()
     }
 
-    fn meaningful(&self) -> Meaningful {
+    fn meaningful(&self, regions: Regions) -> Meaningful {
         let all = &self.book.file.declarations;
         let those =
             |test: fn(&Kind) -> bool| (0..all.len()).filter(move |&index| test(&all[index].kind));
@@ -171,6 +187,8 @@ impl Checker {
                     | Kind::Independent(_)
             )
         });
+        let others =
+            others.filter(|&index| regions == Regions::Counted || !all[index].declares_regions());
         let roots: Vec<usize> = ordered.iter().copied().chain(others).collect();
         let mut unordered = HashSet::new();
         // A param counts by its value, whatever that was worked out from.
@@ -184,9 +202,9 @@ impl Checker {
         Meaningful { ordered, unordered }
     }
 
-    fn rule_lines(&self) -> Result<Vec<String>> {
+    fn rule_lines(&self, regions: Regions) -> Result<Vec<String>> {
         let all = &self.book.file.declarations;
-        let Meaningful { ordered, unordered } = self.meaningful();
+        let Meaningful { ordered, unordered } = self.meaningful(regions);
         let others = unordered
             .into_iter()
             .map(|index| &all[index])

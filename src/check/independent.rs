@@ -2,23 +2,66 @@
 
 use super::Checker;
 use crate::base::{Diagnostic, Error, Result, Span, Text, text};
-use crate::program::Type;
-use crate::program::tree::{Edit, End, Expr, ExprKind, Family, Program, Statement, any_statement};
+use crate::program::tree::{
+    Edit, End, EndResult, Expr, ExprKind, Family, Program, Statement, any_statement, runs_into,
+};
+use crate::program::{Independent, Type};
 
 fn refuse(span: &Span, why: Text) -> Error {
     Diagnostic::at(span, text!("the items aren't `independent`: {why}", why))
-        .hint(text!(
-            "without the `independent` line the game is solved whole"
-        ))
+        .hint(remedy())
         .into()
 }
 
+fn remedy() -> Text {
+    text!("without the `independent` line the game is solved whole")
+}
+
 impl Checker {
-    pub(super) fn check_independent(&self, program: &Program) -> Result<()> {
-        match &program.independent {
-            Some(span) => self.check_items(program, span),
-            None => Ok(()),
+    /// Regions are dropped where the game may end in another way than a sum does.
+    pub(super) fn check_independent(&self, program: &mut Program) -> Result<()> {
+        let Some(Independent {
+            span,
+            decomposition,
+        }) = &program.independent
+        else {
+            return Ok(());
+        };
+        if !decomposition.is_of_regions() {
+            return self.check_items(program, span);
         }
+        if program.fields.len() > 1 || program.uses_again || program.scoring {
+            let message =
+                text!("`regions` needs a game with one state, and without `again` or scores");
+            return Err(Diagnostic::at(span, message).hint(remedy()).into());
+        }
+        if program.endless.is_some() || self.other_end(program).is_some() {
+            program.independent = None;
+        }
+        Ok(())
+    }
+
+    /// An `end` that may hold, and does more than let a mover lose who is stuck.
+    pub fn other_end<'p>(&self, program: &'p Program) -> Option<&'p End> {
+        let is_idle = |end: &End| {
+            let conditions = match &end.condition.kind {
+                ExprKind::And(all) => &all[..],
+                _ => std::slice::from_ref(&end.condition),
+            };
+            let mover_loses = match &end.result {
+                EndResult::Loses(player) => matches!(player.kind, ExprKind::Mover),
+                EndResult::Wins(player) => matches!(player.kind, ExprKind::Opponent),
+                EndResult::Draw | EndResult::Scores(..) => false,
+            };
+            mover_loses
+                && conditions
+                    .iter()
+                    .any(|it| matches!(it.kind, ExprKind::Stuck))
+        };
+        program
+            .ends
+            .iter()
+            .find(|end| !is_idle(end) && !self.never_holds(end))
     }
 
     fn check_items(&self, program: &Program, span: &Span) -> Result<()> {
@@ -26,7 +69,7 @@ impl Checker {
         if let Some(why) = unsuitable(program, name) {
             return Err(refuse(span, why));
         }
-        if let Some(end) = program.ends.iter().find(|end| !self.never_holds(end)) {
+        if let Some(end) = self.other_end(program) {
             let why = text!("an `end` would stop all of them at once");
             return Err(refuse(&end.span, why));
         }
@@ -36,7 +79,7 @@ impl Checker {
         Ok(())
     }
 
-    /// Whether the rules would allow `independent`, though the file may not say so.
+    /// Whether the rules are impartial and would allow `independent`, though the file may not say so.
     pub fn is_sum_by_form(&self) -> bool {
         let Ok(program) = self.program() else {
             return false;
@@ -45,7 +88,7 @@ impl Checker {
             return false;
         };
         let name = self.book.file.declarations[only].name();
-        name.is_some_and(|name| self.check_items(program, &name.span).is_ok())
+        program.impartial && name.is_some_and(|name| self.check_items(program, &name.span).is_ok())
     }
 
     pub fn never_holds(&self, end: &End) -> bool {
@@ -71,10 +114,6 @@ fn unsuitable(program: &Program, name: &str) -> Option<Text> {
     if only.name != name || !is_sequence || only.ty.first_index() != 1 {
         Some(text!(
             "they must be those of a list or an array that is numbered from 1"
-        ))
-    } else if !program.impartial {
-        Some(text!(
-            "the game must be impartial, and this one names a player"
         ))
     } else if program.uses_again || program.scoring {
         Some(text!("the game can't use `again` or scores"))
@@ -151,7 +190,7 @@ impl Reader<'_> {
                 return self.use_index(&index.span);
             }
             ExprKind::Stuck => text!("`stuck` looks at the other items"),
-            ExprKind::Call(function, _) if function.reads_position => {
+            ExprKind::Call(function, _) if runs_into(&function.body.code, &is_whole) => {
                 text!("this function reads `{name}`", name)
             }
             _ if is_whole(expr) || is_index(expr) => {

@@ -22,6 +22,7 @@ mod open_range;
 mod operator;
 mod query;
 mod ranging;
+mod regions;
 mod rulebook;
 mod rules;
 mod scope;
@@ -33,6 +34,7 @@ mod symbol;
 mod symmetry;
 mod types;
 mod unknown;
+mod values;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};

@@ -131,6 +131,10 @@ fn as_sets(expr: Expr, depths: Vec<bool>) -> Expr {
 impl Scope<'_> {
     pub fn negation(&mut self, inner: &ast::Expr, span: &Span) -> Result<Expr> {
         let inner = unblanked(self.expr(inner)?);
+        if self.calls_for_values(&inner) {
+            let zero = node(ExprKind::Const(Value::Int(0)), Type::INT, span);
+            return self.sum_of_values(zero, vec![(Arithmetic::Subtract, inner)], span);
+        }
         let (zero, ty) = match inner.ty {
             Type::Cell(_) => (Value::Cell(Cell::default()), Type::CELL),
             Type::Int(_) | Type::Unknown => (Value::Int(0), Type::INT),
@@ -165,6 +169,13 @@ impl Scope<'_> {
         rest: Vec<(Arithmetic, Expr)>,
         span: &Span,
     ) -> Result<Expr> {
+        let subtracts = rest
+            .iter()
+            .any(|(operator, _)| *operator == Arithmetic::Subtract);
+        let mut operands = std::iter::once(&first).chain(rest.iter().map(|(_, operand)| operand));
+        if operands.any(|it| it.ty == Type::Canonical || subtracts && self.calls_for_values(it)) {
+            return self.sum_of_values(first, rest, span);
+        }
         let shared = shared_list_type(&first, &rest);
         let mut operand = |expr: Expr| match &shared {
             Some(ty) => self.coerce(expr, ty),
@@ -223,6 +234,9 @@ impl Scope<'_> {
         rest: &[(Comparison, ast::Expr)],
     ) -> Result<ExprKind> {
         let first = self.expr(first)?;
+        if self.in_query() && first.ty != Type::Letter {
+            return self.ordering_in_query(first, rest);
+        }
         let ty = match first.ty {
             Type::Letter => Type::Letter,
             _ => Type::INT,
@@ -234,6 +248,30 @@ impl Scope<'_> {
             .map(|(operator, operand)| Ok((*operator, self.stored(operand, &ty)?)))
             .collect::<Result<_>>();
         Ok(ExprKind::Compare(Box::new(first?), rest?))
+    }
+
+    /// Of ints, or of values if any link is one.
+    fn ordering_in_query(
+        &mut self,
+        first: Expr,
+        rest: &[(Comparison, ast::Expr)],
+    ) -> Result<ExprKind> {
+        let operands = rest.iter().map(|(_, operand)| self.expr(operand));
+        let operands = operands.collect::<Result<Vec<_>>>()?;
+        let is_of_values = operands
+            .iter()
+            .chain([&first])
+            .any(|it| self.calls_for_values(it));
+        let ty = if is_of_values {
+            Type::Canonical
+        } else {
+            Type::INT
+        };
+        let first = Box::new(self.convert(first, &ty)?);
+        let links = rest.iter().zip(operands);
+        let links =
+            links.map(|((operator, _), operand)| Ok((*operator, self.convert(operand, &ty)?)));
+        Ok(ExprKind::Compare(first, links.collect::<Result<_>>()?))
     }
 
     /// `==`, `in` and their negations. Both sides get one type, so that equal values are equal as

@@ -184,6 +184,7 @@ impl Scope<'_> {
         let ty = match row.gives {
             Gives::Bool => Type::Bool,
             Gives::Int => Type::INT,
+            Gives::Canonical => Type::Canonical,
             Gives::Player => self.player_type(),
             Gives::Moves => Type::list_of(Type::Move),
             Gives::Last => args[args.len() - 1].ty.plain(),
@@ -262,13 +263,14 @@ impl Scope<'_> {
             row.word,
             Word::WinIn | Word::WinWithin | Word::LossIn | Word::LossWithin | Word::Grundy
         );
+        let is_of_value = matches!(row.gives, Gives::Canonical);
         let refuse = |message, hint| Err(Diagnostic::at(span, message).hint(hint).into());
-        if is_about_winning && program.scoring {
+        if (is_about_winning || is_of_value) && program.scoring {
             refuse(
                 text!("`{name}` has no meaning in a scoring game", name),
                 text!("ask for `{word}`", word = "score"),
             )
-        } else if row.word == Word::Grundy && program.uses_again {
+        } else if (row.word == Word::Grundy || is_of_value) && program.uses_again {
             refuse(
                 text!("`{name}` has no meaning in a game that uses `again`", name),
                 text!("ask for `{word}`", word = "plies"),
@@ -278,6 +280,19 @@ impl Scope<'_> {
                 text!("only an impartial game has Grundy numbers"),
                 text!(
                     "this game's state, moves or ends name a player, so the two may have different moves"
+                ),
+            )
+        } else if is_of_value && let Some(end) = self.checker.other_end(program) {
+            let message = text!(
+                "`{name}` needs a game that ends only when the mover can't move, and so loses",
+                name
+            );
+            let line = end.span.source.locate(end.span.start()).line;
+            refuse(
+                message,
+                text!(
+                    "the `end` in line {line} may hold; if it only says that no move is left, remove it",
+                    line
                 ),
             )
         } else {

@@ -71,7 +71,7 @@ impl Checker {
             program.start =
                 Interp::new(&program, &self.budget, program.start.clone()).changed_by(&setup)?;
         }
-        self.check_independent(&program)?;
+        self.check_independent(&mut program)?;
         program.is_evidently_symmetric = program
             .symmetries
             .iter()
@@ -146,10 +146,7 @@ impl Checker {
                 let block = scope.change(block)?;
                 program.symmetries.push(self.symmetry_block(block, span));
             }
-            Kind::Independent(name) => {
-                scope.named(&name.text, &name.span, None, &name.span, None)?;
-                program.independent = Some(name.span.clone());
-            }
+            Kind::Independent(parts) => program.independent = scope.independent(parts)?,
             Kind::Estimate(worth) => {
                 let worth = *scope.int(worth)?;
                 program.estimate = Some(scope.rooted(worth));

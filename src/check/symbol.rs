@@ -68,7 +68,7 @@ impl Checker {
             tasks: Vec::new(),
             estimate: None,
             independent: None,
-            splits: false,
+            splits_into: None,
             impartial: false,
             has_same_moves: true,
             scoring: self.book.scoring,

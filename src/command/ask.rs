@@ -68,7 +68,7 @@ impl Job<'_> {
             sink.add(&report)?;
             Ok(Flow::Continue)
         });
-        self.owes_symmetry_note |= subject.api.has_assumed_symmetry();
+        self.owed_caveats.extend(subject.api.take_assumptions());
         if matches!(found, Ok(0)) && limit != Some(0) {
             self.remark(&text!("no position matches"));
         }

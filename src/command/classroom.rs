@@ -49,8 +49,10 @@ impl Job<'_> {
         }
         self.write_all(&variants, format)?;
 
-        self.owes_symmetry_note |=
-            format != Format::Json && variants.iter().any(Report::has_assumptions);
+        if format != Format::Json {
+            self.owed_caveats
+                .extend(variants.iter().flat_map(Report::assumptions));
+        }
         let shows_sheets = matches!(format, Format::Text | Format::Html);
         if shows_sheets && !subject.position.has_wording() {
             self.remark(&text!(

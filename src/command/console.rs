@@ -122,7 +122,7 @@ impl Console {
             self.session.game = Some(game);
         }
         self.session.last_named = Some(Named { name, line: None });
-        self.session.has_noted_symmetry = false;
+        self.session.noted_caveats.clear();
         Ok(())
     }
 

@@ -1,11 +1,13 @@
 //! One command while it runs: its flags, its output, and how it has gone so far.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use super::cli::{ColorChoice, Flags};
 use super::{Host, Output, Status, Stream};
 use crate::api;
 use crate::base::{Budget, Diagnostic, Error, Problem, Result, Stop, Text, resident_bytes, text};
+use crate::query::Assumption;
 use crate::query::{HotLine, Stats};
 use crate::report::{Look, render_diagnostic};
 
@@ -16,8 +18,8 @@ pub struct Job<'a> {
     pub status: Status,
     /// Whether something has gone wrong after which no table is saved.
     pub has_failed: bool,
-    /// Whether an answer rests on a symmetry, and its format has no place to say so.
-    pub owes_symmetry_note: bool,
+    /// What answers rest on, where their format has no place to say so.
+    pub owed_caveats: BTreeSet<Assumption>,
     /// The theorems that have answered in place of a search.
     pub citations: Vec<Text>,
     /// What last left an answer unknown.
@@ -60,7 +62,7 @@ impl<'a> Job<'a> {
             budget: budget.clone(),
             status: Status::Answered,
             has_failed: false,
-            owes_symmetry_note: false,
+            owed_caveats: BTreeSet::new(),
             citations: Vec::new(),
             stop: None,
         }

@@ -69,7 +69,9 @@ impl Job<'_> {
         {
             self.citations.push(citation.clone());
         }
-        self.owes_symmetry_note |= sink.format != Format::Json && row.rests_on_symmetry();
+        if sink.format != Format::Json {
+            self.owed_caveats.extend(row.assumptions());
+        }
         sink.add(row)
     }
 }

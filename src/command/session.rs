@@ -1,5 +1,6 @@
 //! What lasts from one command to the next: the game, the position, and all that is solved.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::cli::{Cli, Command, Flags};
@@ -11,7 +12,8 @@ use super::words::Words;
 use super::{Host, Parting, Status};
 use crate::api;
 use crate::base::{Budget, Diagnostic, Error, Result, text};
-use crate::report::symmetry_note;
+use crate::query::Assumption;
+use crate::report::caveat;
 
 pub struct Session {
     pub(super) api: api::Session,
@@ -20,7 +22,7 @@ pub struct Session {
     pub(super) game: Option<Loaded>,
     /// The game that `:edit` opens.
     pub(super) last_named: Option<Named>,
-    pub(super) has_noted_symmetry: bool,
+    pub(super) noted_caveats: BTreeSet<Assumption>,
 }
 
 /// A game that was found, whether or not it loaded.
@@ -51,7 +53,7 @@ impl Session {
             standing,
             game: None,
             last_named: None,
-            has_noted_symmetry: false,
+            noted_caveats: BTreeSet::new(),
         }
     }
 
@@ -80,9 +82,10 @@ impl Session {
         }
         job.show_warnings(&mut self.api);
         job.show_citations(self.api.take_citation());
-        if job.owes_symmetry_note && !self.has_noted_symmetry {
-            self.has_noted_symmetry = true;
-            job.remark(&symmetry_note());
+        for assumption in std::mem::take(&mut job.owed_caveats) {
+            if self.noted_caveats.insert(assumption) {
+                job.remark(&caveat(assumption));
+            }
         }
         if job.flags.stats {
             job.print_stats(self.api.stats());

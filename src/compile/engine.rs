@@ -9,11 +9,11 @@ use super::Key;
 use super::entry::{Entry, Unit};
 use super::native::Function;
 use super::options::Options;
-use super::run::Run;
+use super::splitter::Splitter;
 use super::symmetry::{Blocks, Group};
 use super::tier::Tier;
 use crate::base::{Budget, Error, Problem, Result};
-use crate::game::{Children, Ending, Machine, Outcome, words_for};
+use crate::game::{Children, Ending, Machine, Outcome, Sums, words_for};
 use crate::interp::{Interp, Rules};
 use crate::program::tree::{Block, EndlessPlay, Rooted};
 use crate::program::{Layout, Program, State};
@@ -25,8 +25,8 @@ pub struct Engine {
     pub options: Options,
     bits: usize,
     group: Group,
-    /// The items of the state, if each is a game of its own.
-    parts: Option<Run>,
+    /// If the rules are for parts. Then the symmetries apply to those, and not to a whole position.
+    splitter: Option<Splitter>,
     pub(super) expand: Tier,
     pub(super) ending: Tier,
     estimate: Tier,
@@ -69,15 +69,11 @@ impl Engine {
         } else {
             &program.symmetries
         };
-        let parts = if program.splits {
-            Run::of_items(&layout, 0)
-        } else {
-            None
-        };
+        let splitter = |parts| Splitter::new(parts, symmetries, &layout);
         let tier = |entry| Tier::new(entry, options.backend);
         Self {
             group: Group::new(symmetries, &layout),
-            parts,
+            splitter: program.splits_into.as_ref().map(splitter),
             bits: layout.bits(),
             expand: tier(Entry::Expand),
             ending: tier(Entry::Ending),
@@ -298,15 +294,26 @@ impl Machine for Engine {
     }
 
     fn canonicalize(&self, positions: &mut [u64]) -> Result<()> {
-        self.group.canonicalize(self, positions)
+        match self.splitter {
+            Some(_) => Ok(()),
+            None => self.group.canonicalize(self, positions),
+        }
     }
 
     fn split(&self, position: &[u64], parts: &mut Vec<u64>) -> Result<()> {
-        match &self.parts {
-            Some(items) => items.split(position, parts),
+        match &self.splitter {
+            Some(splitter) => splitter.split(&self.group, self, position, parts)?,
             None => parts.extend_from_slice(position),
         }
         Ok(())
+    }
+
+    fn sums(&self) -> Sums {
+        self.splitter.as_ref().map(|it| it.sums).unwrap_or_default()
+    }
+
+    fn bulk(&self, part: &[u64]) -> u32 {
+        self.splitter.as_ref().map_or(0, |it| it.bulk(part))
     }
 
     fn estimate(&self, position: &[u64]) -> Result<Option<i64>> {

@@ -10,7 +10,10 @@ mod leafwise;
 mod native;
 mod options;
 mod permutation;
+mod places;
+mod regions;
 mod run;
+mod splitter;
 mod symmetry;
 #[cfg(all(test, feature = "jit"))]
 mod tests;

@@ -45,6 +45,13 @@ impl Run {
         }
     }
 
+    /// The bits of the first part, up to a word of them.
+    pub fn first(&self, key: &[u64]) -> u64 {
+        self.starts
+            .first()
+            .map_or(0, |&at| get_bits(key, at, self.bits.min(64)))
+    }
+
     /// The pieces of up to a word that a part is handled in.
     fn pieces(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
         (0..self.bits)

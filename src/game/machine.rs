@@ -52,11 +52,35 @@ pub trait Machine: Send + Sync {
         Ok(())
     }
 
+    /// What a search over sums may count on.
+    #[doc(hidden)]
+    fn sums(&self) -> Sums {
+        Sums::default()
+    }
+
+    /// A rough size of a part that [`split`](Self::split) gave. It only orders the work.
+    #[doc(hidden)]
+    fn bulk(&self, _part: &[u64]) -> u32 {
+        0
+    }
+
     /// A rough worth of the position, to order moves by. It never changes an exact answer.
     /// Only [`worth`](crate::worth) uses it.
     fn estimate(&self, _position: &[u64]) -> Result<Option<i64>> {
         Ok(None)
     }
+}
+
+/// What is known of the parts of a game.
+#[derive(Clone, Copy, Default)]
+pub struct Sums {
+    /// The bit of a position that is set when the second player is to move, unless both have the
+    /// same moves. It is clear in a part.
+    pub turn_bit: Option<usize>,
+    /// Whether the parts are so many that it pays to value only some. Heaps are not.
+    pub has_many_parts: bool,
+    /// Whether no part is taken to have a cycle, so that two equal ones cancel without a look.
+    pub are_short: bool,
 }
 
 /// How a finished game stands for the player who would move next.

@@ -4,6 +4,6 @@ mod machine;
 mod outcome;
 mod verdict;
 
-pub use machine::{Children, Ending, Machine, Turn, words_for};
+pub use machine::{Children, Ending, Machine, Sums, Turn, words_for};
 pub use outcome::Outcome;
 pub use verdict::Verdict;

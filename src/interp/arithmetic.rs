@@ -1,7 +1,8 @@
-//! The arithmetic operators, on ints, cells and lists.
+//! The arithmetic operators, on ints, cells, lists and values.
 
 use std::sync::Arc;
 
+use super::values;
 use crate::base::{Arithmetic, Result, broken, text};
 use crate::program::builtins::{division_by_zero, overflow};
 use crate::program::{Cell, LIST_LIMIT, Meter, Value};
@@ -63,6 +64,9 @@ pub fn arithmetic(
             meter.spend(Value::List(back.clone()).weight())?;
             Arc::make_mut(&mut front).extend_from_slice(&back);
             Ok(Value::List(front))
+        }
+        (Value::Canonical(a), Value::Canonical(b)) => {
+            values::combine(operator, [&a, &b], meter.budget).map(Value::from)
         }
         (Value::None, _) | (_, Value::None) => Ok(Value::None),
         _ => broken("the operands of an operator don't suit it"),

@@ -4,11 +4,11 @@ use std::ops::ControlFlow::Break;
 
 use super::arithmetic::{arithmetic, int_arithmetic};
 use super::statement::Flow;
-use super::{Interp, needs_value, stop_if};
+use super::{Interp, needs_value, stop_if, values};
 use crate::base::{Diagnostic, Error, Result, broken, text};
 use crate::program::builtins::{Fold, overflow};
 use crate::program::tree::{Comparison, Expr, ExprKind, Function};
-use crate::program::{Cell, ITEMS_PER_STEP, Move, Style, Type, Value, convert};
+use crate::program::{Cell, Conversion, ITEMS_PER_STEP, Move, Style, Type, Value, convert};
 
 impl Interp<'_> {
     /// The value of an expression that names one, without a copy.
@@ -122,6 +122,9 @@ impl Interp<'_> {
                 Value::list(self.slice(base, from, to)?)
             }
             ExprKind::Len(domain) => Value::Int(self.length(domain)?),
+            ExprKind::Convert(inner, Conversion::Canonical(depth)) => {
+                values::as_canonical(&self.eval(inner)?, *depth, self.meter.budget)?
+            }
             ExprKind::Convert(inner, how) => {
                 let value = convert(self.eval(inner)?, how, &expr.ty)?;
                 if matches!(value, Value::List(_)) {
@@ -223,6 +226,9 @@ impl Interp<'_> {
             let right = self.eval(operand)?;
             let holds = match (&left, &right) {
                 (&Value::Int(a), &Value::Int(b)) => compare_ints(*operator, a, b),
+                (Value::Canonical(a), Value::Canonical(b)) => {
+                    values::compare(*operator, [a, b], self.meter.budget)?
+                }
                 _ => {
                     self.meter.spend(left.weight() / ITEMS_PER_STEP)?;
                     compare_others(*operator, &left, &right)
@@ -363,7 +369,7 @@ fn compare_ints(operator: Comparison, a: i64, b: i64) -> bool {
     }
 }
 
-/// Only ints have an order, and a query's `none` is neither less nor greater than anything.
+/// These have no order, and a query's `none` is neither less nor greater than anything.
 fn compare_others(operator: Comparison, left: &Value, right: &Value) -> bool {
     match operator {
         Comparison::Equal => left == right,

@@ -10,6 +10,7 @@ mod query;
 mod rules;
 mod starts;
 mod statement;
+mod values;
 
 #[cfg(feature = "jit")]
 pub use arithmetic::{arithmetic, int_arithmetic};

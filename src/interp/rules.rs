@@ -66,6 +66,33 @@ impl<'a> Rules<'a> {
         self.at(state).finished()
     }
 
+    /// The parts of a sum in which either player can move, each alone. There are none unless the
+    /// file declares them, or if they are more than `most`.
+    pub fn live_parts(self, state: &State, most: usize) -> Result<Vec<State>> {
+        let mut live = Vec::new();
+        for part in self
+            .program
+            .decomposition()
+            .map(|it| it.parts(state))
+            .unwrap_or_default()
+        {
+            let turned = State {
+                mover: part.mover.other(),
+                ..part.clone()
+            };
+            match self
+                .ending(&part)
+                .and_then(|ending| Ok(ending.and(self.ending(&turned)?)))
+            {
+                Ok(Some(_)) => {}
+                Err(error) if !error.is_invalid() => return Err(error),
+                _ if live.len() == most => return Ok(Vec::new()),
+                _ => live.push(part),
+            }
+        }
+        Ok(live)
+    }
+
     pub fn play(self, state: &State, sought: &Move) -> Result<Successor> {
         self.try_play(state, sought)?
             .ok_or_else(|| self.illegal(state, &self.name(sought)))

@@ -58,7 +58,7 @@ impl Builtin {
         }
         let mut moves = analysis.moves(state)?;
         let chosen = match self {
-            Builtin::Perfect => perfect_move(analysis, state)?,
+            Builtin::Perfect => analysis.perfect_move(state)?,
             Builtin::Search(time) => match solved_sum_move(analysis, state, time / 2) {
                 Some(winning) => Some(winning),
                 None => {
@@ -102,19 +102,9 @@ impl Builtin {
     }
 }
 
-fn perfect_move(analysis: &mut Analysis, state: &State) -> Result<Option<Successor>> {
-    // In a large sum the plies are out of reach, but the winning moves are not.
-    if analysis.program.independent.is_some() && !analysis.is_easy(state) {
-        analysis.winning_move(state)
-    } else {
-        analysis.best_move(state)
-    }
-}
-
 /// A winning move, if the game is a sum and its parts can be solved in the time.
 fn solved_sum_move(analysis: &mut Analysis, state: &State, time: Duration) -> Option<Successor> {
-    let is_sum = analysis.program.independent.is_some();
-    if !is_sum {
+    if !analysis.is_sum() {
         return None;
     }
     let budget = analysis.budget.clone();

@@ -26,6 +26,8 @@ pub enum Conversion {
     Recode(Kind),
     /// Takes a member of a piece, or of each piece of a grid. No store does this.
     Part(Part),
+    /// Reads the ints or the texts at this depth as values of games. Only a query does this.
+    Canonical(usize),
 }
 
 impl Conversion {

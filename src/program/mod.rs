@@ -8,6 +8,7 @@ pub mod claim;
 pub mod coding;
 mod conversion;
 mod convert;
+mod decomposition;
 pub mod grid;
 mod kind;
 mod layout;
@@ -28,6 +29,7 @@ pub use cell::{Cell, Holes, Size};
 pub use coding::Coding;
 pub use conversion::Conversion;
 pub use convert::convert;
+pub use decomposition::{CellRegions, Decomposition, Independent, VertexRegions};
 pub use grid::{EMPTY, Grid, OUTSIDE};
 #[cfg(feature = "jit")]
 pub use kind::CODED_CELLS;

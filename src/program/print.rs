@@ -3,7 +3,8 @@
 use super::picture::{picture, picture_marks, rows_of};
 use super::tree::Family;
 use super::{
-    Blank, Cell, EMPTY, Grid, Kind, Move, OUTSIDE, Part, Player, Program, State, Type, Value,
+    Blank, Cell, Decomposition, EMPTY, Grid, Kind, Move, OUTSIDE, Part, Player, Program, State,
+    Type, Value,
 };
 use crate::base::{Text, broken, text};
 
@@ -68,6 +69,7 @@ impl Printer<'_> {
             (Value::Grid(grid), Type::Grid(_, kind, _)) => self.grid(grid, kind, style),
             (Value::Grid(grid), _) => self.grid(grid, &Kind::Fill, style),
             (Value::Move(made), _) => self.name_move(made),
+            (Value::Canonical(value), _) => style.quoted(value.to_string(), '"'),
             (Value::List(_), _) if ty.is_text() && !value.holds_none() => {
                 style.quoted(value.letters(), '"')
             }
@@ -182,6 +184,25 @@ impl Program {
             )
         });
         settings.collect::<Vec<_>>().join(" ")
+    }
+
+    /// For people: the cells, the vertices or the item of a position that holds one part of a sum.
+    pub fn name_part(&self, part: &State) -> String {
+        let printer = self.printer();
+        let (value, ty) = (&part.fields[0], &self.fields[0].ty);
+        match (self.decomposition(), ty.item()) {
+            (Some(Decomposition::Items), Some(item)) => {
+                printer.write(&value.items()[0], item, Style::Plain)
+            }
+            (Some(regions), None) => {
+                let cells = regions
+                    .cells(part)
+                    .into_iter()
+                    .map(|cell| printer.cell(cell));
+                cells.collect::<Vec<_>>().join(" ")
+            }
+            _ => printer.write(value, ty, Style::Plain),
+        }
     }
 
     /// The position as settings that lead back to it.

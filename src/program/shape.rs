@@ -176,7 +176,7 @@ impl Shape {
         };
         let mut shape = Self::narrowest(ty);
         match (&mut shape, ty) {
-            (_, Type::List(..) | Type::Unknown | Type::Move) => return None,
+            (_, Type::List(..) | Type::Unknown | Type::Move | Type::Canonical) => return None,
             (Shape::Int(int), _) => whole(int),
             (Shape::Cell(col, row), _) => [col, row].into_iter().for_each(whole),
             (Shape::Items { item, .. }, _) => **item = Self::widest(ty.item()?)?,

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::builtins::{Builtin, Fold};
 use super::grid::Transform;
 use super::words::Word;
-use super::{Cell, Conversion, Enum, Lexicon, Player, State, Type, Value};
+use super::{
+    Cell, Conversion, Decomposition, Enum, Independent, Lexicon, Player, State, Type, Value,
+};
 use crate::base::Span;
 pub use crate::base::{Arithmetic, Comparison};
 
@@ -28,9 +32,9 @@ pub struct Program {
     /// The paragraphs of the problem's wording.
     pub tasks: Vec<Rooted<Template>>,
     pub estimate: Option<Rooted<Expr>>,
-    pub independent: Option<Span>,
-    /// Whether the solver is to take each position apart into its items.
-    pub splits: bool,
+    pub independent: Option<Independent>,
+    /// Set in the rules that [`in_parts`](Self::in_parts) gives, whose solver takes each position apart.
+    pub splits_into: Option<Decomposition>,
     pub impartial: bool,
     /// Whether no state and no move names a player.
     pub has_same_moves: bool,
@@ -492,6 +496,35 @@ pub fn any_statement<'a>(
     })
 }
 
+/// Whether an expression of the block, or of a function that reads the position and may be called
+/// from it, passes the test.
+pub fn runs_into(block: &Block, test: &dyn Fn(&Expr) -> bool) -> bool {
+    let mut waiting = Vec::new();
+    let mut entered = FxHashSet::default();
+    let mut next = Some(block);
+    while let Some(block) = next.take() {
+        any_statement(block, &mut |statement| {
+            waiting.extend(statement.expressions());
+            false
+        });
+        while next.is_none()
+            && let Some(expr) = waiting.pop()
+        {
+            if test(expr) {
+                return true;
+            }
+            waiting.extend(expr.parts());
+            if let ExprKind::Call(function, _) = &expr.kind
+                && function.reads_position
+                && entered.insert(Arc::as_ptr(function))
+            {
+                next = Some(&function.body.code);
+            }
+        }
+    }
+    false
+}
+
 impl Program {
     /// Who wins a play that never ends.
     pub fn favoured(&self) -> Option<Player> {
@@ -507,24 +540,8 @@ impl Program {
         params.any(|param| matches!(param.domain.kind, ExprKind::OpenRange { .. }))
     }
 
-    /// The same rules with no bound on the number of items in the `independent` state, for
-    /// working out one item alone.
-    pub fn loosened(&self) -> Program {
-        let mut loose = self.clone();
-        loose.symmetries.clear();
-        loose.splits = true;
-        for field in &mut loose.fields {
-            // A damaged table may ask for the items of a game that has none, before it is refused.
-            if let Some(item) = field.ty.item() {
-                field.ty = Type::list_of(item.clone());
-            }
-        }
-        loose.start.fields = vec![Value::list([])];
-        loose
-    }
-
     /// The type that bounds what is stored at a place. For a whole field this is the program's
-    /// own, which [`loosened`](Self::loosened) may have changed.
+    /// own, which [`in_parts`](Self::in_parts) may have changed.
     pub fn storage<'a>(&'a self, place: &'a Expr) -> &'a Type {
         if let ExprKind::Field(index) = place.kind {
             &self.fields[index].ty

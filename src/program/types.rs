@@ -24,6 +24,8 @@ pub enum Type {
     Set(Arc<Members>),
     Grid(Size, Kind, Holes),
     Move,
+    /// The value of a game, in a query.
+    Canonical,
 }
 
 /// What a symbol may be besides one of its kind's values.
@@ -250,6 +252,7 @@ impl fmt::Display for Type {
             Type::Bool => write!(f, "bool"),
             Type::Letter => write!(f, "letter"),
             Type::Move => write!(f, "move"),
+            Type::Canonical => write!(f, "value"),
             Type::Symbol(kind @ Kind::Any, _) | Type::Symbol(kind, Blank::Never) => {
                 write!(f, "{kind}")
             }

@@ -6,6 +6,7 @@ use super::cell::Cell;
 use super::grid::Grid;
 use crate::base::broken;
 use crate::game::Outcome;
+use crate::values::Canonical;
 
 /// Copying or comparing this many items or cells takes about as long as a step of the rules.
 pub const ITEMS_PER_STEP: u64 = 8;
@@ -23,6 +24,7 @@ pub enum Value {
     List(Arc<Vec<Value>>),
     Grid(Arc<Grid>),
     Move(Arc<Move>),
+    Canonical(Arc<Canonical>),
 }
 
 /// One move: the index of its `move` declaration, and its arguments.
@@ -170,6 +172,15 @@ impl Value {
         }
     }
 
+    #[track_caller]
+    pub fn canonical(&self) -> &Canonical {
+        if let Value::Canonical(value) = self {
+            value
+        } else {
+            self.is_no("a value of a game")
+        }
+    }
+
     pub fn letters(&self) -> String {
         self.items().iter().map(Value::letter).collect()
     }
@@ -220,12 +231,18 @@ impl Value {
     pub fn weight(&self) -> u64 {
         match self {
             Value::List(items)
-                if matches!(items.first(), Some(Value::List(_) | Value::Grid(_))) =>
+                if matches!(
+                    items.first(),
+                    Some(Value::List(_) | Value::Grid(_) | Value::Canonical(_))
+                ) =>
             {
                 items.iter().map(|item| item.weight().max(1)).sum()
             }
             Value::List(items) => items.len() as u64,
             Value::Grid(grid) => grid.size.area() as u64 / ITEMS_PER_STEP + 1,
+            Value::Canonical(value) => {
+                value.chars().min(Canonical::MOST_CHARS) / ITEMS_PER_STEP + 1
+            }
             _ => 1,
         }
     }
@@ -252,6 +269,12 @@ impl From<usize> for Value {
 impl From<Grid> for Value {
     fn from(grid: Grid) -> Self {
         Value::Grid(Arc::new(grid))
+    }
+}
+
+impl From<Canonical> for Value {
+    fn from(value: Canonical) -> Self {
+        Value::Canonical(Arc::new(value))
     }
 }
 

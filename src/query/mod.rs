@@ -27,7 +27,7 @@ pub use check::{Scrutiny, Tally, Usage, check_file, finished_starts, play_warnin
 pub use openings::{Bounds, Inquiry, OpeningTree};
 pub use profile::HotLine;
 pub use saved::format::SavedTable;
-pub use solution::{Depth, Judgement, MoveReport, Solution, Wanted};
+pub use solution::{Depth, Judgement, MoveReport, Parts, Solution, Wanted};
 pub use stats::Stats;
 pub use strategy::{Breach, Counterexample};
 pub use sweep::{

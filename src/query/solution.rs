@@ -5,6 +5,7 @@ use crate::base::Stop;
 use crate::game::{Outcome, Turn, Verdict};
 use crate::program::Player;
 use crate::solve::Census;
+use crate::values::Canonical;
 
 /// What a [`Solution`] is to hold.
 #[derive(Clone, Copy)]
@@ -14,7 +15,7 @@ pub struct Wanted {
     pub census: bool,
     /// The best answer to each move.
     pub replies: bool,
-    /// The plies of a sum, if it is small enough to be solved whole at a glance.
+    /// The plies of a sum of items, if it is small enough to be solved whole at a glance.
     pub plies_of_sum: bool,
 }
 
@@ -51,6 +52,21 @@ pub struct MoveReport {
     pub reply: Option<String>,
 }
 
+/// A part of a sum.
+pub struct PartReport {
+    /// For people.
+    pub name: String,
+    /// The settings that leave it alone.
+    pub position: String,
+    /// `None` if it is too hard to find in passing.
+    pub value: Option<Canonical>,
+}
+
+pub struct Parts {
+    pub parts: Vec<PartReport>,
+    pub total: Option<Canonical>,
+}
+
 pub struct Solution {
     pub position: String,
     pub view: View,
@@ -61,6 +77,8 @@ pub struct Solution {
     /// All of them; after a quick search, one that keeps the value.
     pub moves: Vec<MoveReport>,
     pub census: Option<Census>,
+    /// If the position is a sum of several.
+    pub parts: Option<Parts>,
 }
 
 impl Solution {

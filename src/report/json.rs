@@ -20,7 +20,7 @@ use crate::game::Outcome;
 
 use crate::program::{Blank, Kind, Program, State, Style, Type, Value, picture_marks, rows_of};
 use crate::proof::Trial;
-use crate::query::{Assumption, Depth, Judgement, MoveReport, Solution};
+use crate::query::{Assumption, Depth, Judgement, MoveReport, Parts, Solution};
 
 pub struct JsonRenderer {
     pub heading: Heading,
@@ -260,6 +260,7 @@ impl<'a> RowObject<'a> {
 fn assumption_name(assumption: &Assumption) -> &'static str {
     match assumption {
         Assumption::Symmetry => "symmetry",
+        Assumption::Regions => "regions",
     }
 }
 
@@ -300,6 +301,34 @@ struct SolutionKeys<'a> {
     moves: Option<Vec<MoveObject<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     census: Option<CensusObject>,
+    #[serde(flatten)]
+    sum: Option<SumKeys<'a>>,
+}
+
+/// A value is `null` if it was too hard to find in passing.
+#[derive(Serialize)]
+struct SumKeys<'a> {
+    parts: Vec<PartObject<'a>>,
+    canonical: Option<String>,
+}
+
+#[derive(Serialize)]
+struct PartObject<'a> {
+    position: &'a str,
+    canonical: Option<String>,
+}
+
+impl<'a> SumKeys<'a> {
+    fn of(sum: &'a Parts) -> Self {
+        let parts = sum.parts.iter().map(|part| PartObject {
+            position: &part.position,
+            canonical: part.value.as_ref().map(ToString::to_string),
+        });
+        Self {
+            parts: parts.collect(),
+            canonical: sum.total.as_ref().map(ToString::to_string),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -325,6 +354,7 @@ impl<'a> SolutionKeys<'a> {
             score: value.score(),
             keeper: Optional::Absent,
             moves: None,
+            sum: solution.parts.as_ref().map(SumKeys::of),
             census: solution.census.map(|census| CensusObject {
                 classes: census.classes,
                 won: census.won,

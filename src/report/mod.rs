@@ -50,7 +50,7 @@ pub use json::{Datum, DiagnosticObject, Line, turn_line};
 pub use phrase::{badge, position_lines, result, sentence, settings, standing, summary, turn};
 pub use reasons::reasons;
 pub use review::{fault, mistake, refutation};
-pub use solution::symmetry_note;
+pub use solution::{brief_value, caveat};
 pub use standings::cut_short;
 pub use svg::{Purpose, Sitter, draw_scene};
 pub use table::Table;

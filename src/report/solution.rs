@@ -7,9 +7,10 @@ use super::phrase::position_lines;
 use super::reasons::reasons;
 use super::{Look, Notation, Table, clean};
 use crate::base::{Text, text};
-use crate::program::Program;
-use crate::query::{Depth, Judgement, MoveReport, Solution};
+use crate::program::{Player, Program};
+use crate::query::{Assumption, Depth, Judgement, MoveReport, Parts, Solution};
 use crate::solve::Census;
+use crate::values::Canonical;
 
 pub fn write_solution(
     program: &Program,
@@ -24,6 +25,9 @@ pub fn write_solution(
         && let Some(reason) = reasons(program, solution, look).first()
     {
         look.tell(reason, out)?;
+    }
+    if let Some(parts) = &solution.parts {
+        write_parts(program, parts, look, out)?;
     }
     match (solution.depth, &solution.moves[..]) {
         (_, []) => {}
@@ -63,10 +67,43 @@ fn notes(solution: &Solution) -> Vec<Text> {
     notes
 }
 
-pub fn symmetry_note() -> Text {
-    text!(
-        "This rests on the declared symmetry, which was only spot-checked; `zug check` tests it further."
-    )
+pub fn caveat(assumption: Assumption) -> Text {
+    match assumption {
+        Assumption::Symmetry => text!(
+            "This rests on the declared symmetry, which was only spot-checked; `zug check` tests it further."
+        ),
+        Assumption::Regions => text!(
+            "This rests on the declared regions, which were only spot-checked; `zug check` tests them further."
+        ),
+    }
+}
+
+/// A part's value is cut short here, since `ask` gives it whole.
+pub fn brief_value(value: Option<&Canonical>) -> String {
+    const MOST_CHARS: usize = 60;
+    value.map_or("?".to_owned(), |value| value.abridged(MOST_CHARS))
+}
+
+fn write_parts(program: &Program, sum: &Parts, look: Look, out: &mut dyn Write) -> io::Result<()> {
+    let worth = match program.impartial {
+        true => text!("value"),
+        false => text!("value for {player}", player = program.player(Player::First)),
+    };
+    let mut table = Table::new();
+    table.add(
+        [text!("part"), worth]
+            .map(|word| look.bold(&look.say(&word)))
+            .into(),
+    );
+    for part in &sum.parts {
+        table.add(vec![clean(&part.name), brief_value(part.value.as_ref())]);
+    }
+    table.add(vec![
+        look.say(&text!("in all")),
+        brief_value(sum.total.as_ref()),
+    ]);
+    writeln!(out)?;
+    table.write(out)
 }
 
 fn census_note(census: Census) -> Text {

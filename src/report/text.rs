@@ -196,6 +196,19 @@ fn checked_facts(tally: &Tally) -> Vec<Text> {
             n = symmetry.unproved
         ));
     }
+    let regions = &tally.regions;
+    if regions.proved > 0 {
+        facts.push(text!(
+            "regions proved from {n} {n|start|starts}",
+            n = regions.proved
+        ));
+    }
+    if regions.unproved > 0 {
+        facts.push(text!(
+            "regions only spot-checked from {n} {n|start|starts} with too many positions",
+            n = regions.unproved
+        ));
+    }
     facts
 }
 

@@ -98,7 +98,9 @@ impl Method for Deepening {
 
     fn role(&self, task: &Task) -> Option<Role> {
         let has_prospects = match task.question {
-            Question::Everything | Question::Grundy => false,
+            Question::Everything | Question::Grundy | Question::SumIsWon | Question::Canonical => {
+                false
+            }
             _ if task.knowledge.scoring => false,
             // A win far shorter than asked is missed by a search that always goes the full depth.
             Question::Wins(claim) => self.next.plies <= claim.plies,

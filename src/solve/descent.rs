@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::halt::Halt;
 use super::keys::Keys;
-use super::method::{Finding, Method, MethodName, Question, Role, Task};
+use super::method::{Finding, Method, MethodName, Role, Task};
 use super::region::{hash, spread};
 use super::search::{Search, Work, work_of};
 use super::table::{Table, ValueCode, Writers};
@@ -101,7 +101,7 @@ impl Method for Descent {
     }
 
     fn role(&self, task: &Task) -> Option<Role> {
-        (task.question != Question::Grundy && !task.has_met_cycle).then_some(Role::Exhaustive)
+        (!task.question.is_of_sum() && !task.has_met_cycle).then_some(Role::Exhaustive)
     }
 
     fn advance(&mut self, task: &mut Task, work: &mut Work) -> Result<Option<Finding>, Halt> {

@@ -348,7 +348,7 @@ impl Solver {
         })
     }
 
-    fn known_grundy(&self, position: &[u64]) -> Result<Option<u64>> {
+    pub fn known_grundy(&self, position: &[u64]) -> Result<Option<u64>> {
         let Some(table) = &self.knowledge.grundy_numbers else {
             return Ok(None);
         };

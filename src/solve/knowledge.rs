@@ -4,11 +4,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::search::Search;
-use super::table::{GrundyNumber, Table, ValueCode, WinDepth};
+use super::table::{Excluded, GrundyNumber, Place, Table, ValueCode, WinDepth};
 use super::transposition::TranspositionTable;
 use super::window::Window;
 use crate::base::{Budget, Result};
 use crate::game::Verdict;
+use crate::values::{Form, Forms};
 
 /// A packed position. Most are short enough for the stack.
 pub type Key = SmallVec<[u64; 4]>;
@@ -34,7 +35,36 @@ pub struct Knowledge {
     /// For wins by the opponent, and by the mover.
     pub win_depths: Option<[Table<WinDepth>; 2]>,
     pub grundy_numbers: Option<Table<GrundyNumber>>,
+    /// For parts that have no Grundy number yet.
+    excluded: Option<Table<Excluded>>,
+    pub valuation: Option<Box<Valuation>>,
     pub scoring: bool,
+}
+
+/// What is known of the Grundy numbers of parts.
+pub struct Nimbers<'a> {
+    pub numbers: &'a mut Table<GrundyNumber>,
+    pub excluded: &'a mut Table<Excluded>,
+}
+
+/// The canonical forms of parts.
+pub struct Valuation {
+    pub forms: Forms,
+    pub parts: Table<Place>,
+}
+
+impl Nimbers<'_> {
+    #[inline]
+    pub fn excluded(&self, part: &[u64]) -> Excluded {
+        self.excluded.get(part).unwrap_or_default()
+    }
+}
+
+impl Valuation {
+    #[inline]
+    pub fn form_of(&self, part: &[u64]) -> Option<Form> {
+        self.parts.get(part).map(|Place(form)| Form(form))
+    }
 }
 
 impl Knowledge {
@@ -50,6 +80,8 @@ impl Knowledge {
             most_bounds: usize::MAX,
             win_depths: None,
             grundy_numbers: None,
+            excluded: None,
+            valuation: None,
             scoring: search.machine.is_scoring(),
         })
     }
@@ -146,6 +178,24 @@ impl Knowledge {
     pub fn win_depths_mut(&mut self, search: Search) -> Result<&mut [Table<WinDepth>; 2]> {
         let table = || Table::new(search.machine.bits(), search.budget);
         made(&mut self.win_depths, || Ok([table()?, table()?]))
+    }
+
+    pub fn nimbers_mut(&mut self, search: Search) -> Result<Nimbers<'_>> {
+        let bits = search.machine.bits();
+        Ok(Nimbers {
+            numbers: made(&mut self.grundy_numbers, || Table::new(bits, search.budget))?,
+            excluded: made(&mut self.excluded, || Table::new(bits, search.budget))?,
+        })
+    }
+
+    pub fn valuation_mut(&mut self, search: Search) -> Result<&mut Valuation> {
+        let valuation = made(&mut self.valuation, || {
+            Ok(Box::new(Valuation {
+                forms: Forms::new(search.budget),
+                parts: Table::new(search.machine.bits(), search.budget)?,
+            }))
+        });
+        Ok(valuation?)
     }
 
     pub fn grundy_numbers_mut(&mut self, search: Search) -> Result<&mut Table<GrundyNumber>> {

@@ -6,6 +6,7 @@ use super::search::{Search, Work};
 use super::window::{Goal, Window};
 use crate::base::{Text, text};
 use crate::game::{Outcome, Verdict};
+use crate::values::Form;
 
 /// Something to find out about one position, the root.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +20,17 @@ pub enum Question {
     /// Whether one side wins within so many plies. The value would tell.
     Wins(Claim),
     Grundy,
+    /// Whether the mover wins a sum under normal play. The Grundy number would tell.
+    SumIsWon,
+    /// Its canonical form as a game, in which the first player is Left.
+    Canonical,
+}
+
+impl Question {
+    /// Whether the root is a sum, which is valued by its parts and must have no cycle.
+    pub fn is_of_sum(self) -> bool {
+        matches!(self, Self::Grundy | Self::SumIsWon | Self::Canonical)
+    }
 }
 
 /// Which method opens the scheduler's turns, where only the worth is asked.
@@ -74,6 +86,7 @@ pub enum Finding {
     Worth(Window),
     Holds(bool),
     Grundy(u64),
+    Canonical(Form),
 }
 
 /// How a method stands to a question, which decides its share of the work.
@@ -109,7 +122,7 @@ pub type Alarm = Box<dyn FnMut(&[u64], &mut dyn Iterator<Item = &[u64]>) + Send>
 /// A question, with all that a method needs to work on it.
 pub struct Task<'a> {
     pub search: Search<'a>,
-    /// A canonical form.
+    /// A canonical form. For a question of a sum, any number of them.
     pub root: &'a [u64],
     pub question: Question,
     pub knowledge: &'a mut Knowledge,
@@ -119,6 +132,14 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// Whether Grundy numbers answer the question.
+    pub fn is_of_nimbers(&self) -> bool {
+        match self.question {
+            Question::SumIsWon => self.search.machine.sums().turn_bit.is_none(),
+            question => question == Question::Grundy,
+        }
+    }
+
     pub fn favours_a_player(&self) -> bool {
         matches!(
             self.search.machine.endless(self.root),
@@ -168,6 +189,9 @@ pub enum MethodName {
     DepthLimited,
     AlphaBeta,
     Grundy,
+    Couples,
+    CanonicalForms,
+    Partizan,
 }
 
 impl MethodName {
@@ -187,6 +211,9 @@ impl MethodName {
                 text!("alpha-beta search with cut-offs (only who wins, or the score, is asked)")
             }
             Self::Grundy => text!("Grundy numbers (they are asked for, or the game is a sum)"),
+            Self::Couples => text!("search of a sum, with only the Grundy numbers that it needs"),
+            Self::CanonicalForms => text!("canonical forms (they are asked for)"),
+            Self::Partizan => text!("search of a sum, with canonical forms for its small parts"),
         }
     }
 }

@@ -8,7 +8,7 @@ mod depth_limited;
 mod descent;
 mod edges;
 mod facts;
-mod grundy;
+
 mod halt;
 mod hurry;
 mod keys;
@@ -26,6 +26,7 @@ mod schedule;
 mod search;
 mod size;
 mod solver;
+mod sums;
 mod table;
 #[cfg(test)]
 pub mod tests;

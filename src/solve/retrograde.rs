@@ -12,7 +12,7 @@ use super::edges::{Edge, Edges};
 use super::halt::Halt;
 use super::keys::Keys;
 use super::knowledge::Knowledge;
-use super::method::{Finding, Method, MethodName, Question, Role, Task};
+use super::method::{Finding, Method, MethodName, Role, Task};
 use super::search::{Search, Work, work_of};
 use super::table::{Code, Parents, Table, ValueCode};
 use crate::base::{Result, broken, fork_join};
@@ -62,7 +62,7 @@ impl Method for Retrograde {
     }
 
     fn role(&self, task: &Task) -> Option<Role> {
-        (task.question != Question::Grundy && task.has_met_cycle && task.is_endless_play_plain())
+        (!task.question.is_of_sum() && task.has_met_cycle && task.is_endless_play_plain())
             .then_some(Role::Exhaustive)
     }
 

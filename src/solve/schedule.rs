@@ -14,7 +14,6 @@
 use super::alpha_beta::AlphaBeta;
 use super::depth_limited::{Deepening, DepthLimited};
 use super::descent::Descent;
-use super::grundy::Grundy;
 use super::halt::Halt;
 use super::knowledge::Key;
 use super::loopy::Loopy;
@@ -22,6 +21,7 @@ use super::method::{Finding, Method, MethodName, Odds, Opening, Question, Role, 
 use super::retrograde::Retrograde;
 use super::search::{Search, Work};
 use super::size::SizeEstimate;
+use super::sums::{CanonicalForms, Couples, Grundy, Partizan};
 use crate::base::broken;
 
 /// A few milliseconds' worth, in which most games that people write are solved whole.
@@ -41,7 +41,7 @@ const LUCKY_TURN: u64 = FIRST_TURN / 64;
 /// When memory has stopped all else, a long shot gets one last turn, of this much at least and most.
 const LAST_TURN: std::ops::RangeInclusive<u64> = 1 << 23..=1 << 26;
 
-const METHODS: usize = 7;
+const METHODS: usize = 10;
 
 pub struct Scheduler {
     methods: [Box<dyn Method>; METHODS],
@@ -98,6 +98,9 @@ impl Scheduler {
                 Box::new(Retrograde::default()),
                 Box::new(Loopy::default()),
                 Box::new(Grundy::default()),
+                Box::new(Couples::default()),
+                Box::new(CanonicalForms::default()),
+                Box::new(Partizan::default()),
                 Box::new(AlphaBeta::default()),
                 Box::new(DepthLimited::new(search)),
                 Box::new(Deepening::new(search)),
@@ -143,7 +146,7 @@ impl Scheduler {
         }
         task.has_met_cycle = self.has_met_cycle;
         let mut contest = Contest::default();
-        if let Some(finding) = self.open(task, &mut contest)? {
+        if let Some(finding) = self.open(task, &mut contest, most_work)? {
             return Ok(Some(finding));
         }
         let mut turn = FIRST_TURN;
@@ -158,7 +161,12 @@ impl Scheduler {
 
     /// The first turns. They are off the ledger, so that a sweep of easy questions pays for no
     /// exhaustive search.
-    fn open(&mut self, task: &mut Task, contest: &mut Contest) -> Result<Option<Finding>, Halt> {
+    fn open(
+        &mut self,
+        task: &mut Task,
+        contest: &mut Contest,
+        most_work: u64,
+    ) -> Result<Option<Finding>, Halt> {
         if self.is_lucky
             && task.question == Question::Value
             && let Some(long_shot) = self.long_shot(task, contest)
@@ -171,7 +179,8 @@ impl Scheduler {
             _ => self.shortcut(task, contest).map(|(method, _)| method),
         };
         if let Some(opener) = shortcut.or_else(|| self.exhaustive(task, contest))
-            && let Some(finding) = self.give_turn(opener, FIRST_TURN, task, contest)?
+            && let Some(finding) =
+                self.give_turn(opener, FIRST_TURN.min(most_work), task, contest)?
         {
             return Ok(Some(finding));
         }
@@ -241,7 +250,8 @@ impl Scheduler {
             .get_or_insert_with(|| SizeEstimate::new(task.search));
         let earned = FIRST_SIDE_TURN + self.ledger.shortcuts / ESTIMATE_SHARE;
         let mut work = Work::new(earned.saturating_sub(size.work()));
-        let sampled = size.sample(task.search, task.knowledge, task.root, &mut work);
+        let first = &task.root[..task.search.width()];
+        let sampled = size.sample(task.search, task.knowledge, first, &mut work);
         contest.spent += work.spent();
         self.work += work.spent();
         sampled?;
@@ -370,8 +380,8 @@ impl Scheduler {
 fn is_setback(halt: &Halt, role: Role, task: &Task) -> bool {
     match (halt, task.question) {
         _ if halt.is_out_of_memory() => true,
-        // Endless play has no Grundy number. Otherwise retrograde analysis takes over.
-        (Halt::Cycle(_), question) => question != Question::Grundy,
+        // Endless play has no value in a sum. Otherwise retrograde analysis takes over.
+        (Halt::Cycle(_), question) => !question.is_of_sum(),
         // Only the shortcut keeps within the depth that is asked about.
         (_, Question::Wins(_)) => halt.is_error_in_rules() && !matches!(role, Role::Shortcut(_)),
         _ => false,

@@ -1,7 +1,10 @@
 //! What every search is given, and the unit in which its work is counted.
 
+use smallvec::SmallVec;
+
 use crate::base::{Budget, Result};
 use crate::game::{Children, Machine, words_for};
+use crate::values::Hand;
 
 /// A game, and what may be spent on it.
 #[derive(Clone, Copy)]
@@ -21,6 +24,41 @@ impl Search<'_> {
 
     pub fn children(self) -> Children {
         Children::new(self.machine.bits())
+    }
+
+    /// Replaces `parts` by those of some positions. Both lie end to end.
+    #[inline]
+    pub fn split(self, positions: &[u64], parts: &mut Vec<u64>) -> Result<()> {
+        parts.clear();
+        let mut positions = positions.chunks_exact(self.width());
+        positions.try_for_each(|position| self.machine.split(position, parts))
+    }
+
+    /// Who is to move in the first of some positions. It is Left if that makes no difference.
+    pub fn mover(self, positions: &[u64]) -> Hand {
+        let turn = self
+            .machine
+            .sums()
+            .turn_bit
+            .map_or(0, |bit| positions[bit / 64] >> (bit % 64) & 1);
+        Hand::BOTH[turn as usize]
+    }
+
+    /// Fills `children` with a player's moves in a position, whoever's turn it says that it is.
+    #[inline]
+    pub fn moves_of(self, hand: Hand, position: &[u64], children: &mut Children) -> Result<()> {
+        children
+            .of(self.machine, &self.with_mover(hand, position))
+            .map(drop)
+    }
+
+    #[inline]
+    pub fn with_mover(self, hand: Hand, position: &[u64]) -> SmallVec<[u64; 4]> {
+        let mut key = SmallVec::from_slice(position);
+        if let Some(bit) = self.machine.sums().turn_bit {
+            key[bit / 64] = key[bit / 64] & !(1 << (bit % 64)) | (hand as u64) << (bit % 64);
+        }
+        key
     }
 }
 

@@ -7,10 +7,12 @@ use super::knowledge::{Key, Knowledge};
 use super::loopy::unsettled;
 use super::method::{Alarm, Claim, Finding, MethodName, Opening, Question, Task};
 use super::schedule::{FIRST_TURN, Scheduler};
-use super::search::Search;
+use super::search::{Search, Work};
+use super::size::SizeEstimate;
 use super::window::{Goal, UNBOUNDED, Window};
 use crate::base::{Budget, Result, broken};
-use crate::game::{Machine, Verdict};
+use crate::game::{Machine, Verdict, words_for};
+use crate::values::{Canonical, Simple};
 
 /// Answers questions about the positions of one game, and remembers what it has proved.
 ///
@@ -186,18 +188,88 @@ impl Solver {
         Ok(window)
     }
 
-    pub fn grundy(&mut self, position: &[u64]) -> Result<u64, Halt> {
-        match self.find(&self.canonical(position)?, Question::Grundy)? {
+    /// Of the sum of some positions, which lie end to end.
+    pub fn grundy(&mut self, positions: &[u64]) -> Result<u64, Halt> {
+        match self.find(&self.canonical(positions)?, Question::Grundy)? {
             Finding::Grundy(number) => Ok(number),
             _ => wrong_finding(),
         }
     }
 
-    /// Whether that takes no more than about this much work. If so, it is known from then on.
-    pub fn has_grundy_within(&mut self, position: &[u64], work: u64) -> Result<bool, Halt> {
-        Ok(self
-            .try_for(&self.canonical(position)?, Question::Grundy, work)?
-            .is_some())
+    /// The same, if it takes no more than about this much work.
+    pub fn grundy_within(&mut self, positions: &[u64], work: u64) -> Result<Option<u64>, Halt> {
+        let finding = self.try_for(&self.canonical(positions)?, Question::Grundy, work)?;
+        Ok(finding.map(|finding| match finding {
+            Finding::Grundy(number) => number,
+            _ => wrong_finding(),
+        }))
+    }
+
+    /// Whether the mover wins the sum of some positions, unless that takes more than about this much work.
+    pub fn is_sum_won(&mut self, positions: &[u64], work: u64) -> Result<Option<bool>, Halt> {
+        // The answer for a hard position is kept where a saved table has it.
+        let is_kept =
+            self.machine.sums().has_many_parts && positions.len() == words_for(self.machine.bits());
+        if is_kept && let Some(worth) = self.window_of(positions).exact() {
+            return Ok(Some(worth > 0));
+        }
+        let is_won = match self.try_for(positions, Question::SumIsWon, work)? {
+            Some(Finding::Holds(is_won)) => is_won,
+            Some(Finding::Grundy(number)) => number != 0,
+            Some(_) => wrong_finding(),
+            None => return Ok(None),
+        };
+        if is_kept {
+            let worth = Window::exactly(if is_won { 1 } else { -1 });
+            let search = Search {
+                machine: &*self.machine,
+                budget: &self.budget,
+            };
+            self.knowledge
+                .bounds_mut(search)?
+                .narrow(positions, worth, u64::MAX, search.budget);
+        }
+        Ok(Some(is_won))
+    }
+
+    /// The value of the sum of some positions, unless that takes more than about this much work.
+    pub fn value_of_sum(
+        &mut self,
+        positions: &[u64],
+        work: u64,
+    ) -> Result<Option<Canonical>, Halt> {
+        if self.machine.sums().turn_bit.is_none() {
+            let number = self.grundy_within(positions, work)?;
+            return Ok(number.map(|number| Simple::nimber(number).into()));
+        }
+        match (
+            self.try_for(positions, Question::Canonical, work)?,
+            &mut self.knowledge.valuation,
+        ) {
+            (Some(Finding::Canonical(form)), Some(known)) => Ok(Some(known.forms.export(form)?)),
+            (Some(_), _) => wrong_finding(),
+            (None, _) => Ok(None),
+        }
+    }
+
+    /// Whether random plays show that the positions still to be solved can't fit in memory.
+    pub fn is_too_large(&mut self, position: &[u64]) -> Result<bool, Halt> {
+        /// The plays take no more than one part in so many of what the search would.
+        const SHARE: u64 = 32;
+        let root = self.canonical(position)?;
+        let search = Search {
+            machine: &*self.machine,
+            budget: &self.budget,
+        };
+        let mut size = SizeEstimate::new(search);
+        loop {
+            let mut work = Work::new(size.work().max(FIRST_TURN / 8));
+            size.sample(search, &self.knowledge, &root, &mut work)?;
+            let needed = size.least_work(search);
+            if needed == u64::MAX || needed / SHARE < size.work() || !work.is_used_up() {
+                return Ok(needed == u64::MAX);
+            }
+        }
     }
 
     fn find(&mut self, root: &[u64], question: Question) -> Result<Finding, Halt> {
@@ -211,7 +283,7 @@ impl Solver {
         question: Question,
         most_work: u64,
     ) -> Result<Option<Finding>, Halt> {
-        if question != Question::Grundy
+        if !question.is_of_sum()
             && let Some(verdict) = self.knowledge.value(root)
         {
             return Ok(Some(Finding::Value(verdict)));

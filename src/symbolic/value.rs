@@ -59,7 +59,7 @@ impl Sym {
         match ty {
             Type::Array(..) | Type::List(..) | Type::Set(_) => Sym::list([]),
             Type::Cell(_) => Sym::Cell(Term::of(0), Term::of(0)),
-            Type::Grid(..) | Type::Move => Sym::Fixed(Value::None),
+            Type::Grid(..) | Type::Move | Type::Canonical => Sym::Fixed(Value::None),
             _ => Sym::Int(Term::of(0)),
         }
     }

@@ -40,7 +40,8 @@ pub enum DeclarationKind {
     Show(Show),
     Symmetries(Vec<Expr>),
     SymmetryBlock(Block),
-    Independent(Name),
+    /// The name of a list, or a call of `regions`.
+    Independent(Expr),
     Strategy(Name, Plan),
     Estimate(Expr),
     Ask(Option<String>, Expr),
@@ -359,6 +360,10 @@ impl Expr {
 pub const TYPE_WORDS: [&str; 5] = ["int", "bool", "player", "letter", "cell"];
 
 impl Declaration {
+    pub fn declares_regions(&self) -> bool {
+        matches!(&self.kind, DeclarationKind::Independent(parts) if parts.as_name().is_none())
+    }
+
     /// The name of a param, a constant, a state, an enum, a function or a query.
     pub fn name(&self) -> Option<&Name> {
         match &self.kind {

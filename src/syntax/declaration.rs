@@ -51,7 +51,7 @@ impl Builder<'_> {
                 Kind::SymmetryBlock(self.block(first)?)
             }
             Rule::symmetry => Kind::Symmetries(self.expressions([first].into_iter().chain(rest))?),
-            Rule::independent => Kind::Independent(self.name(&first)),
+            Rule::independent => Kind::Independent(self.expression(first)?),
             Rule::strategy => {
                 Kind::Strategy(self.name(&first), self.plan(self.need(rest.next())?)?)
             }

@@ -33,7 +33,7 @@ pub static DECLARATIONS: &[Keyword] = &[
     row("end when s >= 10: last_mover wins", "when the game is over, and its result; the first end that holds counts. `end when endless: draw` says what a play that never ends is worth"),
     row("show \"({a}, {b})\"", "how people see a position. A board may be shown `as hexagons` or `as lines(LINKS)`"),
     row("symmetry mirror(board)", "a change of the position that changes no answer"),
-    row("independent heaps", "each item of this state is a game of its own"),
+    row("independent heaps", "each item of this state is a game of its own. With `regions(board, empty, orthogonal)` or `regions(vertices, near)`, so is each connected group"),
     row("strategy fives: s % 5 == 0", "a way to play: always move so that the condition holds. Or a block of replies: `start: take(1)`, `on take(n): take(5 - n)`"),
     row("estimate count(board, mover)", "a rough worth of the position to the mover, which orders a search"),
     row("ask \"Label\": [s for s in 1..20 if loss]", "a question for `zug ask`"),

@@ -160,7 +160,7 @@ impl Declaration {
             Game(_) | Players(_) | Enum(..) => {}
             Param(binding) | Const(binding) | State(binding) => binding.mentions(found),
             Setup(block) | SymmetryBlock(block) => block_mentions(block, found),
-            Independent(name) => found(&name.text),
+            Independent(parts) => parts.mentions(found),
             Function(function) | Query(function) => {
                 for (_, ty) in &function.params {
                     ty.mentions(found);

@@ -4,13 +4,14 @@
 
 use std::sync::Arc;
 
+use super::heap_table::Code;
 use super::octal::{Leavings, Octal};
 use super::range::{Range, shaped_like};
 use super::recurrence::Recurrence;
 use crate::base::{Budget, Result};
 use crate::logic::{Attempt, Formula, Interval, Logic, Obstacle, Term, Var};
 use crate::program::claim::Claim;
-use crate::program::{Program, State, Type};
+use crate::program::{Decomposition, Program, State, Type};
 use crate::symbolic::{Ending, Step, Sym};
 
 const WORK: u64 = 20_000_000;
@@ -34,19 +35,38 @@ pub fn recurrence_over_param(
     budget: &Budget,
     is_sum: bool,
 ) -> Result<Option<Recurrence>> {
-    let mut claim = claim.clone();
     if is_sum {
-        let mut loose = claim.program.loosened();
-        loose.start = claim.program.start.clone();
-        claim.program = Arc::new(loose);
-        claim.parts[0].capacity = None;
+        // The theorem on periods needs every split.
+        let code = code_over_param(claim, budget)?.filter(|code| !code.is_unequal);
+        return Ok(code.map(|code| Recurrence::Octal(code.octal)));
     }
-    let recognise = || match Heap::of(Range::new(&claim, Logic::new(budget, WORK))?)? {
-        Some(mut heap) if is_sum => Ok(heap.as_octal()?.map(Recurrence::Octal)),
-        Some(mut heap) => heap.as_subtraction(),
+    recognise(claim, budget, |heap| heap.as_subtraction())
+}
+
+/// For a list of independent heaps. `state` has just one.
+pub fn code_of(program: &Arc<Program>, budget: &Budget, state: &State) -> Result<Option<Code>> {
+    code_over_param(&shaped_like(program, state), budget)
+}
+
+fn code_over_param(claim: &Claim, budget: &Budget) -> Result<Option<Code>> {
+    let mut claim = claim.clone();
+    let mut loose = claim.program.in_parts(Decomposition::Items);
+    loose.start = claim.program.start.clone();
+    claim.program = Arc::new(loose);
+    claim.parts[0].capacity = None;
+    recognise(&claim, budget, |heap| heap.as_octal())
+}
+
+fn recognise<T>(
+    claim: &Claim,
+    budget: &Budget,
+    read: impl Fn(&mut Heap) -> Attempt<Option<T>>,
+) -> Result<Option<T>> {
+    let attempt = || match Heap::of(Range::new(claim, Logic::new(budget, WORK))?)? {
+        Some(mut heap) => read(&mut heap),
         None => Ok(None),
     };
-    Ok(Obstacle::waive(recognise())?.flatten())
+    Ok(Obstacle::waive(attempt())?.flatten())
 }
 
 struct Heap<'a> {
@@ -210,7 +230,7 @@ impl<'a> Heap<'a> {
         }))
     }
 
-    fn as_octal(&mut self) -> Attempt<Option<Octal>> {
+    fn as_octal(&mut self) -> Attempt<Option<Code>> {
         let size = Term::from(self.size);
         let failures = self.range.run.take_failures();
         let logic = &mut self.range.run.logic;
@@ -259,11 +279,21 @@ impl<'a> Heap<'a> {
             is_allowed = self.logic().or(is_allowed, by_this);
             code.0[heaps] = amounts;
         }
-        let differs = self.logic().differ(leaves, is_allowed);
-        let is_readable = code.most_taken() <= MOST_AMOUNTS as i64;
-        Ok(
-            (is_readable && !self.is_possible(is_faulty)? && !self.is_possible(differs)?)
-                .then_some(code),
-        )
+        if code.most_taken() > MOST_AMOUNTS as i64 || self.is_possible(is_faulty)? {
+            return Ok(None);
+        }
+        let are_equal = self.logic().equal(&lesser, &greater);
+        let is_halved = self.logic().and(shapes[2], are_equal);
+        let is_allowed_unequal = self.logic().and(is_allowed, !is_halved);
+        for (is_unequal, is_allowed) in [(false, is_allowed), (true, is_allowed_unequal)] {
+            let differs = self.logic().differ(leaves, is_allowed);
+            if !self.is_possible(differs)? {
+                return Ok(Some(Code {
+                    octal: code,
+                    is_unequal,
+                }));
+            }
+        }
+        Ok(None)
     }
 }

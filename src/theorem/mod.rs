@@ -4,6 +4,7 @@
 mod answer;
 pub mod guess;
 mod heap;
+mod heap_table;
 mod induction;
 mod measure;
 mod moves;
@@ -20,7 +21,9 @@ mod symmetry;
 mod tests;
 
 pub use answer::{Aim, Worth, covers, is_decided_soon, moves_by_claim, worth_by_claim};
+pub use heap::code_of;
 pub use heap::{recurrence_of, recurrence_over_param};
+pub use heap_table::HeapTable;
 pub use induction::{Argument, Fault, Finding, Gap, prove};
 pub use measure::{Direction, Measure};
 pub use moves::{Count, first_moves, random_move};

@@ -2,7 +2,7 @@
 
 use super::moves::{Count, WORK_AT_A_POSITION, moves_where, too_many};
 use super::period::Period;
-use crate::base::{Budget, Result};
+use crate::base::Budget;
 use crate::logic::{Attempt, Formula, Logic, Term};
 use crate::program::{Move, Program, State};
 use crate::symbolic::{Run, Step, Sym, outside};
@@ -18,9 +18,9 @@ pub struct Split {
 }
 
 /// The ways to leave some stones, by the size of the lesser heap.
-struct Ways {
-    rest: i64,
-    lesser: std::ops::RangeInclusive<i64>,
+pub(super) struct Ways {
+    pub rest: i64,
+    pub lesser: std::ops::RangeInclusive<i64>,
 }
 
 /// The same, of a heap of any size.
@@ -82,7 +82,7 @@ impl Octal {
         format!("{}.{fraction}", digit(0))
     }
 
-    fn ways(&self, heap: i64) -> impl Iterator<Item = Ways> {
+    pub(super) fn ways(&self, heap: i64) -> impl Iterator<Item = Ways> {
         let rests = |heaps: usize| self.0[heaps].iter().map(move |taken| heap - taken);
         let whole = rests(0)
             .filter(|&rest| rest == 0)
@@ -97,33 +97,6 @@ impl Octal {
                 rest,
                 lesser: 1..=rest / 2,
             }))
-    }
-
-    /// Adds Grundy numbers to those of the first heaps, until there are `count`.
-    pub fn extend(&self, numbers: &mut Vec<u32>, count: usize, budget: &Budget) -> Result<()> {
-        let mut is_reached = Vec::new();
-        let mut all_bits = numbers.iter().fold(0, |bits, number| bits | number);
-        while numbers.len() < count {
-            let heap = numbers.len();
-            budget.check_after(heap as u64)?;
-            is_reached.clear();
-            is_reached.resize(all_bits as usize + 2, false);
-            for Ways { rest, lesser } in self.ways(heap as i64) {
-                let [rest, least, most] =
-                    [rest, *lesser.start(), *lesser.end()].map(|n| n as usize);
-                let greater = numbers[rest - most..=rest - least].iter().rev();
-                for (a, b) in numbers[least..=most].iter().zip(greater) {
-                    is_reached[(a ^ b) as usize] = true;
-                }
-            }
-            let number = is_reached
-                .iter()
-                .take_while(|&&is_reached| is_reached)
-                .count() as u32;
-            all_bits |= number;
-            numbers.push(number);
-        }
-        Ok(())
     }
 
     /// What a move may leave of a heap, to reach a Grundy number. `numbers` goes through one period.

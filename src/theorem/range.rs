@@ -224,6 +224,7 @@ impl<'a> Range<'a> {
                 Type::Set(_)
                 | Type::Grid(..)
                 | Type::Move
+                | Type::Canonical
                 | Type::Symbol(Kind::Cell(_) | Kind::Number(_), _),
             ) => return Err(outside(span)),
             _ => Sym::Int(self.unknown(name, ty, Some(pattern), Some(field))),

@@ -1,5 +1,6 @@
 //! Shows that the values of a heap repeat for ever, from enough of the first.
 
+use super::heap_table::{Code, HeapTable};
 use super::octal::Octal;
 use super::period::{Period, matching_tails};
 use crate::base::{Budget, Result};
@@ -25,10 +26,13 @@ impl Recurrence {
         let Recurrence::Octal(octal) = &self else {
             return Ok(Some(self));
         };
-        let mut numbers = Vec::new();
-        octal.extend(&mut numbers, HEAPS, budget)?;
+        let mut table = HeapTable::new(Code {
+            octal: octal.clone(),
+            is_unequal: false,
+        });
+        let numbers = table.first(HEAPS, budget)?;
         Ok(self
-            .period(&numbers, 0)
+            .period(numbers, 0)
             .map(|period| Recurrence::Outcomes(octal.clone(), period)))
     }
 

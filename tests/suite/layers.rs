@@ -9,9 +9,10 @@ use syn::{Item, UseTree};
 use crate::sources::{SourceFile, files_with_tests, source_files};
 use crate::support::assert_none;
 
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 21] = [
     "base",
     "logic",
+    "values",
     "game",
     "syntax",
     "program",

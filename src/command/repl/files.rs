@@ -26,7 +26,7 @@ impl Session {
         };
         let name = &words[0];
         let rest = &words[1..];
-        self.has_noted_symmetry = false;
+        self.noted_caveats.clear();
         let opened = job.open(&mut self.api, name).map_err(|error| {
             // `zug slove nim` comes here.
             let is_game_next = rest.first().is_some_and(|next| job.names_game(next));

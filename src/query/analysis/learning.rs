@@ -21,9 +21,6 @@ const MOST_FAILURES: usize = 3;
 const FIRST_HEAPS: usize = 256;
 const MOST_HEAPS_OF_SUBTRACTION: usize = 1 << 22;
 const MOST_HEAPS_OF_OCTAL: usize = 1 << 19;
-/// For how many heaps the solver checks an octal code.
-const CHECKED_HEAPS: usize = 64;
-
 /// What has been tried.
 #[derive(Default)]
 pub(super) struct Studies {
@@ -88,7 +85,12 @@ impl Analysis {
     ) -> Result<Option<Worth>> {
         type Study = fn(&mut Analysis, &Subject) -> Result<Option<Law>>;
         let studies: [Study; 3] = [Self::prove_claim, Self::find_period, Self::guess_claim];
-        for study in &studies[..if may_guess { 3 } else { 1 }] {
+        let count = match may_guess {
+            true if self.is_soon_tabled(state)? => 2,
+            true => 3,
+            false => 1,
+        };
+        for study in &studies[..count] {
             for subject in self.subjects(state, need) {
                 let Some(law) = study(self, &subject)? else {
                     continue;
@@ -193,7 +195,7 @@ impl Analysis {
         let mut values = Vec::new();
         let mut count = FIRST_HEAPS;
         // Past half of the heap, a search is about as quick.
-        while count <= most && (count as i64) < heap / 2 {
+        while values.len() < most && (count as i64) < heap / 2 {
             match self.value_heaps(&recurrence, subject, count, &mut values) {
                 Err(error) if error.is_invalid() => break,
                 valued => valued?,
@@ -209,7 +211,7 @@ impl Analysis {
                     recurrence, period, values, gives, citation,
                 )));
             }
-            count += count / 2;
+            count = most.min(count + count / 2);
         }
         self.theorems.studies.sought_to[subject.need as usize] = heap;
         Ok(None)
@@ -231,19 +233,11 @@ impl Analysis {
         values: &mut Vec<u32>,
     ) -> Result<()> {
         let heap = |size: usize| with_heap(&subject.state, size.into());
-        if let Recurrence::Octal(octal) = recurrence {
-            let is_first = values.is_empty();
-            octal.extend(values, count, &self.budget)?;
-            for (size, &value) in
-                values
-                    .iter()
-                    .enumerate()
-                    .take(if is_first { CHECKED_HEAPS } else { 0 })
-            {
-                if self.item_searcher()?.with(&heap(size), Solver::grundy)? != u64::from(value) {
-                    broken("the solver disagrees with an octal code");
-                }
-            }
+        let budget = self.budget.clone();
+        if let Recurrence::Octal(_) = recurrence
+            && let Some(table) = self.heap_table(&subject.state)?
+        {
+            values.extend(&table.first(count, &budget)?[values.len()..]);
             return Ok(());
         }
         for size in values.len()..count {

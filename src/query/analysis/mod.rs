@@ -3,10 +3,12 @@
 //! This file keeps the searchers, and doubts what they rest on. The others each put one kind of
 //! question to them.
 
+mod heaps;
 mod learning;
 mod moves;
 mod oracle;
 mod solution;
+mod sums;
 mod survey;
 mod tables;
 mod theorems;
@@ -14,7 +16,10 @@ pub mod theory;
 mod turns;
 mod values;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
 
 use super::profile::Searched;
 use super::saved::format::SavedTable;
@@ -32,12 +37,14 @@ use crate::program::tree::{Expr, Rooted};
 use crate::program::{Program, State, Value};
 use crate::solve::{Counting, Halt, Solver};
 use crate::theorem::{Region, prove_symmetries};
+use heaps::Heaps;
 use theorems::Theorems;
 
 /// Something that the author has declared, and zug has not proved.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Assumption {
     Symmetry,
+    Regions,
 }
 
 pub struct Analysis {
@@ -46,12 +53,13 @@ pub struct Analysis {
     pub budget: Budget,
     pub options: Options,
     whole: Option<Searcher>,
-    /// For the items of an `independent` state, one at a time.
-    items: Option<Searcher>,
-    /// The rules for those items, and whether the rules would allow `independent`.
-    loosened: OnceLock<Arc<Program>>,
+    /// For the parts of a sum, and for canonical forms.
+    parts: Option<Searcher>,
+    /// The rules for those parts, and whether the rules would allow `independent`.
+    in_parts: OnceLock<Arc<Program>>,
     is_sum_by_form: OnceLock<bool>,
     theorems: Theorems,
+    heaps: Heaps,
     /// The saved tables that have been taken in.
     tables: Vec<Arc<SavedTable>>,
     /// Whether one of them rests on a symmetry.
@@ -61,10 +69,11 @@ pub struct Analysis {
     pub(super) tested: Option<Arc<Tested>>,
     /// Where the prover has, for each time that it was asked.
     symmetric: Vec<Option<Region>>,
-    /// Whether the answer in hand has leant on a symmetry that isn't proved.
-    has_leant: bool,
-    /// How many questions have leant on one.
+    /// What the answer in hand has leant on.
+    leans_on: BTreeSet<Assumption>,
+    /// How many questions have leant on a symmetry, and how many were of a sum.
     doubts: usize,
+    doubts_of_parts: usize,
     has_sought_idle_move: bool,
     /// In this job.
     first_searched: Option<State>,
@@ -73,6 +82,12 @@ pub struct Analysis {
     pub(super) warnings: Vec<Diagnostic>,
     /// Why the last `always` or `holds` was false.
     pub counterexample: Option<Text>,
+}
+
+/// Whether a declaration is spot-checked at the question with this number, counted from 1.
+fn is_due(number: usize) -> bool {
+    const SPACING: usize = 8;
+    number == SPACING.pow(number.ilog(SPACING))
 }
 
 impl Analysis {
@@ -87,7 +102,8 @@ impl Analysis {
             .collect();
         Ok(Self {
             theorems: Theorems::new(checker.program()?, &params),
-            loosened: OnceLock::new(),
+            heaps: Heaps::default(),
+            in_parts: OnceLock::new(),
             is_sum_by_form: OnceLock::new(),
             symmetric: Vec::new(),
             checker: checker.clone(),
@@ -95,12 +111,13 @@ impl Analysis {
             budget: budget.clone(),
             options,
             whole: None,
-            items: None,
+            parts: None,
             tables: Vec::new(),
             trusts_symmetry: false,
             has_untyped_facts: false,
             tested: None,
-            has_leant: false,
+            leans_on: BTreeSet::new(),
+            doubts_of_parts: 0,
             doubts: 0,
             has_sought_idle_move: false,
             first_searched: None,
@@ -115,22 +132,6 @@ impl Analysis {
             program: &self.program,
             budget: &self.budget,
         }
-    }
-
-    /// Whether a position is valued item by item.
-    fn is_sum(&self) -> bool {
-        self.program.independent.is_some()
-    }
-
-    fn is_sum_by_form(&self) -> bool {
-        *self
-            .is_sum_by_form
-            .get_or_init(|| self.checker.is_sum_by_form())
-    }
-
-    fn loosened(&self) -> &Arc<Program> {
-        self.loosened
-            .get_or_init(|| Arc::new(self.program.loosened()))
     }
 
     /// The value of a query.
@@ -155,7 +156,7 @@ impl Analysis {
             ..Stats::default()
         };
         self.tables.clear();
-        for searcher in self.whole.iter_mut().chain(&mut self.items) {
+        for searcher in self.whole.iter_mut().chain(&mut self.parts) {
             searcher.engine.forget_failure();
             let methods = searcher.solver.close_job();
             let table = TableForm {
@@ -179,17 +180,6 @@ impl Analysis {
             Some(searcher) => searcher,
             empty => {
                 let engine = Engine::new(&self.program, state, self.options, &self.budget)?;
-                empty.insert(Searcher::new(engine)?)
-            }
-        })
-    }
-
-    fn item_searcher(&mut self) -> Result<&mut Searcher> {
-        let program = self.loosened().clone();
-        Ok(match &mut self.items {
-            Some(searcher) => searcher,
-            empty => {
-                let engine = Engine::new(&program, &program.start, self.options, &self.budget)?;
                 empty.insert(Searcher::new(engine)?)
             }
         })
@@ -220,8 +210,6 @@ impl Analysis {
 
     /// Tries the symmetries from the first position asked about, and from ever fewer after it.
     fn doubt_symmetry(&mut self, state: &State) -> Result<()> {
-        /// They are tried at the questions whose number is a power of this.
-        const SPACING: usize = 8;
         let covers = |tested: &Arc<Tested>| tested.covers(&self.checker, state);
         if self.program.is_evidently_symmetric || self.tested.as_ref().is_some_and(covers) {
             return Ok(());
@@ -229,12 +217,14 @@ impl Analysis {
         if (self.trusts_symmetry || !self.options.no_symmetry) && self.proves_symmetry(state)? {
             return Ok(());
         }
-        self.has_leant |= self.trusts_symmetry || !self.options.no_symmetry;
+        if self.trusts_symmetry || !self.options.no_symmetry {
+            self.leans_on.insert(Assumption::Symmetry);
+        }
         if self.options.no_symmetry {
             return Ok(());
         }
         let number = self.doubts + 1;
-        if number == SPACING.pow(number.ilog(SPACING)) {
+        if is_due(number) {
             spot_check(&self.engine(state)?, state)?;
         }
         self.doubts = number;
@@ -278,10 +268,6 @@ impl Analysis {
 
     /// What the answers since the last call have leant on, though it isn't proved.
     pub fn take_assumptions(&mut self) -> Vec<Assumption> {
-        if std::mem::take(&mut self.has_leant) {
-            vec![Assumption::Symmetry]
-        } else {
-            Vec::new()
-        }
+        std::mem::take(&mut self.leans_on).into_iter().collect()
     }
 }

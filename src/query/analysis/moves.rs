@@ -18,7 +18,7 @@ impl Analysis {
         Ok(self.rules().expand(state)?.moves)
     }
 
-    /// The moves, where a sum is valued item by item and so its list can't be too full.
+    /// The moves, where a sum is valued by its parts and so its list can't be too full.
     pub fn moves_for_value(&mut self, state: &State) -> Result<Vec<Successor>> {
         if self.is_sum() {
             return Ok(self.rules_for_value().expand(state)?.moves);
@@ -166,7 +166,7 @@ impl Analysis {
             (None, Some(Outcome::Draw)) => Goal::NO_LOSS,
             (None, Some(Outcome::Loss) | None) => return Ok(None),
         };
-        if !self.is_sum() && self.theorems.cited.is_none() {
+        if self.may_be_solved_whole() && self.theorems.cited.is_none() {
             for index in 0..moves.len() {
                 if self.is_proved_to_reach(&moves[index], goal)? {
                     return Ok(Some(moves.swap_remove(index)));
@@ -181,8 +181,11 @@ impl Analysis {
         Ok(None)
     }
 
-    /// Takes no search.
+    /// Takes next to no search.
     fn is_proved_to_reach(&mut self, next: &Successor, goal: Goal) -> Result<bool> {
+        if self.is_sum() {
+            return Ok(self.is_sum_won_within(&next.state, 1)? == Some(false));
+        }
         let window = self.solve(&next.state, |solver, key| Ok(solver.window(key)?))?;
         if goal.is_reached_by(window.before(next.turn)?.low) {
             return Ok(true);
@@ -194,16 +197,19 @@ impl Analysis {
         Ok(goal.is_reached_by(value.worth()))
     }
 
+    /// The best move; or in a large sum, whose plies are out of reach, one that wins.
+    pub fn perfect_move(&mut self, state: &State) -> Result<Option<Successor>> {
+        if self.has_plies_in_reach(state)? {
+            self.best_move(state)
+        } else {
+            self.winning_move(state)
+        }
+    }
+
     /// Whether perfect play from here is worked out in this time.
     pub fn solves_within(&mut self, state: &State, time: Duration) -> Result<bool> {
         let budget = self.budget.clone();
-        let solved = budget.within(time, || {
-            if self.is_sum() {
-                self.grundy(state).map(drop)
-            } else {
-                self.best_move(state).map(drop)
-            }
-        });
+        let solved = budget.within(time, || self.perfect_move(state).map(drop));
         match solved {
             Ok(()) => Ok(true),
             Err(error) if error.is_limit() => {

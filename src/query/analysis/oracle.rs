@@ -14,6 +14,7 @@ use crate::query::search::route::play_text;
 use crate::query::strategy::{Counterexample, Referee, refute};
 use crate::solve::{Claim, Counting, Goal, Opening, Side};
 use crate::theorem::Count;
+use crate::values::Canonical;
 
 fn count(n: u64) -> Value {
     Value::Int(n as i64)
@@ -44,6 +45,16 @@ impl Oracle for Analysis {
                 .map_or(Value::None, Value::Int),
             Word::Score => Value::None,
             Word::Grundy => count(self.grundy(state)?),
+            Word::Canonical => self.canonical(state)?.into(),
+            Word::Temperature | Word::Mean => {
+                let heat = self.canonical(state)?.thermograph(|| self.budget.check())?;
+                Canonical::from(if word == Word::Mean {
+                    heat.mean
+                } else {
+                    heat.temperature
+                })
+                .into()
+            }
             Word::WinWithin => self.wins_within(state, Side::Mover, n)?.into(),
             Word::LossWithin => self.wins_within(state, Side::Opponent, n)?.into(),
             Word::WinIn => self.wins_in(state, Side::Mover, n)?.into(),

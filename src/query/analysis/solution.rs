@@ -18,8 +18,8 @@ const NOT_YET: Judgement = Judgement::Unknown(Stop::Interrupted);
 #[derive(Clone, Copy, PartialEq)]
 enum Valuing {
     Whole,
-    /// By the Grundy numbers of a sum's items, which give no plies.
-    ByItems,
+    /// Which gives no plies.
+    ByParts,
 }
 
 /// The limit that an error is, or else the error.
@@ -42,16 +42,39 @@ impl Analysis {
         {
             return self.proved_solution(state, wanted.depth, worth);
         }
-        let is_by_items =
-            self.is_sum() && !wanted.census && !(wanted.plies_of_sum && self.is_easy(state));
-        let valuing = if is_by_items {
-            Valuing::ByItems
-        } else {
-            Valuing::Whole
+        let is_whole = !self.is_sum()
+            || wanted.census
+            || wanted.depth != Depth::Quick
+                && (wanted.plies_of_sum || self.may_be_solved_whole())
+                && self.has_plies_in_reach(state)?;
+        let mut solution = self.solution_by(
+            state,
+            wanted,
+            if is_whole {
+                Valuing::Whole
+            } else {
+                Valuing::ByParts
+            },
+        );
+        let stop = match &solution {
+            Ok(solution) => solution.limit(),
+            Err(error) => error.stop(),
         };
+        if is_whole && self.is_sum() && !wanted.census && matches!(stop, Some(Stop::Memory(_))) {
+            self.searcher(state)?.solver.forget()?;
+            solution = self.solution_by(state, wanted, Valuing::ByParts);
+        }
+        let mut solution = solution?;
+        if wanted.depth == Depth::Moves && solution.limit().is_none() {
+            solution.parts = self.report_parts(state)?;
+        }
+        Ok(solution)
+    }
+
+    fn solution_by(&mut self, state: &State, wanted: Wanted, valuing: Valuing) -> Result<Solution> {
         let moves = match (wanted.depth, valuing) {
             (Depth::Value, _) => Vec::new(),
-            (_, Valuing::ByItems) => self.moves_for_value(state)?,
+            (_, Valuing::ByParts) => self.moves_for_value(state)?,
             (_, Valuing::Whole) => self.moves(state)?,
         };
         // What the rules have to say comes first, since a limit that stops the search stops them too.
@@ -161,6 +184,7 @@ impl Analysis {
                 .map(|next| self.report(state, next))
                 .collect::<Result<_>>()?,
             census: None,
+            parts: None,
         })
     }
 
@@ -187,7 +211,7 @@ impl Analysis {
         if wanted.census {
             solution.census = Some(self.census(state)?);
         }
-        solution.value = if wanted.depth == Depth::Quick || valuing == Valuing::ByItems {
+        solution.value = if wanted.depth == Depth::Quick || valuing == Valuing::ByParts {
             self.judge(state, Opening::Shortcut)?
         } else {
             Judgement::Exact(self.verdict(state)?)
@@ -237,7 +261,7 @@ impl Analysis {
         let mut values = vec![None; moves.len()];
         let judged = match valuing {
             Valuing::Whole => self.solve_moves(moves, &mut values),
-            Valuing::ByItems => self.sum_up_moves(moves, &mut values),
+            Valuing::ByParts => self.sum_up_moves(moves, &mut values),
         };
         self.budget.notify_if_slow(None);
         let rest = match judged {

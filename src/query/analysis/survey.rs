@@ -100,7 +100,7 @@ impl Analysis {
     ) -> Result<Option<Vec<Alike>>> {
         // A value has the plies, which don't tell the turns.
         let needs_turns = self.program.uses_again && query.contains(&counts_turns);
-        if self.is_sum() || needs_turns || query.contains(&reads_more_than_value) {
+        if !self.may_be_solved_whole() || needs_turns || query.contains(&reads_more_than_value) {
             return Ok(None);
         }
         match self.try_grouping(state, query) {

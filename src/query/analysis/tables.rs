@@ -15,9 +15,9 @@ use crate::solve::Opening;
 
 /// A table has a section for each of an analysis's searchers.
 #[derive(Clone, Copy)]
-enum Part {
+enum Solved {
     Whole,
-    Items,
+    Parts,
 }
 
 impl Analysis {
@@ -28,11 +28,11 @@ impl Analysis {
             fingerprint: self.checker.fingerprint()?,
             description: description(&self.checker)?,
             rests_on_symmetry: self.trusts_symmetry
-                || self.whole.as_ref().is_some_and(has_symmetry),
+                || self.whole.iter().chain(&self.parts).any(has_symmetry),
             has_untyped_facts: self.has_untyped_facts,
         };
         let mut writer = Writer::new(out, &header);
-        for searcher in [&self.whole, &self.items] {
+        for searcher in [&self.whole, &self.parts] {
             let Some(searcher) = searcher else {
                 writer.section(None);
                 continue;
@@ -69,7 +69,7 @@ impl Analysis {
         let mut alone = Analysis::new(&self.checker, self.options, &self.budget)?;
         alone.read_table(table)?;
         let mut agrees = true;
-        for searcher in alone.whole.iter().chain(&alone.items) {
+        for searcher in alone.whole.iter().chain(&alone.parts) {
             agrees &= searcher.solver.agrees_with_rules()?;
         }
         let hidden = self.checker.params_of_hidden_type();
@@ -94,7 +94,7 @@ impl Analysis {
     fn read_table(&mut self, table: &SavedTable) -> Result<()> {
         self.trusts_symmetry |= table.header.rests_on_symmetry;
         let mut reader = table.reader();
-        for part in [Part::Whole, Part::Items] {
+        for part in [Solved::Whole, Solved::Parts] {
             if reader.has_section().ok_or_else(|| damaged(&table.name))? {
                 self.read_part(part, &mut reader, table)?;
             }
@@ -105,11 +105,10 @@ impl Analysis {
         Ok(())
     }
 
-    fn read_part(&mut self, part: Part, reader: &mut Reader, table: &SavedTable) -> Result<()> {
+    fn read_part(&mut self, part: Solved, reader: &mut Reader, table: &SavedTable) -> Result<()> {
         let (program, place): (Arc<Program>, _) = match part {
-            Part::Whole => (self.program.clone(), &mut self.whole),
-            Part::Items if self.is_sum() => (self.loosened().clone(), &mut self.items),
-            Part::Items => return Err(damaged(&table.name)),
+            Solved::Whole => (self.program.clone(), &mut self.whole),
+            Solved::Parts => (self.in_parts().clone(), &mut self.parts),
         };
         let section = reader
             .section(&program)

@@ -9,7 +9,7 @@ use super::Analysis;
 use super::learning::Studies;
 use super::theory::{Law, Need, with_heap};
 use crate::base::{Diagnostic, Result, Stop, Text, Warning, broken, text};
-use crate::interp::{Rules, Successor};
+use crate::interp::Successor;
 use crate::program::tree::Expr;
 use crate::program::{Move, Program, State, Type, Value};
 use crate::query::view::View;
@@ -34,7 +34,7 @@ const TRIAL_WORK: u64 = 1 << 22;
 const MOST_SIZINGS: u32 = 32;
 
 pub(super) struct Theorems {
-    is_off: bool,
+    pub is_off: bool,
     pub laws: Vec<Arc<Law>>,
     pub studies: Studies,
     /// The greatest param, or number in an end or a guard. A game may count up to it from a small
@@ -399,18 +399,6 @@ impl Analysis {
                 Ok(View::of_fields(self.rules(), state))
             }
             view => view,
-        }
-    }
-
-    /// The rules, under which the list of a sum can't be too full.
-    pub(super) fn rules_for_value(&self) -> Rules<'_> {
-        let program = match self.is_sum_by_form() {
-            true => self.loosened(),
-            false => &self.program,
-        };
-        Rules {
-            program,
-            budget: &self.budget,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::theorems::When;
-use super::theory::{Need, with_heap};
+use super::theory::Need;
 use crate::base::Result;
 use crate::game::{Outcome, Verdict};
 use crate::interp::Successor;
@@ -40,22 +40,28 @@ impl Analysis {
         Ok(verdict.is_some())
     }
 
-    /// The same for the Grundy number, with that much work for each item of a sum.
-    pub(in crate::query) fn has_grundy_within(&mut self, state: &State, work: u64) -> Result<bool> {
-        let work = self.scaled(work);
-        let is_quick = |solver: &mut Solver, key: &[u64]| solver.has_grundy_within(key, work);
+    /// The same for who wins.
+    pub(in crate::query) fn has_outcome_within(
+        &mut self,
+        state: &State,
+        work: u64,
+    ) -> Result<bool> {
         if !self.is_sum() {
-            return self.searcher(state)?.with(state, is_quick);
+            return self.has_verdict_within(state, work);
         }
-        for item in state.fields[0].items() {
-            if !self
-                .item_searcher()?
-                .with(&with_heap(state, item.clone()), is_quick)?
-            {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        Ok(self.is_sum_won_within(state, self.scaled(work))?.is_some())
+    }
+
+    /// The same for the Grundy number.
+    pub(in crate::query) fn has_grundy_within(&mut self, state: &State, work: u64) -> Result<bool> {
+        Ok(self.grundy_within(state, self.scaled(work))?.is_some())
+    }
+
+    /// Whether the plies are worth a search of the whole game, where its parts would tell who wins.
+    pub(super) fn has_plies_in_reach(&mut self, state: &State) -> Result<bool> {
+        Ok(!self.is_sum()
+            || self.is_easy(state)
+            || self.may_be_solved_whole() && !self.solve(state, Solver::is_too_large)?)
     }
 
     /// Where the prover must end an open range in each position, the solver's work is far slower.
@@ -77,7 +83,7 @@ impl Analysis {
 
     /// The winner, if a glance shows who that is.
     pub fn evident_winner(&mut self, state: &State) -> Option<Player> {
-        let outcome = if self.is_sum() {
+        let outcome = if !self.may_be_solved_whole() {
             self.outcome(state).ok()?
         } else {
             self.solve(state, Solver::glance).ok()??.outcome()
@@ -102,10 +108,10 @@ impl Analysis {
             return Ok(worth);
         }
         if self.is_sum() {
-            let outcome = if self.searched_grundy(state)? == 0 {
-                Outcome::Loss
-            } else {
+            let outcome = if self.is_sum_won(state)? {
                 Outcome::Win
+            } else {
+                Outcome::Loss
             };
             return Ok(outcome.sign());
         }
@@ -220,19 +226,6 @@ impl Analysis {
             Some(number) => Ok(number),
             None => self.searched_grundy(state),
         }
-    }
-
-    fn searched_grundy(&mut self, state: &State) -> Result<u64> {
-        let list = match &state.fields[..] {
-            [list] if self.is_sum() => list,
-            _ => return self.solve(state, Solver::grundy),
-        };
-        let searcher = self.item_searcher()?;
-        let mut sum = 0;
-        for item in list.items() {
-            sum ^= searcher.with(&with_heap(state, item.clone()), Solver::grundy)?;
-        }
-        Ok(sum)
     }
 
     /// Solves every position in a table of their own. A census that was cut short, or saved, goes

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::coverage::{Scrutiny, play_warnings};
+use super::regions::RegionsProof;
 use super::starts::{Starts, finished_starts};
 use super::symmetry::SymmetryProof;
 use crate::base::{Diagnostic, Error, Problem, Result, Span, text};
@@ -35,6 +36,7 @@ pub struct Tally {
     pub problems: Vec<Error>,
     pub warnings: Vec<Diagnostic>,
     pub symmetry: SymmetryProof,
+    pub regions: RegionsProof,
 }
 
 /// An `expect`'s condition under one choice of params.
@@ -109,6 +111,14 @@ impl Checking<'_> {
             let starts = Starts::of(&checker, None, &budget)?;
             self.tally.symmetry = SymmetryProof::attempt(&starts, self.cache.options, &budget)?;
         }
+        if checker
+            .book
+            .declarations()
+            .any(ast::Declaration::declares_regions)
+        {
+            let starts = Starts::of(&checker, None, &budget)?;
+            self.tally.regions = RegionsProof::attempt(&starts, self.cache.options, &budget)?;
+        }
         if self.tally.problems.is_empty() {
             let warnings = play_warnings(&checker, None, Scrutiny::THOROUGH, &budget);
             self.tally.warnings.extend(warnings);
@@ -124,8 +134,7 @@ impl Checking<'_> {
         for task in &analysis.program.tasks {
             analysis.rules().at(&start).fill(task)?;
         }
-        // A sum is valued item by item, and may overflow its list only as a whole.
-        if analysis.program.independent.is_none()
+        if analysis.may_be_solved_whole()
             && !analysis.program.has_open_moves()
             && !analysis.has_countless_moves(&start)?
         {

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod expect;
+mod regions;
 mod starts;
 mod symmetry;
 

@@ -25,7 +25,8 @@ impl SavedTable {
         } else {
             checker.fingerprint()?
         };
-        if self.header.fingerprint == fingerprint {
+        if [fingerprint, checker.fingerprint_without_regions()?].contains(&self.header.fingerprint)
+        {
             return Ok(());
         }
         let saved = &self.header.description;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::route::{Route, play_text, way};
 use super::walker::Walker;
-use crate::base::{Diagnostic, Error, Stop, Text, text};
+use crate::base::{Diagnostic, Error, Problem, Stop, Text, text};
 use crate::compile::Engine;
 use crate::program::State;
 use crate::solve::{Counting, Halt, Trail};
@@ -18,9 +18,7 @@ pub fn explain(engine: &Arc<Engine>, root: &State, halt: Halt) -> Error {
             nearest_error(engine, root, trail.as_deref()).unwrap_or(error)
         }
         Halt::Failed(error, _) => error,
-        Halt::Cycle(trail) if engine.program.splits && !engine.program.scoring => {
-            cycle_of_item(engine, &trail).into()
-        }
+        Halt::Cycle(trail) if engine.program.splits_into.is_some() => cycle_of_part(engine, &trail),
         Halt::Cycle(trail) => cycle(
             engine,
             root,
@@ -102,12 +100,28 @@ fn cycle(engine: &Engine, root: &State, trail: &Trail, message: Text) -> Diagnos
     ))
 }
 
-fn cycle_of_item(engine: &Engine, trail: &Trail) -> Diagnostic {
-    let why = text!("an item can come back to itself");
-    let mut error = Diagnostic::new(text!("the items aren't `independent`: {why}", why));
-    error.span = engine.program.independent.clone();
-    let position = engine.program.describe(&engine.unpack(trail.last()));
-    error.note(text!("in the position {position}", position))
+fn cycle_of_part(engine: &Engine, trail: &Trail) -> Error {
+    let program = &engine.program;
+    let part = engine.unpack(trail.last());
+    let position = program.describe_fields(&part);
+    let error = match &program.independent {
+        _ if program.has_regions() => {
+            return false_regions(engine, text!("play can come back to a position"), &part);
+        }
+        Some(items) => {
+            let why = text!("an item can come back to itself");
+            Diagnostic::at(
+                &items.span,
+                text!("the items aren't `independent`: {why}", why),
+            )
+        }
+        None => Diagnostic::new(text!("a game with a cycle has no canonical form")).hint(text!(
+            "in a sum a player may move twice in a row, and so such cycles count too"
+        )),
+    };
+    error
+        .note(text!("in the position {position}", position))
+        .into()
 }
 
 fn not_lost(engine: &Engine, route: &Route) -> Diagnostic {
@@ -117,4 +131,13 @@ fn not_lost(engine: &Engine, route: &Route) -> Diagnostic {
     let mut error = Diagnostic::new(message).note(text!("this one isn't: {position}", position));
     error.notes.extend(way(engine.rules(), &route.moves));
     error
+}
+
+pub fn false_regions(engine: &Engine, why: Text, state: &State) -> Error {
+    let program = &engine.program;
+    let mut error = Diagnostic::new(text!("the regions aren't `independent`: {why}", why))
+        .note(text!("in the position {position}", position = program.describe(state)))
+        .hint(text!("a move must read and change one region only, wherever that lies; without the `independent` line the game is solved whole"));
+    error.span = program.independent.as_ref().map(|it| it.span.clone());
+    Problem::FalseSymmetry(error).into()
 }

@@ -36,19 +36,32 @@ impl Searcher {
     pub fn with<T>(
         &mut self,
         state: &State,
+        work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>,
+    ) -> Result<T> {
+        self.with_sum(state, &[], work)
+    }
+
+    /// The same for some positions, which are packed end to end.
+    pub fn with_sum<T>(
+        &mut self,
+        first: &State,
+        rest: &[State],
         mut work: impl FnMut(&mut Solver, &[u64]) -> Result<T, Halt>,
     ) -> Result<T> {
         let result = widening(self, |searcher| {
-            let key = searcher.engine.pack(state)?;
-            let result = work(&mut searcher.solver, &key);
+            let mut keys = searcher.engine.pack(first)?;
+            for state in rest {
+                keys.extend(searcher.engine.pack(state)?);
+            }
+            let result = work(&mut searcher.solver, &keys);
             if result.as_ref().is_err_and(Halt::is_narrow) {
-                searcher.foresee(state);
+                searcher.foresee(first);
             }
             result
         });
         result.map_err(|halt| {
             self.solver.rest();
-            explain(&self.engine, state, halt)
+            explain(&self.engine, first, halt)
         })
     }
 

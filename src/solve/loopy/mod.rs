@@ -35,7 +35,7 @@ impl Method for Loopy {
 
     fn role(&self, task: &Task) -> Option<Role> {
         let is_needed = task.has_met_cycle && !task.is_endless_play_plain();
-        (is_needed && task.question != Question::Grundy).then_some(Role::Exhaustive)
+        (is_needed && !task.question.is_of_sum()).then_some(Role::Exhaustive)
     }
 
     fn advance(&mut self, task: &mut Task, work: &mut Work) -> Result<Option<Finding>, Halt> {

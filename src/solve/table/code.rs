@@ -98,6 +98,41 @@ impl Code for GrundyNumber {
     }
 }
 
+/// Some small Grundy numbers that a position is known not to have, as bits. No table holds none.
+#[derive(Clone, Copy, Default)]
+pub struct Excluded(u64);
+
+impl Excluded {
+    /// No number from this on is kept.
+    pub const NUMBERS: u64 = 24;
+
+    #[inline]
+    pub fn has(self, number: u64) -> bool {
+        number < Self::NUMBERS && self.0 >> number & 1 == 1
+    }
+
+    #[inline]
+    pub fn add(&mut self, number: u64) {
+        if number < Self::NUMBERS {
+            self.0 |= 1 << number;
+        }
+    }
+}
+
+impl Code for Excluded {
+    const FIRST_BITS: u32 = 12;
+
+    #[inline]
+    fn to_number(self) -> u64 {
+        self.0
+    }
+
+    #[inline]
+    fn from_number(number: u64) -> Self {
+        Self(number)
+    }
+}
+
 /// How many moves lead to a position.
 #[derive(Clone, Copy)]
 pub struct Parents(pub u64);

@@ -7,7 +7,7 @@ mod hashed;
 
 use std::marker::PhantomData;
 
-pub use code::{Code, GrundyNumber, Parents, Place, Seen, ValueCode, WinDepth};
+pub use code::{Code, Excluded, GrundyNumber, Parents, Place, Seen, ValueCode, WinDepth};
 pub use growth::MOST_DIRECT_BITS;
 pub use hashed::Writers;
 

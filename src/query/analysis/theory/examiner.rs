@@ -124,10 +124,8 @@ impl<'a> Examiner<'a> {
         let is_quick = match demand(&query.code) {
             _ if moves > work / 256 => false,
             Demand::Moves => true,
-            Demand::Outcome if analysis.program.independent.is_none() => {
-                analysis.has_verdict_within(&state, work)?
-            }
-            Demand::Outcome | Demand::Grundy => analysis.has_grundy_within(&state, work)?,
+            Demand::Outcome => analysis.has_outcome_within(&state, work)?,
+            Demand::Grundy => analysis.has_grundy_within(&state, work)?,
             Demand::Everything => {
                 let mut walker = analysis.walker(&state, Counting::Positions)?;
                 let is_whole = walker.find_all_within(work.min(listing_left))?;
