@@ -62,14 +62,15 @@ class Quick:
 
 @dataclass
 class Count:
-    """A query against a known count. The limit is a multiple of the yardstick's CPU time."""
+    """A query against a known answer. The limit and the aim are multiples of the yardstick's CPU time."""
 
     name: str
     game: str
     query: str
-    answer: int
+    answer: object
     yardstick: str
     limit: str
+    aim: str = ""
 
 
 @dataclass
@@ -181,6 +182,8 @@ def rows(quick):
     blocks = "solve tests/games/block-symmetry.game --all"
     sim = "solve tests/games/sim-symmetric.game --all"
     bout = size((100, "50ms", "≥ 95"), (4, "10ms", ""))
+    # Only a proved period reaches such heaps. They differ by the published one, and so cancel.
+    by_period = "octal code=[1,6] stones=2 heaps=[1000000000000,1000000149459]"
     return [
         Race("connect-four", connect, yardstick, "1.5", "0.8", "20"),
         Race("nim", f"solve nim 'heaps={[stones] * heaps}' --all", f"nim {heaps} {stones}", "2.5", "1", "4"),
@@ -206,6 +209,13 @@ def rows(quick):
         Pair("symmetry-large", "cpu", sim, f"{sim} --no-symmetry", "≤ 1.5"),
         Pair("words", "cpu", *(f"ask {word_game(n)} plies" for n in size((20_000, 2000), (2000, 200))), "≤ 15"),
         Count("perft-minichess", "minichess", *size(("perft(7)", 6_947_252), ("perft(5)", 52_512)), yardstick, "0.5"),
+        Count("sums-cram-long", "cram cols=18 rows=2", "grundy", 0, yardstick, "0.15", "0.02"),
+        Count("sums-cram", "cram cols=6 rows=5", "grundy", 2, yardstick, "0.5", "0.1"),
+        Count("sums-cram-large", f"cram cols=7 rows={size(5, 3)}", "grundy", 1, yardstick, "", "12"),
+        Count("sums-clobber", "clobber cols=36 rows=1", "win", True, yardstick, "1", "0.2"),
+        Count("sums-domineering", "domineering cols=5 rows=5", "canonical", 0, yardstick, "1", "0.2"),
+        Count("sums-octal", "octal code=[1,6] stones=10000", "grundy", 4, yardstick, "0.05", "0.01"),
+        Count("sums-octal-period", by_period, "grundy", 0, yardstick, "", "1"),
         Quick("quick-connect-four-small", four(*size((5, 5), (4, 4))), "draw", yardstick, "0.1", "0.05"),
         Quick("quick-connect-four-medium", four(*size((6, 5), (5, 4))), "draw", yardstick, "1.5", "0.4"),
         Quick("quick-connect-four-large", four(*size((6, 6), (6, 4))), "loss", yardstick, "40", "6"),
@@ -328,7 +338,7 @@ def count(runner, row):
     answer, _ = answer_of(ours.output)
     if answer != str(row.answer):
         raise Failure(f"zug says `{answer}`, and the answer is `{row.answer}`")
-    times = [f"{ours.cpu:.2f}", f"{theirs.cpu:.2f}", ratio(ours.cpu, theirs.cpu), row.limit]
+    times = [f"{ours.cpu:.2f}", f"{theirs.cpu:.2f}", ratio(ours.cpu, theirs.cpu), row.limit, row.aim]
     return [row.name, f"`{row.game}`", f"`{row.query}`", *times]
 
 
@@ -392,7 +402,7 @@ TABLES = [
     (Race, race, ["work", "baseline"], ["zug s", "baseline s", "ratio", "at most", "aim", "memory ratio", "bytes a position", "at most"]),
     (Pair, pair, ["work", "first", "second", "measure"], ["first", "second", "ratio", "target"]),
     (Quick, quick_solve, ["work", "game", "answer"], ["zug s", "yardstick s", "ratio", "at most", "aim", "MiB"]),
-    (Count, count, ["work", "game", "query"], ["zug s", "yardstick s", "ratio", "at most"]),
+    (Count, count, ["work", "game", "query"], ["zug s", "yardstick s", "ratio", "at most", "aim"]),
     (Claim, claim, ["work", "game", "query"], ["wall s", "at most", "MiB"]),
     (Theorem, theorem, ["work", "claim"], ["wall s", "at most", "MiB"]),
     (Match, match, ["work", "game", "a move"], ["won", "drawn", "lost", "target"]),

@@ -8,6 +8,7 @@ mod position;
 mod report;
 mod sweep;
 mod tournament;
+mod value;
 
 use std::ffi::OsString;
 
@@ -48,6 +49,7 @@ mod module {
     use super::{
         bundled_names, errors::out_of_time, job::Job, job::Solver, main, openings::Openings, paths,
         position::Position, report::Report, tournament::Match, tournament::Request,
+        value::GameValue,
     };
 
     #[pymodule_export]

@@ -54,6 +54,18 @@ impl Report {
 
 #[pymethods]
 impl Report {
+    /// The keys of the answers that hold the values of games.
+    fn keys_of_values(&self) -> Vec<&str> {
+        let Found::Row(row) = &self.found else {
+            return Vec::new();
+        };
+        let of_values = row
+            .answers()
+            .into_iter()
+            .filter(|(_, answer)| answer.has_game_values());
+        of_values.map(|(key, _)| key).collect()
+    }
+
     /// The name of the first move that is known to keep the value.
     fn best_move(&self) -> Option<&str> {
         match &self.found {

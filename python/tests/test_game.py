@@ -182,6 +182,23 @@ def test_an_answer_says_what_it_rests_on():
         assert game.solve(quick=True).rests_on == ["symmetry"]
 
 
+@pytest.mark.filterwarnings("ignore::zug.Notice")
+def test_values_add_and_compare_as_games():
+    # Winning Ways, chapter 5: in Domineering the square of four is ±1, and the corner of three is *.
+    game = zug.load("domineering", cols=5, rows=2, board="..#../..#.#")
+    square, corner = (part["canonical"] for part in game.solve().parts)
+    assert (square, corner) == ("+-1", "*")
+    assert game.ask("canonical") == square + corner == "{1*|-1*}"
+    assert game.ask("[mean, temperature]") == [0, 1]
+    assert square - square == 0
+    assert -2 < square <= "3/2"
+    assert not (corner < 0 or corner >= 0 or corner == "no value")
+    assert (1 - corner, -zug.Value("^"), sum([square, 1]).mean) == ("1*", "v", 1)
+    assert "temperature 1" in square.thermograph()
+    with pytest.raises(zug.RulesError, match="power of 2"):
+        zug.Value("1/3")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_as_notepad_saves_it(tmp_path, encoding):
     (tmp_path / "моя.game.txt").write_bytes(TAKE.replace("stones", "камни").replace("\n", "\r\n").encode(encoding))

@@ -10,6 +10,7 @@
 
 from zug._errors import Error, InternalError, NoSuchGame, Notice, RulesError, Unknown
 from zug._game import Game, games, load
+from zug._game_value import Value
 from zug._match import Player, match
 from zug._native import VERSION as __version__
 from zug._options import Options, configure
@@ -34,6 +35,7 @@ __all__ = [
     "Sweep",
     "Trial",
     "Unknown",
+    "Value",
     "__version__",
     "configure",
     "games",

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from zug import _native
 from zug._errors import NoSuchGame, RulesError
+from zug._game_value import as_values
 from zug._options import NAMES, Options, count, for_search
 from zug._place import Place, Recipe, Rules, new_job
 from zug._results import Guess, Proof, Ruling, Solution, Trial
@@ -92,10 +93,12 @@ class Game:
         """The answer to a query, or a tuple of the answers to several.
 
         With no query, a dict of the answers to the file's `ask` lines. Values are as in JSON, with
-        `None` for none. Raises `Unknown` at a limit, such as `time=2.0` or `memory=2**30`.
+        `None` for none and a `Value` for that of a game. Raises `Unknown` at a limit, such as `time=2.0`
+        or `memory=2**30`.
         """
         report = self._place.job(for_search(options)).ask(self._place.position, _texts("a query", queries))
         answers = json.loads(report.json)["answers"]
+        answers.update({key: as_values(answers[key]) for key in report.keys_of_values()})
         if not queries:
             return answers
         values = tuple(answers.values())

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from zug import _native
 from zug._errors import RulesError, in_python
+from zug._game_value import as_values
 from zug._options import Options
 from zug._place import new_job
 
@@ -93,7 +94,7 @@ class Result(Document):
 
     @property
     def rests_on(self) -> list[str]:
-        """`["symmetry"]` if it leans on a declared symmetry that isn't proved, and otherwise empty."""
+        """What it leans on that is declared and not proved: `"symmetry"`, `"regions"`, both or neither."""
         return list(self.data.get("rests_on", ()))
 
     def __repr__(self) -> str:
@@ -138,7 +139,7 @@ class Solution(Result):
 
     @property
     def plies(self) -> int | None:
-        """The moves left, by both sides. `None` in a draw, a game for points or one with `independent`,
+        """The moves left, by both sides. `None` in a draw, a game for points or a large sum,
         and after `quick`."""
         return self.data.get("plies")
 
@@ -154,6 +155,11 @@ class Solution(Result):
         One that a cluster didn't need has `unknown` in place of those. After `quick` there are none.
         """
         return list(self.data.get("moves", ()))
+
+    @property
+    def parts(self) -> list[dict[str, Any]]:
+        """If the position is a sum of several: for each its `position`, and its `canonical` or `None`."""
+        return [{**part, "canonical": as_values(part["canonical"])} for part in self.data.get("parts", ())]
 
 
 class Proof(Result):

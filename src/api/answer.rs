@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
+use crate::base::Lang;
 use crate::check::Typed;
-use crate::program::{Program, Style, Type};
-use crate::report::Datum;
+use crate::program::{Program, Style, Type, Value};
+use crate::report::{Datum, Look, draw_thermograph};
 
 /// The value of a query. It displays as the `zug` command prints it, and serialises as it stands
 /// in the command's JSON.
@@ -40,6 +41,20 @@ impl Answer {
         let Typed { value, ty } = &self.typed;
         let is_int = matches!(ty, Type::Int(_)) && !value.is_none();
         is_int.then(|| value.int())
+    }
+
+    /// Whether it is the value of a game, such as `canonical` gives, or a list of them. In JSON each is
+    /// a text.
+    pub fn has_game_values(&self) -> bool {
+        self.typed.ty.any(&|ty| *ty == Type::Canonical)
+    }
+
+    /// An `svg` element, if the answer is the value of a game.
+    pub fn thermograph(&self, lang: Lang) -> Option<String> {
+        match &self.typed.value {
+            Value::Canonical(value) => Some(draw_thermograph(value, Look::plain(lang))),
+            _ => None,
+        }
     }
 
     /// Whether the answer is `none`.

@@ -61,6 +61,7 @@ mod task;
 mod topics;
 mod tournament;
 mod typed;
+mod value;
 mod variants;
 
 pub use answer::Answer;
@@ -84,6 +85,7 @@ pub use spreadsheet::Spreadsheet;
 pub use sweep::{Event, Flow, Starts, Sweep};
 pub use task::{Detail, Prove, Solve, Task};
 pub use tournament::{Entrant, Match, MatchEvent, MatchRules, Request};
+pub use value::GameValue;
 pub use variants::Lottery;
 
 pub use crate::base::Lang;

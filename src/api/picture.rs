@@ -6,8 +6,8 @@ use super::position::{Move, Position};
 use super::session::Session;
 use crate::base::Result;
 use crate::interp::Rules;
-use crate::program::State;
-use crate::query::scene::{Owners, Scene, Spot, changes, owners, taps};
+use crate::program::{Cell, Decomposition, State};
+use crate::query::scene::{Owners, Panel, Scene, Spot, changes, owners, taps};
 use crate::report::{Purpose, Sitter, draw_scene};
 
 /// With more moves than this, only so many are listed, and none can be tapped.
@@ -20,7 +20,8 @@ const MOST_SKETCHED_CELLS: usize = 8000;
 /// A position, and how each of its moves is made on the picture.
 ///
 /// In the SVG, each cell, heap, stone and slot is a group whose attribute `data-spot` names it. The
-/// group holds an unseen `.halo`, and a hidden `.note` with an empty `text`, to mark it with.
+/// group holds an unseen `.halo`, and a hidden `.note` with an empty `text`, to mark it with. Where a board has
+/// fallen into regions, each has a `.part` round it.
 ///
 /// ```
 /// use zug::api::{Bundled, Session};
@@ -83,8 +84,26 @@ impl<'a> Artist<'a> {
         Self { rules, owners }
     }
 
+    /// The cells of each region, if there are several and the scene is their board.
+    fn parts(&self, scene: &Scene, state: &State) -> Result<Vec<Vec<Cell>>> {
+        let (Some(regions @ Decomposition::Cells(_)), [Panel::Board(board)]) =
+            (self.rules.program.decomposition(), &scene.panels[..])
+        else {
+            return Ok(Vec::new());
+        };
+        let mut parts = self.rules.live_parts(state)?;
+        parts.retain(|part| part.fields[0].grid().size == board.size);
+        Ok(parts.iter().map(|part| regions.cells(part)).collect())
+    }
+
     /// What has changed from `before` is marked.
-    fn draw(&self, scene: &Scene, before: Option<&Scene>, purpose: Purpose) -> Option<String> {
+    fn draw(
+        &self,
+        scene: &Scene,
+        before: Option<&Scene>,
+        parts: &[Vec<Cell>],
+        purpose: Purpose,
+    ) -> Option<String> {
         let program = self.rules.program;
         let mut largest_heap = scene.largest_heap();
         if purpose == Purpose::Play
@@ -98,6 +117,7 @@ impl<'a> Artist<'a> {
             players: &program.players,
             owners: &self.owners,
             fresh: &before.map(|it| changes(scene, it)).unwrap_or_default(),
+            parts,
             largest_heap,
         };
         draw_scene(&sitter, purpose)
@@ -146,14 +166,19 @@ impl Session {
                     made: position.labelled_move(analysis, successors[number].clone())?,
                     leads_to: after.line.clone(),
                     sketch: is_sketched
-                        .then(|| artist.draw(after, Some(&scene), Purpose::Sketch))
+                        .then(|| artist.draw(after, Some(&scene), &[], Purpose::Sketch))
                         .flatten(),
                     ways: ways.iter().map(|way| names(way)).collect(),
                     changes: names(&taps.changes),
                 });
             }
             Ok(Picture {
-                svg: artist.draw(&scene, before.as_ref(), Purpose::Play),
+                svg: artist.draw(
+                    &scene,
+                    before.as_ref(),
+                    &artist.parts(&scene, state)?,
+                    Purpose::Play,
+                ),
                 caption: scene.caption,
                 moves,
                 unlisted,
@@ -166,7 +191,7 @@ impl Session {
     pub fn sketch(&mut self, position: &Position) -> Result<Option<String>> {
         self.at(position, |analysis, state| {
             let scene = Scene::of(analysis.rules(), state)?;
-            Ok(Artist::new(analysis.rules()).draw(&scene, None, Purpose::Sketch))
+            Ok(Artist::new(analysis.rules()).draw(&scene, None, &[], Purpose::Sketch))
         })
     }
 }

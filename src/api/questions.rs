@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use super::typed::typed;
-use crate::base::{Diagnostic, Result, Stop, text};
+use crate::base::{Diagnostic, Error, Result, Stop, text};
 use crate::check::{Checker, Typed, idle_escapes};
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::words::Word;
@@ -200,16 +200,21 @@ pub fn writable_value(
 ) -> Result<Value> {
     let value = analysis.ask(query, state)?;
     if query.code.ty.any(&|ty| *ty == Type::Canonical) && is_too_long(&value) {
-        let message = text!(
-            "this value has more than {limit} characters, which is the limit",
-            limit = Canonical::MOST_CHARS
-        );
-        let hint = text!("ask for `temperature` or `mean`, or compare it with another");
-        return Err(Diagnostic::at(&query.code.span, message).hint(hint).into());
+        return Err(Error::from(too_long()).or_at(&query.code.span));
     }
     let bytes = (value.weight() as usize).saturating_mul(BYTES_TO_WRITE);
     analysis.budget.reserve(bytes)?;
     Ok(value)
+}
+
+pub fn too_long() -> Diagnostic {
+    let message = text!(
+        "this value has more than {limit} characters, which is the limit",
+        limit = Canonical::MOST_CHARS
+    );
+    Diagnostic::new(message).hint(text!(
+        "ask for `temperature` or `mean`, or compare it with another"
+    ))
 }
 
 fn is_too_long(value: &Value) -> bool {

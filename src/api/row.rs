@@ -10,10 +10,12 @@ use super::position::Position;
 use super::report::Report;
 use crate::base::{Error, Lang, Result, Text, broken, text};
 use crate::game::{Outcome, Verdict};
-use crate::program::Player;
+use crate::program::{Decomposition, Player};
 use crate::proof::Graph;
 use crate::query::{Assumption, Depth, Judgement, Standing};
-use crate::report::{self, Body, Look, badge, brief_value, caveat, reasons, result, sentence};
+use crate::report::{
+    self, Body, Look, badge, brief_value, caveat, part_colour, reasons, result, sentence,
+};
 
 /// What a [`Task`](crate::api::Task) has found from one start.
 ///
@@ -67,6 +69,8 @@ pub struct SolvedPart {
     pub name: String,
     /// Its canonical form, cut short if that is long, or `?` if it is hard to find.
     pub value: String,
+    /// That of its outline in a [`Picture`](crate::api::Picture), if it is a region of a board.
+    pub color: Option<&'static str>,
 }
 
 fn exact(value: Judgement) -> Option<Verdict> {
@@ -257,8 +261,7 @@ impl Row {
     /// What the command says of an answer that rests on [a symmetry](Self::rests_on_symmetry) or on
     /// [regions](Self::rests_on_regions).
     pub fn caveat(&self, lang: Lang) -> Option<String> {
-        let notes: Vec<Text> = self.assumptions().iter().copied().map(caveat).collect();
-        (!notes.is_empty()).then(|| Text::Joined(notes, " ").render(lang))
+        Some(caveat(self.assumptions())?.render(lang))
     }
 
     /// The parts of a solved position that is a sum of several, with their values.
@@ -267,10 +270,19 @@ impl Row {
             return None;
         };
         let sum = solution.parts.as_ref()?;
-        let parts = sum.parts.iter().map(|part| SolvedPart {
-            name: part.name.clone(),
-            value: brief_value(part.value.as_ref()),
-        });
+        let is_outlined = matches!(
+            self.row().program.decomposition(),
+            Some(Decomposition::Cells(_))
+        );
+        let parts = sum
+            .parts
+            .iter()
+            .enumerate()
+            .map(|(place, part)| SolvedPart {
+                color: is_outlined.then(|| part_colour(place)),
+                name: part.name.clone(),
+                value: brief_value(part.value.as_ref()),
+            });
         Some(SolvedSum {
             parts: parts.collect(),
             total: brief_value(sum.total.as_ref()),

@@ -3,7 +3,7 @@
 use super::blank::{as_read, meet_blank};
 use super::hints::{bare_alternative, blame_brackets, cannot_store, mismatch, needs_both_ends};
 use super::scope::Scope;
-use super::values::{depth_of_values, stands_for_value};
+
 use crate::base::{Diagnostic, Result, Span, text};
 use crate::program::tree::{Expr, ExprKind, Rooted};
 use crate::program::{Conversion, Kind, LIST_LIMIT, Meter, Type, Value};
@@ -25,7 +25,7 @@ pub fn meet(a: &Type, b: &Type) -> Option<Type> {
     }
     match (a, b) {
         (Type::Canonical, other) | (other, Type::Canonical) => {
-            stands_for_value(other).then_some(Type::Canonical)
+            other.stands_for_value().then_some(Type::Canonical)
         }
         // A picture or a list of rows stands for a grid, and so does what fills one.
         (grid @ Type::Grid(..), other) | (other, grid @ Type::Grid(..)) => {
@@ -169,7 +169,7 @@ impl Scope<'_> {
         let how = match Conversion::between(&expr.ty, to) {
             Some(Conversion::Keep) => return Ok(expr),
             Some(how) => how,
-            None if let Some(depth) = depth_of_values(&expr.ty, to) => {
+            None if let Some(depth) = expr.ty.depth_of_values(to) => {
                 return self.read_as_values(expr, depth, to);
             }
             None => return Err(cannot_store(&expr, to)),

@@ -6,19 +6,6 @@ use crate::base::{Diagnostic, Result, Span, text};
 use crate::program::tree::{Arithmetic, Expr, ExprKind, Rooted};
 use crate::program::{Conversion, Type};
 
-/// Whether a value of this type can be read as the value of a game.
-pub fn stands_for_value(ty: &Type) -> bool {
-    matches!(ty, Type::Int(_)) || ty.is_text()
-}
-
-/// How deep in lists the things lie that must be read as values, for a store from one type to another.
-pub fn depth_of_values(from: &Type, to: &Type) -> Option<usize> {
-    match to {
-        Type::Canonical => stands_for_value(from).then_some(0),
-        _ => Some(depth_of_values(from.item()?, to.item()?)? + 1),
-    }
-}
-
 impl Scope<'_> {
     /// Whether an operand makes an order or a difference one of values. Texts have neither.
     pub(super) fn calls_for_values(&self, operand: &Expr) -> bool {

@@ -82,10 +82,14 @@ impl Session {
         }
         job.show_warnings(&mut self.api);
         job.show_citations(self.api.take_citation());
-        for assumption in std::mem::take(&mut job.owed_caveats) {
-            if self.noted_caveats.insert(assumption) {
-                job.remark(&caveat(assumption));
-            }
+        let unsaid: Vec<Assumption> = job
+            .owed_caveats
+            .difference(&self.noted_caveats)
+            .copied()
+            .collect();
+        if let Some(note) = caveat(&unsaid) {
+            self.noted_caveats.extend(unsaid);
+            job.remark(&note);
         }
         if job.flags.stats {
             job.print_stats(self.api.stats());

@@ -150,9 +150,14 @@ impl<P: Places> Cells<P> {
     }
 
     #[inline(always)]
+    fn blank(&self) -> Planes<P> {
+        Planes::from_elem(P::default(), self.wall.len())
+    }
+
+    #[inline(always)]
     fn planes(&self, key: &[u64]) -> Planes<P> {
         let area = self.size.area();
-        let mut planes = self.wall.clone();
+        let mut planes = self.blank();
         for (number, plane) in planes.iter_mut().enumerate() {
             *plane = P::read(key, number * area, area);
         }
@@ -205,7 +210,7 @@ impl<P: Places> Regions for Cells<P> {
         let area = self.size.area();
         let planes = self.planes(key);
         let planes = &planes[..];
-        let [mut least, mut own, mut turned] = [(); 3].map(|()| self.wall.clone());
+        let [mut least, mut own, mut turned] = [(); 3].map(|()| self.blank());
         let (mut least, own, mut turned) = (&mut least[..], &mut own[..], &mut turned[..]);
         let add = |cells: P| {
             for (number, wall) in self.wall.iter().enumerate() {

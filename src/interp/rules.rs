@@ -67,8 +67,9 @@ impl<'a> Rules<'a> {
     }
 
     /// The parts of a sum in which either player can move, each alone. There are none unless the
-    /// file declares them, or if they are more than `most`.
-    pub fn live_parts(self, state: &State, most: usize) -> Result<Vec<State>> {
+    /// file declares them, and they are several but not too many to show.
+    pub fn live_parts(self, state: &State) -> Result<Vec<State>> {
+        const MOST_PARTS: usize = 64;
         let mut live = Vec::new();
         for part in self
             .program
@@ -86,11 +87,11 @@ impl<'a> Rules<'a> {
             {
                 Ok(Some(_)) => {}
                 Err(error) if !error.is_invalid() => return Err(error),
-                _ if live.len() == most => return Ok(Vec::new()),
+                _ if live.len() == MOST_PARTS => return Ok(Vec::new()),
                 _ => live.push(part),
             }
         }
-        Ok(live)
+        Ok(if live.len() > 1 { live } else { Vec::new() })
     }
 
     pub fn play(self, state: &State, sought: &Move) -> Result<Successor> {

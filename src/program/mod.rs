@@ -10,6 +10,7 @@ mod conversion;
 mod convert;
 mod decomposition;
 pub mod grid;
+mod in_parts;
 mod kind;
 mod layout;
 mod lexicon;

@@ -173,6 +173,19 @@ impl Type {
         matches!(self, Type::List(_, item) if **item == Type::Letter)
     }
 
+    /// Whether it can be read as the value of a game.
+    pub fn stands_for_value(&self) -> bool {
+        matches!(self, Type::Int(_)) || self.is_text()
+    }
+
+    /// How deep in lists the things lie that must be read so, to be stored as another type.
+    pub fn depth_of_values(&self, to: &Type) -> Option<usize> {
+        match to {
+            Type::Canonical => self.stands_for_value().then_some(0),
+            _ => Some(self.item()?.depth_of_values(to.item()?)? + 1),
+        }
+    }
+
     /// Without the bounds and capacities that belong to declared storage.
     pub fn plain(&self) -> Type {
         match self {

@@ -172,15 +172,6 @@ impl Value {
         }
     }
 
-    #[track_caller]
-    pub fn canonical(&self) -> &Canonical {
-        if let Value::Canonical(value) = self {
-            value
-        } else {
-            self.is_no("a value of a game")
-        }
-    }
-
     pub fn letters(&self) -> String {
         self.items().iter().map(Value::letter).collect()
     }

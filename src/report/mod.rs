@@ -48,11 +48,12 @@ pub use format::{Content, Format};
 pub use highlight::{Tint, highlight, tints};
 pub use json::{Datum, DiagnosticObject, Line, turn_line};
 pub use phrase::{badge, position_lines, result, sentence, settings, standing, summary, turn};
+pub use picture::draw_thermograph;
 pub use reasons::reasons;
 pub use review::{fault, mistake, refutation};
 pub use solution::{brief_value, caveat};
 pub use standings::cut_short;
-pub use svg::{Purpose, Sitter, draw_scene};
+pub use svg::{Purpose, Sitter, draw_scene, part_colour};
 pub use table::Table;
 pub use variant::Variant;
 

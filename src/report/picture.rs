@@ -1,12 +1,16 @@
-//! Gathers a sweep, and shows it as a picture or as a coloured table.
+//! Gathers a sweep, and shows it as a picture or as a coloured table. One value is shown as its
+//! thermograph.
 
 use std::io::{self, Write};
 
 use super::html::write_map;
+use super::markup::{markup_text, write_markup};
 use super::survey::Survey;
-use super::svg::write_survey;
-use super::{Heading, Look, Renderer, Report};
+use super::svg::{thermograph, write_survey};
+use super::{Body, Heading, Look, Renderer, Report, Row};
 use crate::base::{Text, text};
+use crate::program::Value;
+use crate::values::Canonical;
 
 #[derive(Clone, Copy)]
 pub enum Medium {
@@ -20,6 +24,26 @@ pub struct SurveyRenderer {
     look: Look,
     game_title: String,
     survey: Option<Survey>,
+    value: Option<Canonical>,
+}
+
+/// An `svg` element.
+pub fn draw_thermograph(value: &Canonical, look: Look) -> String {
+    markup_text(thermograph(value, look))
+}
+
+/// The only answer at the only start, if it is the value of a game.
+fn lone_value(row: &Row) -> Option<&Canonical> {
+    match &row.body {
+        Body::Answers(answers, None)
+            if let [Some(only)] = &answers[..]
+                && let Value::Canonical(value) = &only.value
+                && !row.is_swept() =>
+        {
+            Some(value)
+        }
+        _ => None,
+    }
 }
 
 impl SurveyRenderer {
@@ -30,6 +54,7 @@ impl SurveyRenderer {
             look,
             game_title: String::new(),
             survey: None,
+            value: None,
         }
     }
 
@@ -45,6 +70,13 @@ impl Renderer for SurveyRenderer {
         let Report::Row(row) = report else {
             return Ok(());
         };
+        if matches!(self.medium, Medium::Svg)
+            && !self.heading.is_batch
+            && let Some(value) = lone_value(row)
+        {
+            self.value = Some(value.clone());
+            return Ok(());
+        }
         if self.survey.is_none() && !self.heading.is_batch {
             self.survey = Survey::new(row, &self.heading, self.look);
             self.game_title = self.look.title(&row.program).to_owned();
@@ -68,6 +100,9 @@ impl Renderer for SurveyRenderer {
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(value) = &self.value {
+            return write_markup(thermograph(value, self.look), out);
+        }
         let Some(survey) = &self.survey else {
             return Ok(());
         };

@@ -67,15 +67,23 @@ fn notes(solution: &Solution) -> Vec<Text> {
     notes
 }
 
-pub fn caveat(assumption: Assumption) -> Text {
-    match assumption {
-        Assumption::Symmetry => text!(
-            "This rests on the declared symmetry, which was only spot-checked; `zug check` tests it further."
-        ),
-        Assumption::Regions => text!(
-            "This rests on the declared regions, which were only spot-checked; `zug check` tests them further."
-        ),
-    }
+/// `None` for an answer that rests on nothing.
+pub fn caveat(assumptions: &[Assumption]) -> Option<Text> {
+    let has = |assumption| assumptions.contains(&assumption);
+    Some(
+        match (has(Assumption::Symmetry), has(Assumption::Regions)) {
+            (false, false) => return None,
+            (true, false) => text!(
+                "This rests on the declared symmetry, which was only spot-checked; `zug check` tests it further."
+            ),
+            (false, true) => text!(
+                "This rests on the declared regions, which were only spot-checked; `zug check` tests them further."
+            ),
+            (true, true) => text!(
+                "This rests on the declared symmetry and regions, which were only spot-checked; `zug check` tests them further."
+            ),
+        },
+    )
 }
 
 /// A part's value is cut short here, since `ask` gives it whole.

@@ -178,9 +178,13 @@ impl Scheduler {
             Question::Reaches(_, Opening::Exhaustive) => None,
             _ => self.shortcut(task, contest).map(|(method, _)| method),
         };
+        let turn = match task.question {
+            // This is also how a sum is looked up.
+            Question::SumIsWon => FIRST_TURN.min(most_work),
+            _ => FIRST_TURN,
+        };
         if let Some(opener) = shortcut.or_else(|| self.exhaustive(task, contest))
-            && let Some(finding) =
-                self.give_turn(opener, FIRST_TURN.min(most_work), task, contest)?
+            && let Some(finding) = self.give_turn(opener, turn, task, contest)?
         {
             return Ok(Some(finding));
         }

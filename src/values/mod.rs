@@ -22,4 +22,4 @@ pub use canonical::Canonical;
 pub use dyadic::Dyadic;
 pub use forms::{Form, Forms, Hand, is_out_of_steps, room_for_one};
 pub use simple::Simple;
-pub use thermograph::Thermograph;
+pub use thermograph::{Corner, Thermograph};

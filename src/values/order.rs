@@ -50,11 +50,6 @@ impl Forms {
         }
     }
 
-    /// Whether a player wins by moving first.
-    pub fn is_won_by(&mut self, hand: Hand, form: Form) -> Result<bool> {
-        Ok(!self.is_as_good(hand, [Form::ZERO, form], None)?)
-    }
-
     /// The answer, if it takes no search.
     #[inline]
     fn known_order(&self, pair @ [low, high]: [Form; 2], draft: Option<&Draft>) -> Option<bool> {

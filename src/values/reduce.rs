@@ -38,8 +38,8 @@ impl Forms {
         'options: for next in 0..options.len() {
             let option = options[next];
             self.spend(1 + kept as u64)?;
-            for place in 0..kept {
-                if self.is_as_good(hand, [options[place], option], None)? {
+            for &earlier in &options[..kept] {
+                if self.is_as_good(hand, [earlier, option], None)? {
                     continue 'options;
                 }
             }

@@ -98,7 +98,13 @@ fn a_sum_compares_as_its_terms_are_played() {
             let played = vec![(games[0], false), (games[1], false), (games[2], true)];
             for hand in Hand::BOTH {
                 let wins = trees.wins(played.clone(), hand);
-                assert_eq!(trees.store.is_won_by(hand, whole).unwrap(), wins);
+                assert_eq!(
+                    trees
+                        .store
+                        .is_as_good(hand, [Form::ZERO, whole], None)
+                        .unwrap(),
+                    !wins
+                );
             }
             assert_eq!(trees.store.subtract(sum, b).unwrap(), a);
         }

@@ -158,7 +158,7 @@ fn may_import(layer: &str, other: &str) -> bool {
     let rank = LAYERS.iter().position(|&known| known == layer);
     let rank = rank.unwrap_or_else(|| panic!("{layer} is no layer"));
     match layer {
-        "solve" => ["base", "game", "solve"].contains(&other),
+        "solve" => ["base", "values", "game", "solve"].contains(&other),
         "program" | "symbolic" | "interp" | "compile" if other == "syntax" => false,
         _ => LAYERS[..=rank].contains(&other),
     }

@@ -37,6 +37,7 @@ mod sources;
 mod spreadsheets;
 mod stopping;
 mod strategies;
+mod sums;
 mod support;
 mod tables;
 #[cfg(unix)]
@@ -45,4 +46,5 @@ mod transcripts;
 mod traps;
 mod trust;
 mod turns;
+mod values;
 mod variants;

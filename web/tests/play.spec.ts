@@ -140,3 +140,16 @@ test("a game is played by keyboard alone", async ({ zug, page }) => {
   await page.keyboard.press("Tab");
   await expect(zug.editor).not.toBeFocused();
 });
+
+test("a board that has fallen apart shows its regions and their values", async ({ zug, page }) => {
+  const rules = `state board: grid[5, 2] = "..#../..#.#"
+move lay(c in cells(board, empty), let d = c + ((0, 1) if mover == first else (1, 0)), when board[d] == empty) {
+  board[c] = filled
+  board[d] = filled
+}
+independent regions(board, empty, orthogonal)`;
+  await zug.open(link(rules));
+  // Winning Ways, chapter 5: the square of four is ±1, and the corner of three is *.
+  await expect(page.locator(".parts summary")).toContainText("+-1 + * = +-1*");
+  await expect(page.locator("svg path.part")).toHaveCount(2);
+});

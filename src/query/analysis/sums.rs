@@ -208,12 +208,11 @@ impl Analysis {
     /// The parts in which somebody can move, if there are several, with the values that are quick
     /// to find and short to read.
     pub(super) fn report_parts(&mut self, state: &State) -> Result<Option<Parts>> {
-        const MOST_PARTS: usize = 64;
         /// A fraction of a second.
         const WORK: u64 = 1 << 22;
         const MOST_CHARS: u64 = 100_000;
-        let live = self.rules_for_value().live_parts(state, MOST_PARTS)?;
-        if live.len() < 2 {
+        let live = self.rules_for_value().live_parts(state)?;
+        if live.is_empty() {
             return Ok(None);
         }
         let mut work = WORK;

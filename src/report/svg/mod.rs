@@ -1,4 +1,4 @@
-//! Pictures: of positions, of trees, and of a sweep.
+//! Pictures: of positions, of trees, of a sweep and of a value.
 //!
 //! SVG is XML, which has no void elements: in a template each one ends with `{}`, never with `;`.
 
@@ -11,6 +11,7 @@ mod map;
 mod plot;
 mod scene;
 mod sticker;
+mod thermograph;
 mod tree;
 
 use std::io::{self, Write};
@@ -20,7 +21,8 @@ use super::graded::Graded;
 use super::markup::write_markup;
 use super::survey::Survey;
 pub use gallery::GalleryRenderer;
-pub use scene::{Purpose, Sitter, draw_scene};
+pub use scene::{Purpose, Sitter, draw_scene, part_colour};
+pub use thermograph::thermograph;
 pub use tree::{TreeRenderer, game_tree};
 
 /// A plot for one setting, a map for two.

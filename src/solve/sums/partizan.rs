@@ -4,6 +4,7 @@
 //! played as that: its numbers add up, its dominated moves are gone, and opposites cancel.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::canonical::Valuer;
 use super::terms::{Number, ONE, Sum, Terms, fits, number_after};
@@ -271,7 +272,7 @@ impl Searcher {
         let sized = parts
             .chunks_exact(search.width())
             .map(|part| (search.machine.bulk(part), part));
-        let mut sized: smallvec::SmallVec<[_; 8]> = sized.collect();
+        let mut sized: SmallVec<[_; 8]> = sized.collect();
         sized.sort_unstable();
         for (bulk, part) in sized {
             let credit =
@@ -354,7 +355,7 @@ impl Searcher {
             }
         }
         for place in floor..self.waiting.len() {
-            self.waiting[place].promise = self.promise(search, known, place, mover)?;
+            self.waiting[place].promise = self.promise(search, place, mover)?;
         }
         // It is needed only if all the rest is a number too, and so comes last.
         Ok(match number_after(mover, sum.number) {
@@ -392,34 +393,22 @@ impl Searcher {
         Ok(is_won == Some(false))
     }
 
-    /// How good a waiting child looks to the player who moves to it.
-    fn promise(
-        &mut self,
-        search: Search,
-        known: &Valuation,
-        place: usize,
-        mover: Hand,
-    ) -> Result<i64> {
-        let knob = |name: &str, default: i64| -> i64 { crate::solve::sums::knob(name, default) };
+    /// How good a waiting child looks to the player who moves to it: by the lead in points and in
+    /// moves, and by how little is left to search.
+    fn promise(&mut self, search: Search, place: usize, mover: Hand) -> Result<i64> {
+        const POINT: i64 = 4096;
+        const MOVE: i64 = POINT / 2;
+        const VALUE: i64 = 16;
         let sum = &self.waiting[place].sum;
-        let mut lead = mover.sign() * sum.number / (ONE / 64) * knob("N", 1);
-        let mut hardness = 0;
-        let mut stake = 0;
-        for &value in &sum.values {
-            stake = stake.max(known.forms.rough_stops(value)[0] / (ONE / 64));
-            hardness += knob("V", 1);
-        }
+        let mut lead = sum.number / (ONE / POINT);
+        let mut hardness = VALUE * sum.values.len() as i64;
         for part in sum.parts.chunks_exact(search.width()) {
             for hand in Hand::BOTH {
-                if knob("M", 32) == 0 {
-                    break;
-                }
                 search.moves_of(hand, part, &mut self.children)?;
-                lead += knob("M", 32) * hand.sign() * mover.sign() * self.children.len() as i64;
+                lead += MOVE * hand.sign() * self.children.len() as i64;
             }
-            let bulk = i64::from(search.machine.bulk(part));
-            hardness += bulk * knob("B", 4) + bulk * bulk * knob("Q", 0) / 16;
+            hardness += i64::from(search.machine.bulk(part).min(u16::MAX.into())).pow(2);
         }
-        Ok(lead - stake * knob("S", 0) / 4 - hardness / 4)
+        Ok(mover.sign() * lead - hardness)
     }
 }

@@ -12,7 +12,7 @@ pub type Number = i64;
 
 pub const ONE: Number = 1 << Dyadic::ROUGH_PLACES;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Sum {
     pub number: Number,
     /// The rests of [`Term`]s, in order. None is 0, no two cancel, and at most one is simple.
@@ -62,6 +62,18 @@ impl Term {
             rest,
             negative: forms.negate(rest)?,
         })
+    }
+}
+
+/// The derived one would copy item by item.
+impl Clone for Sum {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self {
+            number: self.number,
+            values: SmallVec::from_slice(&self.values),
+            parts: Key::from_slice(&self.parts),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Who wins, the file's own questions, and the lines of the REPL.
 
 use serde::Serialize;
-use zug::api::{self, Format, Lang, Row, Solve, Status, Task, Worded};
+use zug::api::{self, Format, Lang, Row, Solve, SolvedSum, Status, Task, Worded};
 use zug::console::Wish;
 use zug::{Error, Outcome};
 
@@ -23,6 +23,7 @@ pub struct Solution {
     /// What left the value, or that of some move, unknown.
     limit: Option<Failure>,
     complete: bool,
+    sum: Option<SolvedSum>,
     caveat: Option<String>,
     citation: Option<String>,
     warnings: Vec<Said>,
@@ -88,6 +89,7 @@ pub fn solve(shop: &mut Workshop, game: &Game, detail: Detail) -> Result<Solutio
         moves,
         limit: row.limit().map(|limit| Failure::of(&limit, lang)),
         complete: is_complete,
+        sum: row.parts(),
         caveat: row.caveat(lang),
         citation: row.citation(lang),
         warnings,
@@ -106,6 +108,7 @@ pub struct Questions {
 struct Answer {
     question: String,
     answer: String,
+    thermograph: Option<String>,
 }
 
 fn shortened(mut text: String) -> String {
@@ -126,6 +129,7 @@ pub fn questions(shop: &mut Workshop, game: &Game) -> Result<Questions, Error> {
     let answers = row.answers().into_iter().map(|(question, answer)| Answer {
         question: question.to_owned(),
         answer: shortened(answer.to_string()),
+        thermograph: answer.thermograph(lang),
     });
     Ok(Questions {
         answers: answers.collect(),

@@ -107,11 +107,17 @@ export interface JudgedMove {
   badge: string;
 }
 
+export interface Sum {
+  parts: { name: string; value: string; color: string | null }[];
+  total: string;
+}
+
 export interface Solution {
   sentence: string | null;
   moves: JudgedMove[];
   limit: Failure | null;
   complete: boolean;
+  sum: Sum | null;
   caveat: string | null;
   citation: string | null;
   warnings: Said[];
@@ -130,7 +136,7 @@ export interface Review {
 }
 
 export interface Questions {
-  answers: { question: string; answer: string }[];
+  answers: { question: string; answer: string; thermograph: string | null }[];
   limit: Failure | null;
   caveat: string | null;
   citation: string | null;

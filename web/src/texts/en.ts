@@ -70,7 +70,11 @@ move take(n in 1..3) when n <= stones { stones -= n }
   crashed: "The solver has crashed, and was started again. Your rules are intact.",
   hiddenAnswer: "Hints are hidden.",
   wholeRules: "Read all the rules",
-  restsOn: "Rests on the declared symmetry",
+  restsOn: "Rests on what the rules declare",
+  sumOfParts: "A sum of parts:",
+  valuesExplained:
+    "Above 0 the first player named wins, below 0 the other, and at 0 whoever is to move loses. A value marked ? was too hard to find in passing.",
+  thermograph: "Thermograph",
   afterMoves: (moves: number) => `This is the position after move ${moves}.`,
   toStart: "Go to the start",
   fromHere: "This counts only the points still to come.",

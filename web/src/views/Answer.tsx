@@ -10,13 +10,15 @@ import { texts } from "../texts/texts.ts";
 import { Caveat, Citation } from "./Caveat.tsx";
 import { Advice, JobState, Trouble } from "./JobState.tsx";
 import { Messages } from "./Messages.tsx";
+import { Parts } from "./Parts.tsx";
 
 function Remarks({ solution }: { solution: Solution }): VNode {
   const t = texts.value;
-  const { sentence, limit, complete, caveat, citation, warnings } = solution;
+  const { sentence, limit, complete, sum, caveat, citation, warnings } = solution;
   const isFinal = solutionJob.phase.value === "done" && !isComputerDue.value;
   return (
     <>
+      {sum && <Parts sum={sum} />}
       <Caveat text={caveat} />
       <Citation text={citation} />
       {isFinal && !sentence && limit && <Trouble failure={limit} job={solutionJob} verb="solve" />}

@@ -6,6 +6,7 @@ import type { Claim, Expects } from "../core/protocol.ts";
 import { file, gameSoFar } from "../state/work.ts";
 import { texts } from "../texts/texts.ts";
 import { Caveat, Citation } from "./Caveat.tsx";
+import { Drawing } from "./Drawing.tsx";
 import { JobState, Trouble } from "./JobState.tsx";
 import { Messages } from "./Messages.tsx";
 import { Prose } from "./Prose.tsx";
@@ -30,10 +31,18 @@ export function FileQuestions(): VNode {
     <section class="panel" aria-label={t.fileQuestions}>
       <h2>{t.fileQuestions}</h2>
       <dl class="questions">
-        {result?.answers.slice(0, MOST_LISTED).map(({ question, answer }) => (
+        {result?.answers.slice(0, MOST_LISTED).map(({ question, answer, thermograph }) => (
           <div key={question}>
             <dt>{question}</dt>
             <dd>{answer}</dd>
+            {thermograph && (
+              <dd class="thermograph">
+                <details>
+                  <summary>{t.thermograph}</summary>
+                  <Drawing svg={thermograph} />
+                </details>
+              </dd>
+            )}
           </div>
         ))}
       </dl>

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::part::{LABEL_HEIGHT, Outline, Part, Pen, label, moved};
 use super::piece::{SIDE, piece};
+use crate::program::Cell;
 use crate::program::tree::Lattice;
 use crate::query::Board;
 use crate::report::drawing::column_name;
@@ -39,11 +40,22 @@ struct Plan<'a> {
     span: [f64; 2],
 }
 
-pub fn draw(board: &Board, pen: Pen) -> Part {
+/// For the outline of a part of a sum, by its place among them.
+pub fn part_colour(place: usize) -> &'static str {
+    const COLOURS: [&str; 6] = [
+        "#1f6fd0", "#d0342c", "#1d8a4a", "#9040c0", "#0e8f9e", "#c2571a",
+    ];
+    COLOURS[place % COLOURS.len()]
+}
+
+pub fn draw(board: &Board, parts: &[Vec<Cell>], pen: Pen) -> Part {
     let plan = Plan::of(board);
     let margin = if pen.is_for_play() { LABEL_HEIGHT } else { 0.0 };
     let content = html! {
         (plan.ground(pen))
+        @for (place, cells) in parts.iter().enumerate() {
+            (plan.outline(cells, part_colour(place)))
+        }
         @for index in plan.places() { (plan.cell(index, pen)) }
         @if pen.is_for_play() { (plan.coordinates()) }
     };
@@ -138,6 +150,39 @@ impl<'a> Plan<'a> {
                 path d=(self.links()) stroke=(LINES) stroke-width="3" {}
                 @for index in self.places() { (self.at(index, html! { circle r="6" fill=(LINES) {} })) }
             },
+        }
+    }
+
+    /// Squares get one line round them all, and other cells a ring each.
+    fn outline(&self, cells: &[Cell], colour: &str) -> Markup {
+        const HALF: f64 = SIDE / 2.0;
+        let mut path = String::new();
+        for &Cell { col, row } in cells {
+            let Some([x, y]) = self
+                .board
+                .size
+                .index(Cell::new(col, row))
+                .map(|it| self.centre(it))
+            else {
+                continue;
+            };
+            if self.board.lattice != Lattice::Squares {
+                path += &format!("M{} {y}a{HALF} {HALF} 0 1 1 0 .1", x - HALF);
+                continue;
+            }
+            for (across, up, along) in [(-1, 0, 'v'), (1, 0, 'v'), (0, -1, 'h'), (0, 1, 'h')] {
+                if cells
+                    .binary_search(&Cell::new(col + across, row + up))
+                    .is_err()
+                {
+                    let left = if across > 0 { x + HALF } else { x - HALF };
+                    let top = if up < 0 { y + HALF } else { y - HALF };
+                    path += &format!("M{left} {top}{along}{SIDE}");
+                }
+            }
+        }
+        html! {
+            path class="part" d=(path) fill="none" stroke=(colour) stroke-width="4" stroke-linecap="round" {}
         }
     }
 

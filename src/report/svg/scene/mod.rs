@@ -11,9 +11,10 @@ mod slots;
 
 use maud::html;
 
-use crate::program::Enum;
+use crate::program::{Cell, Enum};
 use crate::query::scene::{Owners, Panel, Scene, Spot};
 use crate::report::markup::markup_text;
+pub use board::part_colour;
 pub use part::Purpose;
 use part::{Part, Pen};
 
@@ -30,6 +31,8 @@ pub struct Sitter<'a> {
     pub owners: &'a Owners,
     /// What the last move has changed.
     pub fresh: &'a [Spot],
+    /// The cells of each part of a sum, if the scene is just their board.
+    pub parts: &'a [Vec<Cell>],
     /// Room is left for a heap of this size, so that the picture keeps its scale as heaps shrink.
     pub largest_heap: i64,
 }
@@ -48,7 +51,7 @@ pub fn draw_scene(sitter: &Sitter, purpose: Purpose) -> Option<String> {
             fresh: sitter.fresh,
         };
         match each {
-            Panel::Board(board) => board::draw(board, pen),
+            Panel::Board(board) => board::draw(board, sitter.parts, pen),
             Panel::Heaps(label, row) => {
                 heaps::draw(row, sitter.largest_heap, pen).titled(label, pen)
             }
