@@ -12,9 +12,9 @@ import classics
 import grids
 import heaps
 import loopy
+import partizan
 import posets
 import small
-import values
 from solver import Game, Result, Solution, perft
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -520,14 +520,14 @@ def worth(settings: str, value: str) -> Question:
 def hackenbush() -> Questions:
     girl = [(0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (3, 5), (0, 6), (6, 6)]
     for colors, edges in [("elrl", [(0, 1), (1, 2), (1, 3), (2, 3)]), ("lrelrlre", girl), ("eerrllel", girl)]:
-        yield worth(f'colors="{colors}" edges={compact(edges)}', values.hackenbush(colors, edges))
+        yield worth(f'colors="{colors}" edges={compact(edges)}', partizan.hackenbush(colors, edges))
 
 
-def placings(is_legal: Callable[[values.Stones, frozenset[values.Cell]], bool]) -> Questions:
+def placings(is_legal: Callable[[partizan.Stones, frozenset[partizan.Cell]], bool]) -> Questions:
     for cols, rows in [(1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (7, 1), (4, 2), (3, 3)]:
-        yield worth(f"cols={cols} rows={rows}", values.placing(cols, rows, is_legal))
+        yield worth(f"cols={cols} rows={rows}", partizan.placing(cols, rows, is_legal))
 
 
-about("col")(lambda: placings(values.col))
-about("snort")(lambda: placings(values.snort))
-about("nogo")(lambda: placings(values.nogo))
+about("col")(lambda: placings(partizan.col))
+about("snort")(lambda: placings(partizan.snort))
+about("nogo")(lambda: placings(partizan.nogo))

@@ -126,6 +126,15 @@ impl Scope<'_> {
         if is_fold && args.len() > 1 {
             args = vec![self.gathered(args, span)?];
         }
+        if let (BuiltinId::Sum | BuiltinId::Min | BuiltinId::Max, [values]) = (row.id, &args[..])
+            && values.ty.item() == Some(&Type::Canonical)
+        {
+            return Ok(node(
+                self.builtin_kind(row, args, span)?,
+                Type::Canonical,
+                span,
+            ));
+        }
         if row.takes.get(1) == Some(&Arg::Content) {
             let grid = args.remove(0);
             args.insert(0, searched_for(grid, &args[0].ty));

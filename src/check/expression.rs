@@ -74,6 +74,7 @@ impl Scope<'_> {
                     .iter()
                     .map(|item| self.wanting(item, want.and_then(Type::item)))
                     .collect::<Result<_>>()?;
+                let items = self.as_wanted_values(items, want.and_then(Type::item))?;
                 let (items, item) = self.of_one_type(items)?;
                 (ExprKind::List(items), list_type(item, span)?)
             }

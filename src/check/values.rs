@@ -12,14 +12,41 @@ impl Scope<'_> {
         operand.ty == Type::Canonical || self.in_query() && operand.ty.is_text()
     }
 
+    /// The items of a list, as values if that is what is wanted. They may then mix ints and texts.
+    pub(super) fn as_wanted_values(
+        &mut self,
+        items: Vec<Expr>,
+        want: Option<&Type>,
+    ) -> Result<Vec<Expr>> {
+        match want {
+            Some(ty @ Type::Canonical) => {
+                items.into_iter().map(|it| self.convert(it, ty)).collect()
+            }
+            _ => Ok(items),
+        }
+    }
+
     pub(super) fn read_as_values(&mut self, expr: Expr, depth: usize, to: &Type) -> Result<Expr> {
         let span = expr.span.clone();
-        if depth == 0
-            && expr.ty.is_text()
-            && let ExprKind::Arithmetic(first, rest) = expr.kind
-        {
-            return self.sum_of_values(*first, rest, &span);
-        }
+        let mut each = |exprs: Vec<Expr>, to: &Type| -> Result<Vec<Expr>> {
+            exprs.into_iter().map(|it| self.convert(it, to)).collect()
+        };
+        // Texts that are added must be read before that, wherever they stand.
+        let expr = match (expr.kind, to.item()) {
+            (ExprKind::Arithmetic(first, rest), None) if expr.ty.is_text() => {
+                return self.sum_of_values(*first, rest, &span);
+            }
+            (ExprKind::List(items), Some(item)) => {
+                return Ok(node(ExprKind::List(each(items, item)?), to.plain(), &span));
+            }
+            (ExprKind::If(arms, otherwise), _) => {
+                let (conditions, chosen): (Vec<_>, _) = arms.into_iter().unzip();
+                let arms = conditions.into_iter().zip(each(chosen, to)?).collect();
+                let otherwise = Box::new(self.convert(*otherwise, to)?);
+                return Ok(node(ExprKind::If(arms, otherwise), to.plain(), &span));
+            }
+            (kind, _) => Expr { kind, ..expr },
+        };
         let is_constant = expr.constant().is_some();
         let kind = ExprKind::Convert(Box::new(expr), Conversion::Canonical(depth));
         let code = node(kind, to.plain(), &span);

@@ -262,6 +262,9 @@ impl Interp<'_> {
     /// `None` for the least or the greatest of no items. A query's `none` among numbers makes the
     /// result `none`; among conditions it is one that doesn't hold.
     fn fold(&mut self, fold: Fold, domain: &Expr) -> Result<Option<Value>> {
+        if domain.ty.item() == Some(&Type::Canonical) {
+            return values::fold(fold, &self.eval(domain)?, self.meter.budget);
+        }
         let is_logic = domain.ty.item() == Some(&Type::Bool);
         // The checker lets `min` stop only where the items rise.
         let is_first_enough = fold == Fold::Min && domain.may_stop();

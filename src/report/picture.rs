@@ -89,7 +89,7 @@ impl Renderer for SurveyRenderer {
         }
         if self.survey.is_none() {
             return Err(text!(
-                "a picture needs a sweep over one or two ints, of up to a million starts, and one answer that is an int or a condition, such as `plies` or `winner == first`"
+                "a picture needs a sweep over one or two ints, of up to a million starts, and one answer that is an int or a condition, such as `plies` or `winner == first`; or `canonical` at one start, for its thermograph"
             ));
         }
         Ok(())

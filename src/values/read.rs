@@ -19,6 +19,7 @@ const MOST_DIGITS: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
+    Plus,
     Minus,
     PlusOrMinus,
 }
@@ -74,6 +75,7 @@ impl Level {
 
 impl Canonical {
     pub fn read(text: &str, budget: &Budget) -> Result<Self> {
+        let text = &text.replace('−', "-").replace('⇑', "^^").replace('⇓', "vv");
         let mut reader = Reader {
             whole: text,
             rest: text,
@@ -137,7 +139,10 @@ impl Reader<'_> {
             let may_be_none = is_in_braces && is_at_start && self.level.sum.is_none();
             if needs_term && !(may_be_none && self.sees(&["|", "}"]).is_some()) {
                 needs_term = !self.start_term()?;
-            } else if self.sees(&["+-", "±", "-"]).is_some() || self.takes(&["+"]) {
+            } else if self.sees(&["+-", "±", "-"]).is_some() {
+                needs_term = true;
+            } else if self.takes(&["+"]) {
+                self.level.signs.push(Sign::Plus);
                 needs_term = true;
             } else if is_in_braces && self.takes(&[","]) {
                 self.level.options.extend(self.level.sum.take());
@@ -269,6 +274,7 @@ impl Reader<'_> {
     fn end_term(&mut self, mut term: Form) -> Result<()> {
         while let Some(sign) = self.level.signs.pop() {
             term = match sign {
+                Sign::Plus => term,
                 Sign::Minus => self.forms.negate(term)?,
                 Sign::PlusOrMinus => self.switch(vec![term])?,
             };

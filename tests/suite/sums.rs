@@ -188,6 +188,14 @@ fn a_symmetry_applies_to_each_item() {
 }
 
 #[test]
+fn a_symmetry_among_the_items_is_not_applied_to_one_alone() {
+    let rules = "state heaps: array[2] of 0..1000 = [0, 0]
+        move take(i in 1..len(heaps), n in 1..min(3, heaps[i])) { heaps[i] -= n }\nsymmetry { let s = sum(heaps); for i in 1..len(heaps) { heaps[i] = s - heaps[i] } }\nindependent heaps";
+    agreed(rules, "ask - heaps[1]=0..3 heaps[2]=0..5 grundy");
+    agreed(rules, "ask - heaps=[300,401] grundy");
+}
+
+#[test]
 fn published_values_of_large_sums_come_out() {
     // Beling's tables of Cram, and the results of MCGS for Clobber.
     for (game, grundy) in [

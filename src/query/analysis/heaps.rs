@@ -3,7 +3,9 @@
 use super::Analysis;
 use super::theory::with_heap;
 use crate::base::{Result, broken};
+use crate::compile::{Engine, Options};
 use crate::program::{State, Value};
+use crate::query::search::searcher::Searcher;
 use crate::solve::Solver;
 use crate::theorem::{HeapTable, code_of};
 
@@ -37,13 +39,16 @@ impl Analysis {
         })
     }
 
-    fn checked(&mut self, mut table: HeapTable, state: &State) -> Result<Heaps> {
-        let budget = self.budget.clone();
-        for (size, &number) in table.first(CHECKED_HEAPS, &budget)?.iter().enumerate() {
-            match self
-                .part_searcher()?
-                .with(&with_heap(state, size.into()), Solver::grundy)
-            {
+    fn checked(&self, mut table: HeapTable, state: &State) -> Result<Heaps> {
+        let options = Options {
+            no_symmetry: true,
+            ..self.options
+        };
+        let program = self.in_parts();
+        let mut searcher =
+            Searcher::new(Engine::new(program, &program.start, options, &self.budget)?)?;
+        for (size, &number) in table.first(CHECKED_HEAPS, &self.budget)?.iter().enumerate() {
+            match searcher.with(&with_heap(state, size.into()), Solver::grundy) {
                 Err(error) if error.is_invalid() => return Ok(Heaps::Other),
                 searched if searched.clone()? != u64::from(number) => {
                     broken("the solver disagrees with an octal code")

@@ -91,6 +91,17 @@ pub fn in_token(within: &Span, token: Token, previous: Option<Token>) -> Option<
             text!("this is not how a comment starts"),
             text!("a comment starts with `#`"),
         ),
+        (Kind::Symbol, "/")
+            if let line = &source.text[source.line_around(token.range().start)]
+                && ["canonical", "temperature", "mean"]
+                    .iter()
+                    .any(|word| line.contains(word)) =>
+        {
+            here(
+                text!("there is no `/`, because all numbers are whole"),
+                text!("the value of a game is written as a text: `mean == \"3/4\"`"),
+            )
+        }
         (Kind::Symbol, "/") => here(
             text!("there is no `/`, because all numbers are whole"),
             text!("`a // b` rounds down, and `ceil_div(a, b)` rounds up"),

@@ -73,7 +73,7 @@ move take(n in 1..3) when n <= stones { stones -= n }
   restsOn: "Rests on what the rules declare",
   sumOfParts: "A sum of parts:",
   valuesExplained:
-    "Above 0 the first player named wins, below 0 the other, and at 0 whoever is to move loses. A value marked ? was too hard to find in passing.",
+    "Above 0 the first player named wins, and below 0 the other. At 0 whoever is to move loses, and at a value that is none of these, wins. A value marked ? was too hard to find in passing.",
   thermograph: "Thermograph",
   afterMoves: (moves: number) => `This is the position after move ${moves}.`,
   toStart: "Go to the start",
