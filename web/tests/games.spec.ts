@@ -47,12 +47,13 @@ for (const name of names.filter((name) => !ENDLESS.includes(name))) {
     await zug.open(name in SMALLER ? link(run("games", name), { settings }) : `game=${name}`);
     const lines = run("solve", name, ...settings).split("\n");
     const header = lines.findIndex((line) => /^move +leads to/.test(line));
+    const firstTable = lines.findIndex((line) => /^(part +value|move +leads to)/.test(line));
     // On a slow machine, the largest games outlast the page's first limit.
     test.setTimeout(480_000);
     const longer = zug.button("Try for five minutes");
     await expect(page.locator(".verdict:not(:empty)").or(longer)).toBeVisible({ timeout: 150_000 });
     if (await longer.isVisible()) await longer.click();
-    await expect(zug.verdict).toHaveText(lines[header - 2], { timeout: 300_000 });
+    await expect(zug.verdict).toHaveText(lines[firstTable - 2], { timeout: 300_000 });
     await expect(page.locator(".working")).toHaveCount(0);
 
     const rows = lines
@@ -62,8 +63,8 @@ for (const name of names.filter((name) => !ENDLESS.includes(name))) {
     if (await showAll.isVisible()) await showAll.click();
     await expect(page.locator(".move .label")).toHaveText(rows.map(([label]) => label));
     const results = await zug.moves.evaluateAll((all) => all.map((move) => move.title));
-    // In a sum, the page adds the plies.
-    const isSum = /^independent/m.test(run("games", name));
+    // In a sum of items, the page adds the plies.
+    const isSum = /^independent (?!regions)/m.test(run("games", name));
     const compared = results.map((result) => (isSum ? result.replace(/ in \d+$/, "") : result));
     expect(compared).toEqual(rows.map((row) => row[2]));
     await expect(page.locator(".scene svg")).toBeVisible();
