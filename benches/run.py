@@ -187,7 +187,7 @@ def rows(quick):
     return [
         Race("connect-four", connect, yardstick, "1.5", "0.8", "20"),
         Race("nim", f"solve nim 'heaps={[stones] * heaps}' --all", f"nim {heaps} {stones}", "2.5", "1", "4"),
-        Race("chomp-long", f"solve chomp rows=3 cols={long} --all", f"chomp 3 {long}", "2", "1.2", "20"),
+        Race("chomp-long", f"solve chomp rows=3 cols={long} --all", f"chomp 3 {long}", "0.5", "0.1", "20"),
         Race("chomp-square", f"solve chomp rows={square} cols={square} --all", f"chomp {square} {square}", "7", "4", "32"),
         Race("rook", rook, f"rook {board}", "10", "4", "90"),
         Race("rook-300MiB", f"{rook} --memory 300MiB", f"rook {board}"),
@@ -209,6 +209,7 @@ def rows(quick):
         Pair("symmetry-large", "cpu", sim, f"{sim} --no-symmetry", "≤ 1.5"),
         Pair("words", "cpu", *(f"ask {word_game(n)} plies" for n in size((20_000, 2000), (2000, 200))), "≤ 15"),
         Count("perft-minichess", "minichess", *size(("perft(7)", 6_947_252), ("perft(5)", 52_512)), yardstick, "0.5"),
+        Count("wythoff", "wythoff a={} b={}".format(*size((3090, 5000), (647, 1047))), "loss", True, yardstick, "2", "0.2"),
         Count("sums-cram-long", "cram cols=18 rows=2", "grundy", 0, yardstick, "0.15", "0.02"),
         Count("sums-cram", "cram cols=6 rows=5", "grundy", 2, yardstick, "0.5", "0.1"),
         Count("sums-cram-large", f"cram cols=7 rows={size(5, 3)}", "grundy", 1, yardstick, "", "12"),

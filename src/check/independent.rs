@@ -44,19 +44,12 @@ impl Checker {
     /// An `end` that may hold, and does more than let a mover lose who is stuck.
     pub fn other_end<'p>(&self, program: &'p Program) -> Option<&'p End> {
         let is_idle = |end: &End| {
-            let conditions = match &end.condition.kind {
-                ExprKind::And(all) => &all[..],
-                _ => std::slice::from_ref(&end.condition),
-            };
             let mover_loses = match &end.result {
                 EndResult::Loses(player) => matches!(player.kind, ExprKind::Mover),
                 EndResult::Wins(player) => matches!(player.kind, ExprKind::Opponent),
                 EndResult::Draw | EndResult::Scores(..) => false,
             };
-            mover_loses
-                && conditions
-                    .iter()
-                    .any(|it| matches!(it.kind, ExprKind::Stuck))
+            mover_loses && end.needs_stuck()
         };
         program
             .ends

@@ -114,9 +114,14 @@ impl Logic {
         }
     }
 
+    /// The variables on which its truth depends.
+    pub fn free_in(&mut self, formula: Formula) -> Attempt<Vec<Var>> {
+        Ok(self.automaton(formula)?.forks.vars())
+    }
+
     /// The same formula about `kept` alone: any other free variable may have any value.
     pub fn only_of(&mut self, kept: &[Var], formula: Formula) -> Attempt<Formula> {
-        let mut others = self.automaton(formula)?.forks.vars();
+        let mut others = self.free_in(formula)?;
         others.retain(|var| !kept.contains(var));
         Ok(self.exists(&others, formula))
     }

@@ -300,6 +300,19 @@ impl Binder {
     }
 }
 
+impl End {
+    /// Whether it holds only where no move is legal.
+    pub fn needs_stuck(&self) -> bool {
+        let conditions = match &self.condition.kind {
+            ExprKind::And(all) => &all[..],
+            _ => std::slice::from_ref(&self.condition),
+        };
+        conditions
+            .iter()
+            .any(|it| matches!(it.kind, ExprKind::Stuck))
+    }
+}
+
 impl Family {
     pub fn reads_stuck(&self) -> bool {
         let is_stuck = |part: &Expr| matches!(part.kind, ExprKind::Stuck);

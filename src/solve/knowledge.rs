@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::links::Chaining;
 use super::search::Search;
 use super::table::{Excluded, GrundyNumber, Place, Table, ValueCode, WinDepth};
 use super::transposition::TranspositionTable;
@@ -38,6 +39,7 @@ pub struct Knowledge {
     /// For parts that have no Grundy number yet.
     excluded: Option<Table<Excluded>>,
     pub valuation: Option<Box<Valuation>>,
+    pub chains: Chaining,
     pub scoring: bool,
 }
 
@@ -82,6 +84,7 @@ impl Knowledge {
             grundy_numbers: None,
             excluded: None,
             valuation: None,
+            chains: Chaining::default(),
             scoring: search.machine.is_scoring(),
         })
     }

@@ -2,6 +2,8 @@
 
 use super::halt::Halt;
 use super::knowledge::Knowledge;
+use super::links::{ChainFinder, Chained, Chaining, Offer};
+use super::records::Records;
 use super::search::{Search, Work};
 use super::window::{Goal, Window};
 use crate::base::{Text, text};
@@ -129,6 +131,7 @@ pub struct Task<'a> {
     /// Whether some method has met a cycle below this root.
     pub has_met_cycle: bool,
     pub alarm: Option<&'a mut Alarm>,
+    pub chain_finder: Option<&'a mut ChainFinder>,
 }
 
 impl Task<'_> {
@@ -150,6 +153,27 @@ impl Task<'_> {
     /// Whether a play that never ends is just a draw, in a game without points.
     pub fn is_endless_play_plain(&self) -> bool {
         !self.knowledge.scoring && !self.favours_a_player()
+    }
+
+    /// Asks for the game's chains, unless that has been settled.
+    pub fn seek_chains(&mut self) -> Result<(), Halt> {
+        let (Chaining::Unsought, Some(finder)) = (&self.knowledge.chains, &mut self.chain_finder)
+        else {
+            return Ok(());
+        };
+        self.knowledge.chains = match finder(self.root)? {
+            Offer::NotHere => Chaining::Unsought,
+            Offer::Never => Chaining::Absent,
+            Offer::Links(links) => Chaining::Found(Box::new(Chained {
+                records: Records::new(
+                    links.count + usize::from(links.has_other_moves),
+                    self.search,
+                )?,
+                links,
+                values: 0,
+            })),
+        };
+        Ok(())
     }
 
     pub fn report_depth(&mut self, depth: usize, newest: &mut dyn Iterator<Item = &[u64]>) {
@@ -184,6 +208,7 @@ pub trait Method: Send {
 pub enum MethodName {
     Saved,
     Descent,
+    Chains,
     Retrograde,
     Rescan,
     DepthLimited,
@@ -200,6 +225,9 @@ impl MethodName {
         match self {
             Self::Saved => text!("a saved table"),
             Self::Descent => text!("depth-first search of every position (no cycle was met)"),
+            Self::Chains => text!(
+                "depth-first search of every position, with one look-up for each chain of moves"
+            ),
             Self::Retrograde => text!("retrograde analysis (the game has cycles)"),
             Self::Rescan => text!(
                 "retrograde analysis by rescanning (the game has cycles, and its moves don't fit in memory)"

@@ -4,6 +4,7 @@
 //! types that implement `method::Method`, and all that they prove goes into one `Knowledge`.
 
 mod alpha_beta;
+mod chains;
 mod depth_limited;
 mod descent;
 mod edges;
@@ -13,6 +14,7 @@ mod halt;
 mod hurry;
 mod keys;
 mod knowledge;
+mod links;
 mod lookahead;
 mod loopy;
 mod method;
@@ -20,6 +22,7 @@ mod ordering;
 mod perft;
 mod playout;
 mod reach;
+mod records;
 mod region;
 mod retrograde;
 mod schedule;
@@ -36,6 +39,7 @@ mod window;
 
 pub use facts::{Census, Fact, FactKind};
 pub use halt::Halt;
+pub use links::{Links, Offer};
 pub use method::{Claim, MethodName, Opening, Side};
 pub use perft::perft;
 pub use reach::{Counting, Reach};

@@ -12,6 +12,7 @@
 //! The estimate of W is what lets a shortcut have nearly all the work in a huge game.
 
 use super::alpha_beta::AlphaBeta;
+use super::chains::Chains;
 use super::depth_limited::{Deepening, DepthLimited};
 use super::descent::Descent;
 use super::halt::Halt;
@@ -41,7 +42,10 @@ const LUCKY_TURN: u64 = FIRST_TURN / 64;
 /// When memory has stopped all else, a long shot gets one last turn, of this much at least and most.
 const LAST_TURN: std::ops::RangeInclusive<u64> = 1 << 23..=1 << 26;
 
-const METHODS: usize = 10;
+/// After so much work on one question, a proof that the moves form chains is likely to pay.
+const WORTH_CHAINS: u64 = 1 << 22;
+
+const METHODS: usize = 11;
 
 pub struct Scheduler {
     methods: [Box<dyn Method>; METHODS],
@@ -94,6 +98,7 @@ impl Scheduler {
     pub fn new(search: Search) -> Self {
         Self {
             methods: [
+                Box::new(Chains::default()),
                 Box::new(Descent::default()),
                 Box::new(Retrograde::default()),
                 Box::new(Loopy::default()),
@@ -150,7 +155,16 @@ impl Scheduler {
             return Ok(Some(finding));
         }
         let mut turn = FIRST_TURN;
+        let mut may_seek_chains = !task.question.is_of_sum();
         while contest.spent < most_work {
+            if may_seek_chains && contest.spent >= WORTH_CHAINS && !task.has_met_cycle {
+                may_seek_chains = false;
+                task.seek_chains()?;
+                if task.knowledge.chains.links_from(task.root).is_some() {
+                    // It was made for a search of every move.
+                    self.ledger.estimate = 0;
+                }
+            }
             turn = (2 * turn).min(LONGEST_TURN);
             if let Some(finding) = self.round(task, &mut contest, turn)? {
                 return Ok(Some(finding));
@@ -260,10 +274,13 @@ impl Scheduler {
         self.work += work.spent();
         sampled?;
         // What is solved already counts once as done, and no more as still to do.
-        let needed = self
-            .ledger
-            .exhaustive
-            .saturating_add(size.least_work(task.search));
+        let mut rest = size.least_work(task.search);
+        if rest < u64::MAX
+            && let Some(links) = task.knowledge.chains.links_from(task.root)
+        {
+            rest /= links.saving;
+        }
+        let needed = self.ledger.exhaustive.saturating_add(rest);
         self.ledger.estimate = self.ledger.estimate.max(needed);
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::halt::Halt;
 use super::knowledge::{Key, Knowledge};
+use super::links::ChainFinder;
 use super::loopy::unsettled;
 use super::method::{Alarm, Claim, Finding, MethodName, Opening, Question, Task};
 use super::schedule::{FIRST_TURN, Scheduler};
@@ -25,6 +26,7 @@ pub struct Solver {
     pub(super) knowledge: Knowledge,
     pub(super) scheduler: Scheduler,
     pub alarm: Option<Alarm>,
+    pub chain_finder: Option<ChainFinder>,
 }
 
 impl Solver {
@@ -39,6 +41,7 @@ impl Solver {
             machine,
             budget: budget.clone(),
             alarm: None,
+            chain_finder: None,
         })
     }
 
@@ -303,6 +306,7 @@ impl Solver {
             knowledge: &mut self.knowledge,
             has_met_cycle: false,
             alarm: self.alarm.as_mut(),
+            chain_finder: self.chain_finder.as_mut(),
         };
         self.scheduler.answer(&mut task, most_work)
     }

@@ -2,6 +2,7 @@
 //! searches.
 
 mod answer;
+mod chains;
 pub mod guess;
 mod heap;
 mod heap_table;
@@ -21,8 +22,8 @@ mod symmetry;
 mod tests;
 
 pub use answer::{Aim, Worth, covers, is_decided_soon, moves_by_claim, worth_by_claim};
-pub use heap::code_of;
-pub use heap::{recurrence_of, recurrence_over_param};
+pub use chains::chain_rules;
+pub use heap::{code_of, recurrence_of, recurrence_over_param};
 pub use heap_table::HeapTable;
 pub use induction::{Argument, Fault, Finding, Gap, prove};
 pub use measure::{Direction, Measure};
@@ -32,7 +33,7 @@ pub use period::{Period, matching_tails};
 pub use range::Range;
 pub use recipe::Recipe;
 pub use recurrence::Recurrence;
-pub use region::{Region, numbers_of};
+pub use region::{Region, has_same_shape, numbers_of};
 pub use sample::Sampler;
 pub use statement::Statement;
 pub use symmetry::prove_symmetries;

@@ -45,7 +45,7 @@ pub fn numbers_of(fields: &[Value]) -> Option<Vec<i64>> {
     Some(numbers)
 }
 
-fn has_same_shape(a: &[Value], b: &[Value]) -> bool {
+pub fn has_same_shape(a: &[Value], b: &[Value]) -> bool {
     a.len() == b.len()
         && a.iter().zip(b).all(|pair| match pair {
             (Value::List(a), Value::List(b)) => has_same_shape(a, b),

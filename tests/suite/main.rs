@@ -6,6 +6,7 @@ mod boards;
 mod bots;
 mod cases;
 mod catalogue;
+mod chains;
 mod claims;
 mod commands;
 mod designing;

@@ -1,5 +1,6 @@
 //! Searches from unpacked positions: they widen the layout when they must, and explain what goes wrong.
 
+mod chains;
 pub mod explain;
 pub mod idle;
 mod jump;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::chains::offer_chains;
 use super::explain::explain;
 use super::jump::{SHOWN, jump_hint, keep_coming, past_an_end};
 use super::random_play::RandomPlay;
@@ -122,6 +123,8 @@ impl Widen for Searcher {
 
 fn solver_for(engine: &Arc<Engine>) -> Result<Solver> {
     let mut solver = Solver::new(engine.clone(), &engine.budget)?;
+    let own = engine.clone();
+    solver.chain_finder = Some(Box::new(move |root| offer_chains(&own, root)));
     let engine = engine.clone();
     solver.alarm = Some(Box::new(move |root, newest| {
         if let Some(warning) = depth_warning(&engine, root, newest) {

@@ -1,5 +1,6 @@
 //! The run on unknowns against the interpreter, on seeded random rules.
 
+mod chains;
 mod random_rules;
 
 use std::collections::HashMap;
