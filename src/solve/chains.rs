@@ -68,7 +68,7 @@ fn verdict_of(liking: Liking) -> Verdict {
     match liking {
         0 => broken("a position has neither an ending nor a solved child"),
         DRAWN => Verdict::Draw,
-        ..DRAWN => Verdict::Win(u64::from(liking) - 1),
+        1..DRAWN => Verdict::Win(u64::from(liking) - 1),
         _ => Verdict::Loss((Liking::MAX - liking).into()),
     }
 }
