@@ -27,7 +27,7 @@ fn every_position_has_the_same_value() {
         "",
         "end when stuck: mover wins\nsymmetry sort(a, b)",
         "move knight when a > 1 and b > 0 { a -= 2; b -= 1 }",
-        "end when a + b == 0: draw",
+        "end when a <= 0 and b <= 0: draw",
         // These make the layout widen, and give the game cycles.
         "move grow when a == 7 and b == 9 { a = 3; b = 700 }",
         "move back when a == 200 and b == 255 { b = 258 }",
@@ -42,11 +42,11 @@ fn every_position_has_the_same_value() {
 
 #[test]
 fn a_chain_may_start_at_either_end_and_serve_many_starts() {
-    let chomp = "state length: array[3] of 0..70 = 70
+    let chomp = "state length: array[3] of 0..110 = 110
         move bite(row in 1..3, col in «1..length[row]») when row > 1 or col > 1 {
           for r in row..3 { length[r] = min(length[r], col - 1) }
         }";
-    let line = "ask - 'length=[[70,70,70],[70,69,3],[5,60,70]]' plies best_moves";
+    let line = "ask - 'length=[[110,110,110],[110,109,3],[5,60,70]]' plies best_moves";
     agreed(chomp, line).remarks(BY_CHAINS);
 }
 
