@@ -1,4 +1,4 @@
-//! The file format of saved tables. `docs/tables.md` describes it.
+//! The file format of saved tables. `docs/table-format.md` describes it.
 
 use std::io::{self, Write};
 
