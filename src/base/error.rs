@@ -24,6 +24,7 @@ pub enum Warning {
     FinishedStart,
     OldTable,
     NotCompiled,
+    Disk,
 }
 
 impl Warning {
@@ -43,6 +44,7 @@ impl Warning {
             Warning::FinishedStart => "finished-start",
             Warning::OldTable => "old-table",
             Warning::NotCompiled => "not-compiled",
+            Warning::Disk => "disk",
         }
     }
 }

@@ -24,7 +24,7 @@ pub use graph::{Components, Total, least_totals};
 pub use operator::{Arithmetic, Comparison};
 #[cfg(target_family = "wasm")]
 pub use platform::set_clock;
-pub use platform::{Instant, PAGES_ARE_LAZY, Pages, resident_bytes};
+pub use platform::{Depot, Instant, PAGES_ARE_LAZY, Pages, resident_bytes};
 #[cfg(not(target_family = "wasm"))]
 pub use platform::{count_heap_with, result_of, spawn_deep, wait_for};
 pub use sheet::{Sheet, SheetRow, int_in_cell, is_workbook, workbook};

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use crate::program::Type;
 use crate::program::builtins::BuiltinId;
 use crate::program::tree::{
     Arithmetic, Binder, Clause, Expr, ExprKind, Family, Param, Program, Proviso, Statement,
 };
+use crate::program::{Type, Value};
 
 /// Whether the move has, in every position, some arguments with which it is legal.
 pub fn is_always_legal(family: &Family) -> bool {
@@ -75,12 +75,83 @@ pub fn may_repeat(domain: &Expr) -> bool {
             });
             match (loops.next(), loops.next()) {
                 (Some((Binder::Local(slot), domain)), None) => {
-                    may_repeat(domain) || !tells_apart(item, *slot)
+                    may_repeat(domain) || !(tells_apart(item, *slot) || rises(item, *slot, domain))
                 }
                 _ => true,
             }
         }
         _ => true,
+    }
+}
+
+/// Whether an expression such as `k * k` rises with a local that runs over a range.
+fn rises(expr: &Expr, slot: usize, domain: &Expr) -> bool {
+    let ExprKind::Range(low, _) = &domain.kind else {
+        return false;
+    };
+    let growth =
+        Growth::of(low, slot, None).and_then(|low| Growth::of(expr, slot, Some(low.least)));
+    growth.is_some_and(|growth| growth.step > 0)
+}
+
+/// Lower bounds on an int that is never negative: on its value, and on what it gains when a local
+/// gains 1.
+#[derive(Clone, Copy)]
+struct Growth {
+    least: u64,
+    step: u64,
+}
+
+impl Growth {
+    /// `from` is the least value of the local.
+    fn of(expr: &Expr, slot: usize, from: Option<u64>) -> Option<Self> {
+        match &expr.kind {
+            &ExprKind::Const(Value::Int(n)) => Some(Self {
+                least: n.try_into().ok()?,
+                step: 0,
+            }),
+            ExprKind::Local(local) if *local == slot => Some(Self {
+                least: from?,
+                step: 1,
+            }),
+            ExprKind::Arithmetic(first, rest) => {
+                let mut so_far = Self::of(first, slot, from)?;
+                for (operator, operand) in rest {
+                    let is_constant = operand.constant().is_some();
+                    so_far =
+                        so_far.joined(*operator, Self::of(operand, slot, from)?, is_constant)?;
+                }
+                Some(so_far)
+            }
+            _ => None,
+        }
+    }
+
+    fn joined(self, operator: Arithmetic, other: Self, is_constant: bool) -> Option<Self> {
+        let (least, step) = match operator {
+            Arithmetic::Add => (
+                self.least.checked_add(other.least)?,
+                self.step.checked_add(other.step)?,
+            ),
+            Arithmetic::Subtract if is_constant => {
+                (self.least.checked_sub(other.least)?, self.step)
+            }
+            Arithmetic::Multiply => {
+                let least = self.least.checked_mul(other.least)?;
+                let next = |it: Self| it.least.checked_add(it.step);
+                (least, next(self)?.checked_mul(next(other)?)? - least)
+            }
+            Arithmetic::Divide if is_constant => (
+                self.least.checked_div(other.least)?,
+                self.step / other.least,
+            ),
+            Arithmetic::Power if self.least >= 2 => {
+                (1, self.step.min(other.least).max(other.step).min(1))
+            }
+            Arithmetic::Power if other.least >= 1 => (self.least, self.step),
+            _ => return None,
+        };
+        Some(Self { least, step })
     }
 }
 

@@ -11,9 +11,10 @@ use super::native::Function;
 use super::options::Options;
 use super::splitter::Splitter;
 use super::symmetry::{Blocks, Group};
+use super::tallies::tallies;
 use super::tier::Tier;
 use crate::base::{Budget, Error, Problem, Result};
-use crate::game::{Children, Ending, Machine, Outcome, Sums, words_for};
+use crate::game::{Brood, Children, Ending, Machine, Outcome, Outlook, Sums, words_for};
 use crate::interp::{Interp, Rules};
 use crate::program::tree::{Block, EndlessPlay, Rooted};
 use crate::program::{Layout, Program, State};
@@ -29,6 +30,8 @@ pub struct Engine {
     splitter: Option<Splitter>,
     pub(super) expand: Tier,
     pub(super) ending: Tier,
+    outlook: Tier,
+    count: Tier,
     estimate: Tier,
     /// One for each symmetry.
     blocks: Vec<Tier>,
@@ -77,6 +80,8 @@ impl Engine {
             bits: layout.bits(),
             expand: tier(Entry::Expand),
             ending: tier(Entry::Ending),
+            outlook: tier(Entry::Outlook),
+            count: tier(Entry::Count),
             estimate: tier(Entry::Estimate),
             blocks: (0..program.symmetries.len())
                 .map(|index| tier(Entry::Symmetry(index)))
@@ -101,9 +106,15 @@ impl Engine {
     }
 
     fn tiers(&self) -> impl Iterator<Item = &Tier> {
-        [&self.expand, &self.ending, &self.estimate]
-            .into_iter()
-            .chain(&self.blocks)
+        [
+            &self.expand,
+            &self.ending,
+            &self.outlook,
+            &self.count,
+            &self.estimate,
+        ]
+        .into_iter()
+        .chain(&self.blocks)
     }
 
     pub fn rules(&self) -> Rules<'_> {
@@ -114,7 +125,9 @@ impl Engine {
     }
 
     pub fn is_compiled(&self) -> bool {
-        self.expand.is_compiled() || self.ending.is_compiled()
+        [&self.expand, &self.ending, &self.outlook, &self.count]
+            .into_iter()
+            .any(Tier::is_compiled)
     }
 
     pub fn pack(&self, state: &State) -> Result<Key> {
@@ -282,6 +295,89 @@ impl Machine for Engine {
             return Ok(ending);
         }
         self.expand_by_interpreter(position, children)
+    }
+
+    fn expand_some(&self, positions: &[u64], brood: &mut Brood) -> Result<()> {
+        let width = words_for(self.bits);
+        loop {
+            if let Some(code) = self.code(&self.expand) {
+                code.expand_some(&positions[brood.len() * width..], brood, &self.budget);
+            }
+            match positions[brood.len() * width..].get(..width) {
+                Some(position) if !brood.is_full() => {
+                    brood.add(self.is_scoring(), |children| {
+                        self.expand(position, children)
+                    })?;
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn count_moves(&self, positions: &[u64], scratch: &mut Children) -> Result<u64> {
+        let width = words_for(self.bits);
+        let mut rest = positions;
+        let mut count = 0;
+        loop {
+            if let Some(code) = self.code(&self.count) {
+                code.look_ahead(rest, scratch, &self.budget, |outlook| {
+                    rest = &rest[width..];
+                    if let Outlook::Moves(moves) = outlook {
+                        count += u64::from(moves);
+                    }
+                });
+            }
+            let Some((position, later)) = rest.split_at_checked(width) else {
+                return Ok(count);
+            };
+            self.count.interpret(|| scratch.of(self, position))?;
+            count += scratch.len() as u64;
+            rest = later;
+        }
+    }
+
+    fn has_sudden_wins(&self) -> bool {
+        self.program.has_sudden_wins()
+    }
+
+    fn look_ahead(
+        &self,
+        positions: &[u64],
+        scratch: &mut Children,
+        outlooks: &mut Vec<Outlook>,
+    ) -> Result<()> {
+        let width = words_for(self.bits);
+        let before = outlooks.len();
+        let rest = |outlooks: &[Outlook]| &positions[(outlooks.len() - before) * width..];
+        loop {
+            if let Some(code) = self.code(&self.outlook) {
+                code.look_ahead(rest(outlooks), scratch, &self.budget, |outlook| {
+                    outlooks.push(outlook)
+                });
+            }
+            let Some(position) = rest(outlooks).get(..width) else {
+                return Ok(());
+            };
+            self.budget.check()?;
+            outlooks.push(self.replay(&self.outlook, position, |mut interp| interp.outlook())?);
+        }
+    }
+
+    fn tallies(&self) -> Vec<Vec<i64>> {
+        tallies(&self.layout)
+    }
+
+    fn lists_images(&self) -> bool {
+        self.splitter.is_none() && self.group.turns().is_some()
+    }
+
+    fn add_images(&self, position: &[u64], images: &mut Vec<u64>) {
+        images.extend_from_slice(position);
+        for turn in self.group.turns().unwrap_or_default() {
+            let start = images.len();
+            images.extend_from_slice(position);
+            turn.apply(position, &mut images[start..]);
+        }
     }
 
     fn ending(&self, position: &[u64], scratch: &mut Children) -> Result<Option<Ending>> {

@@ -8,6 +8,9 @@ use crate::program::{Layout, Program};
 pub enum Entry {
     Expand,
     Ending,
+    Outlook,
+    /// An outlook that seeks no win.
+    Count,
     Estimate,
     /// The image under a `symmetry` block, by its place among the program's symmetries.
     Symmetry(#[cfg_attr(not(feature = "jit"), expect(dead_code))] usize),

@@ -15,6 +15,7 @@ mod regions;
 mod run;
 mod splitter;
 mod symmetry;
+mod tallies;
 #[cfg(all(test, feature = "jit"))]
 mod tests;
 mod tier;

@@ -2,7 +2,7 @@
 
 use super::entry::{Entry, Refusal, Room, Unit};
 use crate::base::{Budget, Text, text};
-use crate::game::{Children, Ending};
+use crate::game::{Brood, Children, Ending, Outlook};
 
 pub enum Function {}
 
@@ -24,6 +24,14 @@ impl Function {
     }
 
     pub fn ending(&self, _: &[u64], _: &mut Children, _: &Budget) -> Option<Option<Ending>> {
+        match *self {}
+    }
+
+    pub fn expand_some(&self, _: &[u64], _: &mut Brood, _: &Budget) {
+        match *self {}
+    }
+
+    pub fn look_ahead(&self, _: &[u64], _: &mut Children, _: &Budget, _: impl FnMut(Outlook)) {
         match *self {}
     }
 

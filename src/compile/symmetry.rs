@@ -147,6 +147,18 @@ impl Group {
         self.actions.is_empty()
     }
 
+    /// All that the group does but leave a position as it is, if that is known to be some turns.
+    pub fn turns(&self) -> Option<&[Permutation]> {
+        match &self.clusters[..] {
+            [] => Some(&[]),
+            [Cluster::Turns(turns)] => Some(turns),
+            [Cluster::Orbit(_, found)] if let Some(Some(Shortcut::Turns(turns))) = found.get() => {
+                Some(turns)
+            }
+            _ => None,
+        }
+    }
+
     /// Replaces each position by the one that stands for its class.
     #[inline]
     pub fn canonicalize(&self, runner: &impl Blocks, positions: &mut [u64]) -> Result<()> {

@@ -1,5 +1,8 @@
 //! The interface between a game's rules and the solver.
 
+use super::brood::Brood;
+use super::children::{Children, words_for};
+use super::ending::{Ending, Outlook};
 use super::outcome::Outcome;
 use crate::base::Result;
 
@@ -42,7 +45,7 @@ pub trait Machine: Send + Sync {
     fn ending(&self, position: &[u64], scratch: &mut Children) -> Result<Option<Ending>> {
         scratch.clear();
         let ending = self.expand(position, scratch)?;
-        Ok(ending.or_else(|| (scratch.count == 0).then(|| Ending::when_stuck(self.is_scoring()))))
+        Ok(ending.or_else(|| (scratch.len() == 0).then(|| Ending::when_stuck(self.is_scoring()))))
     }
 
     /// Adds the independent games that a position is the sum of to `parts`, end to end.
@@ -69,6 +72,80 @@ pub trait Machine: Send + Sync {
     fn estimate(&self, _position: &[u64]) -> Result<Option<i64>> {
         Ok(None)
     }
+
+    /// Adds the first of some positions to an empty brood: one at least, and more until it is full.
+    #[doc(hidden)]
+    fn expand_some(&self, positions: &[u64], brood: &mut Brood) -> Result<()> {
+        for position in positions.chunks_exact(words_for(self.bits())) {
+            brood.add(self.is_scoring(), |children| {
+                self.expand(position, children)
+            })?;
+            if brood.is_full() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// How many moves some positions have in all.
+    #[doc(hidden)]
+    fn count_moves(&self, positions: &[u64], scratch: &mut Children) -> Result<u64> {
+        let mut count = 0;
+        for position in positions.chunks_exact(words_for(self.bits())) {
+            scratch.clear();
+            if self.expand(position, scratch)?.is_none() {
+                count += scratch.len() as u64;
+            }
+        }
+        Ok(count)
+    }
+
+    /// Whether [`look_ahead`](Self::look_ahead) may find a win at once.
+    #[doc(hidden)]
+    fn has_sudden_wins(&self) -> bool {
+        false
+    }
+
+    /// Adds the outlook of each position. It fails only where [`ending`](Self::ending) does: a
+    /// mistake further on is for whoever goes there to find.
+    #[doc(hidden)]
+    fn look_ahead(
+        &self,
+        positions: &[u64],
+        scratch: &mut Children,
+        outlooks: &mut Vec<Outlook>,
+    ) -> Result<()> {
+        for position in positions.chunks_exact(words_for(self.bits())) {
+            outlooks.push(match self.ending(position, scratch)? {
+                Some(ending) => Outlook::Ended(ending),
+                None => {
+                    scratch.clear();
+                    let counted = self.expand(position, scratch);
+                    Outlook::Moves(counted.map_or(0, |_| scratch.len() as u32))
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Sums over a position that every move may raise or lower, the likeliest first. Each has a
+    /// weight for each bit.
+    #[doc(hidden)]
+    fn tallies(&self) -> Vec<Vec<i64>> {
+        Vec::new()
+    }
+
+    /// Whether [`add_images`](Self::add_images) lists every position with the same canonical form.
+    #[doc(hidden)]
+    fn lists_images(&self) -> bool {
+        false
+    }
+
+    /// Adds a position and those that are symmetric to it, some perhaps twice.
+    #[doc(hidden)]
+    fn add_images(&self, position: &[u64], images: &mut Vec<u64>) {
+        images.extend_from_slice(position);
+    }
 }
 
 /// What is known of the parts of a game.
@@ -83,136 +160,7 @@ pub struct Sums {
     pub are_short: bool,
 }
 
-/// How a finished game stands for the player who would move next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Ending {
-    /// That player has won.
-    Win,
-    /// That player has lost.
-    Loss,
-    /// Nobody has won, and nobody gets more points.
-    Draw,
-    /// That player gets these points; the other gets them if they are negative.
-    Score(i64),
-}
-
-impl Ending {
-    /// How a game ends when no end holds and no move is legal.
-    pub(crate) fn when_stuck(scoring: bool) -> Self {
-        if scoring { Ending::Draw } else { Ending::Loss }
-    }
-}
-
-/// What a move does besides changing the position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[repr(C)]
-pub struct Turn {
-    /// The points that the mover gains.
-    pub gain: i64,
-    /// Whether the same player moves next.
-    pub again: bool,
-}
-
-pub fn words_for(bits: usize) -> usize {
-    bits.div_ceil(64).max(1)
-}
-
-/// The positions after each legal move, in the order of the moves.
-#[derive(Clone, Debug)]
-pub struct Children {
-    width: usize,
-    /// Stays at its greatest length, so that compiled code can write into it.
-    words: Vec<u64>,
-    turns: Vec<Turn>,
-    count: usize,
-    /// Whether every turn is the default, so that `turns` is not filled.
-    plain: bool,
-}
-
 impl Children {
-    pub(crate) fn new(bits: usize) -> Self {
-        Self {
-            width: words_for(bits),
-            words: Vec::new(),
-            turns: Vec::new(),
-            count: 0,
-            plain: true,
-        }
-    }
-
-    /// Adds the position after a move that gains nothing and passes the turn.
-    pub fn push(&mut self, position: &[u64]) {
-        self.push_turn(position, Turn::default());
-    }
-
-    /// Adds the position after a move that may gain points or keep the turn.
-    pub fn push_turn(&mut self, position: &[u64], turn: Turn) {
-        self.make_room(self.count + 1);
-        let slot = &mut self.words[self.count * self.width..][..self.width];
-        slot.iter_mut()
-            .zip(position.iter().chain(std::iter::repeat(&0)))
-            .for_each(|(to, from)| *to = *from);
-        if self.plain && turn != Turn::default() {
-            self.turns[..self.count].fill(Turn::default());
-            self.plain = false;
-        }
-        self.turns[self.count] = turn;
-        self.count += 1;
-    }
-
-    pub(crate) fn make_room(&mut self, count: usize) {
-        if self.turns.len() < count {
-            self.turns.resize(count, Turn::default());
-            self.words.resize(count * self.width, 0);
-        }
-    }
-
-    /// All the room there is, to be filled and then [`settle`](Self::settle)d.
-    #[cfg(feature = "jit")]
-    pub(crate) fn room(&mut self) -> (&mut [u64], &mut [Turn]) {
-        (&mut self.words, &mut self.turns)
-    }
-
-    pub(crate) fn settle(&mut self, count: usize, plain: bool) {
-        (self.count, self.plain) = (count, plain);
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.settle(0, true);
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.count
-    }
-
-    pub(crate) fn is_plain(&self) -> bool {
-        self.plain
-    }
-
-    pub(crate) fn words(&self) -> &[u64] {
-        &self.words[..self.count * self.width]
-    }
-
-    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
-        &mut self.words[..self.count * self.width]
-    }
-
-    pub(crate) fn position(&self, index: usize) -> &[u64] {
-        &self.words[index * self.width..][..self.width]
-    }
-
-    pub(crate) fn positions(&self) -> std::slice::ChunksExact<'_, u64> {
-        self.words().chunks_exact(self.width)
-    }
-
-    pub(crate) fn turn(&self, index: usize) -> Turn {
-        if self.plain {
-            Turn::default()
-        } else {
-            self.turns[index]
-        }
-    }
-
     /// Fills this with the children of `position`. A position without an ending has some.
     #[inline]
     pub(crate) fn of(&mut self, machine: &dyn Machine, position: &[u64]) -> Result<Option<Ending>> {
@@ -221,7 +169,7 @@ impl Children {
         if ending.is_some() {
             self.clear();
         }
-        Ok(ending.or_else(|| (self.count == 0).then(|| Ending::when_stuck(machine.is_scoring()))))
+        Ok(ending.or_else(|| (self.len() == 0).then(|| Ending::when_stuck(machine.is_scoring()))))
     }
 
     /// As [`of`](Self::of), with each child in its canonical form.
@@ -236,5 +184,27 @@ impl Children {
             machine.canonicalize(self.words_mut())?;
         }
         Ok(ending)
+    }
+}
+
+impl Brood {
+    /// Fills this from the first of some positions, and gives how many it has taken.
+    #[inline]
+    pub(crate) fn of(&mut self, machine: &dyn Machine, positions: &[u64]) -> Result<usize> {
+        self.clear();
+        machine.expand_some(positions, self)?;
+        Ok(self.len())
+    }
+
+    /// The same, with each child in its canonical form.
+    #[inline]
+    pub(crate) fn canonical_of(
+        &mut self,
+        machine: &dyn Machine,
+        positions: &[u64],
+    ) -> Result<usize> {
+        let taken = self.of(machine, positions)?;
+        machine.canonicalize(self.children.words_mut())?;
+        Ok(taken)
     }
 }

@@ -1,8 +1,8 @@
 //! Whether the game is over, and how it has ended.
 
 use super::Interp;
-use crate::base::{Error, Result, text};
-use crate::game::Ending;
+use crate::base::{Error, Result, Stop, text};
+use crate::game::{Ending, Outlook};
 use crate::program::builtins::overflow;
 use crate::program::tree::{End, EndResult, Expr};
 
@@ -26,9 +26,41 @@ impl Interp<'_> {
         self.in_frame(end.slots, [], |interp| interp.holds(&end.condition))
     }
 
-    /// The result of the first end that holds.
+    /// What one ply's look shows. A mistake that only the moves meet leaves them uncounted.
+    pub fn outlook(&mut self) -> Result<Outlook> {
+        if let Some(ending) = self.finished()? {
+            return Ok(Outlook::Ended(ending));
+        }
+        let program = self.program;
+        let budget = self.meter.budget;
+        let seeks_wins = program.has_sudden_wins();
+        let mut moves = 0;
+        let mut is_won = false;
+        let listed = self.expand(&mut |made| {
+            moves += 1;
+            if seeks_wins && !is_won {
+                let mut after = Interp::new(program, budget, made.state.clone());
+                is_won = after.first_result(program.early_ends())? == Some(Ending::Loss);
+            }
+            Ok(())
+        });
+        match listed {
+            Err(error) if !error.is_invalid() && error.stop() != Some(Stop::EndlessMoves) => {
+                Err(error)
+            }
+            _ if is_won => Ok(Outlook::WinsAtOnce),
+            Ok(_) => Ok(Outlook::Moves(moves)),
+            Err(_) => Ok(Outlook::Moves(0)),
+        }
+    }
+
     pub(super) fn ending(&mut self) -> Result<Option<Ending>> {
-        for end in &self.program.ends {
+        self.first_result(&self.program.ends)
+    }
+
+    /// The result of the first of these ends that holds.
+    fn first_result(&mut self, ends: &[End]) -> Result<Option<Ending>> {
+        for end in ends {
             if self.meets(end)? {
                 return self
                     .in_frame(end.slots, [], |interp| interp.result(&end.result))

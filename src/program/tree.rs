@@ -547,6 +547,18 @@ impl Program {
         }
     }
 
+    /// The ends before the first that reads `stuck`, which can be tried without the moves.
+    pub fn early_ends(&self) -> &[End] {
+        let early = self.ends.iter().take_while(|end| !end.uses_stuck);
+        &self.ends[..early.count()]
+    }
+
+    /// Whether every move passes the turn, and may win by an early end.
+    pub fn has_sudden_wins(&self) -> bool {
+        let decides = |end: &End| matches!(end.result, EndResult::Wins(_) | EndResult::Loses(_));
+        !self.scoring && !self.uses_again && self.early_ends().iter().any(decides)
+    }
+
     /// Whether a move's parameter runs over an open range.
     pub fn has_open_moves(&self) -> bool {
         let mut params = self.families.iter().flat_map(|family| &family.params);

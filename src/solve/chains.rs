@@ -85,7 +85,8 @@ impl Method for Chains {
 
     fn advance(&mut self, task: &mut Task, work: &mut Work) -> Result<Option<Finding>, Halt> {
         let search = task.search;
-        task.knowledge.note_search_from(task.root);
+        task.knowledge
+            .note_search_from(task.root, task.search.budget)?;
         // They stay away unless all goes well.
         let Chaining::Found(mut found) =
             std::mem::replace(&mut task.knowledge.chains, Chaining::Absent)

@@ -105,7 +105,8 @@ impl Method for Descent {
     }
 
     fn advance(&mut self, task: &mut Task, work: &mut Work) -> Result<Option<Finding>, Halt> {
-        task.knowledge.note_search_from(task.root);
+        task.knowledge
+            .note_search_from(task.root, task.search.budget)?;
         let mut needed_code = ValueCode::DRAW;
         while !work.is_used_up() {
             let pauses = self.round(task, needed_code, work)?;

@@ -1,12 +1,13 @@
 //! What a solver has proved, to be counted, saved, or moved to another solver.
 
+use super::census::Census;
 use super::knowledge::{Knowledge, by_endless_play};
 use super::search::{Rekey, Search};
 use super::solver::Solver;
-use super::table::{Code, GrundyNumber, ValueCode};
+use super::table::{Code, GrundyNumber};
 use super::window::Window;
 use crate::base::Result;
-use crate::game::{Children, Outcome, Verdict, words_for};
+use crate::game::{Children, Verdict, words_for};
 
 /// Something that is proved of one position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,17 +23,6 @@ pub enum FactKind {
     Value,
     Worth,
     Grundy,
-}
-
-/// The solved positions in figures. Symmetric positions count once.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Census {
-    pub classes: u64,
-    pub won: u64,
-    pub lost: u64,
-    pub drawn: u64,
-    pub longest: Option<u64>,
-    pub cycles: bool,
 }
 
 /// The nodes that the dearest fact of a saved table is taken to have cost.
@@ -54,34 +44,14 @@ impl Fact {
     }
 }
 
-impl Census {
-    fn add(&mut self, verdict: Verdict, count: u64) {
-        self.classes += count;
-        match verdict.outcome() {
-            Outcome::Win => self.won += count,
-            Outcome::Loss => self.lost += count,
-            Outcome::Draw => self.drawn += count,
-        }
-        self.longest = self.longest.max(verdict.plies());
-    }
-}
-
 impl Solver {
     /// Counts what is solved.
     pub fn census(&self) -> Census {
-        /// Codes below this are counted first, and decoded only once.
-        const COMMON_CODES: u64 = 1 << 12;
-        let scoring = self.knowledge.scoring;
-        let mut census = Census {
-            cycles: self.knowledge.has_cycles,
-            ..Census::default()
-        };
-        let mut counts = vec![0; COMMON_CODES as usize];
-        for code in self.knowledge.values.codes() {
-            match code.to_number() {
-                number @ ..COMMON_CODES => counts[number as usize] += 1,
-                _ => census.add(code.verdict(scoring), 1),
-            }
+        let numbers = self.knowledge.values.codes().map(Code::to_number);
+        let mut census = Census::of_numbers(numbers, self.knowledge.scoring);
+        census.cycles = self.knowledge.has_cycles;
+        if let Some(strata) = self.knowledge.solved_strata() {
+            census.join(strata.census());
         }
         for code in self
             .knowledge
@@ -90,9 +60,6 @@ impl Solver {
             .flat_map(|table| table.codes())
         {
             census.add(by_endless_play(code), 1);
-        }
-        for (number, count) in (0..).zip(counts).filter(|&(_, count)| count > 0) {
-            census.add(ValueCode::from_number(number).verdict(scoring), count);
         }
         census
     }
@@ -137,7 +104,7 @@ impl Solver {
     }
 
     pub fn for_each_value(&self, visit: impl FnMut(&[u64], Verdict) -> Result<()>) -> Result<()> {
-        self.knowledge.for_each_value(visit)
+        self.knowledge.for_each_value(&self.budget, visit)
     }
 
     /// The values, then the bounds with the dearest last, then the Grundy numbers.
@@ -234,7 +201,8 @@ impl Solver {
             rekey(old_key, key)?;
             search.machine.canonicalize(key)
         };
-        let old = old.knowledge;
+        let mut old = old.knowledge;
+        old.absorb_strata(budget)?;
         let new = &mut self.knowledge;
         new.has_cycles = old.has_cycles;
 

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::halt::Halt;
-use super::knowledge::Key;
+use super::keys::Key;
 use super::solver::Solver;
 use super::window::{Bound, UNBOUNDED};
 use crate::base::broken;

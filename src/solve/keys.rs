@@ -2,7 +2,12 @@
 
 use std::slice::ChunksExact;
 
+use smallvec::SmallVec;
+
 use crate::base::{Budget, Result};
+
+/// A packed position. Most are short enough for the stack.
+pub type Key = SmallVec<[u64; 4]>;
 
 /// Keys of one width, end to end. Indices and lengths count keys, not words.
 #[derive(Clone, Debug)]
@@ -41,6 +46,18 @@ impl Keys {
     #[inline]
     pub fn get(&self, index: usize) -> &[u64] {
         &self.words[index * self.width..][..self.width]
+    }
+
+    /// All the keys, end to end.
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// The keys from an index on, end to end.
+    #[inline]
+    pub fn words_from_mut(&mut self, index: usize) -> &mut [u64] {
+        &mut self.words[index * self.width..]
     }
 
     /// The top key of a stack that isn't empty.

@@ -1,23 +1,25 @@
 //! All that the methods have proved. Each reads what the others wrote.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
+use super::keys::Key;
 use super::links::Chaining;
+use super::scale::Scale;
 use super::search::Search;
+use super::strata::Strata;
 use super::table::{Excluded, GrundyNumber, Place, Table, ValueCode, WinDepth};
 use super::transposition::TranspositionTable;
 use super::window::Window;
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, Stop};
 use crate::game::Verdict;
 use crate::values::{Form, Forms};
-
-/// A packed position. Most are short enough for the stack.
-pub type Key = SmallVec<[u64; 4]>;
 
 /// Every key is a canonical form. The tables that only some methods need are made when first used.
 pub struct Knowledge {
     pub values: Table<ValueCode>,
+    /// Once they are solved, more values, of which none is in the table. Only an exhaustive search
+    /// reads that directly, and before one begins these are moved there.
+    pub strata: Option<Box<Strata>>,
     /// The values by endless play, each as a win or a loss in no plies. They have no code of their
     /// own, and the searches that read `values` directly meet a cycle below such a position.
     pub endless: Option<Table<ValueCode>>,
@@ -73,6 +75,7 @@ impl Knowledge {
     pub fn new(search: Search) -> Result<Self> {
         Ok(Self {
             values: Table::new(search.machine.bits(), search.budget)?,
+            strata: None,
             endless: None,
             unsettled: FxHashMap::default(),
             delays: FxHashMap::default(),
@@ -97,20 +100,86 @@ impl Knowledge {
         {
             return Some(code.verdict(self.scoring));
         }
+        if let Some(strata) = self.solved_strata()
+            && let Some(code) = strata.get(key)
+        {
+            return Some(code.verdict(self.scoring));
+        }
         self.endless.as_ref()?.get(key).map(by_endless_play)
+    }
+
+    #[inline]
+    pub fn solved_strata(&self) -> Option<&Strata> {
+        self.strata.as_deref().filter(|strata| strata.is_solved)
+    }
+
+    /// Takes in layers that are solved.
+    pub fn add_strata(&mut self, strata: Box<Strata>, budget: &Budget) -> Result<()> {
+        let mut others = Table::new(self.values.key_bits(), budget)?;
+        if !self.is_origin(&strata.root) {
+            self.origin = None;
+            // They come in the order of a table, and would crowd one that grew on the way.
+            others.make_room(self.values.len(), budget)?;
+            self.values.for_each(|key, code| match strata.get(key) {
+                Some(_) => Ok(()),
+                None => others.set(key, code, budget),
+            })?;
+        }
+        self.values = others;
+        self.strata = Some(strata);
+        Ok(())
+    }
+
+    /// Moves the values of the layers to the table. If there is no room there, they are forgotten.
+    pub fn absorb_strata(&mut self, budget: &Budget) -> Result<()> {
+        let Some(strata) = self.strata.take().filter(|strata| strata.is_solved) else {
+            return Ok(());
+        };
+        let origin = self.origin.take();
+        let absorbed = self.values.make_room(strata.len(), budget).and_then(|()| {
+            strata.for_each(budget, |key, code| {
+                budget.check_unless_saving()?;
+                self.values.set(key, code, budget)
+            })
+        });
+        match absorbed {
+            Ok(()) => self.origin = origin,
+            Err(error) if !matches!(error.stop(), Some(Stop::Memory(_))) => return Err(error),
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Whether every value was found by an exhaustive search from this position.
+    pub fn is_origin(&self, root: &[u64]) -> bool {
+        self.origin.as_deref() == Some(root)
+    }
+
+    pub fn scale(&self) -> Scale {
+        if self.scoring {
+            Scale::Points
+        } else {
+            Scale::Plies
+        }
     }
 
     /// How many values are known.
     pub fn solved(&self) -> usize {
-        self.values.len() + self.endless.as_ref().map_or(0, Table::len)
+        self.values.len()
+            + self.solved_strata().map_or(0, Strata::len)
+            + self.endless.as_ref().map_or(0, Table::len)
     }
 
     pub fn for_each_value(
         &self,
+        budget: &Budget,
         mut visit: impl FnMut(&[u64], Verdict) -> Result<()>,
     ) -> Result<()> {
         self.values
             .for_each(|key, code| visit(key, code.verdict(self.scoring)))?;
+        if let Some(strata) = self.solved_strata() {
+            strata.for_each(budget, |key, code| visit(key, code.verdict(self.scoring)))?;
+        }
         match &self.endless {
             Some(table) => table.for_each(|key, code| visit(key, by_endless_play(code))),
             None => Ok(()),
@@ -122,12 +191,18 @@ impl Knowledge {
     pub fn window(&self, key: &[u64]) -> Option<Window> {
         match self.value(key) {
             Some(verdict) => Some(Window::of(verdict, self.scoring)),
-            None => self.bounds.as_ref()?.get(key),
+            None => Some(self.scale().coarse(self.bounds.as_ref()?.get(key)?)),
         }
     }
 
     /// Adds a value that no exhaustive search has found.
     pub fn set_value(&mut self, key: &[u64], verdict: Verdict, search: Search) -> Result<()> {
+        if self
+            .solved_strata()
+            .is_some_and(|strata| strata.get(key).is_some())
+        {
+            return Ok(());
+        }
         if self.origin.is_some() && self.value(key).is_none() {
             self.origin = None;
         }
@@ -148,12 +223,14 @@ impl Knowledge {
     }
 
     /// To be called before an exhaustive search adds values.
-    pub fn note_search_from(&mut self, root: &[u64]) {
+    pub fn note_search_from(&mut self, root: &[u64], budget: &Budget) -> Result<()> {
+        self.absorb_strata(budget)?;
         if self.solved() == 0 && self.unsettled.is_empty() {
             self.origin = Some(root.into());
-        } else if self.origin.as_deref() != Some(root) {
+        } else if !self.is_origin(root) {
             self.origin = None;
         }
+        Ok(())
     }
 
     /// Adds the values of another table. If this is stopped, all values are dropped.
@@ -173,8 +250,9 @@ impl Knowledge {
 
     pub fn bounds_mut(&mut self, search: Search) -> Result<&mut TranspositionTable> {
         let bits = search.machine.bits();
+        let scale = self.scale();
         made(&mut self.bounds, || {
-            TranspositionTable::new(bits, self.scoring, self.most_bounds, search.budget)
+            TranspositionTable::new(bits, scale, self.most_bounds, search.budget)
         })
     }
 

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::records::Records;
+use super::search::Search;
 use crate::base::Result;
 use crate::game::Machine;
 
@@ -46,6 +47,16 @@ pub struct Chained {
     pub records: Records,
     /// How many values that table held when this was last so.
     pub values: usize,
+}
+
+impl Chained {
+    pub fn new(links: Links, search: Search) -> Result<Self> {
+        Ok(Self {
+            records: Records::new(links.count + usize::from(links.has_other_moves), search)?,
+            links,
+            values: 0,
+        })
+    }
 }
 
 impl Chaining {

@@ -3,7 +3,7 @@
 use super::halt::Halt;
 use super::knowledge::Knowledge;
 use super::links::{ChainFinder, Chained, Chaining, Offer};
-use super::records::Records;
+
 use super::search::{Search, Work};
 use super::window::{Goal, Window};
 use crate::base::{Text, text};
@@ -29,6 +29,11 @@ pub enum Question {
 }
 
 impl Question {
+    /// Whether only the root's exact value answers it.
+    pub fn needs_value(self) -> bool {
+        matches!(self, Self::Everything | Self::Value)
+    }
+
     /// Whether the root is a sum, which is valued by its parts and must have no cycle.
     pub fn is_of_sum(self) -> bool {
         matches!(self, Self::Grundy | Self::SumIsWon | Self::Canonical)
@@ -121,6 +126,9 @@ impl Odds {
 /// Hears of the root and the newest positions of a search that keeps going deeper.
 pub type Alarm = Box<dyn FnMut(&[u64], &mut dyn Iterator<Item = &[u64]>) + Send>;
 
+/// Gives a text that is the same only for the same rules and layout, in any run.
+pub type Namer = Box<dyn Fn() -> Option<String> + Send>;
+
 /// A question, with all that a method needs to work on it.
 pub struct Task<'a> {
     pub search: Search<'a>,
@@ -132,6 +140,7 @@ pub struct Task<'a> {
     pub has_met_cycle: bool,
     pub alarm: Option<&'a mut Alarm>,
     pub chain_finder: Option<&'a mut ChainFinder>,
+    pub namer: Option<&'a Namer>,
 }
 
 impl Task<'_> {
@@ -155,25 +164,18 @@ impl Task<'_> {
         !self.knowledge.scoring && !self.favours_a_player()
     }
 
-    /// Asks for the game's chains, unless that has been settled.
-    pub fn seek_chains(&mut self) -> Result<(), Halt> {
-        let (Chaining::Unsought, Some(finder)) = (&self.knowledge.chains, &mut self.chain_finder)
-        else {
-            return Ok(());
+    /// Asks for the game's chains, unless that has been settled. Says whether it has found them.
+    pub fn seek_chains(&mut self) -> Result<bool, Halt> {
+        let is_unsought = matches!(self.knowledge.chains, Chaining::Unsought);
+        let Some(finder) = self.chain_finder.as_mut().filter(|_| is_unsought) else {
+            return Ok(false);
         };
         self.knowledge.chains = match finder(self.root)? {
             Offer::NotHere => Chaining::Unsought,
             Offer::Never => Chaining::Absent,
-            Offer::Links(links) => Chaining::Found(Box::new(Chained {
-                records: Records::new(
-                    links.count + usize::from(links.has_other_moves),
-                    self.search,
-                )?,
-                links,
-                values: 0,
-            })),
+            Offer::Links(links) => Chaining::Found(Box::new(Chained::new(links, self.search)?)),
         };
-        Ok(())
+        Ok(matches!(self.knowledge.chains, Chaining::Found(_)))
     }
 
     pub fn report_depth(&mut self, depth: usize, newest: &mut dyn Iterator<Item = &[u64]>) {
@@ -209,6 +211,7 @@ pub enum MethodName {
     Saved,
     Descent,
     Chains,
+    Layers,
     Retrograde,
     Rescan,
     DepthLimited,
@@ -228,15 +231,16 @@ impl MethodName {
             Self::Chains => text!(
                 "depth-first search of every position, with one look-up for each chain of moves"
             ),
+            Self::Layers => text!("every position, layer by layer (each move raises a measure)"),
             Self::Retrograde => text!("retrograde analysis (the game has cycles)"),
             Self::Rescan => text!(
-                "retrograde analysis by rescanning (the game has cycles, and its moves don't fit in memory)"
+                "retrograde analysis by rescanning (the game has cycles, and its moves aren't stored)"
             ),
             Self::DepthLimited => {
                 text!("depth-limited search (the answer lies within a few plies)")
             }
             Self::AlphaBeta => {
-                text!("alpha-beta search with cut-offs (only who wins, or the score, is asked)")
+                text!("alpha-beta search with cut-offs (not every position is needed)")
             }
             Self::Grundy => text!("Grundy numbers (they are asked for, or the game is a sum)"),
             Self::Couples => text!("search of a sum, with only the Grundy numbers that it needs"),

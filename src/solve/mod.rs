@@ -4,31 +4,36 @@
 //! types that implement `method::Method`, and all that they prove goes into one `Knowledge`.
 
 mod alpha_beta;
+mod census;
 mod chains;
+mod crew;
 mod depth_limited;
 mod descent;
-mod edges;
+
 mod facts;
 
 mod halt;
 mod hurry;
 mod keys;
 mod knowledge;
+mod layers;
 mod links;
 mod lookahead;
 mod loopy;
 mod method;
-mod ordering;
+
 mod perft;
 mod playout;
 mod reach;
 mod records;
 mod region;
 mod retrograde;
+mod scale;
 mod schedule;
 mod search;
 mod size;
 mod solver;
+mod strata;
 mod sums;
 mod table;
 #[cfg(test)]
@@ -37,7 +42,8 @@ mod trail;
 mod transposition;
 mod window;
 
-pub use facts::{Census, Fact, FactKind};
+pub use census::Census;
+pub use facts::{Fact, FactKind};
 pub use halt::Halt;
 pub use links::{Links, Offer};
 pub use method::{Claim, MethodName, Opening, Side};

@@ -41,36 +41,50 @@ pub fn perft(search: Search, root: &[u64], mut plies: u64) -> Result<u64> {
 }
 
 fn count_below(search: Search, start: &[u64], plies: u64) -> Result<u64> {
-    const BETWEEN_REPORTS: u64 = 256;
-    let mut children = search.children();
+    /// So many positions of a ply are expanded together, at most.
+    const AT_A_TIME: usize = 128;
+    let width = search.width();
+    let mut brood = search.brood();
+    let mut scratch = search.children();
     let mut waiting = Keys::of(start);
-    // For each ply, where its positions begin among those waiting.
-    let mut floors = vec![0];
+
+    let mut plies_open = vec![Ply { next: 0, end: 1 }];
     let mut count = 0;
-    let mut unreported = 0;
-    while let Some(&floor) = floors.last() {
-        // The moves of the last ply are counted, and not kept.
-        if floors.len() as u64 == plies {
-            for position in waiting.iter_from(floor) {
-                children.of(search.machine, position)?;
-                count += children.len() as u64;
-                unreported += 1;
-            }
-            waiting.truncate(floor);
-        }
-        if waiting.len() == floor {
-            floors.pop();
+    loop {
+        let is_last = plies_open.len() as u64 == plies;
+        let Some(ply) = plies_open.last_mut() else {
+            return Ok(count);
+        };
+        if ply.next == ply.end {
+            plies_open.pop();
+            waiting.truncate(plies_open.last().map_or(0, |ply| ply.end));
             continue;
         }
-        children.of(search.machine, waiting.last())?;
-        waiting.pop();
-        floors.push(waiting.len());
+        let positions =
+            &waiting.words()[ply.next * width..ply.end.min(ply.next + AT_A_TIME) * width];
+        // The moves of the last ply are counted, and not made.
+        if is_last {
+            count += search.machine.count_moves(positions, &mut scratch)?;
+            ply.next += positions.len() / width;
+            search.budget.spend((positions.len() / width) as u64)?;
+            continue;
+        }
+        let taken = brood.of(search.machine, positions)?;
+        ply.next += taken;
+        search.budget.spend(taken as u64)?;
+        let children = &brood.children;
+        let next = waiting.len();
         waiting.reserve(children.len(), search.budget)?;
         waiting.push_all(children.words(), children.len());
-        unreported += 1;
-        if unreported >= BETWEEN_REPORTS {
-            search.budget.spend(std::mem::take(&mut unreported))?;
-        }
+        plies_open.push(Ply {
+            next,
+            end: waiting.len(),
+        });
     }
-    Ok(count)
+}
+
+/// The positions of one ply that are still to be expanded, among all that are waiting.
+struct Ply {
+    next: usize,
+    end: usize,
 }

@@ -1,6 +1,6 @@
 //! One random play.
 
-use super::knowledge::Key;
+use super::keys::Key;
 use super::search::{Search, work_of};
 use crate::base::Result;
 use crate::game::{Children, Verdict};

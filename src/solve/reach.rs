@@ -1,7 +1,6 @@
 //! The positions that can be reached from one, nearest first.
 
-use super::keys::Keys;
-use super::knowledge::Key;
+use super::keys::{Key, Keys};
 use super::search::{Rekey, Search, work_of};
 use super::table::{Seen, Table, Writers};
 use super::trail::Trail;

@@ -16,7 +16,8 @@ use super::chains::Chains;
 use super::depth_limited::{Deepening, DepthLimited};
 use super::descent::Descent;
 use super::halt::Halt;
-use super::knowledge::Key;
+use super::keys::Key;
+use super::layers::{Layers, Plan};
 use super::loopy::Loopy;
 use super::method::{Finding, Method, MethodName, Odds, Opening, Question, Role, Task};
 use super::retrograde::Retrograde;
@@ -42,10 +43,10 @@ const LUCKY_TURN: u64 = FIRST_TURN / 64;
 /// When memory has stopped all else, a long shot gets one last turn, of this much at least and most.
 const LAST_TURN: std::ops::RangeInclusive<u64> = 1 << 23..=1 << 26;
 
-/// After so much work on one question, a proof that the moves form chains is likely to pay.
-const WORTH_CHAINS: u64 = 1 << 22;
+/// After so much work it is likely to pay to look for chains of moves, or for layers.
+const WORTH_A_STUDY: u64 = 1 << 22;
 
-const METHODS: usize = 11;
+const METHODS: usize = 12;
 
 pub struct Scheduler {
     methods: [Box<dyn Method>; METHODS],
@@ -53,6 +54,7 @@ pub struct Scheduler {
     root: Key,
     has_met_cycle: bool,
     size: Option<SizeEstimate>,
+    plan: Option<Plan>,
     ledger: Ledger,
     /// Whether the last value came from a long shot, as the next then may.
     is_lucky: bool,
@@ -71,6 +73,9 @@ struct Ledger {
     shortcuts: u64,
     /// The most that any exhaustive search has been estimated to need.
     estimate: u64,
+    /// All the work of the job, first turns too, since chains were last sought.
+    since_study: u64,
+    has_planned_layers: bool,
 }
 
 /// The work on one question.
@@ -98,6 +103,7 @@ impl Scheduler {
     pub fn new(search: Search) -> Self {
         Self {
             methods: [
+                Box::new(Layers::default()),
                 Box::new(Chains::default()),
                 Box::new(Descent::default()),
                 Box::new(Retrograde::default()),
@@ -113,6 +119,7 @@ impl Scheduler {
             root: Key::new(),
             has_met_cycle: false,
             size: None,
+            plan: None,
             ledger: Ledger::default(),
             is_lucky: false,
             used: Vec::new(),
@@ -131,6 +138,7 @@ impl Scheduler {
         self.root.clear();
         self.has_met_cycle = false;
         self.size = None;
+        self.plan = None;
         for method in &mut self.methods {
             method.rest();
         }
@@ -151,26 +159,88 @@ impl Scheduler {
         }
         task.has_met_cycle = self.has_met_cycle;
         let mut contest = Contest::default();
+        self.seek_chains(task)?;
         if let Some(finding) = self.open(task, &mut contest, most_work)? {
             return Ok(Some(finding));
         }
         let mut turn = FIRST_TURN;
-        let mut may_seek_chains = !task.question.is_of_sum();
         while contest.spent < most_work {
-            if may_seek_chains && contest.spent >= WORTH_CHAINS && !task.has_met_cycle {
-                may_seek_chains = false;
-                task.seek_chains()?;
-                if task.knowledge.chains.links_from(task.root).is_some() {
-                    // It was made for a search of every move.
-                    self.ledger.estimate = 0;
-                }
-            }
+            self.seek_chains(task)?;
+            self.seek_layers(task, &contest)?;
             turn = (2 * turn).min(LONGEST_TURN);
             if let Some(finding) = self.round(task, &mut contest, turn)? {
                 return Ok(Some(finding));
             }
         }
         Ok(None)
+    }
+
+    fn seek_chains(&mut self, task: &mut Task) -> Result<(), Halt> {
+        if self.ledger.since_study < WORTH_A_STUDY
+            || task.question.is_of_sum()
+            || task.has_met_cycle
+        {
+            return Ok(());
+        }
+        self.ledger.since_study = 0;
+        if task.seek_chains()? {
+            // It was made for a search of every move.
+            self.ledger.estimate = 0;
+        }
+        Ok(())
+    }
+
+    /// Once in a job, when a search for a value turns out long.
+    fn seek_layers(&mut self, task: &mut Task, contest: &Contest) -> Result<(), Halt> {
+        if self.ledger.has_planned_layers
+            || contest.spent < WORTH_A_STUDY
+            || !task.question.needs_value()
+        {
+            return Ok(());
+        }
+        if self.exhaustive(task, contest) == Some(self.number_of(MethodName::Descent)) {
+            self.ledger.has_planned_layers = true;
+            self.plan = Plan::make(task)?;
+            if let Some(plan) = self.plan.take_if(|plan| plan.saves_time(task)) {
+                plan.begin(task)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn number_of(&self, name: MethodName) -> usize {
+        let number = self.methods.iter().position(|method| method.name() == name);
+        number.unwrap_or_else(|| broken("no method has a name"))
+    }
+
+    /// A method has run out of memory and is out of the contest. Lets another have what it held.
+    fn make_way(
+        &mut self,
+        name: MethodName,
+        task: &mut Task,
+        contest: &mut Contest,
+    ) -> Result<(), Halt> {
+        let alpha_beta = self.number_of(MethodName::AlphaBeta);
+        let descent = self.number_of(MethodName::Descent);
+        // For a value, alpha-beta only tries to beat the exhaustive method, and mustn't starve it.
+        if task.question == Question::Value
+            && self.ledger.estimate < u64::MAX
+            && task.knowledge.bounds.take().is_some()
+        {
+            contest.is_out = [false; METHODS];
+            contest.is_out[alpha_beta] = true;
+        } else if name == MethodName::Layers {
+            contest.is_out[descent] = true;
+        } else if name == MethodName::Descent
+            && task.question.needs_value()
+            && self.shortcut(task, contest).is_none()
+        {
+            let plan = self.plan.take().or_else(|| Plan::make(task).ok()?);
+            if let Some(plan) = plan.filter(|plan| plan.saves_memory(task)) {
+                plan.begin(task)?;
+            }
+        }
+        Ok(())
     }
 
     /// The first turns. They are off the ledger, so that a sweep of easy questions pays for no
@@ -189,7 +259,7 @@ impl Scheduler {
             return Ok(Some(finding));
         }
         let shortcut = match task.question {
-            Question::Reaches(_, Opening::Exhaustive) => None,
+            Question::Value | Question::Reaches(_, Opening::Exhaustive) => None,
             _ => self.shortcut(task, contest).map(|(method, _)| method),
         };
         let turn = match task.question {
@@ -269,7 +339,7 @@ impl Scheduler {
         let earned = FIRST_SIDE_TURN + self.ledger.shortcuts / ESTIMATE_SHARE;
         let mut work = Work::new(earned.saturating_sub(size.work()));
         let first = &task.root[..task.search.width()];
-        let sampled = size.sample(task.search, task.knowledge, first, &mut work);
+        let sampled = size.sample(task.search, Some(task.knowledge), first, &mut work);
         contest.spent += work.spent();
         self.work += work.spent();
         sampled?;
@@ -368,6 +438,7 @@ impl Scheduler {
         let mut work = Work::new(allowed);
         let result = method.advance(task, &mut work);
         self.work += work.spent();
+        self.ledger.since_study += work.spent();
         contest.spent += work.spent();
         if role == Role::LongShot {
             contest.spent_by_long_shots += work.spent();
@@ -379,13 +450,14 @@ impl Scheduler {
         method.rest();
         match result {
             Err(halt) if is_setback(&halt, role, task) => {
+                contest.is_out[number] = true;
                 if let Halt::Cycle(_) = halt {
                     self.note_cycle(task);
                 } else if role != Role::LongShot && halt.is_out_of_memory() {
                     self.note_use(name);
                     contest.setback = Some(halt);
+                    self.make_way(name, task, contest)?;
                 }
-                contest.is_out[number] = true;
                 Ok(None)
             }
             result => {

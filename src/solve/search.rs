@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::base::{Budget, Result};
-use crate::game::{Children, Machine, words_for};
+use crate::game::{Brood, Children, Machine, words_for};
 use crate::values::Hand;
 
 /// A game, and what may be spent on it.
@@ -24,6 +24,10 @@ impl Search<'_> {
 
     pub fn children(self) -> Children {
         Children::new(self.machine.bits())
+    }
+
+    pub fn brood(self) -> Brood {
+        Brood::new(self.machine.bits())
     }
 
     /// Replaces `parts` by those of some positions. Both lie end to end.
@@ -62,13 +66,58 @@ impl Search<'_> {
     }
 }
 
+/// Testing the ends and storing the result take as long as writing this many words.
+const OVERHEAD: u64 = 16;
+
 /// The work of expanding one position, in words of children written. Methods take turns by this
 /// count and not by the clock, so that a run is the same on any machine and with either engine.
 #[inline]
 pub fn work_of(children: &Children) -> u64 {
-    /// Testing the ends and storing the result take as long as writing this many words.
-    const OVERHEAD: u64 = 16;
     OVERHEAD + children.words().len() as u64
+}
+
+/// The same for many.
+#[inline]
+pub fn work_of_all(brood: &Brood) -> u64 {
+    OVERHEAD * brood.len() as u64 + brood.children.words().len() as u64
+}
+
+/// Runs code that is quicker where the width of a key is a constant, as it then is for most games.
+#[inline(always)]
+pub fn by_width<T>(width: usize, work: impl FnOnce(usize) -> T) -> T {
+    match width {
+        1 => work(1),
+        2 => work(2),
+        _ => work(width),
+    }
+}
+
+/// Visits keys that lie end to end, each with its index, and each some time after `fetch` has.
+#[inline(always)]
+pub fn fetching(
+    keys: &[u64],
+    width: usize,
+    fetch: impl Fn(usize, &[u64]),
+    mut visit: impl FnMut(usize, &[u64]),
+) {
+    /// About as many fetches as a core can have under way.
+    const AHEAD: usize = 24;
+    by_width(
+        width,
+        #[inline(always)]
+        |width| {
+            let mut ahead = keys.chunks_exact(width).enumerate();
+            for (index, key) in ahead.by_ref().take(AHEAD) {
+                fetch(index, key);
+            }
+            for (index, key) in keys.chunks_exact(width).enumerate() {
+                if let Some((index, key)) = ahead.next() {
+                    fetch(index, key);
+                }
+                visit(index, key);
+            }
+        },
+    )
 }
 
 /// The work of one turn. A method may overshoot it by a few positions.

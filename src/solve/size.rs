@@ -7,7 +7,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::knowledge::{Key, Knowledge};
+use super::keys::Key;
+use super::knowledge::Knowledge;
 use super::region::hash;
 use super::search::{Search, Work, work_of};
 use crate::base::Result;
@@ -74,7 +75,7 @@ impl SizeEstimate {
     pub fn sample(
         &mut self,
         search: Search,
-        knowledge: &Knowledge,
+        knowledge: Option<&Knowledge>,
         root: &[u64],
         work: &mut Work,
     ) -> Result<()> {
@@ -96,13 +97,13 @@ impl SizeEstimate {
     fn play(
         &mut self,
         search: Search,
-        knowledge: &Knowledge,
+        knowledge: Option<&Knowledge>,
         root: &[u64],
         work: &mut Work,
     ) -> Result<()> {
         let mut position = Key::from_slice(root);
         for ply in 0..LONGEST_PLAY {
-            if knowledge.value(&position).is_some() {
+            if knowledge.is_some_and(|known| known.value(&position).is_some()) {
                 break;
             }
             search.budget.spend(1)?;
@@ -148,6 +149,14 @@ impl SizeEstimate {
             3 => layer.in_two_plays -= 1,
             _ => {}
         }
+    }
+
+    /// The most positions of any one ply.
+    pub fn widest_ply(&self) -> f64 {
+        self.layers
+            .iter()
+            .map(|layer| layer.estimated_positions())
+            .fold(0.0, f64::max)
     }
 
     /// The work of solving what is still unsolved. Endless, if the keys alone can't fit in memory.

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::halt::Halt;
-use super::knowledge::{Key, Knowledge};
+use super::keys::Key;
+use super::knowledge::Knowledge;
 use super::links::ChainFinder;
 use super::loopy::unsettled;
-use super::method::{Alarm, Claim, Finding, MethodName, Opening, Question, Task};
+use super::method::{Alarm, Claim, Finding, MethodName, Namer, Opening, Question, Task};
 use super::schedule::{FIRST_TURN, Scheduler};
 use super::search::{Search, Work};
 use super::size::SizeEstimate;
@@ -27,6 +28,7 @@ pub struct Solver {
     pub(super) scheduler: Scheduler,
     pub alarm: Option<Alarm>,
     pub chain_finder: Option<ChainFinder>,
+    pub namer: Option<Namer>,
 }
 
 impl Solver {
@@ -42,6 +44,7 @@ impl Solver {
             budget: budget.clone(),
             alarm: None,
             chain_finder: None,
+            namer: None,
         })
     }
 
@@ -267,7 +270,7 @@ impl Solver {
         let mut size = SizeEstimate::new(search);
         loop {
             let mut work = Work::new(size.work().max(FIRST_TURN / 8));
-            size.sample(search, &self.knowledge, &root, &mut work)?;
+            size.sample(search, Some(&self.knowledge), &root, &mut work)?;
             let needed = size.least_work(search);
             if needed == u64::MAX || needed / SHARE < size.work() || !work.is_used_up() {
                 return Ok(needed == u64::MAX);
@@ -307,6 +310,7 @@ impl Solver {
             has_met_cycle: false,
             alarm: self.alarm.as_mut(),
             chain_finder: self.chain_finder.as_mut(),
+            namer: self.namer.as_ref(),
         };
         self.scheduler.answer(&mut task, most_work)
     }

@@ -3,58 +3,194 @@
 //! It grows while there is memory. After that it forgets what was cheapest to find, which costs
 //! time and never exactness.
 
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
 use super::region::{Region, hash, prefetch, spread};
-use super::window::Window;
+use super::scale::{Scale, WON};
+use super::search::by_width;
+use super::table::Writers;
+use super::window::{Bound, Window};
 use crate::base::{Budget, Result};
 use crate::game::words_for;
 
-/// A key's hash picks a bucket of [`WAYS`] entries. An entry is the key, with a note in the top
-/// bits of its last word; in a scoring game two words of bounds follow.
+/// A key's hash picks a bucket: a version, and then [`WAYS`] entries, which fill from the first.
+/// The version is odd while a thread writes there, and a reader that sees it change reads again.
 ///
-/// A note is the effort, above two bits for each bound of a game without points. The effort is the
-/// number of bits in the count of nodes that the entry took, and 0 in an empty one.
+/// An entry is the key, with a note in the top bits of its last word; in a scoring game two words
+/// of bounds follow. A note is the effort, above the two bounds of a game without points. The effort
+/// is the number of bits in the count of nodes that the entry took, and 0 in an empty one.
 pub struct TranspositionTable {
-    words: Region<u64>,
+    words: Region<AtomicU64>,
     buckets: usize,
-    /// The words that hold the key and the note.
-    noted_words: usize,
-    /// The words in an entry.
-    stride: usize,
-    key_bits: usize,
-    scoring: bool,
+    format: Format,
     len: usize,
     most_buckets: usize,
 }
 
-const WAYS: usize = 4;
-const BOUND_BITS: u32 = 2;
+#[derive(Clone, Copy)]
+struct Format {
+    key_bits: usize,
+    scale: Scale,
+    /// The words that hold the key and the note.
+    noted_words: usize,
+    /// The words in an entry, and in a bucket.
+    stride: usize,
+    bucket_words: usize,
+    /// The bits of the last word that are the key's.
+    key_mask: u64,
+}
+
+const WAYS: usize = 7;
+const WORDS_IN_A_LINE: usize = 8;
+
 const EFFORT_BITS: u32 = 6;
-const NOTE_BITS: u32 = EFFORT_BITS + 2 * BOUND_BITS;
-const NOTE_SHIFT: u32 = u64::BITS - NOTE_BITS;
-const KEY_MASK: u64 = u64::MAX >> NOTE_BITS;
-const FIRST_BUCKETS: usize = 256;
+const EFFORT_SHIFT: u32 = u64::BITS - EFFORT_BITS;
+const BOUND_BITS: u32 = 13;
+const LOW_SHIFT: u32 = EFFORT_SHIFT - BOUND_BITS;
+const HIGH_SHIFT: u32 = LOW_SHIFT - BOUND_BITS;
+/// The bits of a win in no plies, as a number with a sign.
+const PACKED_WON: i64 = (1 << (BOUND_BITS - 1)) - 1;
+
+/// The most plies that a bound can tell.
+pub const MOST_PLIES: u64 = PACKED_WON as u64 - 2;
+
+const FIRST_BUCKETS: usize = 128;
 /// Up to so many buckets the table grows fourfold, and then twofold.
-const SMALL_BUCKETS: usize = 1 << 18;
+const SMALL_BUCKETS: usize = 1 << 17;
+
+/// A bound of more plies than fit is weakened: an upper one upwards, and a lower one downwards.
+#[inline]
+fn pack(bound: Bound, is_upper: bool) -> u64 {
+    let size = match bound.abs() as i64 {
+        size @ ..=1 => size,
+        size => (size - WON as i64 + PACKED_WON).max(if is_upper == (bound > 0) { 2 } else { 1 }),
+    };
+    (size * bound.signum() as i64) as u64 & !(u64::MAX << BOUND_BITS)
+}
+
+#[inline]
+fn unpack(noted: u64, shift: u32) -> Bound {
+    let packed = (noted << (u64::BITS - BOUND_BITS - shift)) as i64 >> (u64::BITS - BOUND_BITS);
+    let side = i64::from(packed > 1) - i64::from(packed < -1);
+    (packed + side * (WON as i64 - PACKED_WON)).into()
+}
+
+impl Format {
+    fn new(key_bits: usize, scale: Scale) -> Self {
+        let (key_shift, more_words) = match scale {
+            Scale::Points => (EFFORT_SHIFT, 2),
+            Scale::Plies => (HIGH_SHIFT, 0),
+        };
+        let noted_words = words_for(key_bits + (u64::BITS - key_shift) as usize);
+        let stride = noted_words + more_words;
+        Self {
+            key_bits,
+            scale,
+            noted_words,
+            stride,
+            bucket_words: (1 + WAYS * stride).next_multiple_of(WORDS_IN_A_LINE),
+            key_mask: !(u64::MAX << key_shift),
+        }
+    }
+
+    #[inline(always)]
+    fn entry<'b>(&self, bucket: &'b [AtomicU64], way: usize) -> &'b [AtomicU64] {
+        &bucket[1 + way * self.stride..][..self.stride]
+    }
+
+    #[inline(always)]
+    fn effort(&self, entry: &[AtomicU64]) -> u64 {
+        entry[self.noted_words - 1].load(Relaxed) >> EFFORT_SHIFT
+    }
+
+    #[inline(always)]
+    fn find<'b>(&self, bucket: &'b [AtomicU64], key: &[u64]) -> Option<&'b [AtomicU64]> {
+        by_width(
+            self.noted_words,
+            #[inline(always)]
+            |noted_words| {
+                let last = noted_words - 1;
+                let tail = key.get(last).copied().unwrap_or(0);
+                for way in 0..WAYS {
+                    let entry = self.entry(bucket, way);
+                    let noted = entry[last].load(Relaxed);
+                    if noted == 0 {
+                        break;
+                    }
+                    if noted & self.key_mask == tail
+                        && entry[..last]
+                            .iter()
+                            .zip(key)
+                            .all(|(held, word)| held.load(Relaxed) == *word)
+                    {
+                        return Some(entry);
+                    }
+                }
+                None
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn window(&self, entry: &[AtomicU64]) -> Window {
+        if let [low, high] = &entry[self.noted_words..] {
+            return Window::from_words([low, high].map(|bound| bound.load(Relaxed) as i64));
+        }
+        let noted = entry[self.noted_words - 1].load(Relaxed);
+        Window {
+            low: unpack(noted, LOW_SHIFT),
+            high: unpack(noted, HIGH_SHIFT),
+        }
+    }
+
+    fn read_key(&self, entry: &[AtomicU64], key: &mut [u64]) {
+        for (word, held) in key.iter_mut().zip(entry) {
+            *word = held.load(Relaxed);
+        }
+        if let Some(noted) = key.get_mut(self.noted_words - 1) {
+            *noted &= self.key_mask;
+        }
+    }
+
+    #[inline(always)]
+    fn write(&self, entry: &[AtomicU64], key: &[u64], window: Window, effort: u64) {
+        let last = self.noted_words - 1;
+        for (held, word) in entry[..last].iter().zip(key) {
+            held.store(*word, Relaxed);
+        }
+        let mut noted = effort << EFFORT_SHIFT | key.get(last).copied().unwrap_or(0);
+        if let [low, high] = &entry[self.noted_words..] {
+            let [low_word, high_word] = window.to_words();
+            low.store(low_word as u64, Relaxed);
+            high.store(high_word as u64, Relaxed);
+        } else {
+            noted |= pack(window.low, false) << LOW_SHIFT | pack(window.high, true) << HIGH_SHIFT;
+        }
+        entry[last].store(noted, Relaxed);
+    }
+}
+
+fn effort_of(nodes: u64) -> u64 {
+    u64::from(nodes.max(1).ilog2() + 1).min((1 << EFFORT_BITS) - 1)
+}
 
 impl TranspositionTable {
     /// `most_entries` caps the table below what the memory allows.
     pub fn new(
         key_bits: usize,
-        scoring: bool,
+        scale: Scale,
         most_entries: usize,
         budget: &Budget,
     ) -> Result<Self> {
         let most_buckets = (most_entries / WAYS).max(1);
         let buckets = most_buckets.min(FIRST_BUCKETS / words_for(key_bits) + 1);
-        let noted_words = words_for(key_bits + NOTE_BITS as usize);
-        let stride = noted_words + if scoring { 2 } else { 0 };
+        let format = Format::new(key_bits, scale);
         Ok(Self {
-            words: Region::full(buckets * WAYS * stride, budget)?,
+            words: Region::full(buckets * format.bucket_words, budget)?,
             buckets,
-            noted_words,
-            stride,
-            key_bits,
-            scoring,
+            format,
             len: 0,
             most_buckets,
         })
@@ -64,122 +200,92 @@ impl TranspositionTable {
         self.len
     }
 
-    /// The word at which the key's bucket starts.
-    #[inline]
-    fn home(&self, key: &[u64]) -> usize {
-        spread(hash(key), self.buckets) * WAYS * self.stride
+    pub fn capacity(&self) -> usize {
+        self.buckets * WAYS
     }
 
-    #[inline]
+    /// How many more entries it should get before it grows. `None` if it can't grow.
+    pub fn room(&self) -> Option<usize> {
+        (self.buckets < self.most_buckets).then(|| (self.capacity() / 2).saturating_sub(self.len))
+    }
+
+    #[inline(always)]
+    fn words_of(&self, key: &[u64]) -> Range<usize> {
+        let start = spread(hash(key), self.buckets) * self.format.bucket_words;
+        start..start + self.format.bucket_words
+    }
+
+    #[inline(always)]
     pub fn prefetch(&self, key: &[u64]) {
-        let home = self.home(key);
-        prefetch(&self.words, home);
-        prefetch(&self.words, home + WAYS * self.stride - 1);
+        let words = self.words_of(key);
+        prefetch(&self.words, words.start);
+        prefetch(&self.words, words.end - 1);
     }
 
-    /// The word at which the key's entry starts.
-    #[inline]
-    fn find(&self, key: &[u64], home: usize) -> Option<usize> {
-        let last = self.noted_words - 1;
-        let bucket = &self.words[home..][..WAYS * self.stride];
-        let tail = key.get(last).copied().unwrap_or(0);
-        let holds_key = |&at: &usize| {
-            let noted = bucket[at + last];
-            let is_used = noted > KEY_MASK;
-            noted & KEY_MASK == tail
-                && is_used
-                && bucket[at..at + last].iter().zip(key).all(|(a, b)| a == b)
-        };
-        let at = (0..WAYS).map(|way| way * self.stride).find(holds_key)?;
-        Some(home + at)
-    }
-
-    #[inline]
-    fn note_at(&self, at: usize) -> u64 {
-        self.words[at + self.noted_words - 1] >> NOTE_SHIFT
-    }
-
-    #[inline]
-    fn effort_at(&self, at: usize) -> u64 {
-        self.note_at(at) >> (2 * BOUND_BITS)
-    }
-
-    #[inline]
-    fn window_at(&self, at: usize) -> Window {
-        if self.scoring {
-            let bounds = at + self.noted_words;
-            return Window::from_words([self.words[bounds] as i64, self.words[bounds + 1] as i64]);
-        }
-        let bound = |bits: u64| i128::from(bits & ((1 << BOUND_BITS) - 1)) - 1;
-        let note = self.note_at(at);
-        Window {
-            low: bound(note),
-            high: bound(note >> BOUND_BITS),
-        }
-    }
-
-    fn key_at(&self, at: usize, key: &mut [u64]) {
-        key.copy_from_slice(&self.words[at..][..key.len()]);
-        if let Some(noted) = key.get_mut(self.noted_words - 1) {
-            *noted &= KEY_MASK;
-        }
-    }
-
-    #[inline]
+    /// On the table's scale.
+    #[inline(always)]
     pub fn get(&self, key: &[u64]) -> Option<Window> {
-        self.find(key, self.home(key)).map(|at| self.window_at(at))
-    }
-
-    /// Narrows what is known of a position. `nodes` is how many it took to find out.
-    #[inline]
-    pub fn narrow(&mut self, key: &[u64], window: Window, nodes: u64, budget: &Budget) {
-        if self.must_grow_for(0) {
-            self.grow(budget);
-        }
-        let effort = u64::from(nodes.max(1).ilog2() + 1).min((1 << EFFORT_BITS) - 1);
-        self.put(key, window, effort);
-    }
-
-    #[inline]
-    fn put(&mut self, key: &[u64], mut window: Window, mut effort: u64) {
-        let home = self.home(key);
-        let at = match self.find(key, home) {
-            Some(at) => {
-                window = window.intersection(self.window_at(at));
-                effort = effort.max(self.effort_at(at));
-                at
+        let bucket = &self.words[self.words_of(key)];
+        loop {
+            let version = bucket[0].load(Acquire);
+            // What a writer tears may be missed, but must not be found.
+            let window = self.format.window(self.format.find(bucket, key)?);
+            fence(Acquire);
+            if version.is_multiple_of(2) && bucket[0].load(Relaxed) == version {
+                return Some(window);
             }
-            None => self.cheapest_in(home),
-        };
-        self.len += usize::from(self.effort_at(at) == 0);
-        let entry = &mut self.words[at..][..self.stride];
-        for (index, word) in entry[..self.noted_words].iter_mut().enumerate() {
-            *word = key.get(index).copied().unwrap_or(0);
+            std::hint::spin_loop();
         }
-        let mut note = effort << (2 * BOUND_BITS);
-        match &mut entry[self.noted_words..] {
-            [low, high] => [*low, *high] = window.to_words().map(|bound| bound as u64),
-            _ => note |= ((window.high + 1) << BOUND_BITS | (window.low + 1)) as u64,
+    }
+
+    /// Narrows what is known of a position, on the table's scale. `nodes` is how many it took to
+    /// find out. If this gives true, the caller must [`count`](Self::count) an entry.
+    #[inline]
+    pub fn put(&self, key: &[u64], window: Window, nodes: u64, writers: Writers) -> bool {
+        let bucket = &self.words[self.words_of(key)];
+        if writers == Writers::One {
+            return self.put_in(bucket, key, window, effort_of(nodes));
         }
-        entry[self.noted_words - 1] |= note << NOTE_SHIFT;
+        let lock = |version: u64| version.is_multiple_of(2).then_some(version + 1);
+        while bucket[0].fetch_update(Acquire, Relaxed, lock).is_err() {
+            std::hint::spin_loop();
+        }
+        fence(Release);
+        let is_added = self.put_in(bucket, key, window, effort_of(nodes));
+        bucket[0].store(bucket[0].load(Relaxed) + 1, Release);
+        is_added
     }
 
-    /// An empty entry of a bucket, or else the one to forget.
-    #[inline]
-    fn cheapest_in(&self, home: usize) -> usize {
-        let entries = (0..WAYS).map(|way| home + way * self.stride);
-        entries.min_by_key(|&at| self.effort_at(at)).unwrap_or(home)
+    #[inline(always)]
+    fn put_in(&self, bucket: &[AtomicU64], key: &[u64], window: Window, effort: u64) -> bool {
+        let format = &self.format;
+        if let Some(entry) = format.find(bucket, key) {
+            let narrower = window.intersection(format.window(entry));
+            format.write(entry, key, narrower, effort.max(format.effort(entry)));
+            return false;
+        }
+        // The first that is empty, or else the one to forget.
+        let cheapest = (0..WAYS).min_by_key(|&way| format.effort(format.entry(bucket, way)));
+        let entry = format.entry(bucket, cheapest.unwrap_or(0));
+        let was_empty = format.effort(entry) == 0;
+        format.write(entry, key, window, effort);
+        was_empty
     }
 
-    /// Whether it would be more than half full, and still may grow.
-    #[inline]
-    fn must_grow_for(&self, more: usize) -> bool {
-        (self.len + more) * 2 > self.buckets * WAYS && self.buckets < self.most_buckets
+    pub fn count(&mut self, added: usize) {
+        self.len += added;
     }
 
-    /// Makes room for entries that come in the order of another table, and would crowd a small one.
+    /// As [`put`](Self::put), for bounds without the plies.
+    pub fn narrow(&mut self, key: &[u64], window: Window, nodes: u64, budget: &Budget) {
+        self.make_room(1, budget);
+        let window = self.format.scale.fine(window);
+        self.len += usize::from(self.put(key, window, nodes, Writers::One));
+    }
+
+    /// Grows until it has room for so many more entries, or the memory allows no more.
     pub fn make_room(&mut self, entries: usize, budget: &Budget) {
-        while self.must_grow_for(entries) {
+        while self.room().is_some_and(|room| room < entries) {
             self.grow(budget);
         }
     }
@@ -187,10 +293,11 @@ impl TranspositionTable {
     /// Either takes more buckets, or sets `most_buckets` to those that it has.
     #[cold]
     fn grow(&mut self, budget: &Budget) {
-        const BETWEEN_RELEASES: usize = 1 << 18;
+        const BETWEEN_RELEASES: usize = 1 << 15;
+        let format = self.format;
         let buckets = self.affordable_buckets(budget);
         let words = if buckets > self.buckets {
-            Region::full((buckets * WAYS).saturating_mul(self.stride), budget).ok()
+            Region::full(buckets.saturating_mul(format.bucket_words), budget).ok()
         } else {
             None
         };
@@ -205,15 +312,20 @@ impl TranspositionTable {
             ..*self
         };
         let mut old = std::mem::replace(self, larger);
-        let mut key = vec![0; words_for(self.key_bits)];
-        for entry in 0..old.buckets * WAYS {
-            let at = entry * old.stride;
-            if old.effort_at(at) != 0 {
-                old.key_at(at, &mut key);
-                self.put(&key, old.window_at(at), old.effort_at(at));
+        let mut key = vec![0; words_for(format.key_bits)];
+        for number in 0..old.buckets {
+            for entry in old.entries_of(number) {
+                format.read_key(entry, &mut key);
+                let bucket = &self.words[self.words_of(&key)];
+                self.len += usize::from(self.put_in(
+                    bucket,
+                    &key,
+                    format.window(entry),
+                    format.effort(entry),
+                ));
             }
-            if entry.is_multiple_of(BETWEEN_RELEASES) {
-                old.words.release_below(at);
+            if number.is_multiple_of(BETWEEN_RELEASES) {
+                old.words.release_below(number * format.bucket_words);
                 if budget.check_now().is_err() {
                     return;
                 }
@@ -221,10 +333,18 @@ impl TranspositionTable {
         }
     }
 
+    /// The entries of a bucket that are in use.
+    fn entries_of(&self, number: usize) -> impl Iterator<Item = &[AtomicU64]> {
+        let format = &self.format;
+        let bucket = &self.words[number * format.bucket_words..];
+        let entries = (0..WAYS).map(move |way| format.entry(bucket, way));
+        entries.take_while(|entry| format.effort(entry) != 0)
+    }
+
     /// The size of the next table, which leaves a quarter of the free memory to the search.
     fn affordable_buckets(&mut self, budget: &Budget) -> usize {
-        let bucket_bytes = WAYS * self.stride * size_of::<u64>();
-        let freed = if Region::<u64>::CAN_RELEASE {
+        let bucket_bytes = self.format.bucket_words * size_of::<u64>();
+        let freed = if Region::<AtomicU64>::CAN_RELEASE {
             self.buckets
         } else {
             0
@@ -240,14 +360,16 @@ impl TranspositionTable {
         self.most_buckets
     }
 
-    /// Visits each key with its bounds, and about how many nodes they took.
+    /// Visits each key with its bounds, without the plies, and about how many nodes they took.
     pub fn for_each(&self, mut visit: impl FnMut(&[u64], Window, u64) -> Result<()>) -> Result<()> {
-        let mut key = vec![0; words_for(self.key_bits)];
-        for at in (0..self.buckets * WAYS).map(|entry| entry * self.stride) {
-            let effort = self.effort_at(at);
-            if effort != 0 {
-                self.key_at(at, &mut key);
-                visit(&key, self.window_at(at), 1 << (effort - 1))?;
+        let format = &self.format;
+        let nothing_known = format.scale.coarse(format.scale.open());
+        let mut key = vec![0; words_for(format.key_bits)];
+        for entry in (0..self.buckets).flat_map(|number| self.entries_of(number)) {
+            let window = format.scale.coarse(format.window(entry));
+            if window != nothing_known {
+                format.read_key(entry, &mut key);
+                visit(&key, window, 1 << (format.effort(entry) - 1))?;
             }
         }
         Ok(())

@@ -22,7 +22,7 @@ pub struct Window {
 
 /// The question whether a worth is at least this. It may lie beyond all scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Goal(i128);
+pub struct Goal(pub(super) i128);
 
 impl Goal {
     pub const WIN: Self = Self(1);
@@ -79,20 +79,6 @@ impl Window {
             };
         }
         Self::exactly(verdict.worth())
-    }
-
-    /// What a search for `goal` has shown: a lower bound if it reaches that, and else an upper one.
-    #[inline]
-    pub fn one_sided(bound: Bound, goal: Goal, scoring: bool) -> Self {
-        let open = Self::open(scoring);
-        if goal.is_reached_by(bound) {
-            Self { low: bound, ..open }
-        } else {
-            Self {
-                high: bound,
-                ..open
-            }
-        }
     }
 
     /// The worth, if the bounds have met.

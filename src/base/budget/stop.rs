@@ -158,12 +158,24 @@ impl Budget {
         self.shared.stop.is_saving.store(is_saving, Relaxed);
     }
 
+    pub fn is_saving(&self) -> bool {
+        self.shared.stop.is_saving.load(Relaxed)
+    }
+
     /// For work that can be stopped only by losing what is proved. That is done for the clock or
     /// Ctrl-C, unless it is to be saved.
     pub fn check_unless_saving(&self) -> Result<()> {
-        let is_saving = self.shared.stop.is_saving.load(Relaxed);
+        if self.is_saving() {
+            Ok(())
+        } else {
+            self.check_unless_full()
+        }
+    }
+
+    /// For work that gives memory back.
+    pub fn check_unless_full(&self) -> Result<()> {
         match self.check_now() {
-            Err(error) if is_saving || matches!(error.stop(), Some(Stop::Memory(_))) => Ok(()),
+            Err(error) if matches!(error.stop(), Some(Stop::Memory(_))) => Ok(()),
             checked => checked,
         }
     }

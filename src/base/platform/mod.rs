@@ -1,5 +1,5 @@
-//! All that the core asks of an operating system: the clock, threads, readings of memory, and
-//! zeroed pages. The two sides export the same names, but for what only a front end calls.
+//! All that the core asks of an operating system: the clock, threads, readings of memory,
+//! zeroed pages and a place on disk. The two sides export the same names, but for what only a front end calls.
 
 #[cfg(not(target_family = "wasm"))]
 mod native;

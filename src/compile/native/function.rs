@@ -15,12 +15,12 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, ModuleError, default_libcall_names};
 
 use super::audit::AUDITS_RANGES;
-use super::io::{Exit, Io, MOST_FUEL, Runtime};
+use super::io::{Exit, Io, MOST_FUEL, Runtime, WINS_AT_ONCE};
 use super::steps::LARGEST;
 use super::{Kept, Lowering};
 use crate::base::{Budget, Text, broken, text};
 use crate::compile::entry::{Entry, Refusal, Room, Unit};
-use crate::game::{Children, Ending, Turn, words_for};
+use crate::game::{Brood, Children, Ending, Outlook, Parent, Turn, words_for};
 use crate::program::{Meter, Value};
 
 type Code = unsafe extern "C" fn(&mut Io) -> Exit;
@@ -47,6 +47,66 @@ enum Outcome {
     /// No `end` holds. With the number of [`Exit::Done`].
     GoesOn(i64),
     Ended(Ending),
+}
+
+impl Outcome {
+    /// `None` if the run didn't finish.
+    #[inline(always)]
+    fn of(exit: Exit, number: i64) -> Option<Self> {
+        // Mostly the game goes on, and a test is cheaper than a jump through a table.
+        if exit == Exit::Done {
+            return Some(Self::GoesOn(number));
+        }
+        Some(Self::Ended(match exit {
+            Exit::Decided if number == 1 => Ending::Win,
+            Exit::Decided => Ending::Loss,
+            Exit::Drawn => Ending::Draw,
+            Exit::Scored => Ending::Score(number),
+            _ => return None,
+        }))
+    }
+}
+
+/// Runs of one function, which share the room for their children. None may follow one that failed.
+struct Runs<'a> {
+    function: &'a Function,
+    io: Io<'a>,
+    /// The start of the room, and how many children it is for.
+    out: *mut u64,
+    turns: *mut Turn,
+    room: usize,
+}
+
+impl Runs<'_> {
+    /// Its children go after so many others.
+    #[inline(always)]
+    fn run(&mut self, position: &[u64], after: usize) -> (Exit, i64) {
+        let Function { code, width, .. } = *self.function;
+        if position.len() != width || after > self.room {
+            return (Exit::Failed, 0);
+        }
+        let io = &mut self.io;
+        io.position = position.as_ptr();
+        io.out = self.out.wrapping_add(after * width);
+        io.turns = self.turns.wrapping_add(after);
+        io.runtime.meter.left = io.fuel;
+        // SAFETY: the code reads `width` words of the position, and writes a child and a turn only
+        // after it has seen that `out_end` isn't reached; it starts within the room, as was tested
+        // above. `kept` holds all else that it points to.
+        let exit = unsafe { code(io) };
+        if AUDITS_RANGES && io.out_of_range != 0 {
+            broken("an int in compiled code left the range that was assumed of it");
+        }
+        if io.fault.is_some()
+            && let Some(fault) = io.fault.take()
+        {
+            resume_unwind(fault);
+        }
+        if exit == Exit::Crowded {
+            self.function.is_crowded.store(true, Relaxed);
+        }
+        (exit, io.number)
+    }
 }
 
 /// Cranelift can't be interrupted, so more instructions than this are compiled on a thread that can
@@ -168,32 +228,26 @@ impl Function {
         }
     }
 
-    /// Runs the code with room for as many children as there are turns.
+    /// Sets up for runs that write into this room. `None` if the job allows too few steps.
     #[inline(always)]
-    fn run(
+    fn with_room<T>(
         &self,
-        position: &[u64],
         out: &mut [u64],
         turns: &mut [Turn],
         budget: &Budget,
-    ) -> (Exit, i64) {
-        if position.len() != self.width || out.len() != turns.len() * self.width {
-            return (Exit::Failed, 0);
+        work: impl FnOnce(&mut Runs) -> T,
+    ) -> Option<T> {
+        if out.len() != turns.len() * self.width {
+            return None;
         }
-        let Some(steps) = budget.steps().min(MOST_FUEL).checked_sub(self.cost) else {
-            return (Exit::Failed, 0);
-        };
         // The code's loops and its helpers count apart, so each gets half.
-        let fuel = steps / 2;
+        let fuel = budget.steps().min(MOST_FUEL).checked_sub(self.cost)? / 2;
+        let room = turns.len();
         let out = out.as_mut_ptr_range();
         let turns = turns.as_mut_ptr();
         let call = |slots: &mut [Value]| {
-            let runtime = Runtime {
-                slots,
-                meter: Meter { budget, left: fuel },
-            };
-            let mut io = Io {
-                position: position.as_ptr(),
+            let io = Io {
+                position: std::ptr::null(),
                 out: out.start,
                 out_end: out.end,
                 turns,
@@ -202,29 +256,50 @@ impl Function {
                 failed: 0,
                 out_of_range: 0,
                 fault: None,
-                runtime,
+                runtime: Runtime {
+                    slots,
+                    meter: Meter { budget, left: fuel },
+                },
             };
-            // SAFETY: the code reads `width` words of the position, and writes a child and a turn
-            // only after it has seen that `out_end` isn't reached; the lengths were tested above.
-            // `kept` holds all else that it points to.
-            let exit = unsafe { (self.code)(&mut io) };
-            if let Some(fault) = io.fault {
-                resume_unwind(fault);
-            }
-            if AUDITS_RANGES && io.out_of_range != 0 {
-                broken("an int in compiled code left the range that was assumed of it");
-            }
-            if exit == Exit::Crowded {
-                self.is_crowded.store(true, Relaxed);
-            }
-            (exit, io.number)
+            work(&mut Runs {
+                function: self,
+                io,
+                out: out.start,
+                turns,
+                room,
+            })
         };
-        match self.kept.slots {
+        Some(match self.kept.slots {
             0 => call(&mut []),
             count => SLOTS.with_borrow_mut(|slots| {
                 slots.resize(slots.len().max(count), Value::None);
                 call(slots)
             }),
+        })
+    }
+
+    /// Runs the code once, with room for as many children as there are turns.
+    #[inline(always)]
+    fn run(
+        &self,
+        position: &[u64],
+        out: &mut [u64],
+        turns: &mut [Turn],
+        budget: &Budget,
+    ) -> (Exit, i64) {
+        self.with_room(out, turns, budget, |runs| runs.run(position, 0))
+            .unwrap_or((Exit::Failed, 0))
+    }
+
+    /// How many children take so many bytes.
+    #[inline(always)]
+    fn children_in(&self, bytes: i64) -> usize {
+        let words = bytes as usize / 8;
+        // A division is slow beside the moves of a small game, and one of 64 bits is slower.
+        match self.width {
+            1 => words,
+            2 => words / 2,
+            width => (words as u32 / width as u32) as usize,
         }
     }
 
@@ -239,21 +314,13 @@ impl Function {
         loop {
             let (out, turns) = children.room();
             let room = turns.len();
-            let ending = match self.run(position, out, turns, budget) {
-                (Exit::Done, number) => return Some(Outcome::GoesOn(number)),
-                (Exit::Decided, 1) => Ending::Win,
-                (Exit::Decided, _) => Ending::Loss,
-                (Exit::Drawn, _) => Ending::Draw,
-                (Exit::Scored, points) => Ending::Score(points),
-                (Exit::Failed | Exit::Crowded, _) => return None,
-                (Exit::Full, _) => {
-                    let child_bytes = 8 * self.width + size_of::<Turn>();
-                    budget.reserve(room * child_bytes).ok()?;
-                    children.make_room((room * 2).max(FIRST_ROOM / self.width + 1));
-                    continue;
-                }
-            };
-            return Some(Outcome::Ended(ending));
+            let (exit, number) = self.run(position, out, turns, budget);
+            if exit != Exit::Full {
+                return Outcome::of(exit, number);
+            }
+            let child_bytes = 8 * self.width + size_of::<Turn>();
+            budget.reserve(room * child_bytes).ok()?;
+            children.make_room((room * 2).max(FIRST_ROOM / self.width + 1));
         }
     }
 
@@ -265,18 +332,73 @@ impl Function {
         children: &mut Children,
         budget: &Budget,
     ) -> Option<Option<Ending>> {
-        let (words, ending) = match self.run_into(position, children, budget)? {
-            Outcome::GoesOn(bytes) => (bytes as usize / 8, None),
+        let (count, ending) = match self.run_into(position, children, budget)? {
+            Outcome::GoesOn(bytes) => (self.children_in(bytes), None),
             Outcome::Ended(ending) => (0, Some(ending)),
-        };
-        // A division is slow beside the moves of a small game, and one of 64 bits is slower.
-        let count = if self.width == 1 {
-            words
-        } else {
-            (words as u32 / self.width as u32) as usize
         };
         children.settle(count, !self.has_turns);
         Some(ending)
+    }
+
+    /// Adds positions to a brood until it is full, or the code fails at one or has no room for it.
+    pub fn expand_some(&self, positions: &[u64], brood: &mut Brood, budget: &Budget) {
+        let enough = brood.enough();
+        let mut end = brood.children.len();
+        let when_stuck = Some(Ending::when_stuck(self.scoring));
+        let parents = &mut brood.parents;
+        let was_plain = brood.children.is_plain();
+        let (out, turns) = brood.children.room();
+        if self.has_turns && was_plain {
+            turns[..end].fill(Turn::default());
+        }
+        self.with_room(out, turns, budget, |runs| {
+            for position in positions.chunks_exact(self.width) {
+                if end >= enough || budget.check().is_err() {
+                    return;
+                }
+                let (exit, number) = runs.run(position, end);
+                let ending = match Outcome::of(exit, number) {
+                    Some(Outcome::GoesOn(0)) => when_stuck,
+                    Some(Outcome::GoesOn(bytes)) => {
+                        end += self.children_in(bytes);
+                        None
+                    }
+                    Some(Outcome::Ended(ending)) => Some(ending),
+                    None => return,
+                };
+                parents.push(Parent { ending, end });
+            }
+        });
+        brood.children.settle(end, !self.has_turns);
+    }
+
+    /// Visits the outlook of each position, up to the first at which the code fails.
+    #[inline]
+    pub fn look_ahead(
+        &self,
+        positions: &[u64],
+        scratch: &mut Children,
+        budget: &Budget,
+        mut visit: impl FnMut(Outlook),
+    ) {
+        // Each child is made in the same place.
+        scratch.make_room(1);
+        let (out, turns) = scratch.room();
+        self.with_room(out, turns, budget, |runs| {
+            for position in positions.chunks_exact(self.width) {
+                if budget.check().is_err() {
+                    return;
+                }
+                let (exit, number) = runs.run(position, 0);
+                visit(match Outcome::of(exit, number) {
+                    Some(Outcome::GoesOn(WINS_AT_ONCE)) => Outlook::WinsAtOnce,
+                    Some(Outcome::GoesOn(0)) => Outlook::Ended(Ending::when_stuck(self.scoring)),
+                    Some(Outcome::GoesOn(moves)) => Outlook::Moves(moves as u32),
+                    Some(Outcome::Ended(ending)) => Outlook::Ended(ending),
+                    None => return,
+                });
+            }
+        });
     }
 
     /// As `Machine::ending`.

@@ -11,11 +11,14 @@ use crate::program::{Meter, Value};
 /// which can.
 pub const MOST_FUEL: u64 = 1 << 26;
 
+/// What an outlook gives for its number of moves, if one of them wins.
+pub const WINS_AT_ONCE: i64 = -1;
+
 /// How a function returned. `Io::number` says the rest.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(i64)]
 pub enum Exit {
-    /// With the bytes of the children, or whether there is a move, or the estimate.
+    /// With the bytes of the children, or whether there is a move, or how many, or the estimate.
     Done,
     /// With 1 if the mover has won, and -1 if not.
     Decided,

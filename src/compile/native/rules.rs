@@ -14,6 +14,8 @@
 //! ```
 //!
 //! The one that only finds the ending is the same, but leaves the loops at the first legal move.
+//! The one for the outlook counts the children in place of keeping them, and leaves the loops at
+//! the first that is won.
 
 use std::mem::offset_of;
 
@@ -23,7 +25,7 @@ use cranelift_frontend::Variable;
 use super::bits::{Bits, REGISTERS, Store};
 use super::flow::{Label, On};
 use super::int::{Int, Lookup, TRUTH, places};
-use super::io::{Exit, Io, MOST_FUEL, Slot};
+use super::io::{Exit, Io, MOST_FUEL, Slot, WINS_AT_ONCE};
 use super::local::Local;
 use super::loops::Body;
 use super::value::Val;
@@ -51,8 +53,19 @@ struct Output {
     end: Int,
     /// The `Turn` of the next child. It moves only if the game has `again` or points.
     turn: Variable,
-    /// Where to go at the first legal move, if no more than that is wanted.
-    found: Option<Label>,
+    wanted: Wanted,
+}
+
+/// What is wanted of the moves.
+enum Wanted {
+    Children,
+    /// Whether there is one. The code goes here at the first.
+    Any(Label),
+    /// How many there are. If wins are sought, the code goes to `won` at the first.
+    Count {
+        moves: Variable,
+        won: Option<Label>,
+    },
 }
 
 impl<'a> Lowering<'a> {
@@ -118,10 +131,23 @@ impl<'a> Lowering<'a> {
             next: self.variable(first),
             end,
             turn: self.variable(turn),
-            found: matches!(entry, Entry::Ending).then(Label::default),
+            wanted: match entry {
+                Entry::Ending => Wanted::Any(Label::default()),
+                Entry::Outlook | Entry::Count => {
+                    let seeks_wins =
+                        matches!(entry, Entry::Outlook) && self.program.has_sudden_wins();
+                    Wanted::Count {
+                        moves: self.variable(Int::ZERO),
+                        won: seeks_wins.then(Label::default),
+                    }
+                }
+                _ => Wanted::Children,
+            },
         };
         match entry {
-            Entry::Expand | Entry::Ending => self.expand(&output)?,
+            Entry::Expand | Entry::Ending | Entry::Outlook | Entry::Count => {
+                self.expand(&output)?
+            }
             Entry::Estimate => {
                 let estimate = self.program.estimate.as_ref().ok_or(GiveUp)?;
                 let worth = self.in_frame(estimate.slots, &[], |this| this.int(&estimate.code))?;
@@ -145,9 +171,8 @@ impl<'a> Lowering<'a> {
 
     fn expand(&mut self, output: &Output) -> Lowered<()> {
         // Ends are tried in order, so all from the first that reads `stuck` wait for the moves.
-        let ends = &self.program.ends;
-        let early = ends.iter().take_while(|end| !end.uses_stuck).count();
-        for end in &ends[..early] {
+        let early = self.program.early_ends();
+        for end in early {
             self.end(end)?;
         }
         self.stuck = Int::TRUE;
@@ -155,25 +180,75 @@ impl<'a> Lowering<'a> {
             self.in_frame(family.slots, &family.body, |this| {
                 this.choose(family, 0, output)
             })?;
-            // A search for one move is still stuck if it gets here.
-            if output.found.is_none() {
-                let next = self.get(output.next, Bounds::ANY);
-                self.stuck = self.equals(next, output.first);
-            }
+            let so_far = self.moves_so_far(output);
+            self.stuck = self.equals(so_far, Int::ZERO);
         }
-        let next = self.get(output.next, Bounds::ANY);
-        let bytes = self.minus(next, output.first);
-        let number = match &output.found {
-            Some(found) => {
+        let so_far = self.moves_so_far(output);
+        let number = match &output.wanted {
+            Wanted::Children => so_far,
+            Wanted::Any(found) => {
                 self.stuck = self.join_truths(Int::TRUE, found, Int::FALSE)?;
                 self.not(self.stuck)
             }
-            None => bytes,
+            Wanted::Count { moves, won } => {
+                if let Some(won) = won {
+                    self.bind(won);
+                }
+                let number = self.get(*moves, Bounds::ANY);
+                self.stuck = self.equals(number, Int::ZERO);
+                number
+            }
         };
-        for end in &ends[early..] {
+        for end in &self.program.ends[early.len()..] {
             self.end(end)?;
         }
         self.exit(Exit::Done, number);
+        Ok(())
+    }
+
+    /// As their number, or as the bytes of their children.
+    fn moves_so_far(&mut self, output: &Output) -> Int {
+        match output.wanted {
+            Wanted::Children => {
+                let next = self.get(output.next, Bounds::ANY);
+                self.minus(next, output.first)
+            }
+            // A search for one move is still stuck if it gets here.
+            Wanted::Any(_) => Int::ZERO,
+            Wanted::Count { moves, .. } => self.get(moves, Bounds::ANY),
+        }
+    }
+
+    /// Leaves the loops if the first early end that holds after the move in hand is won by its
+    /// maker. The turn has passed.
+    fn leave_if_won(&mut self, moves: Variable, won: &Label) -> Lowered<()> {
+        let maker = self.mover;
+        if self.layout.has_mover {
+            self.mover = maker.other();
+        }
+        let goes_on = Label::default();
+        for end in self.program.early_ends() {
+            let next_end = Label::default();
+            self.in_frame(end.slots, &[], |this| {
+                this.branch(&end.condition, On::False, &next_end)?;
+                if let EndResult::Wins(player) | EndResult::Loses(player) = &end.result {
+                    let player = this.int(player)?;
+                    let is_mover = this.equals(player, Int::known(this.mover as i64));
+                    let spares_mover = match end.result {
+                        EndResult::Wins(_) => On::True,
+                        _ => On::False,
+                    };
+                    this.goto_on(is_mover, spares_mover, &goes_on);
+                    this.set(moves, Int::known(WINS_AT_ONCE));
+                    this.goto(won);
+                }
+                this.goto(&goes_on);
+                Ok(())
+            })?;
+            self.bind(&next_end);
+        }
+        self.bind(&goes_on);
+        self.mover = maker;
         Ok(())
     }
 
@@ -240,7 +315,7 @@ impl<'a> Lowering<'a> {
             let is_long = self.less(Int::known(MOST_FUEL as i64), distance);
             self.fail_if(is_long);
             self.count_up(low, high, &mut |this, n| with_arg(this, Val::Int(n)))
-        } else if param.may_repeat && output.found.is_none() {
+        } else if param.may_repeat && !matches!(output.wanted, Wanted::Any(_)) {
             self.each_once(param, &mut with_arg)
         } else {
             self.each(&param.domain, &mut with_arg)
@@ -317,9 +392,9 @@ impl<'a> Lowering<'a> {
             self.branch(guard, On::False, &illegal)?;
         }
         if self.is_live {
-            match &output.found {
+            match &output.wanted {
                 // With no `require`, the guard alone makes the move legal.
-                Some(found) if !family.has_require => self.goto(found),
+                Wanted::Any(found) if !family.has_require => self.goto(found),
                 _ => self.on_copy(output, |this| this.make_move(family, output))?,
             }
         }
@@ -331,9 +406,17 @@ impl<'a> Lowering<'a> {
         self.set(self.gain, Int::ZERO);
         self.set(self.again, Int::FALSE);
         self.block(&family.body)?;
-        match &output.found {
-            Some(found) => self.goto(found),
-            None => self.finish_move(output),
+        match &output.wanted {
+            Wanted::Children => self.finish_move(output),
+            Wanted::Any(found) => self.goto(found),
+            &Wanted::Count { moves, ref won } => {
+                let so_far = self.get(moves, Bounds::ANY);
+                let more = self.plus(so_far, Int::ONE);
+                self.set(moves, more);
+                if let Some(won) = won {
+                    self.leave_if_won(moves, won)?;
+                }
+            }
         }
         Ok(())
     }

@@ -180,7 +180,7 @@ impl Analysis {
             Some(searcher) => searcher,
             empty => {
                 let engine = Engine::new(&self.program, state, self.options, &self.budget)?;
-                empty.insert(Searcher::new(engine)?)
+                empty.insert(Searcher::of_whole(engine, &self.checker)?)
             }
         })
     }

@@ -118,7 +118,11 @@ impl Analysis {
             None => {
                 let layout = section.layout.clone();
                 let engine = Engine::with_layout(&program, layout, self.options, &self.budget);
-                place.insert(Searcher::new(Arc::new(engine))?)
+                let engine = Arc::new(engine);
+                place.insert(match part {
+                    Solved::Whole => Searcher::of_whole(engine, &self.checker)?,
+                    Solved::Parts => Searcher::new(engine)?,
+                })
             }
         };
         searcher.read_section(&section, reader, table)

@@ -11,7 +11,7 @@ use crate::theorem::{chain_rules, has_same_shape};
 
 /// A step along a chain takes about as long as this many of the root's moves, since the root has
 /// more moves than most positions.
-const MOVES_PER_LINK: u64 = 10;
+const MOVES_PER_LINK: u64 = 3;
 
 /// At most how many positions a symmetry joins. `None` if that isn't known.
 fn order(symmetry: &Symmetry, state: &State) -> Option<u64> {

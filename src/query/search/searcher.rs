@@ -9,6 +9,7 @@ use super::jump::{SHOWN, jump_hint, keep_coming, past_an_end};
 use super::random_play::RandomPlay;
 use super::widening::{Failure, Widen, widening};
 use crate::base::{Diagnostic, Result, Warning, text};
+use crate::check::Checker;
 use crate::compile::Engine;
 use crate::game::Verdict;
 use crate::program::State;
@@ -21,6 +22,8 @@ pub struct Searcher {
     /// Whether an engine before this one was compiled.
     pub was_compiled: bool,
     has_foreseen: bool,
+    /// Of the rules, if they are those of the whole game.
+    checker: Option<Arc<Checker>>,
 }
 
 impl Searcher {
@@ -30,7 +33,31 @@ impl Searcher {
             engine,
             was_compiled: false,
             has_foreseen: false,
+            checker: None,
         })
+    }
+
+    /// For the whole game, whose layers may go to the disk under the name of its rules.
+    pub fn of_whole(engine: Arc<Engine>, checker: &Arc<Checker>) -> Result<Self> {
+        let mut searcher = Self::new(engine)?;
+        searcher.checker = Some(checker.clone());
+        searcher.name_solver();
+        Ok(searcher)
+    }
+
+    fn name_solver(&mut self) {
+        let Some(checker) = self.checker.clone() else {
+            return;
+        };
+        let engine = self.engine.clone();
+        self.solver.namer = Some(Box::new(move || {
+            let rules = checker.fingerprint().ok()?;
+            Some(format!(
+                "{rules:?} {:?} {}",
+                engine.layout.numbers(),
+                engine.has_symmetry()
+            ))
+        }));
     }
 
     /// Runs `work` on the packed form of a position.
@@ -106,6 +133,7 @@ impl Widen for Searcher {
         let old_solver = std::mem::replace(&mut self.solver, solver_for(&wider)?);
         let old = std::mem::replace(&mut self.engine, wider.clone());
         self.was_compiled |= old.is_compiled();
+        self.name_solver();
         let mut rekey = |key: &[u64], new: &mut [u64]| wider.pack_into(&old.unpack(key), new);
         let Err(error) = self.solver.inherit(old_solver, &mut rekey) else {
             return Ok(());

@@ -6,7 +6,7 @@ mod race;
 mod values;
 
 use super::halt::Halt;
-use super::knowledge::Key;
+use super::keys::Key;
 use super::method::{Finding, Method, MethodName, Question, Role, Task};
 use super::search::Work;
 use super::window::Window;
@@ -43,7 +43,8 @@ impl Method for Loopy {
         const GROWTH: usize = 4;
 
         let search = task.search;
-        task.knowledge.note_search_from(task.root);
+        task.knowledge
+            .note_search_from(task.root, task.search.budget)?;
         task.knowledge.has_cycles = true;
         let mut graph = match self.graph.take() {
             Some(graph) => graph,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::base::{Result, text};
-use crate::solve::knowledge::Key;
+use crate::solve::keys::Key;
 use crate::values::{Dyadic, Form, Forms, Hand, Simple, room_for_one};
 
 /// In the fixed point of `Dyadic::rough`, and exact.

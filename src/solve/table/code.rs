@@ -1,5 +1,6 @@
 //! What tables hold for a position. Each kind has a type, so that none is read as another.
 
+use crate::base::broken;
 use crate::game::Verdict;
 
 /// Something that is stored as a small number. No code is 0, which marks an empty slot.
@@ -57,6 +58,24 @@ impl Code for ValueCode {
     #[inline]
     fn from_number(number: u64) -> Self {
         Self(number)
+    }
+}
+
+impl ValueCode {
+    /// The value of a parent whose moves all pass the turn, in a game without points, from the
+    /// numbers of its children's codes.
+    #[inline]
+    pub fn of_parent(children: &[u64]) -> Self {
+        let best = children
+            .iter()
+            .map(|&number| rank(number))
+            .fold(u64::MAX, u64::min);
+        match number_of_rank(best) {
+            0 => broken("a child has no value"),
+            1 => Self::DRAW,
+            // A loss in n is 2n + 2, and gives a win in n + 1; a win in n is 2n + 3, and gives a loss.
+            number => Self(number + 3 - 2 * (number & 1)),
+        }
     }
 }
 
@@ -130,25 +149,6 @@ impl Code for Excluded {
     #[inline]
     fn from_number(number: u64) -> Self {
         Self(number)
-    }
-}
-
-/// How many moves lead to a position.
-#[derive(Clone, Copy)]
-pub struct Parents(pub u64);
-
-impl Code for Parents {
-    /// These are replaced by values, in the same table.
-    const FIRST_BITS: u32 = ValueCode::FIRST_BITS;
-
-    #[inline]
-    fn to_number(self) -> u64 {
-        self.0 + 1
-    }
-
-    #[inline]
-    fn from_number(number: u64) -> Self {
-        Self(number - 1)
     }
 }
 

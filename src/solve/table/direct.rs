@@ -4,8 +4,10 @@ use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::code::{number_of_rank, rank};
+use super::hashed::Writers;
 use crate::base::{Budget, Result};
-use crate::solve::region::Region;
+use crate::solve::keys::Keys;
+use crate::solve::region::{Region, prefetch};
 
 /// Each cell holds the sign and the low bits of its code's [`rank`], so the best child has the
 /// least cell. An empty cell is 0.
@@ -80,34 +82,57 @@ impl Direct {
 
     /// Adds the key unless it is there, and says whether it did.
     #[inline]
-    pub fn insert(&self, key: u64, code: u64) -> bool {
+    pub fn insert(&self, key: u64, code: u64, writers: Writers) -> bool {
         let held = &self.cells[slot(key)];
-        let is_new = held.load(Relaxed) == 0;
+        if held.load(Relaxed) != 0 {
+            return false;
+        }
         let used = &self.used[slot(key) / BLOCK];
         // A needless store would take the line of the cache from the other threads.
         if used.load(Relaxed) == 0 {
             used.store(1, Relaxed);
         }
+        if writers == Writers::Several {
+            return held
+                .compare_exchange(0, cell(code), Relaxed, Relaxed)
+                .is_ok();
+        }
         held.store(cell(code), Relaxed);
-        is_new
+        true
     }
 
-    /// The code of least rank among the keys: 0 if one of them is missing.
     #[inline]
-    pub fn least(&self, keys: &[u64]) -> u64 {
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.cells, slot(key));
+    }
+
+    /// The code of least rank among the keys that are there, or 0. It pushes the others.
+    #[inline]
+    pub fn least(&self, keys: &[u64], missing: &mut Keys) -> u64 {
         let cells = &*self.cells;
-        let read = |key: u64| cells.get(slot(key)).map_or(0, |cell| cell.load(Relaxed));
+        // One less, so that an empty cell wraps round to the greatest.
+        let read = |key: u64| cells[slot(key)].load(Relaxed).wrapping_sub(1);
+        // Another thread may add a key at any time, so each is sorted by a single reading.
+        let mut sift = |keys: &[u64], mut least: u16| {
+            for &key in keys {
+                match read(key) {
+                    u16::MAX => missing.push(&[key]),
+                    held => least = least.min(held),
+                }
+            }
+            least
+        };
+        let mut least = u16::MAX;
         // Four at a time, so that the loads don't wait for each other.
         let (fours, rest) = keys.as_chunks::<4>();
-        let mut least = u16::MAX;
         for four in fours {
             let [a, b, c, d] = four.map(read);
-            least = least.min(a.min(b).min(c.min(d)));
+            least = match a.max(b).max(c.max(d)) {
+                u16::MAX => sift(four, least),
+                _ => least.min(a.min(b).min(c.min(d))),
+            };
         }
-        for &key in rest {
-            least = least.min(read(key));
-        }
-        code(least)
+        code(sift(rest, least).wrapping_add(1))
     }
 
     #[inline]

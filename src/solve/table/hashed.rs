@@ -1,12 +1,14 @@
 //! Exact keys with linear probing. A code shares a word with the end of its key where it fits.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::base::{Budget, Result};
 use crate::game::words_for;
 use crate::solve::region::{Region, hash, prefetch, spread};
+use crate::solve::search::by_width;
 
 /// An entry is the key's leading words, then a tag: the code above the rest of the key, its tail.
 /// An empty entry's tag is 0. Entries are never removed, and some are always empty.
@@ -78,12 +80,21 @@ impl Hashed {
 
     #[inline]
     fn home(&self, key: &[u64]) -> usize {
-        spread(hash(key), self.slots / BUCKET) * BUCKET
+        Self::home_among(self.slots, key)
     }
 
+    /// Where the search for a key starts, in a table of so many slots.
     #[inline]
+    pub fn home_among(slots: usize, key: &[u64]) -> usize {
+        spread(hash(key), slots / BUCKET) * BUCKET
+    }
+
+    #[inline(always)]
     pub fn prefetch(&self, key: &[u64]) {
-        prefetch(&self.words, self.home(key) * self.stride);
+        let at = self.home(key) * self.stride;
+        prefetch(&self.words, at);
+        // A probe that leaves its bucket may leave its line of the cache.
+        prefetch(&self.words, at + BUCKET * self.stride);
     }
 
     #[inline(always)]
@@ -132,51 +143,48 @@ impl Hashed {
         }
     }
 
-    /// Visits each key of one word with its code, or 0. Most keys are in their first bucket, and
-    /// which slot of it is a toss-up, so a bucket is searched without a branch.
+    /// The code of a key, or 0. Most keys are in their first bucket, and which slot of it is a
+    /// toss-up, so a bucket of short entries is searched without a branch.
     #[inline(always)]
-    pub fn get_words(&self, keys: &[u64], mut visit: impl FnMut(u64, u64)) {
-        if self.stride != 1 {
-            for &key in keys {
-                visit(key, self.probe(&[key]).code);
-            }
-            return;
-        }
+    pub fn code_of(&self, key: &[u64]) -> u64 {
+        let (1, &[key]) = (self.stride, key) else {
+            return self.probe(key).code;
+        };
         let (buckets, _) = self.words.as_chunks::<BUCKET>();
-        let tail_bits = self.tail_bits;
-        let tail_mask = self.tail(u64::MAX);
-        for &key in keys {
-            let mut bucket = spread(hash(&[key]), buckets.len());
-            let tag = loop {
-                let tags = buckets[bucket].each_ref().map(|tag| tag.load(Relaxed));
-                // From the last, so that the key 0 isn't matched by an empty slot after it.
-                let found = tags.iter().rfold(0, |found, &tag| {
-                    select_unpredictable(tag & tail_mask == key, tag, found)
-                });
-                let is_full = tags[BUCKET - 1] != 0;
-                if (found != 0) | !is_full {
-                    break found;
-                }
-                bucket = if bucket + 1 == buckets.len() {
-                    0
-                } else {
-                    bucket + 1
-                };
+        let mut bucket = spread(hash(&[key]), buckets.len());
+        loop {
+            let tags = buckets[bucket].each_ref().map(|tag| tag.load(Relaxed));
+            let found = self.tag_among(tags, key);
+            if (found != 0) | (tags[BUCKET - 1] == 0) {
+                return found >> self.tail_bits;
+            }
+            bucket = if bucket + 1 == buckets.len() {
+                0
+            } else {
+                bucket + 1
             };
-            visit(key, tag >> tail_bits);
         }
     }
 
+    /// The entry of one word that has a key, or 0.
+    #[inline(always)]
+    fn tag_among(&self, tags: [u64; BUCKET], key: u64) -> u64 {
+        // From the last, so that the key 0 isn't matched by an empty slot after it.
+        tags.iter().rfold(0, |found, &tag| {
+            select_unpredictable(self.tail(tag) == key, tag, found)
+        })
+    }
+
     /// Adds the key unless it is there, and says whether it did.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&self, key: &[u64], code: u64, writers: Writers) -> bool {
         debug_assert!((1..=self.greatest_code()).contains(&code));
+        if let (1, &[key]) = (self.stride, key) {
+            return self.insert_word(key, code, writers);
+        }
         let leading = self.stride - 1;
         let tag = code << self.tail_bits | self.tail_of_key(key);
         let mut slot = self.home(key);
-        if leading == 0 && writers == Writers::One && self.add_to_bucket(slot, tag) {
-            return true;
-        }
         loop {
             let probe = self.probe_from(key, slot);
             if probe.code != 0 {
@@ -184,10 +192,9 @@ impl Hashed {
             }
             slot = probe.slot;
             let entry = &self.words[slot * self.stride..][..self.stride];
-            let claim = if leading == 0 { tag } else { BUSY };
             let is_ours = writers == Writers::One
                 || entry[leading]
-                    .compare_exchange(0, claim, Acquire, Relaxed)
+                    .compare_exchange(0, BUSY, Acquire, Relaxed)
                     .is_ok();
             if is_ours {
                 for (held, word) in entry[..leading].iter().zip(key) {
@@ -199,20 +206,85 @@ impl Hashed {
         }
     }
 
-    /// The quick way to add a new entry of one word, if its first bucket has room.
+    /// For entries of one word. Whether a key is new is a toss-up too, so a lone writer writes in
+    /// either case: the new entry, or one that is there already.
     #[inline(always)]
-    fn add_to_bucket(&self, home: usize, tag: u64) -> bool {
-        let bucket = &self.words[home..home + BUCKET];
-        let tags: [u64; BUCKET] = std::array::from_fn(|slot| bucket[slot].load(Relaxed));
-        let is_there = tags.iter().fold(false, |is_there, &held| {
-            is_there | (self.tail(held ^ tag) == 0) & (held != 0)
-        });
-        let filled = tags.iter().filter(|&&held| held != 0).count();
-        if is_there || filled == BUCKET {
-            return false;
+    fn insert_word(&self, key: u64, code: u64, writers: Writers) -> bool {
+        let (buckets, _) = self.words.as_chunks::<BUCKET>();
+        let mut bucket = spread(hash(&[key]), buckets.len());
+        let tag = code << self.tail_bits | key;
+        loop {
+            let entries = &buckets[bucket];
+            let tags = entries.each_ref().map(|tag| tag.load(Relaxed));
+            let is_new = self.tag_among(tags, key) == 0;
+            // A bucket fills from its start.
+            let filled = tags.iter().rfold(0, |filled, &tag| {
+                select_unpredictable(tag == 0, 0, filled + 1)
+            });
+            if is_new & (filled == BUCKET) {
+                bucket = if bucket + 1 == buckets.len() {
+                    0
+                } else {
+                    bucket + 1
+                };
+            } else if writers == Writers::One {
+                let place = select_unpredictable(is_new, filled, 0) % BUCKET;
+                entries[place].store(select_unpredictable(is_new, tag, tags[0]), Relaxed);
+                return is_new;
+            } else if !is_new
+                || entries[filled]
+                    .compare_exchange(0, tag, Relaxed, Relaxed)
+                    .is_ok()
+            {
+                return is_new;
+            }
         }
-        bucket[filled].store(tag, Relaxed);
-        true
+    }
+
+    /// The slots of a range that hold a code, and their keys end to end.
+    #[inline]
+    pub fn gather(
+        &self,
+        range: Range<usize>,
+        code: u64,
+        width: usize,
+        slots: &mut Vec<usize>,
+        keys: &mut Vec<u64>,
+    ) {
+        slots.resize(range.len(), 0);
+        let mut count = 0;
+        // Which they are is a toss-up, so they are found without a branch.
+        for slot in range {
+            slots[count] = slot;
+            count += usize::from(self.code_at(slot) == code);
+        }
+        slots.truncate(count);
+        keys.resize(count * width, 0);
+        by_width(
+            width,
+            #[inline(always)]
+            |width| {
+                for (&slot, key) in slots.iter().zip(keys.chunks_exact_mut(width)) {
+                    self.key_at(slot, key);
+                }
+            },
+        );
+    }
+
+    /// What a probe for a key makes of an entry that lies elsewhere: its code if it has that key, and
+    /// 0 if it is empty.
+    pub fn code_in(entry: &[u64], key_bits: usize, key: &[u64]) -> Option<u64> {
+        let (&tag, leading) = entry.split_last()?;
+        let tail_bits = key_bits.saturating_sub(64 * leading.len());
+        let tail = tag & !(u64::MAX << tail_bits);
+        let is_it =
+            key.starts_with(leading) && key.get(leading.len()).is_none_or(|&word| word == tail);
+        (tag == 0 || is_it).then_some(tag >> tail_bits)
+    }
+
+    /// The entries of some slots as they lie in memory.
+    pub fn words_of(&self, slots: Range<usize>) -> &[AtomicU64] {
+        &self.words[slots.start * self.stride..slots.end * self.stride]
     }
 
     #[inline]

@@ -6,17 +6,19 @@ mod growth;
 mod hashed;
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
-pub use code::{Code, Excluded, GrundyNumber, Parents, Place, Seen, ValueCode, WinDepth};
+pub use code::{Code, Excluded, GrundyNumber, Place, Seen, ValueCode, WinDepth};
 pub use growth::MOST_DIRECT_BITS;
-pub use hashed::Writers;
+pub use hashed::{Hashed, Writers};
 
 use super::keys::Keys;
+use super::search::{by_width, fetching};
 use crate::base::{Budget, Result};
 use crate::game::words_for;
 use code::{number_of_rank, rank};
 use direct::Direct;
-use hashed::{Hashed, Probe};
+use hashed::Probe;
 
 /// Threads may read and add through `&Table`, within the [`room`](Table::room) that was made.
 ///
@@ -25,7 +27,7 @@ pub struct Table<C> {
     store: Store,
     key_bits: usize,
     code_bits: u32,
-    /// May count twice what two threads added at once.
+
     len: usize,
     codes: PhantomData<C>,
 }
@@ -46,6 +48,10 @@ fn held<C: Code>(number: u64) -> Option<C> {
 impl<C: Code> Table<C> {
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    pub fn key_bits(&self) -> usize {
+        self.key_bits
     }
 
     pub fn is_direct(&self) -> bool {
@@ -113,12 +119,31 @@ impl<C: Code> Table<C> {
         }
     }
 
-    /// Adds a key that isn't there, or is there with this code. If this gives true, the caller
-    /// must [`count`](Self::count) it.
+    /// Visits keys that lie end to end, each with its index, while those a little further on are
+    /// fetched.
+    #[inline(always)]
+    pub fn fetching(&self, keys: &[u64], visit: impl FnMut(usize, &[u64])) {
+        let width = words_for(self.key_bits);
+        match &self.store {
+            Store::Direct(table) => fetching(keys, 1, |_, key| table.prefetch(key[0]), visit),
+            Store::Hashed(table) => fetching(keys, width, |_, key| table.prefetch(key), visit),
+        }
+    }
+
+    /// Visits the slot of each key, or an empty one if it isn't there.
+    #[inline(always)]
+    pub fn each_slot(&self, keys: &[u64], mut visit: impl FnMut(usize)) {
+        match &self.store {
+            Store::Direct(_) => keys.iter().for_each(|&key| visit(direct::slot(key))),
+            Store::Hashed(table) => self.fetching(keys, |_, key| visit(table.probe(key).slot)),
+        }
+    }
+
+    /// Adds a key unless it is there. If this gives true, the caller must [`count`](Self::count) it.
     #[inline(always)]
     pub fn insert(&self, key: &[u64], code: C, writers: Writers) -> bool {
         match &self.store {
-            Store::Direct(table) => table.insert(key[0], code.to_number()),
+            Store::Direct(table) => table.insert(key[0], code.to_number(), writers),
             Store::Hashed(table) => table.insert(key, code.to_number(), writers),
         }
     }
@@ -175,9 +200,13 @@ impl<C: Code> Table<C> {
 
     /// The slots that hold a key.
     pub fn held(&self) -> impl Iterator<Item = usize> {
-        (0..self.slots())
-            .step_by(SCANNED)
-            .flat_map(|from| self.held_from(from))
+        self.held_among(0..self.slots())
+    }
+
+    /// Those in a range that begins at a multiple of 64, and ends at one or at the last slot.
+    pub fn held_among(&self, slots: Range<usize>) -> impl Iterator<Item = usize> {
+        debug_assert!(slots.start.is_multiple_of(SCANNED));
+        slots.step_by(SCANNED).flat_map(|from| self.held_from(from))
     }
 
     /// Those among [`SCANNED`] slots. Which they are is a toss-up, so they are found without a
@@ -246,28 +275,6 @@ impl<C: Code> Table<C> {
         }
         Ok(())
     }
-
-    /// The same keys in the same slots, each with this code of another kind.
-    pub fn refilled<D: Code>(self, code: D) -> Table<D> {
-        let Self {
-            store,
-            key_bits,
-            code_bits,
-            len,
-            ..
-        } = self;
-        let table = Table {
-            store,
-            key_bits,
-            code_bits,
-            len,
-            codes: PhantomData,
-        };
-        for slot in table.held() {
-            table.set_at(slot, code);
-        }
-        table
-    }
 }
 
 impl Table<ValueCode> {
@@ -275,29 +282,24 @@ impl Table<ValueCode> {
     /// that their parent likes best among those that are there, and pushes the others.
     #[inline(never)]
     pub fn best_child(&self, keys: &[u64], missing: &mut Keys) -> Option<ValueCode> {
-        if let Store::Direct(table) = &self.store
-            && let Some(best) = held(table.least(keys))
-        {
-            return Some(best);
-        }
+        let table = match &self.store {
+            Store::Direct(table) => return held(table.least(keys, missing)),
+            Store::Hashed(table) => table,
+        };
         let mut least = u64::MAX;
         let mut look = |key: &[u64], number: u64| match number {
             0 => missing.push(key),
             _ => least = least.min(rank(number) - 1),
         };
-        match (&self.store, words_for(self.key_bits)) {
-            (Store::Direct(table), _) => {
-                for &key in keys {
-                    look(&[key], table.code_at(direct::slot(key)));
-                }
-            }
-            (Store::Hashed(table), 1) => table.get_words(keys, |key, number| look(&[key], number)),
-            (Store::Hashed(table), width) => {
+        by_width(
+            words_for(self.key_bits),
+            #[inline(always)]
+            |width| {
                 for key in keys.chunks_exact(width) {
-                    look(key, table.probe(key).code);
+                    look(key, table.code_of(key));
                 }
-            }
-        }
+            },
+        );
         // Ranks were kept one less, so that none found wraps round to the rank of nothing known.
         held(number_of_rank(least.wrapping_add(1)))
     }

@@ -1,11 +1,13 @@
 //! Linux, macOS, Windows and their like.
 
+mod disk;
 mod memory;
 mod pages;
 mod threads;
 
 pub use std::time::Instant;
 
+pub use disk::Depot;
 pub use memory::{
     MOST_MEMORY, OVERHEAD, PAGES_ARE_LAZY, count_heap_with, default_memory_limit, gauges,
     resident_bytes,

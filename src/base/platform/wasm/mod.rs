@@ -1,11 +1,13 @@
 //! WebAssembly with no system interface: one thread, one heap, and a clock that is handed in.
 
 mod clock;
+mod disk;
 mod memory;
 mod pages;
 mod threads;
 
 pub use clock::{Instant, has_clock, set_clock};
+pub use disk::Depot;
 pub use memory::{
     MOST_MEMORY, OVERHEAD, PAGES_ARE_LAZY, default_memory_limit, gauges, resident_bytes,
 };

@@ -1,10 +1,10 @@
 //! Guesses which move alpha-beta should try first, and learns from how its guesses went.
 
-use super::playout::playout;
-use super::region::spread;
-use super::search::{Search, Work, work_of};
 use crate::base::Result;
 use crate::game::{Children, Turn};
+use crate::solve::playout::playout;
+use crate::solve::region::spread;
+use crate::solve::search::{Search, Work};
 
 /// A move as the solver can know it: by a hash of the bits that it changes.
 #[derive(Clone, Copy)]
@@ -23,8 +23,8 @@ const REPLY: i64 = 100;
 const PLAYS: f64 = 20_000.0;
 
 /// Fewer random plays tell nothing, and more tell little more.
-const FEWEST_PLAYS: u64 = 40;
-const MOST_PLAYS: u64 = 4000;
+const FEWEST_PLAYS: u64 = 20;
+const MOST_PLAYS: u64 = 2000;
 
 /// The size of a subtree is known for this many plies from the root.
 const TRACKED_DEPTH: usize = 256;
@@ -50,17 +50,65 @@ struct History {
     tried: f32,
 }
 
-/// How far it pays to look past each move of a position.
+/// For each four bits of a position and each of their values, how much likelier than usual a kind
+/// of move is to succeed there. A longer position is folded to two words.
+type Context = [[f32; 16]; 32];
+
+/// The weights of a context that count in a position.
+#[inline]
+fn each_weight(position: &[u64], nibbles: usize, mut visit: impl FnMut(usize, usize)) {
+    let mut folded = [0; 2];
+    for (index, word) in position.iter().enumerate() {
+        folded[index % 2] ^= word;
+    }
+    let mut bits = u128::from(folded[1]) << 64 | u128::from(folded[0]);
+    for nibble in 0..nibbles.min(32) {
+        visit(nibble, bits as usize & 15);
+        bits >>= 4;
+    }
+}
+
+/// Roughly, for a number from 1 on. They are the exponent of a float and the next three bits.
+#[inline]
+fn eighths_of_doublings(number: f32) -> u32 {
+    (number.to_bits() - 1f32.to_bits()) >> (f32::MANTISSA_DIGITS - 4)
+}
+
+/// How many random plays each move of a position gets, and the most work that they may take.
 #[derive(Clone, Copy)]
 pub struct Care {
-    counts_replies: bool,
-    /// How many random plays each move gets, if any, and the most work that they may take.
     plays: u64,
     work_of_plays: u64,
 }
 
+impl Care {
+    pub const NONE: Self = Self {
+        plays: 0,
+        work_of_plays: 0,
+    };
+
+    pub fn has_plays(self) -> bool {
+        self.plays > 0
+    }
+}
+
+/// A move that is to be given its place.
+#[derive(Clone, Copy)]
+pub struct Move<'a> {
+    pub parent: &'a [u64],
+    pub child: &'a [u64],
+    pub turn: Turn,
+    pub kind: MoveKind,
+    /// 0 if they weren't counted.
+    pub replies: u32,
+}
+
+#[derive(Clone)]
 pub struct MoveOrdering {
     history: Vec<History>,
+    /// For each kind of move that has been tried.
+    contexts: Vec<Option<Box<Context>>>,
+    nibbles: usize,
     /// For each depth, a running mean of the nodes that a position there takes.
     sizes: Vec<u64>,
     replies: Children,
@@ -78,6 +126,8 @@ impl MoveOrdering {
                 };
                 KINDS
             ],
+            contexts: vec![None; KINDS],
+            nibbles: search.machine.bits().div_ceil(4),
             sizes: vec![0; TRACKED_DEPTH],
             replies: search.children(),
             random: fastrand::Rng::with_seed(1),
@@ -85,8 +135,30 @@ impl MoveOrdering {
         }
     }
 
+    /// The same, with dice of its own.
+    pub fn fork(&self, seed: u64) -> Self {
+        Self {
+            random: fastrand::Rng::with_seed(seed + 1),
+            ..self.clone()
+        }
+    }
+
+    /// How likely a kind of move is to succeed in a position, and quickly: about 0 to 1.
     #[inline]
-    fn usual_nodes(&self, depth: usize) -> u64 {
+    fn chance(&self, position: &[u64], kind: MoveKind) -> f32 {
+        let record = self.history[usize::from(kind.0)];
+        // Several sums, so that the additions don't wait for each other.
+        let mut sums = [record.succeeded / record.tried, 0.0, 0.0, 0.0];
+        if let Some(context) = &self.contexts[usize::from(kind.0)] {
+            each_weight(position, self.nibbles, |nibble, value| {
+                sums[nibble % 4] += context[nibble][value]
+            });
+        }
+        sums.iter().sum()
+    }
+
+    #[inline]
+    pub fn usual_nodes(&self, depth: usize) -> u64 {
         self.sizes.get(depth).map_or(0, |mean| mean / SMOOTHING)
     }
 
@@ -107,21 +179,31 @@ impl MoveOrdering {
     /// The last of the moves has succeeded, and the others failed. A success is worth more the
     /// fewer nodes it took against what is usual, and all counts for more where more is at stake.
     #[inline]
-    pub fn note_cut_off(&mut self, depth: usize, moves: &[MoveKind], nodes: u64) {
+    pub fn note_cut_off(&mut self, position: &[u64], depth: usize, moves: &[MoveKind], nodes: u64) {
         /// Past this weight a record is halved, so that it can still change.
         const MEMORY: f32 = 2e6;
         /// From a success that counts in full to one that counts for nothing, with the usual halfway.
-        const DOUBLINGS: f32 = 24.0;
+        const DOUBLINGS: f32 = 12.0;
+        /// The part of its error that a context's weight is moved by, for each doubling of the nodes.
+        const RATE: f32 = 0.0005;
         let magnitude = |count: u64| (count + 1).ilog2() as f32;
         let usual = magnitude(self.usual_nodes(depth));
         let weight = (usual + 1.0).powi(2);
         let thrift = (0.5 + (usual - magnitude(nodes)) / DOUBLINGS).clamp(0.0, 1.0);
         for (index, kind) in moves.iter().enumerate() {
+            let success = if index + 1 == moves.len() {
+                thrift
+            } else {
+                0.0
+            };
+            let step = RATE * (usual + 1.0) * (success - self.chance(position, *kind));
+            let context = self.contexts[usize::from(kind.0)].get_or_insert_default();
+            each_weight(position, self.nibbles, |nibble, value| {
+                context[nibble][value] += step
+            });
             let record = &mut self.history[usize::from(kind.0)];
             record.tried += weight;
-            if index + 1 == moves.len() {
-                record.succeeded += weight * thrift;
-            }
+            record.succeeded += weight * success;
             if record.tried > MEMORY {
                 record.succeeded /= 2.0;
                 record.tried /= 2.0;
@@ -129,38 +211,40 @@ impl MoveOrdering {
         }
     }
 
+    /// Whether enough hangs on each of so many moves for it to pay to count their replies.
+    #[inline]
+    pub fn counts_replies(&self, depth: usize, moves: usize) -> bool {
+        self.usual_nodes(depth) >= 2 * moves as u64
+    }
+
     /// The more nodes hang on each move, the more care its place is worth. Long plays keep within
     /// `work_left`, since those of one position could otherwise outlast a whole solve.
     #[inline]
     pub fn care_at(&self, depth: usize, moves: usize, work_left: u64) -> Care {
-        const NODES_FOR_A_PLAY: u64 = 40;
+        const NODES_FOR_A_PLAY: u64 = 100;
         /// Enough for a play of some forty plies, and what a dozen nodes take.
         const WORK_OF_A_SHORT_PLAY: u64 = 1024;
+        if self.usual_nodes(depth) < NODES_FOR_A_PLAY * FEWEST_PLAYS {
+            return Care::NONE;
+        }
         let nodes_for_a_move = self.usual_nodes(depth) / moves as u64;
         let plays = match nodes_for_a_move / NODES_FOR_A_PLAY {
             ..FEWEST_PLAYS => 0,
             plays => plays.min(MOST_PLAYS),
         };
         Care {
-            counts_replies: nodes_for_a_move >= 2,
             plays,
             work_of_plays: (work_left / moves as u64).max(plays * WORK_OF_A_SHORT_PLAY),
         }
     }
 
-    /// How likely a move is to reach the goal, and quickly. `child` is the position after it.
+    /// How likely a move is to reach the goal, and quickly.
     #[inline]
-    pub fn promise(
-        &mut self,
-        search: Search,
-        child: &[u64],
-        turn: Turn,
-        kind: MoveKind,
-        care: Care,
-    ) -> Result<i64> {
+    pub fn promise(&mut self, search: Search, made: Move, care: Care) -> Result<i64> {
         /// Far beyond any real gain, and far from an overflow.
         const MOST_POINTS: i64 = 1 << 30;
         const POINTS_FOR_AGAIN: i64 = 2;
+        let Move { child, turn, .. } = made;
         let estimate = search.machine.estimate(child)?.unwrap_or(0);
         let later = if turn.again {
             estimate
@@ -174,13 +258,10 @@ impl MoveOrdering {
         if turn.again {
             points += POINTS_FOR_AGAIN;
         }
-        let record = self.history[usize::from(kind.0)];
-        let mut promise = (SURE * record.succeeded / record.tried) as i64 + points * POINT;
-        if care.counts_replies && !turn.again {
+        let mut promise = (SURE * self.chance(made.parent, made.kind)) as i64 + points * POINT;
+        if !turn.again {
             // A move that leaves few replies is quick to prove.
-            self.replies.of(search.machine, child)?;
-            self.work += work_of(&self.replies);
-            let eighths = (self.replies.len() as u128 + 1).saturating_pow(8).ilog2();
+            let eighths = eighths_of_doublings(made.replies as f32 + 1.0);
             promise -= i64::from(eighths) * REPLY;
         }
         if care.plays > 0 && !search.machine.is_scoring() {

@@ -1,0 +1,102 @@
+//! Shares out a range of like jobs among threads.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::search::Search;
+use super::table::Writers;
+use crate::base::fork_join;
+
+/// A thread is worth starting for so many blocks.
+const BLOCKS_FOR_A_THREAD: usize = 4;
+
+/// Some workers, of which each keeps its own buffers and counts.
+pub struct Crew<W> {
+    workers: Vec<Apart<W>>,
+}
+
+/// Keeps a worker off the lines of the cache that its neighbours write.
+#[repr(align(128))]
+struct Apart<W>(W);
+
+impl<W: Send> Crew<W> {
+    /// One for each thread of the job.
+    pub fn new(search: Search, mut worker: impl FnMut() -> W) -> Self {
+        let workers = (0..search.budget.threads()).map(|_| Apart(worker()));
+        Self {
+            workers: workers.collect(),
+        }
+    }
+
+    pub fn workers(&mut self) -> impl Iterator<Item = &mut W> {
+        self.workers.iter_mut().map(|worker| &mut worker.0)
+    }
+
+    /// How many threads a range gets.
+    pub fn threads_for(&self, jobs: usize, block: usize) -> usize {
+        (jobs / block / BLOCKS_FOR_A_THREAD).clamp(1, self.workers.len())
+    }
+
+    /// Has each block of the range done once. After a failure no more are begun, and that of the
+    /// earliest block is given.
+    pub fn share<E: Send>(
+        &mut self,
+        range: Range<usize>,
+        block: usize,
+        job: impl Fn(&mut W, Range<usize>, Writers) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let threads = self.threads_for(range.len(), block);
+        let writers = if threads > 1 {
+            Writers::Several
+        } else {
+            Writers::One
+        };
+        let next = AtomicUsize::new(range.start);
+        let work = |worker: &mut Apart<W>| loop {
+            let from = next.fetch_add(block, Relaxed);
+            if from >= range.end {
+                return None;
+            }
+            if let Err(failure) = job(&mut worker.0, from..range.end.min(from + block), writers) {
+                next.store(range.end, Relaxed);
+                return Some((from, failure));
+            }
+        };
+        let first = match &mut self.workers[..threads] {
+            [alone] => work(alone),
+            several => fork_join(several, work)
+                .into_iter()
+                .flatten()
+                .min_by_key(|&(from, _)| from),
+        };
+        first.map_or(Ok(()), |(_, failure)| Err(failure))
+    }
+}
+
+/// How many more keys a table may take, for threads that fill it together.
+pub struct Room(AtomicUsize);
+
+impl Room {
+    pub fn new(keys: usize) -> Self {
+        Self(AtomicUsize::new(keys))
+    }
+
+    /// Sets some aside, unless there is too little.
+    #[inline]
+    pub fn take(&self, keys: usize) -> bool {
+        self.0
+            .fetch_update(Relaxed, Relaxed, |room| room.checked_sub(keys))
+            .is_ok()
+    }
+
+    /// For what was set aside and not needed.
+    #[inline]
+    pub fn give_back(&self, keys: usize) {
+        self.0.fetch_add(keys, Relaxed);
+    }
+
+    pub fn left(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+}
