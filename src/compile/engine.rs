@@ -9,6 +9,7 @@ use super::Key;
 use super::entry::{Entry, Unit};
 use super::native::Function;
 use super::options::Options;
+use super::run::Run;
 use super::splitter::Splitter;
 use super::symmetry::{Blocks, Group};
 use super::tallies::tallies;
@@ -155,6 +156,11 @@ impl Engine {
 
     pub fn has_symmetry(&self) -> bool {
         !self.group.is_trivial()
+    }
+
+    /// The parts that the symmetries reorder, if that is all that they do.
+    pub fn only_sort(&self) -> Option<Run> {
+        self.group.only_sort().cloned()
     }
 
     /// What one of the program's symmetries makes of a position.

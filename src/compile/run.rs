@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::program::{IntShape, Layout, Shape, get_bits, get_int, set_bits};
 
 /// The items of a list, or some fields of one shape.
+#[derive(Clone)]
 pub struct Run {
     /// The first bit of each part that there is room for.
     starts: Vec<usize>,
@@ -96,6 +97,27 @@ impl Run {
         for (&at, part) in starts.iter().zip(parts) {
             set_bits(key, at, self.bits, part);
         }
+    }
+
+    /// Sorts parts of up to a word as [`sort`](Self::sort) does, by exchanges of neighbours, and
+    /// tells the place of the first of each two.
+    #[inline]
+    pub fn sort_by_swaps(&self, key: &mut [u64], mut swapped: impl FnMut(usize)) {
+        debug_assert!(self.bits <= 64);
+        let part = |key: &[u64], place: usize| get_bits(key, self.starts[place], self.bits);
+        for next in 1..self.len(key) {
+            for place in (0..next).rev() {
+                if part(key, place) >= part(key, place + 1) {
+                    break;
+                }
+                self.swap(key, place, place + 1);
+                swapped(place);
+            }
+        }
+    }
+
+    pub fn has_short_parts(&self) -> bool {
+        self.bits <= 64
     }
 
     fn sort_long(&self, starts: &[usize], key: &mut [u64]) {

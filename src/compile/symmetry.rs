@@ -147,6 +147,14 @@ impl Group {
         self.actions.is_empty()
     }
 
+    /// The parts that the group reorders, if that is all that it does.
+    pub fn only_sort(&self) -> Option<&Run> {
+        match self.clusters[..] {
+            [Cluster::Sort(sort)] => self.run(sort).filter(|run| run.has_short_parts()),
+            _ => None,
+        }
+    }
+
     /// All that the group does but leave a position as it is, if that is known to be some turns.
     pub fn turns(&self) -> Option<&[Permutation]> {
         match &self.clusters[..] {

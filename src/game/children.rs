@@ -91,6 +91,15 @@ impl Children {
         &mut self.words[..self.count * self.width]
     }
 
+    /// The children to be changed, and their turns, of which there are none if all are plain.
+    pub(crate) fn with_turns(&mut self) -> (&mut [u64], &[Turn]) {
+        let turns = if self.plain { 0 } else { self.count };
+        (
+            &mut self.words[..self.count * self.width],
+            &self.turns[..turns],
+        )
+    }
+
     pub(crate) fn position(&self, index: usize) -> &[u64] {
         &self.words[index * self.width..][..self.width]
     }

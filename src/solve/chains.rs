@@ -1,76 +1,87 @@
-//! Solves every position below the root, with one look-up for each chain of moves.
+//! Solves every position below the root, depth first, with one look-up for each chain of moves.
 //!
 //! A position's record holds, for each chain, the best that a parent can get among the position
 //! itself and its children in that chain. So the parent needs only its nearest child's record.
+//!
+//! Each thread starts at the root and follows another chain first, so that they fill the space from
+//! different sides.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use smallvec::SmallVec;
 
 use super::halt::Halt;
-use super::keys::Keys;
-use super::links::{Chained, Chaining};
+use super::links::{Chained, Chaining, Links, Record};
 use super::method::{Finding, Method, MethodName, Role, Task};
-use super::search::{Search, Work, work_of};
-use super::table::{Table, ValueCode};
+use super::records::Records;
+use super::search::{Search, Work, by_width, work_of};
+use super::table::{Table, ValueCode, Writers};
 use super::trail::Trail;
-use crate::base::{Result, broken};
-use crate::game::{Children, Ending, Turn, Verdict};
+use crate::base::{Result, broken, fork_join};
+use crate::game::{Children, Ending};
 
 /// Values go to the table so many at a time, so that their fetches overlap.
-const BATCH: usize = 64;
+const BATCH: usize = 256;
 
-/// How well a parent likes a child, from a quick win for the child at 1 up to a quick loss.
-type Liking = u16;
-
-const DRAWN: Liking = 1 << 15;
-/// A deeper game is left to the other methods.
-const MOST_PLIES: u64 = DRAWN as u64 - 2;
+/// Threads pay only in a search that has already taken this much work.
+const WORTH_THREADS: u64 = 1 << 17;
 
 #[derive(Default)]
-pub struct Chains(Option<Box<Searcher>>);
+pub struct Chains {
+    /// They outlast a question, since a sweep may ask millions.
+    workers: Vec<Worker>,
+    spent: u64,
+}
 
 /// A position of the trail.
 struct Frame {
-    /// How many of the waiting children belong to the frames below.
+    best: Record,
+    /// How many of the waiting links belong to the frames below.
     floor: usize,
     ending: Option<Ending>,
 }
 
-struct Searcher {
+/// A move to a child that had no record.
+#[derive(Clone, Copy)]
+struct Link {
+    /// Its chain's number in the parent, and in the child.
+    chain: usize,
+    onward: usize,
+}
+
+#[repr(align(128))]
+struct Worker {
+    number: usize,
+    /// The chain that it follows first, unless that is the one that goes farthest.
+    favourite: Option<usize>,
     trail: Trail,
     frames: Vec<Frame>,
-    /// For each frame and each chain, the best among the children so far; 0 before the first.
-    likings: Vec<Liking>,
-    /// The children that aren't counted yet, and their chains.
-    waiting: Keys,
-    chains: Vec<u8>,
+    /// The links that aren't counted yet, and their children end to end.
+    links: Vec<Link>,
+    waiting: Vec<u64>,
     children: Children,
     /// Solved positions whose values aren't in the table yet, end to end.
     solved: Vec<u64>,
     codes: Vec<ValueCode>,
+    /// In this round.
+    added: usize,
+    work: u64,
 }
 
+#[derive(Clone, Copy, PartialEq)]
 enum Progress {
     Going,
-    Solved(Verdict),
+    Solved(ValueCode),
     GivenUp,
 }
 
-#[inline]
-fn liking_of(verdict: Verdict) -> Option<Liking> {
-    match verdict {
-        Verdict::Win(plies @ ..=MOST_PLIES) => Some(1 + plies as Liking),
-        Verdict::Loss(plies @ ..=MOST_PLIES) => Some(Liking::MAX - plies as Liking),
-        Verdict::Draw => Some(DRAWN),
-        _ => None,
-    }
-}
-
-#[inline]
-fn verdict_of(liking: Liking) -> Verdict {
-    match liking {
-        0 => broken("a position has neither an ending nor a solved child"),
-        DRAWN => Verdict::Draw,
-        1..DRAWN => Verdict::Win(u64::from(liking) - 1),
-        _ => Verdict::Loss((Liking::MAX - liking).into()),
-    }
+#[derive(Clone, Copy)]
+struct Round<'a> {
+    search: Search<'a>,
+    links: &'a Links,
+    records: &'a Records,
+    root: &'a [u64],
 }
 
 impl Method for Chains {
@@ -85,8 +96,7 @@ impl Method for Chains {
 
     fn advance(&mut self, task: &mut Task, work: &mut Work) -> Result<Option<Finding>, Halt> {
         let search = task.search;
-        task.knowledge
-            .note_search_from(task.root, task.search.budget)?;
+        task.knowledge.note_search_from(task.root, search.budget)?;
         // They stay away unless all goes well.
         let Chaining::Found(mut found) =
             std::mem::replace(&mut task.knowledge.chains, Chaining::Absent)
@@ -94,121 +104,197 @@ impl Method for Chains {
             broken("the search along chains has none");
         };
         let values = &mut task.knowledge.values;
-        if values.len() < found.values {
+        // Then the table has lost values that the records stand for.
+        if values.len() < found.values || found.records.get(task.root, 0) != 0 {
             return Ok(None);
         }
-        let searcher = self
-            .0
-            .get_or_insert_with(|| Box::new(Searcher::new(search)));
         let mut progress = Ok(Progress::Going);
         while matches!(progress, Ok(Progress::Going)) && !work.is_used_up() {
-            progress = searcher.run_batch(search, &mut found, task.root, work);
-            let count = searcher.codes.len();
-            searcher.store(search, values)?;
-            progress = progress.and_then(|progress| match progress {
-                Progress::Going => Ok(search.budget.spend(count as u64).map(|()| progress)?),
-                _ => Ok(progress),
-            });
+            progress = self.round(search, &mut found, values, task.root, work);
         }
-        if !matches!(progress, Ok(Progress::GivenUp))
+        let is_whole = self.workers.iter().all(|worker| worker.codes.is_empty());
+        if is_whole
+            && !matches!(progress, Ok(Progress::GivenUp))
             && !progress.as_ref().is_err_and(Halt::is_out_of_memory)
         {
             found.values = values.len();
             task.knowledge.chains = Chaining::Found(found);
         }
-        Ok(
-            match progress.map_err(|halt| halt.along(&searcher.trail))? {
-                Progress::Solved(verdict) => Some(Finding::Value(verdict)),
-                Progress::Going | Progress::GivenUp => None,
-            },
-        )
+        Ok(match progress? {
+            Progress::Solved(code) => Some(Finding::Value(code.verdict(false))),
+            Progress::Going | Progress::GivenUp => None,
+        })
     }
 
     fn rest(&mut self) {
-        self.0 = None;
+        self.spent = 0;
+        self.workers.truncate(1);
+        self.workers.retain(|worker| {
+            worker.trail.len() == 0
+                && worker.codes.is_empty()
+                && worker.frames.capacity() < BATCH * BATCH
+        });
     }
 }
 
-impl Searcher {
-    fn new(search: Search) -> Self {
+impl Chains {
+    /// Runs the threads until the work is used up; or while a table is hashed, one for a batch.
+    fn round(
+        &mut self,
+        search: Search,
+        found: &mut Chained,
+        values: &mut Table<ValueCode>,
+        root: &[u64],
+        work: &mut Work,
+    ) -> Result<Progress, Halt> {
+        found.records.make_room(search)?;
+        let is_shared =
+            found.records.is_direct() && values.is_direct() && self.spent >= WORTH_THREADS;
+        let threads = if is_shared {
+            search.budget.threads().min(found.links.count)
+        } else {
+            1
+        };
+        while self.workers.len() < threads {
+            self.workers.push(Worker::new(search, self.workers.len()));
+        }
+        let round = Round {
+            search,
+            links: &found.links,
+            records: &found.records,
+            root,
+        };
+        let workers = &mut self.workers[..threads];
+        let outcome = if is_shared {
+            run_together(workers, round, values, work.left())
+        } else {
+            workers[0].run_batch(round)
+        };
+        let before = work.spent();
+        let mut solved = 0;
+        for worker in workers {
+            solved += worker.codes.len();
+            found.records.count(worker.codes.len());
+            work.add(std::mem::take(&mut worker.work) / threads as u64);
+            values.count(std::mem::take(&mut worker.added));
+            worker.store(search, &found.links, values)?;
+        }
+        self.spent += work.spent() - before;
+        let spent = search.budget.spend(solved as u64);
+        match outcome? {
+            Progress::Going => Ok(spent.map(|()| Progress::Going)?),
+            // A stop can wait, since this may be the answer.
+            progress => Ok(progress),
+        }
+    }
+}
+
+/// Each worker fills the table of values itself, which is direct.
+fn run_together(
+    workers: &mut [Worker],
+    round: Round,
+    values: &Table<ValueCode>,
+    work: u64,
+) -> Result<Progress, Halt> {
+    let writers = if workers.len() > 1 {
+        Writers::Several
+    } else {
+        Writers::One
+    };
+    let is_over = AtomicBool::new(false);
+    let run = |worker: &mut Worker| -> Result<Progress, Halt> {
+        loop {
+            let progress = worker.run_batch(round)?;
+            if progress != Progress::Going || worker.work >= work || is_over.load(Relaxed) {
+                return Ok(progress);
+            }
+            worker.canonicalize(round.search, round.links)?;
+            for (&key, &code) in worker.solved.iter().zip(&worker.codes) {
+                worker.added += usize::from(values.insert(&[key], code, writers));
+            }
+            let count = worker.codes.len();
+            worker.solved.clear();
+            worker.codes.clear();
+            round.search.budget.spend(count as u64)?;
+        }
+    };
+    let outcomes = fork_join(workers, |worker| {
+        let outcome = run(worker);
+        is_over.store(true, Relaxed);
+        outcome
+    });
+    let mut outcomes = outcomes.into_iter();
+    outcomes
+        .find(|outcome| !matches!(outcome, Ok(Progress::Going)))
+        .unwrap_or(Ok(Progress::Going))
+}
+
+impl Worker {
+    fn new(search: Search, number: usize) -> Self {
         Self {
+            number,
+            favourite: None,
             trail: Trail::new(search.width()),
             frames: Vec::new(),
-            likings: Vec::new(),
-            waiting: Keys::new(search.width()),
-            chains: Vec::new(),
+            links: Vec::new(),
+            waiting: Vec::new(),
             children: search.children(),
             solved: Vec::new(),
             codes: Vec::new(),
+            added: 0,
+            work: 0,
         }
     }
 
     /// Solves up to a batch of positions.
-    fn run_batch(
-        &mut self,
-        search: Search,
-        found: &mut Chained,
-        root: &[u64],
-        work: &mut Work,
-    ) -> Result<Progress, Halt> {
-        let length = found.links.count + usize::from(found.links.has_other_moves);
+    fn run_batch(&mut self, round: Round) -> Result<Progress, Halt> {
+        let progress = by_width(
+            round.root.len(),
+            #[inline(always)]
+            |width| self.run(round, width),
+        );
+        progress.map_err(|halt| halt.along(&self.trail))
+    }
+
+    #[inline(always)]
+    fn run(&mut self, round: Round, width: usize) -> Result<Progress, Halt> {
         if self.frames.is_empty() {
-            // Then the table has lost its value.
-            if found.records.get(root).is_some() {
-                return Ok(Progress::GivenUp);
-            }
-            self.waiting.push(root);
-            self.chains.push(0);
-            if !self.enter(search, found, length, work)? {
+            self.waiting.clear();
+            self.waiting.extend_from_slice(round.root);
+            if !self.enter(round, width)? {
                 return Ok(Progress::GivenUp);
             }
         }
-        for _ in 0..2 * BATCH {
-            let Some(&Frame { floor, ending }) = self.frames.last() else {
+        for _ in 0..4 * BATCH {
+            let Some(frame) = self.frames.last_mut() else {
                 broken("a search went on without a frame");
             };
-            let own = self.likings.len() - length;
-            let likings = &mut self.likings[own..];
-            while self.waiting.len() > floor
-                && let Some(record) = found.records.get(self.waiting.last())
-                && let Some(chain) = self.chains.pop()
-            {
-                let chain = usize::from(chain);
-                likings[chain] = likings[chain].max(record[chain]);
-                self.waiting.pop();
-            }
-            if self.waiting.len() > floor {
-                if !self.enter(search, found, length, work)? {
+            if let Some(link) = self.links[frame.floor..].last() {
+                let child = &self.waiting[self.waiting.len() - width..];
+                let liking = round.records.get(child, link.onward);
+                if liking != 0 {
+                    frame.best[link.chain] = liking.max(frame.best[link.chain]);
+                    self.links.pop();
+                    self.waiting.truncate(self.waiting.len() - width);
+                } else if !self.enter(round, width)? {
                     return Ok(Progress::GivenUp);
                 }
                 continue;
             }
-            let verdict = match ending {
-                Some(ending) => Verdict::of_ending(ending, false),
-                None => verdict_of(likings.iter().copied().fold(0, Liking::max))
-                    .before(Turn::default())?,
-            };
-            let Some(liking) = liking_of(verdict) else {
+            let Some(code) = round.links.complete(&mut frame.best, frame.ending) else {
                 return Ok(Progress::GivenUp);
             };
-            for (chain, best) in likings.iter_mut().enumerate() {
-                *best = if chain < found.links.count {
-                    liking.max(*best)
-                } else {
-                    liking
-                };
-            }
-            let position = self.trail.last();
-            found.records.add(position, likings, search)?;
-            for &word in position {
-                self.solved.push(word);
-            }
-            self.codes.push(ValueCode::of(verdict));
-            self.likings.truncate(own);
+            let position = &self.waiting[self.waiting.len() - width..];
+            round.records.add(position, &frame.best);
+            self.solved.extend_from_slice(position);
+            self.codes.push(code);
             self.frames.pop();
             self.trail.pop();
             if self.frames.is_empty() {
-                return Ok(Progress::Solved(verdict));
+                return Ok(Progress::Solved(code));
+            }
+            if self.codes.len() >= BATCH {
+                break;
             }
         }
         Ok(Progress::Going)
@@ -216,59 +302,105 @@ impl Searcher {
 
     /// Gives the last waiting child a frame. False if only the chains' own rules fail there.
     #[inline(always)]
-    fn enter(
-        &mut self,
-        search: Search,
-        found: &Chained,
-        length: usize,
-        work: &mut Work,
-    ) -> Result<bool, Halt> {
-        self.trail.push_new(self.waiting.last(), search.budget)?;
-        self.children.clear();
-        let ending = match found
-            .links
-            .machine
-            .expand(self.trail.last(), &mut self.children)
-        {
-            Ok(None) if self.children.len() == 0 => Some(Ending::Loss),
+    fn enter(&mut self, round: Round, width: usize) -> Result<bool, Halt> {
+        let Round {
+            search,
+            links,
+            records,
+            ..
+        } = round;
+        let position = &self.waiting[self.waiting.len() - width..];
+        self.trail.push_new(position, search.budget)?;
+        let ending = match self.children.of(&*links.machine, position) {
             Ok(ending) => ending,
             // The game's own machine must hear of a position that doesn't fit, and tell a mistake.
             Err(error) if error.is_narrow() || error.is_invalid() => {
-                self.children.of(search.machine, self.trail.last())?;
+                self.children.of(search.machine, position)?;
                 return Ok(false);
             }
             Err(error) => return Err(error.into()),
         };
-        work.add(work_of(&self.children));
+        self.work += work_of(&self.children);
         search.budget.grow(&mut self.frames, 1)?;
+        search
+            .budget
+            .grow(&mut self.waiting, self.children.words().len())?;
+        let floor = self.links.len();
         self.frames.push(Frame {
-            floor: self.waiting.len(),
+            best: Record::default(),
+            floor,
             ending,
         });
-        self.likings.resize(self.likings.len() + length, 0);
-        if ending.is_none() {
-            self.waiting.reserve(self.children.len(), search.budget)?;
-            for index in 0..self.children.len() {
-                let child = self.children.position(index);
-                found.records.prefetch(child);
-                self.waiting.push(child);
-                self.chains.push(self.children.turn(index).gain as u8);
+        let depth = self.frames.len() - 1;
+        let best = &mut self.frames[depth].best;
+        let (children, turns) = self.children.with_turns();
+        if !records.is_direct() && links.sorter.is_none() {
+            children
+                .chunks_exact(width)
+                .for_each(|child| records.prefetch(child));
+        }
+        for (index, child) in children.chunks_exact_mut(width).enumerate() {
+            let chain = turns.get(index).map_or(0, |turn| turn.gain as usize) % best.len();
+            let onward = links.follow(child, chain);
+            match records.get(child, onward) {
+                0 => {
+                    self.links.push(Link { chain, onward });
+                    self.waiting.extend_from_slice(child);
+                }
+                liking => best[chain] = liking.max(best[chain]),
             }
+        }
+        if width == 1 && self.links.len() > floor + 1 {
+            self.order_from(floor);
         }
         Ok(true)
     }
 
-    fn store(&mut self, search: Search, values: &mut Table<ValueCode>) -> Result<()> {
-        search.machine.canonicalize(&mut self.solved)?;
-        values.prefetch(&self.solved);
-        for (key, code) in self
-            .solved
-            .chunks_exact(search.width())
-            .zip(self.codes.drain(..))
+    /// Puts last the link that is to be followed first: that of the favourite chain, or else the one
+    /// that goes farthest, so that neighbours in a direct table are solved one after the other.
+    fn order_from(&mut self, floor: usize) {
+        let parent = self.trail.last()[0];
+        let from = self.waiting.len() - (self.links.len() - floor);
+        let mut moves: SmallVec<[(u64, Link); 8]> = self
+            .waiting
+            .drain(from..)
+            .zip(self.links.drain(floor..))
+            .collect();
+        moves.sort_by_key(|(child, _)| child.abs_diff(parent));
+        if self.number > 0 && self.favourite.is_none() {
+            self.favourite = Some(moves[moves.len() - 1 - self.number % moves.len()].1.chain);
+        }
+        if let Some(place) = moves
+            .iter()
+            .position(|(_, link)| Some(link.chain) == self.favourite)
         {
+            moves[place..].rotate_left(1);
+        }
+        self.waiting.extend(moves.iter().map(|(child, _)| child));
+        self.links.extend(moves.iter().map(|(_, link)| link));
+    }
+
+    fn canonicalize(&mut self, search: Search, links: &Links) -> Result<()> {
+        if !links.is_canonical {
+            search.machine.canonicalize(&mut self.solved)?;
+        }
+        Ok(())
+    }
+
+    /// Moves the values of its last batch to the table.
+    fn store(
+        &mut self,
+        search: Search,
+        links: &Links,
+        values: &mut Table<ValueCode>,
+    ) -> Result<()> {
+        self.canonicalize(search, links)?;
+        values.prefetch(&self.solved);
+        for (key, &code) in self.solved.chunks_exact(search.width()).zip(&self.codes) {
             values.set(key, code, search.budget)?;
         }
         self.solved.clear();
+        self.codes.clear();
         Ok(())
     }
 }

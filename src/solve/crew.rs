@@ -4,9 +4,8 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::search::Search;
 use super::table::Writers;
-use crate::base::fork_join;
+use crate::base::{Budget, fork_join};
 
 /// A thread is worth starting for so many blocks.
 const BLOCKS_FOR_A_THREAD: usize = 4;
@@ -14,6 +13,8 @@ const BLOCKS_FOR_A_THREAD: usize = 4;
 /// Some workers, of which each keeps its own buffers and counts.
 pub struct Crew<W> {
     workers: Vec<Apart<W>>,
+    /// After a failure, where the first block that isn't done begins.
+    pub failed_at: usize,
 }
 
 /// Keeps a worker off the lines of the cache that its neighbours write.
@@ -22,10 +23,11 @@ struct Apart<W>(W);
 
 impl<W: Send> Crew<W> {
     /// One for each thread of the job.
-    pub fn new(search: Search, mut worker: impl FnMut() -> W) -> Self {
-        let workers = (0..search.budget.threads()).map(|_| Apart(worker()));
+    pub fn new(budget: &Budget, mut worker: impl FnMut() -> W) -> Self {
+        let workers = (0..budget.threads()).map(|_| Apart(worker()));
         Self {
             workers: workers.collect(),
+            failed_at: 0,
         }
     }
 
@@ -36,6 +38,13 @@ impl<W: Send> Crew<W> {
     /// How many threads a range gets.
     pub fn threads_for(&self, jobs: usize, block: usize) -> usize {
         (jobs / block / BLOCKS_FOR_A_THREAD).clamp(1, self.workers.len())
+    }
+
+    /// A size of block that keeps the threads far apart, where neighbouring jobs write to
+    /// neighbouring memory.
+    pub fn wide_block(&self, jobs: usize, least: usize) -> usize {
+        const BLOCKS_EACH: usize = 16;
+        least.max(jobs / (BLOCKS_EACH * self.workers.len()))
     }
 
     /// Has each block of the range done once. After a failure no more are begun, and that of the
@@ -70,7 +79,11 @@ impl<W: Send> Crew<W> {
                 .flatten()
                 .min_by_key(|&(from, _)| from),
         };
-        first.map_or(Ok(()), |(_, failure)| Err(failure))
+        let Some((from, failure)) = first else {
+            return Ok(());
+        };
+        self.failed_at = from;
+        Err(failure)
     }
 }
 

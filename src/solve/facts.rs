@@ -155,7 +155,8 @@ impl Solver {
             FactKind::Worth => {
                 self.knowledge
                     .bounds_mut(search)?
-                    .make_room(count, search.budget);
+                    // With room to spare, since an entry that finds its bucket full displaces another.
+                    .make_room(count + count / 2, search.budget);
                 Ok(())
             }
         }

@@ -45,7 +45,7 @@ mod window;
 pub use census::Census;
 pub use facts::{Fact, FactKind};
 pub use halt::Halt;
-pub use links::{Links, Offer};
+pub use links::{Links, Offer, Sorter};
 pub use method::{Claim, MethodName, Opening, Side};
 pub use perft::perft;
 pub use reach::{Counting, Reach};

@@ -1,7 +1,9 @@
 //! A few numbers for each position, for the search along chains. A record lies beside its key, so
 //! that reading it waits for the memory once.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU16, AtomicU64};
+
 use rustc_hash::FxHashSet;
 
 use super::region::{Region, hash, prefetch, spread};
@@ -9,10 +11,14 @@ use super::search::Search;
 use super::table::MOST_DIRECT_BITS;
 use crate::base::{PAGES_ARE_LAZY, Result};
 
-const FIRST_SLOTS: usize = 1 << 12;
-const NUMBERS_IN_A_WORD: usize = 4;
+/// How well a parent likes a child, from a quick win for the child at 1 up to a quick loss.
+pub type Liking = u16;
 
-/// No record starts with 0, which marks an empty slot.
+const FIRST_SLOTS: usize = 1 << 12;
+const LIKINGS_IN_A_WORD: usize = 4;
+
+/// One thread may add to them while they are hashed, and any number once they are direct. Each
+/// liking is either 0 or final, so no reader need wait for a whole record.
 pub struct Records {
     length: usize,
     store: Store,
@@ -21,12 +27,12 @@ pub struct Records {
 enum Store {
     Hashed(Hashed),
     /// By their keys.
-    Direct(Region<u16>),
+    Direct(Region<AtomicU16>),
 }
 
 /// With linear probing. A slot is a key and then a record, and some are always empty.
 struct Hashed {
-    words: Region<u64>,
+    words: Region<AtomicU64>,
     /// The words in a slot.
     stride: usize,
     slots: usize,
@@ -47,14 +53,19 @@ impl Hashed {
         })
     }
 
-    /// The word at which the key's slot starts, or the empty one where it belongs.
+    /// The key's slot, or the empty one where it belongs.
     #[inline(always)]
-    fn probe(&self, key: &[u64]) -> usize {
+    fn probe(&self, key: &[u64]) -> &[AtomicU64] {
         let mut at = spread(hash(key), self.slots) * self.stride;
         loop {
-            let slot = &self.words[at..][..=key.len()];
-            if slot[key.len()] == 0 || slot.iter().zip(key).all(|(held, word)| held == word) {
-                return at;
+            let slot = &self.words[at..][..self.stride];
+            if slot[key.len()].load(Relaxed) == 0
+                || slot
+                    .iter()
+                    .zip(key)
+                    .all(|(held, word)| held.load(Relaxed) == *word)
+            {
+                return slot;
             }
             at = if at + self.stride == self.words.len() {
                 0
@@ -65,102 +76,146 @@ impl Hashed {
     }
 
     #[inline(always)]
-    fn add(&mut self, key: &[u64], record: &[u16]) {
-        let at = self.probe(key);
-        let (own, rest) = self.words[at..][..self.stride].split_at_mut(key.len());
-        own.copy_from_slice(key);
-        cast_slice_mut(rest)[..record.len()].copy_from_slice(record);
-        self.len += 1;
+    fn add(&self, key: &[u64], record: &[Liking]) {
+        let packed = record.chunks(LIKINGS_IN_A_WORD).map(|some| {
+            some.iter()
+                .rfold(0, |word, &liking| word << Liking::BITS | u64::from(liking))
+        });
+        for (held, word) in self
+            .probe(key)
+            .iter()
+            .zip(key.iter().copied().chain(packed))
+        {
+            held.store(word, Relaxed);
+        }
     }
 
-    /// Each key of some words, with its record and some zeros.
-    fn entries(&self, width: usize) -> impl Iterator<Item = (&[u64], &[u16])> {
-        let held = self
-            .words
+    /// The slots that are in use, for keys of so many words.
+    fn entries(&self, width: usize) -> impl Iterator<Item = &[AtomicU64]> {
+        self.words
             .chunks_exact(self.stride)
-            .filter(move |slot| slot[width] != 0);
-        held.map(move |slot| (&slot[..width], cast_slice(&slot[width..])))
+            .filter(move |slot| slot[width].load(Relaxed) != 0)
     }
+
+    /// How many pages a direct store would take for these keys of one word.
+    fn pages(&self, length: usize) -> usize {
+        let page = |slot: &[AtomicU64]| slot[0].load(Relaxed) as usize * length / LIKINGS_IN_A_PAGE;
+        self.entries(1).map(page).collect::<FxHashSet<_>>().len()
+    }
+}
+
+const LIKINGS_IN_A_PAGE: usize = 2048;
+
+#[inline(always)]
+fn liking_in(record: &[AtomicU64], chain: usize) -> Liking {
+    let word = record[chain / LIKINGS_IN_A_WORD].load(Relaxed);
+    (word >> (Liking::BITS as usize * (chain % LIKINGS_IN_A_WORD))) as Liking
 }
 
 impl Records {
     pub fn new(length: usize, search: Search) -> Result<Self> {
-        let stride = search.width() + length.div_ceil(NUMBERS_IN_A_WORD);
+        let stride = search.width() + length.div_ceil(LIKINGS_IN_A_WORD);
         Ok(Self {
             length,
             store: Store::Hashed(Hashed::new(stride, FIRST_SLOTS, search)?),
         })
     }
 
-    #[inline(always)]
-    pub fn get(&self, key: &[u64]) -> Option<&[u16]> {
-        let record = match &self.store {
-            Store::Hashed(table) => cast_slice(&table.words[table.probe(key) + key.len()..]),
-            Store::Direct(numbers) => &numbers[key[0] as usize * self.length..],
-        };
-        (record[0] != 0).then_some(&record[..self.length])
+    pub fn is_direct(&self) -> bool {
+        matches!(self.store, Store::Direct(_))
     }
 
-    /// Starts to fetch a record.
+    /// 0 if the position has no record.
+    #[inline(always)]
+    pub fn get(&self, key: &[u64], chain: usize) -> Liking {
+        match &self.store {
+            Store::Hashed(table) => liking_in(&table.probe(key)[key.len()..], chain),
+            Store::Direct(likings) => likings[key[0] as usize * self.length + chain].load(Relaxed),
+        }
+    }
+
+    /// Starts to fetch a record that is hashed.
     #[inline(always)]
     pub fn prefetch(&self, key: &[u64]) {
-        match &self.store {
-            Store::Hashed(table) => {
-                let at = spread(hash(key), table.slots) * table.stride;
-                prefetch(&table.words, at);
-                prefetch(&table.words, at + 2 * table.stride - 1);
-            }
-            Store::Direct(numbers) => prefetch(numbers, key[0] as usize * self.length),
+        if let Store::Hashed(table) = &self.store {
+            let at = spread(hash(key), table.slots) * table.stride;
+            prefetch(&table.words, at);
+            prefetch(&table.words, at + 2 * table.stride - 1);
         }
     }
 
-    /// The key must have no record yet.
+    /// Within the room that was made. The caller must [`count`](Self::count) it.
     #[inline(always)]
-    pub fn add(&mut self, key: &[u64], record: &[u16], search: Search) -> Result<()> {
-        if let Store::Hashed(table) = &self.store
-            && table.len >= table.slots / 3 * 2
-        {
-            self.store = larger(table, self.length, search)?;
+    pub fn add(&self, key: &[u64], record: &[Liking]) {
+        let record = &record[..self.length];
+        match &self.store {
+            Store::Hashed(table) => table.add(key, record),
+            Store::Direct(likings) => {
+                for (held, &liking) in likings[key[0] as usize * self.length..].iter().zip(record) {
+                    held.store(liking, Relaxed);
+                }
+            }
         }
-        match &mut self.store {
-            Store::Direct(numbers) => {
-                numbers[key[0] as usize * self.length..][..self.length].copy_from_slice(record)
-            }
-            Store::Hashed(table) => {
-                table.add(key, record);
-            }
+    }
+
+    pub fn count(&mut self, added: usize) {
+        if let Store::Hashed(table) = &mut self.store {
+            table.len += added;
+        }
+    }
+
+    /// For a few hundred more.
+    pub fn make_room(&mut self, search: Search) -> Result<()> {
+        if let Store::Hashed(table) = &self.store
+            && table.len >= table.slots / 5 * 3
+        {
+            self.store = match direct(table, self.length, search)? {
+                Some(likings) => Store::Direct(likings),
+                None => Store::Hashed(doubled(table, search)?),
+            };
         }
         Ok(())
     }
 }
 
-/// A direct store if the keys lie close enough together for that to cost little more.
-#[cold]
-fn larger(old: &Hashed, length: usize, search: Search) -> Result<Store> {
-    const NUMBERS_IN_A_PAGE: usize = 2048;
+/// A direct store, if the keys lie close enough together for that to cost little more.
+fn direct(old: &Hashed, length: usize, search: Search) -> Result<Option<Region<AtomicU16>>> {
     /// Fewer keys say nothing of those to come.
     const LEAST_KEYS: usize = 1 << 14;
     const MOST_GROWTH: usize = 6;
-    let (width, bits) = (search.width(), search.machine.bits());
-    if PAGES_ARE_LAZY && bits <= MOST_DIRECT_BITS && old.len >= LEAST_KEYS {
-        let page = |(key, _): (&[u64], _)| key[0] as usize * length / NUMBERS_IN_A_PAGE;
-        let needed =
-            old.entries(width).map(page).collect::<FxHashSet<_>>().len() * NUMBERS_IN_A_PAGE;
-        if needed <= MOST_GROWTH * old.words.len() * NUMBERS_IN_A_WORD
-            && search.budget.reserve(needed * size_of::<u16>()).is_ok()
-            && let Ok(mut direct) = Region::sparse(length.saturating_mul(1 << bits), search.budget)
-        {
-            for (key, record) in old.entries(width) {
-                search.budget.check()?;
-                direct[key[0] as usize * length..][..length].copy_from_slice(&record[..length]);
-            }
-            return Ok(Store::Direct(direct));
+    let bits = search.machine.bits();
+    if !PAGES_ARE_LAZY || bits > MOST_DIRECT_BITS || old.len < LEAST_KEYS {
+        return Ok(None);
+    }
+    let bytes = old.pages(length) * LIKINGS_IN_A_PAGE * size_of::<Liking>();
+    if bytes > MOST_GROWTH * size_of_val(&*old.words) || search.budget.reserve(bytes).is_err() {
+        return Ok(None);
+    }
+    let Ok(likings) = Region::<AtomicU16>::sparse(length.saturating_mul(1 << bits), search.budget)
+    else {
+        return Ok(None);
+    };
+    for slot in old.entries(1) {
+        search.budget.check()?;
+        let at = slot[0].load(Relaxed) as usize * length;
+        for chain in 0..length {
+            likings[at + chain].store(liking_in(&slot[1..], chain), Relaxed);
         }
     }
+    Ok(Some(likings))
+}
+
+fn doubled(old: &Hashed, search: Search) -> Result<Hashed> {
     let mut new = Hashed::new(old.stride, old.slots.saturating_mul(2), search)?;
-    for (key, record) in old.entries(width) {
+    let mut words = Vec::new();
+    for slot in old.entries(search.width()) {
         search.budget.check()?;
-        new.add(key, record);
+        words.clear();
+        words.extend(slot.iter().map(|word| word.load(Relaxed)));
+        for (held, &word) in new.probe(&words[..search.width()]).iter().zip(&words) {
+            held.store(word, Relaxed);
+        }
     }
-    Ok(Store::Hashed(new))
+    new.len = old.len;
+    Ok(new)
 }

@@ -98,3 +98,29 @@ pub fn hash(key: &[u64]) -> u64 {
 pub fn spread(hash: u64, count: usize) -> usize {
     ((u128::from(hash) * count as u128) >> 64) as usize
 }
+
+/// Brings numbers that are near each other together, more quickly than a sort would. Neighbours in
+/// a direct table have neighbouring children, which are then in the cache.
+pub fn cluster<T: Copy>(items: &mut [T], number: impl Fn(T) -> u64) {
+    const BITS: u32 = 12;
+    /// Fewer are far apart however they are ordered, and more would take much memory to move.
+    const WORTH_IT: std::ops::Range<usize> = 1 << 12..1 << 24;
+    if !WORTH_IT.contains(&items.len()) {
+        return;
+    }
+    let all = items.iter().fold(0, |all, &item| all | number(item));
+    let shift = (u64::BITS - all.leading_zeros()).saturating_sub(BITS);
+    let mut ends = vec![0u32; 1 << BITS];
+    for &item in &*items {
+        ends[(number(item) >> shift) as usize] += 1;
+    }
+    let mut start = 0;
+    for end in &mut ends {
+        start += std::mem::replace(end, start);
+    }
+    for item in items.to_vec() {
+        let end = &mut ends[(number(item) >> shift) as usize];
+        items[*end as usize] = item;
+        *end += 1;
+    }
+}

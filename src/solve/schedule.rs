@@ -198,16 +198,19 @@ impl Scheduler {
         {
             return Ok(());
         }
-        if self.exhaustive(task, contest) == Some(self.number_of(MethodName::Descent)) {
+        let name = self
+            .exhaustive(task, contest)
+            .map(|number| self.methods[number].name());
+        if matches!(name, Some(MethodName::Descent | MethodName::Chains)) {
             self.ledger.has_planned_layers = true;
             self.plan = Plan::make(task)?;
             if let Some(plan) = self.plan.take_if(|plan| plan.saves_time(task)) {
+                self.methods.iter_mut().for_each(|method| method.rest());
                 plan.begin(task)?;
             }
         }
         Ok(())
     }
-
     fn number_of(&self, name: MethodName) -> usize {
         let number = self.methods.iter().position(|method| method.name() == name);
         number.unwrap_or_else(|| broken("no method has a name"))

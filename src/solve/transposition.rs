@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
+use super::crew::Crew;
 use super::region::{Region, hash, prefetch, spread};
 use super::scale::{Scale, WON};
 use super::search::by_width;
@@ -206,7 +207,8 @@ impl TranspositionTable {
 
     /// How many more entries it should get before it grows. `None` if it can't grow.
     pub fn room(&self) -> Option<usize> {
-        (self.buckets < self.most_buckets).then(|| (self.capacity() / 2).saturating_sub(self.len))
+        (self.buckets < self.most_buckets)
+            .then(|| (self.capacity() / 8 * 5).saturating_sub(self.len))
     }
 
     #[inline(always)]
@@ -293,7 +295,8 @@ impl TranspositionTable {
     /// Either takes more buckets, or sets `most_buckets` to those that it has.
     #[cold]
     fn grow(&mut self, budget: &Budget) {
-        const BETWEEN_RELEASES: usize = 1 << 15;
+        const BETWEEN_RELEASES: usize = 1 << 17;
+        const LEAST_BLOCK: usize = 1 << 10;
         let format = self.format;
         let buckets = self.affordable_buckets(budget);
         let words = if buckets > self.buckets {
@@ -312,25 +315,25 @@ impl TranspositionTable {
             ..*self
         };
         let mut old = std::mem::replace(self, larger);
-        let mut key = vec![0; words_for(format.key_bits)];
-        for number in 0..old.buckets {
-            for entry in old.entries_of(number) {
-                format.read_key(entry, &mut key);
-                let bucket = &self.words[self.words_of(&key)];
-                self.len += usize::from(self.put_in(
-                    bucket,
-                    &key,
-                    format.window(entry),
-                    format.effort(entry),
-                ));
-            }
-            if number.is_multiple_of(BETWEEN_RELEASES) {
-                old.words.release_below(number * format.bucket_words);
-                if budget.check_now().is_err() {
-                    return;
+        let mut crew = Crew::new(budget, || 0);
+        for from in (0..old.buckets).step_by(BETWEEN_RELEASES) {
+            let end = old.buckets.min(from + BETWEEN_RELEASES);
+            let block = crew.wide_block(end - from, LEAST_BLOCK);
+            let moved = crew.share(from..end, block, |added, numbers, writers| {
+                let mut key = vec![0; words_for(format.key_bits)];
+                for entry in numbers.flat_map(|number| old.entries_of(number)) {
+                    format.read_key(entry, &mut key);
+                    let nodes = 1 << (format.effort(entry) - 1);
+                    *added += usize::from(self.put(&key, format.window(entry), nodes, writers));
                 }
+                budget.check_unless_saving()
+            });
+            old.words.release_below(end * format.bucket_words);
+            if moved.is_err() {
+                break;
             }
         }
+        self.len = crew.workers().map(|added| *added).sum();
     }
 
     /// The entries of a bucket that are in use.

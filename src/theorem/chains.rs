@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::range::{Range, shaped_like};
+use super::symmetry::swapped_chains;
 use crate::base::{Budget, Result};
 use crate::interp::Rules;
 use crate::logic::{Attempt, Formula, Logic, Obstacle, Term};
@@ -18,7 +19,8 @@ use crate::symbolic::{Step, Sym};
 
 /// For all the families of a game: a second's worth at most.
 const WORK: u64 = 10_000_000;
-const MOST_CHAINS: usize = 32;
+/// With the moves that are in none, they have a number of five bits.
+const MOST_CHAINS: usize = 31;
 
 pub struct ChainRules {
     /// Of each chain they have only the nearest move, and all the moves of the other families. A
@@ -26,6 +28,9 @@ pub struct ChainRules {
     pub program: Program,
     pub count: usize,
     pub has_other_moves: bool,
+    /// If the game's one symmetry is a sort, and is proved to turn chains into chains: for each two
+    /// neighbours that it may exchange, the number that each chain then has.
+    pub swaps: Option<Vec<Vec<u8>>>,
 }
 
 /// The end of a range at which the nearest move lies.
@@ -68,6 +73,7 @@ pub fn chain_rules(
         }
     }
     let (count, has_other_moves) = (nearest.len(), !others.is_empty());
+    let swaps = swapped_chains(program, &nearest, state, Logic::new(budget, WORK))?;
     let mut program = Program::clone(program);
     let numbered = nearest
         .into_iter()
@@ -76,12 +82,14 @@ pub fn chain_rules(
     program.families = numbered
         .map(|(number, family)| gaining(number, family))
         .collect();
-    program.scoring = true;
+    // So that the moves tell their gains, while a player who is stuck still loses.
+    program.uses_again = true;
     program.symmetries.clear();
     Ok((count > 0).then_some(ChainRules {
         program,
         count,
         has_other_moves,
+        swaps,
     }))
 }
 
@@ -224,7 +232,8 @@ fn nearest_move(
     Ok(Obstacle::waive(attempt())?.flatten())
 }
 
-/// Whether the rules may fail in some position. A move that isn't made must hide no mistake.
+/// Whether the rules may fail in some position. A move that isn't made must hide no mistake,
+/// though it may hide a number that overflows on the way to a result that fits.
 fn may_fail(range: &mut Range) -> Attempt<bool> {
     for failure in std::mem::take(&mut range.run.failures) {
         // The bounds of all the numbers at once would make a huge automaton.

@@ -7,9 +7,9 @@ use super::range::{Range, shaped_like};
 use super::region::Region;
 use crate::base::{Budget, Result};
 use crate::logic::{Attempt, Formula, Logic, Obstacle};
-use crate::program::tree::{Symmetry, SymmetryKind};
+use crate::program::tree::{Family, Symmetry, SymmetryKind};
 use crate::program::{Program, State};
-use crate::symbolic::{Sym, World, outside};
+use crate::symbolic::{Step, Sym, World, outside};
 
 /// This comes before searches that may be quick, so it gets about a tenth of a second.
 const WORK: u64 = 1_500_000;
@@ -88,6 +88,80 @@ fn prove_within(range: &mut Range, state: &State) -> Attempt<Option<Region>> {
         }
     }
     Ok(Some(region))
+}
+
+/// For each two neighbours of a game's one sort, which of some single moves each of them becomes
+/// when those are exchanged. `None` unless that is proved for all positions of one shape.
+pub fn swapped_chains(
+    program: &Program,
+    moves: &[Family],
+    state: &State,
+    logic: Logic,
+) -> Result<Option<Vec<Vec<u8>>>> {
+    let is_sort = |it: &Symmetry| {
+        matches!(
+            it.kind,
+            SymmetryKind::SortItems(_) | SymmetryKind::SortFields(_)
+        )
+    };
+    if moves.is_empty() || !matches!(&program.symmetries[..], [only] if is_sort(only)) {
+        return Ok(None);
+    }
+    let mut alone = program.clone();
+    alone.families = moves.to_vec();
+    alone.ends.retain(|end| !end.uses_stuck);
+    let claim = shaped_like(&Arc::new(alone), state);
+    let attempt = || {
+        let mut range = Range::new(&claim, logic)?;
+        let world = range.world.clone();
+        let (_, steps) = range.run.expand(&world)?;
+        let mut swaps = Vec::new();
+        for generator in generators(program, state) {
+            let image = generator.image(&mut range, &world)?;
+            let (_, others) = range.run.expand(&image)?;
+            // A move that is never legal has no step, and stays as it is.
+            let mut numbers: Vec<u8> = (0..moves.len() as u8).collect();
+            for step in &steps {
+                match like_of(&mut range, generator, step, &others)? {
+                    Some(like) if families(&steps).eq(families(&others)) => {
+                        numbers[step.family] = like as u8
+                    }
+                    _ => return Ok(None),
+                }
+            }
+            swaps.push(numbers);
+        }
+        let is_single = |pair: &[Step]| pair[0].family < pair[1].family;
+        Ok(steps.windows(2).all(is_single).then_some(swaps))
+    };
+    Ok(Obstacle::waive(attempt())?.flatten())
+}
+
+fn families(steps: &[Step]) -> impl Iterator<Item = usize> {
+    steps.iter().map(|step| step.family)
+}
+
+/// The family of the step from the image that is legal just when this one is, and leads to its image.
+fn like_of(
+    range: &mut Range,
+    generator: Generator,
+    step: &Step,
+    others: &[Step],
+) -> Attempt<Option<usize>> {
+    let wanted = generator.image(range, &step.next)?;
+    for other in others
+        .iter()
+        .filter(|other| other.vars.is_empty() && step.vars.is_empty())
+    {
+        let is_like = same(range, &wanted, &other.next)?;
+        let logic = &mut range.run.logic;
+        let is_unlike = logic.and(step.legal, !is_like);
+        let is_one_sided = logic.differ(step.legal, other.legal);
+        if !logic.can_hold(is_one_sided)? && !logic.can_hold(is_unlike)? {
+            return Ok(Some(other.family));
+        }
+    }
+    Ok(None)
 }
 
 fn generators<'a>(program: &'a Program, state: &State) -> Vec<Generator<'a>> {

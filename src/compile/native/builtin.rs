@@ -3,7 +3,7 @@
 
 use super::board::{Board, without_part};
 use super::grid::MOST_CELLS;
-use super::int::{Int, NATURAL};
+use super::int::{Int, NATURAL, between};
 use super::loops::Body;
 use super::steps::{shape_weight, weight};
 use super::value::{Val, item_type};
@@ -68,6 +68,11 @@ impl<'a> Lowering<'a> {
             (BuiltinId::Other, &[Val::Int(player)]) => {
                 let both = Int::known(Player::First as i64 + Player::Second as i64);
                 Val::Int(self.minus(both, player))
+            }
+            // Its bounds spare a loop up to it the tests for overflow and for fuel.
+            (BuiltinId::Isqrt, &[Val::Int(n)]) => {
+                let bounds = between(0, n.high.max(0).isqrt());
+                Val::Int(self.call([n], bounds, |_, [n, _]| n.checked_isqrt()))
             }
             (BuiltinId::Abs, &[Val::Int(n)]) => {
                 let negated = self.negate(n);

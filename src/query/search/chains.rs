@@ -6,12 +6,15 @@ use crate::base::Result;
 use crate::compile::Engine;
 use crate::program::tree::{Symmetry, SymmetryKind};
 use crate::program::{State, Type};
-use crate::solve::{Links, Offer};
+use crate::solve::{Links, Offer, Sorter};
 use crate::theorem::{chain_rules, has_same_shape};
 
 /// A step along a chain takes about as long as this many of the root's moves, since the root has
 /// more moves than most positions.
-const MOVES_PER_LINK: u64 = 3;
+const MOVES_PER_LINK: u64 = 5;
+
+/// The search along chains takes several times the memory, and so must save at least half the time.
+const LEAST_SAVING: u64 = 2;
 
 /// At most how many positions a symmetry joins. `None` if that isn't known.
 fn order(symmetry: &Symmetry, state: &State) -> Option<u64> {
@@ -23,28 +26,44 @@ fn order(symmetry: &Symmetry, state: &State) -> Option<u64> {
     (1..=sorted as u64).try_fold(1, u64::checked_mul)
 }
 
+/// At most how many positions all the symmetries join.
+fn images(engine: &Engine, state: &State) -> Option<u64> {
+    let mut images: u64 = 1;
+    if engine.has_symmetry() {
+        for symmetry in &engine.program.symmetries {
+            images = images.checked_mul(order(symmetry, state)?)?;
+        }
+    }
+    Some(images)
+}
+
 pub fn offer_chains(engine: &Engine, root: &[u64]) -> Result<Offer> {
     let state = engine.unpack(root);
-    // The search along chains does without the symmetries, which would change one chain into another.
-    let mut symmetries = engine
-        .program
-        .symmetries
-        .iter()
-        .filter(|_| engine.has_symmetry());
-    let Some(images) =
-        symmetries.try_fold(1, |images: u64, it| images.checked_mul(order(it, &state)?))
-    else {
+    let images = images(engine, &state);
+    if images.is_none() && engine.only_sort().is_none() {
         return Ok(Offer::Never);
-    };
-    let links_worth = engine.rules().count_moves(&state)?.unwrap_or(0) / images / MOVES_PER_LINK;
-    // That search takes several times the memory, and one thread.
-    let least_saving = engine.budget.threads().max(2) as u64;
-    if links_worth < least_saving {
+    }
+    let links_worth = engine.rules().count_moves(&state)?.unwrap_or(0) / MOVES_PER_LINK;
+    if links_worth < LEAST_SAVING {
         return Ok(Offer::NotHere);
     }
     let Some(rules) = chain_rules(&engine.program, &engine.budget, &state)? else {
         return Ok(Offer::Never);
     };
+    let sorter = engine
+        .only_sort()
+        .zip(rules.swaps)
+        .map(|(run, swaps)| -> Sorter {
+            Box::new(move |key, mut chain| {
+                // The moves that are in no chain stay in none.
+                run.sort_by_swaps(key, |place| {
+                    chain = swaps[place].get(chain).map_or(chain, |&new| new.into())
+                });
+                chain
+            })
+        });
+    // Unless it can follow a symmetry from one chain to another, the search does without it.
+    let images = if sorter.is_some() { Some(1) } else { images };
     let program = Arc::new(rules.program);
     let machine = Engine::with_layout(
         &program,
@@ -57,7 +76,8 @@ pub fn offer_chains(engine: &Engine, root: &[u64]) -> Result<Offer> {
         .count_moves(&state)?
         .unwrap_or(u64::MAX)
         .max(rules.count as u64);
-    if links_worth / links < least_saving {
+    let saving = links_worth / links / images.unwrap_or(u64::MAX);
+    if saving < LEAST_SAVING {
         return Ok(Offer::NotHere);
     }
     let layout = engine.layout.clone();
@@ -69,7 +89,9 @@ pub fn offer_chains(engine: &Engine, root: &[u64]) -> Result<Offer> {
         machine: Arc::new(machine),
         count: rules.count,
         has_other_moves: rules.has_other_moves,
-        saving: links_worth / links,
+        saving,
+        is_canonical: images == Some(1),
+        sorter,
         serves: Box::new(move |root| {
             !has_list || has_same_shape(&layout.unpack(root).fields, &state.fields)
         }),

@@ -16,9 +16,11 @@ pub use plan::Plan;
 use super::census::Census;
 use super::crew::{Crew, Room};
 use super::halt::Halt;
+use super::links::Links;
 use super::method::{Finding, Method, MethodName, Role, Task};
+use super::region::Region;
 use super::search::{Search, Work};
-use super::strata::{Layer, Stage, Strata};
+use super::strata::{Layer, Stage, Strata, forget_codes};
 use super::table::{Code, ValueCode};
 use crate::base::{Diagnostic, Error, Problem, Result, Stop, broken, text};
 use pass::{Pass, Pause, Tally, Target, Worker};
@@ -39,6 +41,7 @@ pub struct Layers {
 struct Turn<'a> {
     search: Search<'a>,
     strata: &'a mut Strata,
+    links: Option<&'a Links>,
     crew: &'a mut Crew<Worker>,
     work: &'a mut Work,
 }
@@ -61,10 +64,19 @@ impl Method for Layers {
         };
         let crew = self
             .crew
-            .get_or_insert_with(|| Crew::new(search, || Worker::new(search)));
+            .get_or_insert_with(|| Crew::new(search.budget, || Worker::new(search)));
+        let links = task
+            .knowledge
+            .chains
+            .links_from(task.root)
+            .filter(|_| strata.is_along_chains);
+        if strata.is_along_chains && links.is_none() {
+            return Ok(None);
+        }
         let result = Turn {
             search,
             strata: &mut strata,
+            links,
             crew,
             work,
         }
@@ -116,6 +128,7 @@ impl Turn<'_> {
                 {
                     open_shelf(self.strata, self.search)?;
                     self.strata.pieces_done = 0;
+                    self.strata.slots_done = 0;
                     put_away(self.strata, self.search, |_| false)?;
                 }
                 stepped => stepped?,
@@ -142,6 +155,10 @@ impl Turn<'_> {
         else {
             put_away(self.strata, self.search, |_| false)?;
             self.strata.check_shelf(self.search.budget)?;
+            self.strata
+                .layers
+                .values_mut()
+                .for_each(|layer| layer.records = None);
             self.strata.is_solved = true;
             return Ok(());
         };
@@ -170,6 +187,7 @@ impl Turn<'_> {
                 measure,
                 table: layer.table.as_ref().filter(|_| layer.stage == Stage::Open),
                 room: Room::new(layer.room()),
+                records: &[],
             })
             .collect();
         let search = self.search;
@@ -183,11 +201,15 @@ impl Turn<'_> {
                     measure: &strata.measure,
                     own,
                     parents,
+                    links: self.links,
+                    records: &[],
                     targets: &targets,
                 };
-                self.crew.share(slots, BLOCK, |worker, slots, writers| {
+                let rest = slots.start + strata.slots_done..slots.end;
+                let listed = self.crew.share(rest, BLOCK, |worker, slots, writers| {
                     worker.list(&pass, slots, writers)
-                })
+                });
+                listed.map_err(|pause| (pause, self.crew.failed_at - slots.start))
             },
         );
         let rooms: Vec<(i64, usize)> = targets
@@ -202,7 +224,11 @@ impl Turn<'_> {
                 self.layer(own).targets.insert(measure);
             }
         }
-        listed??;
+        if let Err((pause, slots_done)) = listed? {
+            self.strata.slots_done = slots_done;
+            return Err(pause);
+        }
+        self.strata.slots_done = 0;
         self.finish_piece(own, Stage::Expanded);
         Ok(())
     }
@@ -212,7 +238,7 @@ impl Turn<'_> {
     fn make_room(&mut self, own: i64, measure: i64, more: usize) -> Result<(), Pause> {
         let layers = &self.strata.layers;
         if layers.len() > MOST_LAYERS {
-            return Err(Pause::NoMeasure);
+            return Err(Pause::Unsuited);
         }
         let parents = &layers[&own];
         let expected = match (layers.get(&measure), layers.range(..own).next_back()) {
@@ -245,6 +271,7 @@ impl Turn<'_> {
             self.layer(own).census = Census::default();
             self.strata.checks.clear();
             put_away(self.strata, search, |measure| homes.contains(&measure))?;
+            self.renew_records(own)?;
         }
         if let Some(shelf) = &self.strata.shelf {
             for (_, layer) in self
@@ -261,6 +288,10 @@ impl Turn<'_> {
             measure,
             table: strata.layers[&measure].table.as_ref(),
             room: Room::new(0),
+            records: strata.layers[&measure]
+                .records
+                .as_deref()
+                .unwrap_or_default(),
         };
         let targets: Vec<Target> = homes.iter().map(target).collect();
         let layer = &strata.layers[&own];
@@ -274,6 +305,8 @@ impl Turn<'_> {
                     measure: &strata.measure,
                     own,
                     parents,
+                    links: self.links,
+                    records: layer.records.as_deref().unwrap_or_default(),
                     targets: &targets,
                 };
                 self.crew
@@ -294,6 +327,36 @@ impl Turn<'_> {
                 image.checks = checks;
             }
         }
+        Ok(())
+    }
+
+    /// In a search along chains, makes room for the records of a layer, in place of those that no
+    /// earlier layer needs.
+    fn renew_records(&mut self, own: i64) -> Result<()> {
+        let Some(links) = self.links else {
+            return Ok(());
+        };
+        let layers = &mut self.strata.layers;
+        let targets = layers
+            .range(..=own)
+            .filter_map(|(_, layer)| layer.targets.last());
+        let last_needed = targets.copied().max().unwrap_or(own);
+        let mut spare = None;
+        for (_, layer) in layers.range_mut((Excluded(last_needed), Unbounded)) {
+            spare = layer.records.take().or(spare);
+        }
+        let budget = self.search.budget;
+        let layer = self.layer(own);
+        if let Some(table) = &layer.table {
+            // A position that has a value and no record would be passed over.
+            forget_codes(table, 0..table.slots);
+        }
+        // Fresh pages are dear, so there is some room for a larger layer.
+        let needed = layer.slots * links.length();
+        layer.records = Some(match spare.filter(|spare| spare.len() >= needed) {
+            Some(spare) => spare,
+            None => Region::full(needed + needed / 2, budget)?,
+        });
         Ok(())
     }
 

@@ -1,13 +1,17 @@
 //! What the threads do with the slots of a layer: list their children, or solve them.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
 use crate::base::{Error, broken};
-use crate::game::{Brood, Verdict};
+use crate::game::{Brood, Ending, Verdict};
 use crate::solve::census::Census;
 use crate::solve::crew::Room;
+use crate::solve::links::{Links, Record};
+use crate::solve::region::prefetch;
 use crate::solve::search::{Search, by_width, fetching, work_of_all};
 use crate::solve::strata::{Measure, UNSOLVED};
 use crate::solve::table::{Code, Hashed, ValueCode, Writers};
@@ -22,8 +26,8 @@ pub enum Pause {
     },
     /// The layer in hand must hold this code.
     TooNarrow(ValueCode),
-    /// A move doesn't raise the measure.
-    NoMeasure,
+    /// The game doesn't suit: a move doesn't raise the measure, or the rules for its chains fail.
+    Unsuited,
 }
 
 impl From<Error> for Pause {
@@ -38,6 +42,7 @@ pub struct Target<'a> {
     /// `None` if it is listed already, as after a run that was stopped.
     pub table: Option<&'a Hashed>,
     pub room: Room,
+    pub records: &'a [AtomicU16],
 }
 
 /// One piece of work on a layer.
@@ -47,6 +52,9 @@ pub struct Pass<'a> {
     /// Of the parents.
     pub own: i64,
     pub parents: &'a Hashed,
+    /// If the search is along chains; then there is room for the parents' records.
+    pub links: Option<&'a Links>,
+    pub records: &'a [AtomicU16],
     /// By rising measures.
     pub targets: &'a [Target<'a>],
 }
@@ -55,9 +63,11 @@ pub struct Worker {
     slots: Vec<usize>,
     keys: Vec<u64>,
     brood: Brood,
-    /// For each child, its place among the targets, and the number of its code.
+    /// For each child, its place among the targets, and the number of its code or its liking.
     homes: Vec<u32>,
     codes: Vec<u64>,
+    /// For each child, the number that its chain has there.
+    onward: Vec<u8>,
     /// For each target, how many children of the brood lie in it.
     counts: Vec<usize>,
     pub tally: Tally,
@@ -80,6 +90,7 @@ impl Worker {
             brood: search.brood(),
             homes: Vec::new(),
             codes: Vec::new(),
+            onward: Vec::new(),
             counts: Vec::new(),
             tally: Tally::default(),
         }
@@ -104,14 +115,33 @@ impl Worker {
         );
         let mut done = 0;
         while done < self.slots.len() {
-            let taken = self
-                .brood
-                .canonical_of(pass.search.machine, &self.keys[done * width..])?;
+            let taken = self.expand(pass, done * width)?;
             self.tally.work += work_of_all(&self.brood);
             work(self, done)?;
             done += taken;
         }
         Ok(())
+    }
+
+    /// Fills the brood from the keys after so many words, and gives how many it has taken.
+    #[inline]
+    fn expand(&mut self, pass: &Pass, from: usize) -> Result<usize, Pause> {
+        let Some(links) = pass.links else {
+            return Ok(self
+                .brood
+                .canonical_of(pass.search.machine, &self.keys[from..])?);
+        };
+        let taken = match self.brood.of(&*links.machine, &self.keys[from..]) {
+            Err(error) if error.is_narrow() || error.is_invalid() => return Err(Pause::Unsuited),
+            taken => taken?,
+        };
+        self.onward.clear();
+        let (children, turns) = self.brood.children.with_turns();
+        for (index, child) in children.chunks_exact_mut(pass.search.width()).enumerate() {
+            let chain = turns.get(index).map_or(0, |turn| turn.gain as usize);
+            self.onward.push(links.follow(child, chain) as u8);
+        }
+        Ok(taken)
     }
 
     /// Finds the target of each child.
@@ -142,7 +172,7 @@ impl Worker {
                         .binary_search_by_key(&measure, |target| target.measure)
                     {
                         Ok(home) => home,
-                        Err(_) if measure <= pass.own => return Err(Pause::NoMeasure),
+                        Err(_) if measure <= pass.own => return Err(Pause::Unsuited),
                         Err(_) => {
                             return Err(Pause::NoRoom {
                                 measure,
@@ -171,7 +201,7 @@ impl Worker {
             worker.place_children(pass)?;
             worker.add_children(pass, writers)?;
             for (parent, &slot) in worker.brood.parents.iter().zip(&worker.slots[first..]) {
-                if let Some(ending) = parent.ending {
+                if let (Some(ending), None) = (parent.ending, pass.links) {
                     let number = ValueCode::of(Verdict::of_ending(ending, scoring)).to_number();
                     if number <= pass.parents.greatest_code() {
                         pass.parents.set_at(slot, number);
@@ -183,43 +213,69 @@ impl Worker {
     }
 
     fn add_children(&mut self, pass: &Pass, writers: Writers) -> Result<(), Pause> {
-        let children = &self.brood.children;
-        for (home, target) in pass.targets.iter().enumerate() {
-            let count = self.counts[home];
-            self.tally.is_hit[home] |= count > 0;
-            let Some(table) = target.table.filter(|_| count > 0) else {
-                continue;
-            };
-            if !target.room.take(count) {
+        let targets = pass.targets;
+        for (home, target) in targets.iter().enumerate() {
+            let more = self.counts[home];
+            self.tally.is_hit[home] |= more > 0;
+            if more > 0 && target.table.is_some() && !target.room.take(more) {
+                self.counts.truncate(home);
+                self.give_back(targets);
                 return Err(Pause::NoRoom {
                     measure: target.measure,
-                    more: count,
+                    more,
                 });
             }
-            let mut keys = children.words();
-            if count < children.len() {
-                let own = children
-                    .positions()
-                    .zip(&self.homes)
-                    .filter(|&(_, &it)| it as usize == home);
-                self.codes.clear();
-                self.codes.extend(own.flat_map(|(child, _)| child));
-                keys = &self.codes;
-            }
+        }
+        let children = &self.brood.children;
+        let number = UNSOLVED.to_number();
+        let homes = &self.homes;
+        let counts = &mut self.counts;
+        if let [
+            Target {
+                table: Some(table), ..
+            },
+        ] = targets
+        {
             let mut added = 0;
             fetching(
-                keys,
+                children.words(),
                 children.width(),
                 #[inline(always)]
                 |_, key| table.prefetch(key),
                 #[inline(always)]
-                |_, key| {
-                    added += usize::from(table.insert(key, UNSOLVED.to_number(), writers));
+                |_, key| added += usize::from(table.insert(key, number, writers)),
+            );
+            counts[0] -= added;
+        } else {
+            let table_of = |index: usize| targets[homes[index] as usize].table;
+            fetching(
+                children.words(),
+                children.width(),
+                #[inline(always)]
+                |index, key| {
+                    table_of(index)
+                        .into_iter()
+                        .for_each(|table| table.prefetch(key))
+                },
+                #[inline(always)]
+                |index, key| {
+                    let is_new =
+                        table_of(index).is_some_and(|table| table.insert(key, number, writers));
+                    counts[homes[index] as usize] -= usize::from(is_new);
                 },
             );
-            target.room.give_back(count - added);
         }
+        self.give_back(targets);
         Ok(())
+    }
+
+    /// The room that was set aside for children that weren't added.
+    fn give_back(&self, targets: &[Target]) {
+        for (target, &unused) in targets.iter().zip(&self.counts) {
+            if unused > 0 && target.table.is_some() {
+                target.room.give_back(unused);
+            }
+        }
     }
 
     /// Gives the positions of some slots their values. Their children have theirs.
@@ -230,6 +286,9 @@ impl Worker {
             let children = &worker.brood.children;
             for ((ending, moves), &slot) in worker.brood.families().zip(&worker.slots[first..]) {
                 let code = match ending {
+                    _ if let Some(links) = pass.links => {
+                        worker.record(pass, links, slot, ending, moves)?
+                    }
                     Some(ending) => ValueCode::of(Verdict::of_ending(ending, scoring)),
                     None if children.is_plain() && !scoring => {
                         ValueCode::of_parent(&worker.codes[moves])
@@ -249,7 +308,7 @@ impl Worker {
     }
 
     fn read_children(&mut self, pass: &Pass) -> Result<(), Pause> {
-        if pass.targets.len() > 1 {
+        if pass.targets.len() > 1 || pass.links.is_some() {
             self.place_children(pass)?;
         }
         let children = &self.brood.children;
@@ -262,6 +321,27 @@ impl Worker {
             .filter_map(|target| target.table)
             .collect();
         match tables[..] {
+            _ if let Some(links) = pass.links => {
+                fetching(
+                    children.words(),
+                    children.width(),
+                    #[inline(always)]
+                    |index, key| tables[homes[index] as usize].prefetch(key),
+                    #[inline(always)]
+                    |index, key| {
+                        let home = homes[index] as usize;
+                        let at = tables[home].slot_of(key) * links.length()
+                            + usize::from(self.onward[index]);
+                        prefetch(pass.targets[home].records, at);
+                        codes[index] = at as u64;
+                    },
+                );
+                for (code, &home) in codes.iter_mut().zip(homes) {
+                    *code = pass.targets[home as usize].records[*code as usize]
+                        .load(Relaxed)
+                        .into();
+                }
+            }
             [table] => fetching(
                 children.words(),
                 children.width(),
@@ -278,6 +358,31 @@ impl Worker {
             ),
         }
         Ok(())
+    }
+
+    /// Writes the record of a slot, and gives its value.
+    #[inline]
+    fn record(
+        &self,
+        pass: &Pass,
+        links: &Links,
+        slot: usize,
+        ending: Option<Ending>,
+        moves: Range<usize>,
+    ) -> Result<ValueCode, Pause> {
+        let mut record = Record::default();
+        for index in moves {
+            let best = &mut record[self.brood.children.turn(index).gain as usize];
+            *best = (self.codes[index] as u16).max(*best);
+        }
+        let code = links.complete(&mut record, ending).ok_or(Pause::Unsuited)?;
+        for (held, liking) in pass.records[slot * links.length()..][..links.length()]
+            .iter()
+            .zip(record)
+        {
+            held.store(liking, Relaxed);
+        }
+        Ok(code)
     }
 
     fn best_move(&self, moves: Range<usize>, scoring: bool) -> Result<Verdict, Error> {

@@ -10,6 +10,7 @@ use crate::solve::method::{Question, Task};
 use crate::solve::search::{Search, Work};
 use crate::solve::size::SizeEstimate;
 use crate::solve::strata::{Guess, Measure, Sample, Strata};
+use crate::solve::table::MOST_DIRECT_BITS;
 
 /// Layers expand each position twice, and save its waits for the memory. That pays for rules that
 /// take less than this, for which the waits are most of the time.
@@ -48,8 +49,18 @@ impl Plan {
         // has none.
         let is_all_or_nothing =
             task.question == Question::Everything && !task.search.budget.is_saving();
-        self.is_left_on_disk()
-            || is_all_or_nothing && self.is_quick && !task.knowledge.values.is_direct()
+        match task.knowledge.chains.links_from(task.root) {
+            // Only the records of the last few layers are kept, and those fit in the cache.
+            Some(links) => {
+                is_all_or_nothing
+                    && links.is_canonical
+                    && task.search.machine.bits() > MOST_DIRECT_BITS
+            }
+            None => {
+                self.is_left_on_disk()
+                    || is_all_or_nothing && self.is_quick && !task.knowledge.values.is_direct()
+            }
+        }
     }
 
     /// Whether they may finish a search that has outgrown the memory.
@@ -58,7 +69,12 @@ impl Plan {
     }
 
     /// Begins the layers, or takes up those of a run that was stopped.
-    pub fn begin(self, task: &mut Task) -> Result<()> {
+    pub fn begin(mut self, task: &mut Task) -> Result<()> {
+        let is_along_chains = task.knowledge.chains.links_from(task.root).is_some();
+        if is_along_chains {
+            // The records would be missing from the disk.
+            self.name = None;
+        }
         let search = task.search;
         task.knowledge.note_search_from(task.root, search.budget)?;
         // The layers will hold all these values again.
@@ -67,6 +83,7 @@ impl Plan {
         }
         let is_left = self.is_left_on_disk();
         let mut strata = Strata::new(search, task.root, self.measure, self.name)?;
+        strata.is_along_chains = is_along_chains;
         if is_left {
             open_shelf(&mut strata, search)?;
         }

@@ -17,9 +17,9 @@ use crate::base::{Result, broken};
 use crate::game::{Brood, Verdict};
 use crate::solve::crew::Crew;
 use crate::solve::keys::Key;
-use crate::solve::region::{Region, hash, prefetch};
+use crate::solve::region::{Region, cluster, hash, prefetch};
 use crate::solve::search::{Search, by_width, work_of_all};
-use crate::solve::table::{Code, Table, ValueCode};
+use crate::solve::table::{Code, Table, ValueCode, Writers};
 
 /// The positions that a thread takes at a time, and the slots.
 const BLOCK: usize = 256;
@@ -62,8 +62,8 @@ struct Examiner {
     suspects: Vec<usize>,
     keys: Vec<u64>,
     brood: Brood,
-    /// For each child, its slot and the number of its code.
-    children: Vec<(usize, u64)>,
+    /// For each child, the number of its code.
+    children: Vec<u64>,
     images: Vec<u64>,
     fitting: Vec<u64>,
     decided: Vec<usize>,
@@ -112,7 +112,7 @@ impl<'a> Analysis<'a> {
                 patience,
                 is_exact: false,
             },
-            crew: Crew::new(search, examiner),
+            crew: Crew::new(search.budget, examiner),
             levels: BTreeMap::new(),
             deepest: 0,
         };
@@ -141,7 +141,10 @@ impl<'a> Analysis<'a> {
         let board = &self.board;
         let table = &board.listed.table;
         let keeps_levels = !self.is_rescanning();
-        let mut crew = Crew::new(board.search, <(BTreeMap<u64, Vec<usize>>, u64)>::default);
+        let mut crew = Crew::new(
+            board.search.budget,
+            <(BTreeMap<u64, Vec<usize>>, u64)>::default,
+        );
         crew.share(
             0..table.slots(),
             SCANNED_BLOCK,
@@ -198,7 +201,7 @@ impl<'a> Analysis<'a> {
         if self.is_rescanning() {
             self.rescan()?;
         } else if let Some(news) = self.levels.remove(&(self.board.level - 1)) {
-            self.spread(&news)?;
+            self.spread(news)?;
         }
         let level = self.board.level;
         let pass = self.take_pass();
@@ -251,12 +254,15 @@ impl<'a> Analysis<'a> {
     }
 
     /// Has the parents hear of the last level, and then examines those that it may decide.
-    fn spread(&mut self, news: &[usize]) -> Result<()> {
+    fn spread(&mut self, mut news: Vec<usize>) -> Result<()> {
         let board = &self.board;
+        cluster(&mut news, |slot| slot as u64);
+        let block = self.crew.wide_block(news.len(), BLOCK);
         self.crew
-            .share(0..news.len(), BLOCK, |examiner, block, _| {
-                examiner.tell_parents(board, &news[block])
+            .share(0..news.len(), block, |examiner, block, writers| {
+                examiner.tell_parents(board, &news[block], writers)
             })?;
+        drop(news);
         let mut suspects = Vec::new();
         for examiner in self.crew.workers() {
             board
@@ -265,9 +271,13 @@ impl<'a> Analysis<'a> {
                 .grow(&mut suspects, examiner.suspects.len())?;
             suspects.append(&mut examiner.suspects);
         }
+        cluster(&mut suspects, |slot| slot as u64);
+        let block = self.crew.wide_block(suspects.len(), BLOCK);
         self.crew
-            .share(0..suspects.len(), BLOCK, |examiner, block, _| {
-                examiner.examine(board, &suspects[block])
+            .share(0..suspects.len(), block, |examiner, block, _| {
+                suspects[block]
+                    .chunks(BLOCK)
+                    .try_for_each(|some| examiner.examine(board, some))
             })
     }
 }
@@ -279,15 +289,24 @@ impl Board<'_> {
 
     /// Tells a position of a move that it may have, and says whether that has used up its patience.
     #[inline(always)]
-    fn tell(&self, parent: usize, may_win: bool) -> bool {
+    fn tell(&self, parent: usize, may_win: bool, writers: Writers) -> bool {
+        let held = &self.patience[parent];
         let less = |patience: u8| {
             patience
                 .checked_sub(1)
                 .map(|less| if may_win { 0 } else { less })
         };
-        self.patience[parent]
-            .fetch_update(Relaxed, Relaxed, less)
-            .is_ok_and(|before| may_win || before == 1)
+        let before = match writers {
+            Writers::Several => held.fetch_update(Relaxed, Relaxed, less).unwrap_or(0),
+            Writers::One => {
+                let before = held.load(Relaxed);
+                if let Some(after) = less(before) {
+                    held.store(after, Relaxed);
+                }
+                before
+            }
+        };
+        before == 1 || may_win && before > 0
     }
 }
 
@@ -304,10 +323,11 @@ impl Examiner {
         self.pass.has_decided = true;
     }
 
-    fn tell_parents(&mut self, board: &Board, news: &[usize]) -> Result<()> {
+    fn tell_parents(&mut self, board: &Board, news: &[usize], writers: Writers) -> Result<()> {
         let table = board.table();
         let mut child = Key::from_elem(0, board.search.width());
         for &slot in news {
+            board.search.budget.check()?;
             let is_lost = table
                 .code_at(slot)
                 .is_some_and(|code| matches!(code.verdict(false), Verdict::Loss(_)));
@@ -319,7 +339,7 @@ impl Examiner {
                         .for_each(|parent| prefetch(&board.patience, parent));
                     for parent in edges
                         .parents(slot)
-                        .filter(|&parent| board.tell(parent, may_win))
+                        .filter(|&parent| board.tell(parent, may_win, writers))
                     {
                         if board.is_exact {
                             self.decide(board, parent, is_lost);
@@ -334,7 +354,7 @@ impl Examiner {
                     let suspects = &mut self.suspects;
                     // A position that isn't listed has an empty slot, whose patience is 0.
                     table.each_slot(&self.keys, |parent| {
-                        if board.tell(parent, may_win) {
+                        if board.tell(parent, may_win, writers) {
                             suspects.push(parent);
                         }
                     });
@@ -342,7 +362,7 @@ impl Examiner {
                 Way::Rescan => broken("a rescan tells no parent"),
             }
         }
-        board.search.budget.check_after(news.len() as u64)
+        Ok(())
     }
 
     /// Fills `keys` with the positions that may be parents.
@@ -379,16 +399,16 @@ impl Examiner {
                 .brood
                 .canonical_of(machine, &self.keys[done * width..])?;
             self.pass.work += work_of_all(&self.brood);
-            self.children.resize(self.brood.children.len(), (0, 0));
+            self.children.resize(self.brood.children.len(), 0);
             let children = &mut self.children[..];
             table.fetching(
                 self.brood.children.words(),
                 #[inline(always)]
                 |index, child| {
-                    let Some((slot, code)) = table.find(child) else {
+                    let Some(code) = table.get(child) else {
                         broken("a move leads out of the positions that were listed")
                     };
-                    children[index] = (slot, code.to_number());
+                    children[index] = code.to_number();
                 },
             );
             let mut start = 0;
@@ -408,37 +428,50 @@ impl Examiner {
         // The codes of losses and wins rise with their plies, from just above that of a draw.
         let heard =
             UNDECIDED.to_number() + 1..ValueCode::of(Verdict::Loss(board.level)).to_number();
-        let children = &self.children[moves.clone()];
-        let mut is_won = false;
-        let mut unheard = 0usize;
-        // A bit for each of the unheard children, which some may share.
-        let mut distinct = 0u64;
-        for (index, &(child, number)) in moves.clone().zip(children) {
-            let is_heard = heard.contains(&number);
-            let is_child_won = number % 2 == 1;
-            is_won |= is_heard & (is_child_won == self.brood.children.turn(index).again);
-            unheard += usize::from(!is_heard);
-            distinct |= u64::from(!is_heard) << (hash(&[child as u64]) >> 58);
-        }
+        let children = &self.brood.children;
+        let numbers = &self.children[moves.clone()];
+        // The codes of wins are odd.
+        let wins =
+            |again: bool, number: &u64| heard.contains(number) & ((number % 2 == 1) == again);
+        let is_won = if children.is_plain() {
+            numbers.iter().any(|number| wins(false, number))
+        } else {
+            moves
+                .clone()
+                .zip(numbers)
+                .any(|(index, number)| wins(children.turn(index).again, number))
+        };
+        let unheard = if is_won {
+            0
+        } else {
+            numbers
+                .iter()
+                .filter(|number| !heard.contains(number))
+                .count()
+        };
         // A position with no moves that is still undecided has ended in a draw.
-        if !moves.is_empty() && (is_won || unheard == 0) {
+        if !moves.is_empty() && unheard == 0 {
             self.decide(board, slot, is_won);
             return Ok(());
         }
         self.pass.unheard += unheard as u64;
         self.pass.most_moves = self.pass.most_moves.max(unheard);
-        // Two moves to one child are two edges, and may be one un-move.
+        let unheard_children = moves
+            .zip(numbers)
+            .filter(|(_, number)| !heard.contains(number))
+            .map(|(index, _)| children.position(index));
         let patience = match board.way {
-            Way::Unmoves(_) => distinct.count_ones() as u8,
+            // Two moves to one child may be one un-move. So each child has a bit, which some may share.
+            Way::Unmoves(_) => unheard_children
+                .clone()
+                .fold(0u64, |bits, child| bits | 1 << (hash(child) >> 58))
+                .count_ones() as u8,
             _ => unheard.min(u8::MAX.into()) as u8,
         };
         board.patience[slot].store(patience, Relaxed);
         if let Some(filing) = &mut self.filing {
-            for &(child, _) in children
-                .iter()
-                .filter(|(_, number)| !heard.contains(number))
-            {
-                filing.add(slot, child, board.search.budget)?;
+            for child in unheard_children {
+                filing.add(slot, board.table().slot_of(child), board.search.budget)?;
             }
         }
         Ok(())

@@ -116,7 +116,7 @@ impl Edges {
                 lock(stretch).push(edges);
             }
         }
-        let mut crew = Crew::new(search, Vec::new);
+        let mut crew = Crew::new(search.budget, Vec::new);
         crew.share(0..stretches, 1, |sorted, stretch, _| {
             let piles = std::mem::take(&mut *lock(stretch.start));
             sorted.push((stretch.start, Stretch::sorted(&piles, search.budget)?));

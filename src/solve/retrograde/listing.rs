@@ -8,6 +8,7 @@ use crate::game::{Brood, Children, Outlook, Verdict};
 use crate::solve::crew::{Crew, Room};
 use crate::solve::keys::Keys;
 use crate::solve::knowledge::Knowledge;
+use crate::solve::region::cluster;
 use crate::solve::search::{Search, Work, work_of_all};
 use crate::solve::table::{Table, ValueCode, Writers};
 
@@ -99,7 +100,7 @@ impl Listing {
             done: 0,
             next: Keys::new(width),
             depth: 0,
-            crew: Crew::new(search, lister),
+            crew: Crew::new(search.budget, lister),
             stops_at_wins: false,
             lists_images: search.machine.lists_images(),
         })
@@ -151,8 +152,7 @@ impl Listing {
             }
             match listed {
                 Ok(()) => self.done = end,
-                Err(Pause::NoRoom(more, code)) => {
-                    self.table
+                Err(Pause::NoRoom(more, code)) => { self.done = self.crew.failed_at; self.table
                         .make_room_for(more * threads, code, search.budget)?
                 }
                 Err(Pause::Failed(error)) => return Err(error),
@@ -176,7 +176,8 @@ impl Listing {
             stops_at_wins: self.stops_at_wins,
             lists_images: self.lists_images,
         };
-        self.crew.share(range, BLOCK, |lister, block, writers| {
+        let block = self.crew.wide_block(range.len(), BLOCK);
+        self.crew.share(range, block, |lister, block, writers| {
             lister.list(&piece, block, writers)
         })
     }
@@ -186,6 +187,9 @@ impl Listing {
         self.next.clear();
         self.done = 0;
         self.depth += 1;
+        if self.table.is_direct() {
+            cluster(self.current.words_from_mut(0), |key| key);
+        }
     }
 
     /// Of a listing that is whole.

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::atomic::AtomicU16;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Budget, Result};
 use crate::game::words_for;
 use crate::solve::census::Census;
+use crate::solve::region::Region;
 use crate::solve::table::{Code, Hashed, ValueCode, Writers};
 
 /// The code of a position that has no value yet. A drawn one is at worst solved twice.
@@ -46,6 +48,9 @@ pub struct Layer {
     pub image: Option<Image>,
     #[serde(skip)]
     pub table: Option<Hashed>,
+    /// In a search along chains, the record of each slot, while a layer that isn't solved needs it.
+    #[serde(skip)]
+    pub records: Option<Region<AtomicU16>>,
 }
 
 /// Where a layer's table lies on disk.
@@ -73,6 +78,7 @@ impl Layer {
             census: Census::default(),
             image: None,
             table: None,
+            records: None,
         }
     }
 
@@ -139,5 +145,12 @@ impl Layer {
         self.table = Some(table);
         self.image = None;
         Ok(())
+    }
+}
+
+/// Marks all the positions among some slots as unsolved.
+pub fn forget_codes(table: &Hashed, slots: Range<usize>) {
+    for slot in slots.filter(|&slot| table.code_at(slot) > UNSOLVED.to_number()) {
+        table.set_at(slot, UNSOLVED.to_number());
     }
 }

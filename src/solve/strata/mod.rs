@@ -9,7 +9,7 @@ mod shelf;
 
 use std::collections::BTreeMap;
 
-pub use layer::{Layer, Stage, UNSOLVED};
+pub use layer::{Layer, Stage, UNSOLVED, forget_codes};
 pub use measure::{Guess, Measure, Sample};
 pub use shelf::Shelf;
 
@@ -30,6 +30,10 @@ pub struct Strata {
     pub shelf: Option<Shelf>,
     /// How many pieces of the layer in hand are done.
     pub pieces_done: usize,
+    /// How many slots of the next are listed.
+    pub slots_done: usize,
+    /// Whether only the nearest move of each chain is made.
+    pub is_along_chains: bool,
     /// Their checksums, if they have been solved on disk.
     pub checks: Vec<u32>,
     pub is_solved: bool,
@@ -54,6 +58,8 @@ impl Strata {
             name,
             shelf: None,
             pieces_done: 0,
+            slots_done: 0,
+            is_along_chains: false,
             checks: Vec::new(),
             is_solved: false,
         })

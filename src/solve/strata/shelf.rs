@@ -11,9 +11,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::layer::{Image, Layer, PIECE, Stage, UNSOLVED};
+use super::layer::{Image, Layer, PIECE, Stage, forget_codes};
 use crate::base::{Budget, Depot, Diagnostic, Error, Problem, Result, broken, text};
-use crate::solve::table::{Code, Hashed};
+use crate::solve::table::Hashed;
 
 pub struct Shelf {
     depot: Depot,
@@ -187,7 +187,7 @@ impl Shelf {
         /// Enough for nearly every probe.
         const SLOTS: usize = 64;
         let entry_words = Hashed::stride(self.key_bits, layer.code_bits);
-        let mut from = Hashed::home_among(layer.slots, key);
+        let mut from = Hashed::home_among(layer.slots, entry_words, key);
         let mut words = Vec::new();
         for _ in 0..=layer.slots / SLOTS + 1 {
             let count = SLOTS.min(layer.slots - from);
@@ -221,12 +221,6 @@ fn read_notes(notes: &[u8]) -> Option<BTreeMap<i64, Layer>> {
         return None;
     }
     serde_json::from_slice(json).ok()
-}
-
-fn forget_codes(table: &Hashed, slots: Range<usize>) {
-    for slot in slots.filter(|&slot| table.code_at(slot) > UNSOLVED.to_number()) {
-        table.set_at(slot, UNSOLVED.to_number());
-    }
 }
 
 fn unwritten(folder: &str, error: &io::Error) -> Error {

@@ -126,7 +126,7 @@ impl Direct {
         // Four at a time, so that the loads don't wait for each other.
         let (fours, rest) = keys.as_chunks::<4>();
         for four in fours {
-            let [a, b, c, d] = four.map(read);
+            let [a, b, c, d] = [read(four[0]), read(four[1]), read(four[2]), read(four[3])];
             least = match a.max(b).max(c.max(d)) {
                 u16::MAX => sift(four, least),
                 _ => least.min(a.min(b).min(c.min(d))),

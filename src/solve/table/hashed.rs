@@ -36,8 +36,10 @@ pub struct Probe {
 /// The tag of an entry whose leading words are being written.
 const BUSY: u64 = u64::MAX;
 
-/// Probing starts at a multiple of this, so the first few slots are in one line of the cache.
-const BUCKET: usize = 4;
+/// Probing starts at a multiple of this many slots, so the first few are in one line of the cache.
+/// Entries of one word fill a line, and are compared all at once.
+const BUCKET: usize = 8;
+const LONG_BUCKET: usize = 2;
 
 impl Hashed {
     pub fn stride(key_bits: usize, code_bits: u32) -> usize {
@@ -80,21 +82,24 @@ impl Hashed {
 
     #[inline]
     fn home(&self, key: &[u64]) -> usize {
-        Self::home_among(self.slots, key)
+        Self::home_among(self.slots, self.stride, key)
     }
 
-    /// Where the search for a key starts, in a table of so many slots.
+    /// Where the search for a key starts, in a table of so many slots of so many words.
     #[inline]
-    pub fn home_among(slots: usize, key: &[u64]) -> usize {
-        spread(hash(key), slots / BUCKET) * BUCKET
+    pub fn home_among(slots: usize, stride: usize, key: &[u64]) -> usize {
+        let bucket = if stride == 1 { BUCKET } else { LONG_BUCKET };
+        spread(hash(key), slots) & !(bucket - 1)
     }
 
     #[inline(always)]
     pub fn prefetch(&self, key: &[u64]) {
         let at = self.home(key) * self.stride;
         prefetch(&self.words, at);
-        // A probe that leaves its bucket may leave its line of the cache.
-        prefetch(&self.words, at + BUCKET * self.stride);
+        if self.stride > 1 {
+            // A probe that leaves its bucket may leave its line of the cache.
+            prefetch(&self.words, at + BUCKET);
+        }
     }
 
     #[inline(always)]
@@ -151,7 +156,7 @@ impl Hashed {
             return self.probe(key).code;
         };
         let (buckets, _) = self.words.as_chunks::<BUCKET>();
-        let mut bucket = spread(hash(&[key]), buckets.len());
+        let mut bucket = spread(hash(&[key]), self.slots) / BUCKET;
         loop {
             let tags = buckets[bucket].each_ref().map(|tag| tag.load(Relaxed));
             let found = self.tag_among(tags, key);
@@ -163,6 +168,25 @@ impl Hashed {
             } else {
                 bucket + 1
             };
+        }
+    }
+
+    /// The slot of a key that is there.
+    #[inline(always)]
+    pub fn slot_of(&self, key: &[u64]) -> usize {
+        let (1, &[key]) = (self.stride, key) else {
+            return self.probe(key).slot;
+        };
+        let (buckets, _) = self.words.as_chunks::<BUCKET>();
+        let bucket = spread(hash(&[key]), self.slots) / BUCKET;
+        let tags = buckets[bucket].iter().enumerate();
+        let place = tags.rfold(BUCKET, |found, (place, tag)| {
+            select_unpredictable(self.tail(tag.load(Relaxed)) == key, place, found)
+        });
+        if place < BUCKET {
+            bucket * BUCKET + place
+        } else {
+            self.probe(&[key]).slot
         }
     }
 
@@ -211,7 +235,7 @@ impl Hashed {
     #[inline(always)]
     fn insert_word(&self, key: u64, code: u64, writers: Writers) -> bool {
         let (buckets, _) = self.words.as_chunks::<BUCKET>();
-        let mut bucket = spread(hash(&[key]), buckets.len());
+        let mut bucket = spread(hash(&[key]), self.slots) / BUCKET;
         let tag = code << self.tail_bits | key;
         loop {
             let entries = &buckets[bucket];

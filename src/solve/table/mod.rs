@@ -86,9 +86,12 @@ impl<C: Code> Table<C> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &[u64]) -> Option<C> {
-        held(self.probe(key).code)
+        held(match &self.store {
+            Store::Direct(table) => table.code_at(direct::slot(key[0])),
+            Store::Hashed(table) => table.code_of(key),
+        })
     }
 
     /// The slot and the code of a key, if it is there.
@@ -103,7 +106,7 @@ impl<C: Code> Table<C> {
     pub fn slot_of(&self, key: &[u64]) -> usize {
         match &self.store {
             Store::Direct(_) => direct::slot(key[0]),
-            Store::Hashed(table) => table.probe(key).slot,
+            Store::Hashed(table) => table.slot_of(key),
         }
     }
 
