@@ -53,7 +53,7 @@ struct Link {
 #[repr(align(128))]
 struct Worker {
     number: usize,
-    /// The chain that it follows first, unless that is the one that goes farthest.
+    /// For all but the first: the chain that it follows before any other.
     favourite: Option<usize>,
     trail: Trail,
     frames: Vec<Frame>,
@@ -174,7 +174,7 @@ impl Chains {
         let mut solved = 0;
         for worker in workers {
             solved += worker.codes.len();
-            found.records.count(worker.codes.len());
+            found.records.count(worker.added + worker.codes.len());
             work.add(std::mem::take(&mut worker.work) / threads as u64);
             values.count(std::mem::take(&mut worker.added));
             worker.store(search, &found.links, values)?;
@@ -357,7 +357,7 @@ impl Worker {
     }
 
     /// Puts last the link that is to be followed first: that of the favourite chain, or else the one
-    /// that goes farthest, so that neighbours in a direct table are solved one after the other.
+    /// that changes only the highest bits, so that neighbours in a direct table are solved one after the other.
     fn order_from(&mut self, floor: usize) {
         let parent = self.trail.last()[0];
         let from = self.waiting.len() - (self.links.len() - floor);
@@ -366,7 +366,7 @@ impl Worker {
             .drain(from..)
             .zip(self.links.drain(floor..))
             .collect();
-        moves.sort_by_key(|(child, _)| child.abs_diff(parent));
+        moves.sort_by_key(|(child, _)| (child ^ parent).trailing_zeros());
         if self.number > 0 && self.favourite.is_none() {
             self.favourite = Some(moves[moves.len() - 1 - self.number % moves.len()].1.chain);
         }

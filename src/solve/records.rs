@@ -2,7 +2,7 @@
 //! that reading it waits for the memory once.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU16, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU64};
 
 use rustc_hash::FxHashSet;
 
@@ -27,7 +27,53 @@ pub struct Records {
 enum Store {
     Hashed(Hashed),
     /// By their keys.
-    Direct(Region<AtomicU16>),
+    Direct(Direct),
+}
+
+struct Direct {
+    likings: Region<AtomicU16>,
+    /// For each page, whether a record begins there. A page that is read before it is written is
+    /// mapped twice.
+    is_used: Region<AtomicBool>,
+    len: usize,
+    /// At so many records it is next asked whether they lie densely.
+    next_look: usize,
+}
+
+impl Direct {
+    #[inline(always)]
+    fn get(&self, at: usize, chain: usize) -> Liking {
+        if !self.is_used[at / LIKINGS_IN_A_PAGE].load(Relaxed) {
+            return 0;
+        }
+        self.likings[at + chain].load(Relaxed)
+    }
+
+    #[inline(always)]
+    fn add(&self, at: usize, record: impl Iterator<Item = Liking>) {
+        for (held, liking) in self.likings[at..].iter().zip(record) {
+            held.store(liking, Relaxed);
+        }
+        let is_used = &self.is_used[at / LIKINGS_IN_A_PAGE];
+        if !is_used.load(Relaxed) {
+            is_used.store(true, Relaxed);
+        }
+    }
+
+    /// Whether huge pages would be mostly filled.
+    fn is_dense(&self) -> bool {
+        const PAGES_IN_A_HUGE_ONE: usize = 512;
+        const ENOUGH_TO_TELL: usize = 4;
+        let used = |pages: &[AtomicBool]| pages.iter().filter(|page| page.load(Relaxed)).count();
+        let counts: Vec<usize> = self
+            .is_used
+            .chunks(PAGES_IN_A_HUGE_ONE)
+            .map(used)
+            .filter(|&count| count > 0)
+            .collect();
+        counts.len() >= ENOUGH_TO_TELL
+            && 3 * counts.iter().sum::<usize>() > 2 * PAGES_IN_A_HUGE_ONE * counts.len()
+    }
 }
 
 /// With linear probing. A slot is a key and then a record, and some are always empty.
@@ -130,7 +176,7 @@ impl Records {
     pub fn get(&self, key: &[u64], chain: usize) -> Liking {
         match &self.store {
             Store::Hashed(table) => liking_in(&table.probe(key)[key.len()..], chain),
-            Store::Direct(likings) => likings[key[0] as usize * self.length + chain].load(Relaxed),
+            Store::Direct(table) => table.get(key[0] as usize * self.length, chain),
         }
     }
 
@@ -150,17 +196,23 @@ impl Records {
         let record = &record[..self.length];
         match &self.store {
             Store::Hashed(table) => table.add(key, record),
-            Store::Direct(likings) => {
-                for (held, &liking) in likings[key[0] as usize * self.length..].iter().zip(record) {
-                    held.store(liking, Relaxed);
-                }
+            Store::Direct(table) => {
+                table.add(key[0] as usize * self.length, record.iter().copied())
             }
         }
     }
 
     pub fn count(&mut self, added: usize) {
-        if let Store::Hashed(table) = &mut self.store {
-            table.len += added;
+        match &mut self.store {
+            Store::Hashed(table) => table.len += added,
+            Store::Direct(table) => {
+                table.len += added;
+                if table.len >= table.next_look {
+                    table.next_look = table.len.saturating_mul(2);
+                    let is_dense = table.is_dense();
+                    table.likings.set_dense(is_dense);
+                }
+            }
         }
     }
 
@@ -170,7 +222,7 @@ impl Records {
             && table.len >= table.slots / 5 * 3
         {
             self.store = match direct(table, self.length, search)? {
-                Some(likings) => Store::Direct(likings),
+                Some(direct) => Store::Direct(direct),
                 None => Store::Hashed(doubled(table, search)?),
             };
         }
@@ -179,7 +231,7 @@ impl Records {
 }
 
 /// A direct store, if the keys lie close enough together for that to cost little more.
-fn direct(old: &Hashed, length: usize, search: Search) -> Result<Option<Region<AtomicU16>>> {
+fn direct(old: &Hashed, length: usize, search: Search) -> Result<Option<Direct>> {
     /// Fewer keys say nothing of those to come.
     const LEAST_KEYS: usize = 1 << 14;
     const MOST_GROWTH: usize = 6;
@@ -191,18 +243,22 @@ fn direct(old: &Hashed, length: usize, search: Search) -> Result<Option<Region<A
     if bytes > MOST_GROWTH * size_of_val(&*old.words) || search.budget.reserve(bytes).is_err() {
         return Ok(None);
     }
-    let Ok(likings) = Region::<AtomicU16>::sparse(length.saturating_mul(1 << bits), search.budget)
-    else {
+    let count = length.saturating_mul(1 << bits);
+    let Ok(likings) = Region::sparse(count, search.budget) else {
         return Ok(None);
+    };
+    let direct = Direct {
+        likings,
+        is_used: Region::sparse(count.div_ceil(LIKINGS_IN_A_PAGE), search.budget)?,
+        len: old.len,
+        next_look: 16 * LEAST_KEYS,
     };
     for slot in old.entries(1) {
         search.budget.check()?;
-        let at = slot[0].load(Relaxed) as usize * length;
-        for chain in 0..length {
-            likings[at + chain].store(liking_in(&slot[1..], chain), Relaxed);
-        }
+        let record = (0..length).map(|chain| liking_in(&slot[1..], chain));
+        direct.add(slot[0].load(Relaxed) as usize * length, record);
     }
-    Ok(Some(likings))
+    Ok(Some(direct))
 }
 
 fn doubled(old: &Hashed, search: Search) -> Result<Hashed> {

@@ -42,6 +42,11 @@ impl<T: Plain> Region<T> {
         })
     }
 
+    /// Says whether what is still to be written of a sparse region will lie close together.
+    pub fn set_dense(&mut self, is_dense: bool) {
+        self.pages.set_dense(is_dense);
+    }
+
     fn bytes(len: usize) -> usize {
         len.saturating_mul(size_of::<T>())
     }
@@ -118,7 +123,8 @@ pub fn cluster<T: Copy>(items: &mut [T], number: impl Fn(T) -> u64) {
     for end in &mut ends {
         start += std::mem::replace(end, start);
     }
-    for item in items.to_vec() {
+    let unordered = items.to_vec();
+    for item in unordered {
         let end = &mut ends[(number(item) >> shift) as usize];
         items[*end as usize] = item;
         *end += 1;

@@ -44,7 +44,7 @@ const LUCKY_TURN: u64 = FIRST_TURN / 64;
 const LAST_TURN: std::ops::RangeInclusive<u64> = 1 << 23..=1 << 26;
 
 /// After so much work it is likely to pay to look for chains of moves, or for layers.
-const WORTH_A_STUDY: u64 = 1 << 22;
+const WORTH_A_STUDY: u64 = 6 * FIRST_TURN;
 
 const METHODS: usize = 12;
 

@@ -283,7 +283,7 @@ impl Solver {
         Ok(finding.unwrap_or_else(|| broken("a search with no limit gave up")))
     }
 
-    fn try_for(
+    pub(super) fn try_for(
         &mut self,
         root: &[u64],
         question: Question,

@@ -26,6 +26,7 @@ fn every_position_has_the_same_value() {
     for more in [
         "",
         "end when stuck: mover wins\nsymmetry sort(a, b)",
+        "symmetry sort(a, b)\nmove knight when a > 1 and b > 0 { a -= 2; b -= 1 }\nmove other when b > 1 and a > 0 { b -= 2; a -= 1 }",
         "move knight when a > 1 and b > 0 { a -= 2; b -= 1 }",
         "end when a <= 0 and b <= 0: draw",
         // These make the layout widen, and give the game cycles.
@@ -48,6 +49,20 @@ fn a_chain_may_start_at_either_end_and_serve_many_starts() {
         }";
     let line = "ask - 'length=[[110,110,110],[110,109,3],[5,60,70]]' plies best_moves";
     agreed(chomp, line).remarks(BY_CHAINS);
+}
+
+#[test]
+fn chains_are_followed_through_a_sort() {
+    let piles = "state h: list[3] of int = [70, 80, 90]
+move take(i in 1..3, n in «1..h[i]») { h[i] -= n }
+move pair(i in 1..3, n in «1..min(h[i], h[i % 3 + 1])») { h[i] -= n; h[i % 3 + 1] -= n }
+symmetry sort(h)";
+    agreed(piles, "solve - --all").remarks(BY_CHAINS);
+    // The first family is no chain.
+    let crossed = "state a: int = 400\nstate b: int = 500
+move greater(n in «1..max(a, b)») { if a > b { a -= n } else { b -= n } }
+move left(n in «1..a») { a -= n }\nmove down(n in «1..b») { b -= n }\nsymmetry sort(a, b)";
+    agreed(crossed, "solve - --all");
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod chains;
 mod claims;
 mod commands;
 mod designing;
+mod disk;
 #[cfg(unix)]
 mod endless;
 mod exam_form;

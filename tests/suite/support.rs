@@ -75,7 +75,8 @@ impl Sandbox {
         command
             .current_dir(self.0.path())
             .env("HOME", self.0.path())
-            .env("XDG_DATA_HOME", self.path("data"));
+            .env("XDG_DATA_HOME", self.path("data"))
+            .env("ZUG_DISK", self.path("disk"));
         command
             .env("ZUG_LANG", "en")
             .env("NO_COLOR", "1")

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::base::{Budget, Error, Result, Source};
 use crate::check::{Checker, Params, Rulebook};
 use crate::compile::{Backend, Engine, Options};
-use crate::game::{Children, Ending, Machine, Turn};
+use crate::game::{Brood, Children, Ending, Machine, Outlook, Turn};
 use crate::program::{Program, State};
 
 pub fn check(text: &str, budget: &Budget) -> Result<Arc<Program>> {
@@ -94,6 +94,30 @@ impl Widening {
     fn ending(&mut self, state: &State) -> Outcome<Option<Ending>> {
         self.at(state, |engine, key| {
             engine.ending(key, &mut Children::new(engine.bits()))
+        })
+    }
+
+    fn outlook(&mut self, state: &State) -> Outcome<Vec<Outlook>> {
+        self.at(state, |engine, key| {
+            let mut outlooks = Vec::new();
+            engine.look_ahead(key, &mut Children::new(engine.bits()), &mut outlooks)?;
+            Ok(outlooks)
+        })
+    }
+
+    /// The children of a position that is given twice, as counted and as made.
+    fn count(&mut self, state: &State) -> Outcome<(u64, Vec<(State, Turn)>)> {
+        self.at(state, |engine, key| {
+            let twice = key.repeat(2);
+            let mut brood = Brood::new(engine.bits());
+            // The first time makes the room, into which compiled code then writes.
+            brood.of(engine, &twice)?;
+            brood.of(engine, &twice)?;
+            let children = brood.children.positions().enumerate();
+            let made =
+                children.map(|(index, key)| (engine.unpack(key), brood.children.turn(index)));
+            let counted = engine.count_moves(&twice, &mut Children::new(engine.bits()))?;
+            Ok((counted, made.take(counted as usize).collect()))
         })
     }
 
@@ -229,6 +253,18 @@ pub fn compare(program: &Arc<Program>, plays: &Plays, budget: &Budget) -> Outcom
             state,
             &reference.estimate(state),
             &jit.estimate(state),
+        )?;
+        same(
+            "the outlook",
+            state,
+            &reference.outlook(state),
+            &jit.outlook(state),
+        )?;
+        same(
+            "the count",
+            state,
+            &reference.count(state),
+            &jit.count(state),
         )?;
         match jit.canonical(state) {
             Ok(least) => same(

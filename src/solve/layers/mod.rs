@@ -8,6 +8,8 @@
 mod pass;
 mod plan;
 mod spill;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Bound::{Excluded, Unbounded};
 
@@ -20,11 +22,11 @@ use super::links::Links;
 use super::method::{Finding, Method, MethodName, Role, Task};
 use super::region::Region;
 use super::search::{Search, Work};
-use super::strata::{Layer, Stage, Strata, forget_codes};
+use super::strata::{Layer, PIECE, Stage, Strata, forget_codes};
 use super::table::{Code, ValueCode};
 use crate::base::{Diagnostic, Error, Problem, Result, Stop, broken, text};
 use pass::{Pass, Pause, Tally, Target, Worker};
-use spill::{is_worth_spilling, open_shelf, put_away};
+use spill::{close_shelf, is_worth_spilling, load_only, open_shelf, put_away};
 
 /// The slots that a thread takes at a time.
 const BLOCK: usize = 1 << 11;
@@ -81,27 +83,29 @@ impl Method for Layers {
             work,
         }
         .run();
-        let may_go_on = match &result {
-            Ok(()) => !strata.is_solved,
-            Err(Pause::Failed(error)) => {
-                matches!(error.stop(), Some(Stop::Time(_) | Stop::Interrupted))
-            }
-            Err(_) => false,
-        };
-        if !may_go_on && let Some(shelf) = &mut strata.shelf {
-            shelf.unlist();
-        }
-        if may_go_on {
-            task.knowledge.strata = Some(strata);
-        } else if result.is_ok() {
-            task.knowledge.add_strata(strata, search.budget)?;
-            let value = task.knowledge.value(task.root).ok_or_else(unreadable)?;
-            return Ok(Some(Finding::Value(value)));
-        }
         match result {
-            Err(Pause::Failed(error)) => Err(error.into()),
-            // If the measure has failed, the depth-first search goes on.
-            _ => Ok(None),
+            Ok(()) if strata.is_solved => {
+                close_shelf(&mut strata, None);
+                task.knowledge.add_strata(strata, search.budget)?;
+                let value = task.knowledge.value(task.root).ok_or_else(unreadable)?;
+                Ok(Some(Finding::Value(value)))
+            }
+            Ok(()) => {
+                task.knowledge.strata = Some(strata);
+                Ok(None)
+            }
+            Err(Pause::Failed(error)) => {
+                close_shelf(&mut strata, error.stop());
+                if matches!(error.stop(), Some(Stop::Time(_) | Stop::Interrupted)) {
+                    task.knowledge.strata = Some(strata);
+                }
+                Err(error.into())
+            }
+            // The depth-first search goes on.
+            Err(_) => {
+                close_shelf(&mut strata, None);
+                Ok(None)
+            }
         }
     }
 
@@ -242,6 +246,7 @@ impl Turn<'_> {
         }
         let parents = &layers[&own];
         let expected = match (layers.get(&measure), layers.range(..own).next_back()) {
+            (Some(layer), _) if layer.len < PIECE => 2 * layer.len,
             (Some(layer), _) => layer.len + layer.len / 2,
             (None, Some((_, before)))
                 if before.targets.len() == 1 && parents.targets.is_empty() =>
@@ -270,18 +275,8 @@ impl Turn<'_> {
         if self.strata.pieces_done == 0 {
             self.layer(own).census = Census::default();
             self.strata.checks.clear();
-            put_away(self.strata, search, |measure| homes.contains(&measure))?;
+            load_only(self.strata, search, own, &homes)?;
             self.renew_records(own)?;
-        }
-        if let Some(shelf) = &self.strata.shelf {
-            for (_, layer) in self
-                .strata
-                .layers
-                .iter_mut()
-                .filter(|(measure, _)| homes.contains(measure))
-            {
-                shelf.load(layer, search.budget)?;
-            }
         }
         let strata = &*self.strata;
         let target = |&measure: &i64| Target {

@@ -82,6 +82,22 @@ pub struct Tally {
     pub is_hit: Vec<bool>,
 }
 
+impl Pass<'_> {
+    /// The place of a measure among the targets, for one of so many children.
+    fn home_of(&self, measure: i64, more: usize) -> Result<usize, Pause> {
+        let found = self
+            .targets
+            .binary_search_by_key(&measure, |target| target.measure);
+        found.map_err(|_| {
+            if measure > self.own {
+                Pause::NoRoom { measure, more }
+            } else {
+                Pause::Unsuited
+            }
+        })
+    }
+}
+
 impl Worker {
     pub fn new(search: Search) -> Self {
         Self {
@@ -147,41 +163,21 @@ impl Worker {
     /// Finds the target of each child.
     fn place_children(&mut self, pass: &Pass) -> Result<(), Pause> {
         let children = &self.brood.children;
-        self.homes.clear();
-        self.counts.clear();
-        self.counts.resize(pass.targets.len(), 0);
+        let targets = pass.targets;
+        let first = targets.first().map_or(0, |target| target.measure);
+        self.homes.resize(children.len(), 0);
         by_width(
             children.width(),
             #[inline(always)]
             |width| {
-                let measures = children
-                    .words()
-                    .chunks_exact(width)
-                    .map(|child| pass.measure.of(child));
-                // Mostly they all lie in the next layer.
-                if let Some(next) = pass.targets.first()
-                    && measures.clone().all(|measure| measure == next.measure)
-                {
-                    self.homes.resize(children.len(), 0);
-                    self.counts[0] = children.len();
-                    return Ok(());
-                }
-                for measure in measures {
-                    let home = match pass
-                        .targets
-                        .binary_search_by_key(&measure, |target| target.measure)
-                    {
-                        Ok(home) => home,
-                        Err(_) if measure <= pass.own => return Err(Pause::Unsuited),
-                        Err(_) => {
-                            return Err(Pause::NoRoom {
-                                measure,
-                                more: children.len(),
-                            });
-                        }
-                    };
-                    self.homes.push(home as u32);
-                    self.counts[home] += 1;
+                for (child, home) in children.words().chunks_exact(width).zip(&mut self.homes) {
+                    let measure = pass.measure.of(child);
+                    // Mostly the measures of the targets are consecutive.
+                    let guess = measure.wrapping_sub(first) as usize;
+                    *home = match targets.get(guess) {
+                        Some(target) if target.measure == measure => guess,
+                        _ => pass.home_of(measure, children.len())?,
+                    } as u32;
                 }
                 Ok(())
             },
@@ -214,6 +210,15 @@ impl Worker {
 
     fn add_children(&mut self, pass: &Pass, writers: Writers) -> Result<(), Pause> {
         let targets = pass.targets;
+        self.counts.clear();
+        self.counts.resize(targets.len(), 0);
+        match &mut self.counts[..] {
+            [only] => *only = self.homes.len(),
+            counts => self
+                .homes
+                .iter()
+                .for_each(|&home| counts[home as usize] += 1),
+        }
         for (home, target) in targets.iter().enumerate() {
             let more = self.counts[home];
             self.tally.is_hit[home] |= more > 0;
@@ -259,9 +264,11 @@ impl Worker {
                 },
                 #[inline(always)]
                 |index, key| {
-                    let is_new =
-                        table_of(index).is_some_and(|table| table.insert(key, number, writers));
-                    counts[homes[index] as usize] -= usize::from(is_new);
+                    if let Some(table) = table_of(index)
+                        && table.insert(key, number, writers)
+                    {
+                        counts[homes[index] as usize] -= 1;
+                    }
                 },
             );
         }
@@ -300,7 +307,7 @@ impl Worker {
                 }
                 pass.parents.set_at(slot, code.to_number());
             }
-            Ok(pass.search.budget.check_after(worker.brood.len() as u64)?)
+            Ok(pass.search.budget.spend(worker.brood.len() as u64)?)
         })?;
         let numbers = slots.map(|slot| pass.parents.code_at(slot));
         self.tally.census.join(Census::of_numbers(numbers, scoring));

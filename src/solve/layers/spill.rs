@@ -1,6 +1,8 @@
 //! Moves layers to the disk when memory is short, and takes up those that a run has left there.
 
-use crate::base::{Diagnostic, Result, Warning, broken, text};
+use std::collections::BTreeSet;
+
+use crate::base::{Diagnostic, Result, Stop, Warning, broken, text};
 use crate::solve::search::Search;
 use crate::solve::strata::{Shelf, Stage, Strata};
 
@@ -22,8 +24,10 @@ pub fn is_worth_spilling(strata: &Strata, search: Search) -> bool {
     } else {
         1.0
     };
-    let bytes = (last.len * last.slot_bytes(search.machine.bits())) as f64;
-    bytes * growth.powi(3) < search.budget.memory() as f64
+    let bits = search.machine.bits();
+    let held: usize = strata.layers.values().map(|layer| layer.bytes(bits)).sum();
+    let available = held as f64 + search.budget.room() as f64;
+    (last.len * last.slot_bytes(bits)) as f64 * growth.powi(3) < available
 }
 
 /// From now on the layers go to the disk. Those that a stopped run has left there replace them.
@@ -74,5 +78,64 @@ pub fn put_away(strata: &mut Strata, search: Search, kept: impl Fn(i64) -> bool)
             shelf.put_away(layer, search.budget)?;
         }
     }
-    shelf.write_notes(&strata.layers)
+    if shelf.are_notes_due() {
+        shelf.write_notes(&strata.layers)?;
+    }
+    Ok(())
+}
+
+/// Has some layers in memory. Others after `own` stay there too while there is room, since the next
+/// layer may need them.
+pub fn load_only(
+    strata: &mut Strata,
+    search: Search,
+    own: i64,
+    needed: &BTreeSet<i64>,
+) -> Result<()> {
+    /// For the pieces in hand.
+    const SPARE_BYTES: usize = 16 << 20;
+    let missing = needed
+        .iter()
+        .map(|measure| &strata.layers[measure])
+        .filter(|layer| layer.table.is_none());
+    let bytes: usize = missing
+        .map(|layer| layer.bytes(search.machine.bits()))
+        .sum();
+    let has_room = strata.shelf.is_some() && search.budget.room() > (bytes + SPARE_BYTES) as u64;
+    put_away(strata, search, |measure| {
+        needed.contains(&measure) || has_room && measure > own
+    })?;
+    if let Some(shelf) = &strata.shelf {
+        for (_, layer) in strata
+            .layers
+            .iter_mut()
+            .filter(|(measure, _)| needed.contains(measure))
+        {
+            shelf.load(layer, search.budget)?;
+        }
+    }
+    Ok(())
+}
+
+/// After the last turn on a job: leaves the layers on disk for a later run, or deletes them.
+pub fn close_shelf(strata: &mut Strata, stop: Option<Stop>) {
+    let is_listed = strata
+        .layers
+        .values()
+        .all(|layer| layer.stage >= Stage::Expanded);
+    let Some(shelf) = &mut strata.shelf else {
+        return;
+    };
+    let is_kept = match stop {
+        Some(Stop::Time(_) | Stop::Interrupted) => true,
+        // Otherwise the layers are likely to outgrow any memory.
+        Some(Stop::Memory(_)) => is_listed || shelf.was_left,
+        _ => false,
+    };
+    if is_kept {
+        // The older notes are true too.
+        _ = shelf.write_notes(&strata.layers);
+    } else {
+        shelf.unlist();
+    }
 }

@@ -152,7 +152,9 @@ impl Listing {
             }
             match listed {
                 Ok(()) => self.done = end,
-                Err(Pause::NoRoom(more, code)) => { self.done = self.crew.failed_at; self.table
+                Err(Pause::NoRoom(more, code)) => {
+                    self.done = self.crew.failed_at;
+                    self.table
                         .make_room_for(more * threads, code, search.budget)?
                 }
                 Err(Pause::Failed(error)) => return Err(error),

@@ -62,7 +62,7 @@ pub struct Image {
 }
 
 fn slots_for(positions: usize) -> usize {
-    (positions / USUAL_LOAD)
+    (positions / USUAL_LOAD + 1)
         .saturating_mul(100)
         .max(FEWEST_SLOTS)
 }
@@ -84,7 +84,13 @@ impl Layer {
 
     /// How many more positions its table may take.
     pub fn room(&self) -> usize {
-        self.slots / 100 * GREATEST_LOAD - self.len
+        // A small one is soon copied, and a full one is slow to search.
+        let load = if self.slots < PIECE {
+            USUAL_LOAD
+        } else {
+            GREATEST_LOAD
+        };
+        (self.slots / 100 * load).saturating_sub(self.len)
     }
 
     pub fn pieces(&self) -> usize {
@@ -93,6 +99,10 @@ impl Layer {
 
     pub fn piece(&self, number: usize) -> Range<usize> {
         number * PIECE..self.slots.min((number + 1) * PIECE)
+    }
+
+    pub fn bytes(&self, key_bits: usize) -> usize {
+        self.slots * self.slot_bytes(key_bits)
     }
 
     pub fn slot_bytes(&self, key_bits: usize) -> usize {

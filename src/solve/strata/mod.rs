@@ -9,7 +9,7 @@ mod shelf;
 
 use std::collections::BTreeMap;
 
-pub use layer::{Layer, Stage, UNSOLVED, forget_codes};
+pub use layer::{Layer, PIECE, Stage, UNSOLVED, forget_codes};
 pub use measure::{Guess, Measure, Sample};
 pub use shelf::Shelf;
 

@@ -8,11 +8,12 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::layer::{Image, Layer, PIECE, Stage, forget_codes};
-use crate::base::{Budget, Depot, Diagnostic, Error, Problem, Result, broken, text};
+use crate::base::{Budget, Depot, Diagnostic, Error, Instant, Problem, Result, broken, text};
 use crate::solve::table::Hashed;
 
 pub struct Shelf {
@@ -21,6 +22,9 @@ pub struct Shelf {
     key_bits: usize,
     /// Where the next layer goes.
     end: u64,
+    notes_written: Option<Instant>,
+    /// Whether an earlier run has left layers there.
+    pub was_left: bool,
 }
 
 impl Shelf {
@@ -28,13 +32,11 @@ impl Shelf {
     pub fn open(name: &str, key_bits: usize) -> Result<(Self, BTreeMap<i64, Layer>)> {
         let place = Depot::place(name).unwrap_or_default();
         let depot = Depot::open(name).map_err(|error| unwritten(&place, &error))?;
-        let layers = depot
+        let layers: BTreeMap<i64, Layer> = depot
             .notes()
             .and_then(|notes| read_notes(&notes))
             .unwrap_or_default();
-        let end_of = |layer: &Layer| {
-            Some(layer.image.as_ref()?.at + (layer.slots * layer.slot_bytes(key_bits)) as u64)
-        };
+        let end_of = |layer: &Layer| Some(layer.image.as_ref()?.at + layer.bytes(key_bits) as u64);
         let end = layers.values().filter_map(end_of).max().unwrap_or(0);
         Ok((
             Self {
@@ -42,6 +44,8 @@ impl Shelf {
                 place,
                 key_bits,
                 end,
+                notes_written: None,
+                was_left: !layers.is_empty(),
             },
             layers,
         ))
@@ -56,7 +60,15 @@ impl Shelf {
         self.depot.unlist();
     }
 
-    pub fn write_notes(&self, layers: &BTreeMap<i64, Layer>) -> Result<()> {
+    /// Older notes stay true, and thousands of small layers would each rewrite them all.
+    pub fn are_notes_due(&self) -> bool {
+        const BETWEEN_NOTES: Duration = Duration::from_millis(200);
+        self.notes_written
+            .is_none_or(|written| written.elapsed() >= BETWEEN_NOTES)
+    }
+
+    pub fn write_notes(&mut self, layers: &BTreeMap<i64, Layer>) -> Result<()> {
+        self.notes_written = Some(Instant::now());
         let written: BTreeMap<_, _> = layers
             .iter()
             .take_while(|(_, layer)| layer.image.is_some())
@@ -171,7 +183,7 @@ impl Shelf {
 
     pub fn load(&self, layer: &mut Layer, budget: &Budget) -> Result<()> {
         if layer.table.is_none() {
-            budget.reserve(layer.slots * layer.slot_bytes(self.key_bits))?;
+            budget.reserve(layer.bytes(self.key_bits))?;
             let table = Hashed::new(self.key_bits, layer.code_bits, layer.slots, budget)?;
             for number in 0..layer.pieces() {
                 budget.check()?;

@@ -84,13 +84,13 @@ impl Direct {
     #[inline]
     pub fn insert(&self, key: u64, code: u64, writers: Writers) -> bool {
         let held = &self.cells[slot(key)];
-        if held.load(Relaxed) != 0 {
-            return false;
-        }
         let used = &self.used[slot(key) / BLOCK];
-        // A needless store would take the line of the cache from the other threads.
+        // A page that is read before it is written is mapped twice, and a needless store would take the
+        // line of the cache from the other threads.
         if used.load(Relaxed) == 0 {
             used.store(1, Relaxed);
+        } else if held.load(Relaxed) != 0 {
+            return false;
         }
         if writers == Writers::Several {
             return held
@@ -110,29 +110,35 @@ impl Direct {
     #[inline]
     pub fn least(&self, keys: &[u64], missing: &mut Keys) -> u64 {
         let cells = &*self.cells;
-        // One less, so that an empty cell wraps round to the greatest.
-        let read = |key: u64| cells[slot(key)].load(Relaxed).wrapping_sub(1);
+        let read = |key: u64| cells[slot(key)].load(Relaxed);
+        let mut least = None;
         // Another thread may add a key at any time, so each is sorted by a single reading.
-        let mut sift = |keys: &[u64], mut least: u16| {
+        let mut sift = |keys: &[u64]| {
             for &key in keys {
                 match read(key) {
-                    u16::MAX => missing.push(&[key]),
-                    held => least = least.min(held),
+                    0 => missing.push(&[key]),
+                    held => least = Some(least.map_or(held, |least| held.min(least))),
                 }
             }
-            least
         };
-        let mut least = u16::MAX;
-        // Four at a time, so that the loads don't wait for each other.
-        let (fours, rest) = keys.as_chunks::<4>();
-        for four in fours {
-            let [a, b, c, d] = [read(four[0]), read(four[1]), read(four[2]), read(four[3])];
-            least = match a.max(b).max(c.max(d)) {
-                u16::MAX => sift(four, least),
-                _ => least.min(a.min(b).min(c.min(d))),
-            };
+        // Eight at a time, so that the loads don't wait for each other.
+        let (eights, rest) = keys.as_chunks::<8>();
+        let mut least_of_whole = u32::MAX;
+        for eight in eights {
+            match eight
+                .iter()
+                .fold(u16::MAX, |least, &key| least.min(read(key)))
+            {
+                0 => sift(eight),
+                held => least_of_whole = least_of_whole.min(held.into()),
+            }
         }
-        code(sift(rest, least).wrapping_add(1))
+        sift(rest);
+        let least = least
+            .into_iter()
+            .chain(u16::try_from(least_of_whole).ok())
+            .min();
+        code(least.unwrap_or(0))
     }
 
     #[inline]

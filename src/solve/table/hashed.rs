@@ -230,8 +230,7 @@ impl Hashed {
         }
     }
 
-    /// For entries of one word. Whether a key is new is a toss-up too, so a lone writer writes in
-    /// either case: the new entry, or one that is there already.
+    /// For entries of one word.
     #[inline(always)]
     fn insert_word(&self, key: u64, code: u64, writers: Writers) -> bool {
         let (buckets, _) = self.words.as_chunks::<BUCKET>();
@@ -240,27 +239,29 @@ impl Hashed {
         loop {
             let entries = &buckets[bucket];
             let tags = entries.each_ref().map(|tag| tag.load(Relaxed));
-            let is_new = self.tag_among(tags, key) == 0;
+            if self.tag_among(tags, key) != 0 {
+                return false;
+            }
             // A bucket fills from its start.
             let filled = tags.iter().rfold(0, |filled, &tag| {
                 select_unpredictable(tag == 0, 0, filled + 1)
             });
-            if is_new & (filled == BUCKET) {
-                bucket = if bucket + 1 == buckets.len() {
-                    0
-                } else {
-                    bucket + 1
-                };
-            } else if writers == Writers::One {
-                let place = select_unpredictable(is_new, filled, 0) % BUCKET;
-                entries[place].store(select_unpredictable(is_new, tag, tags[0]), Relaxed);
-                return is_new;
-            } else if !is_new
-                || entries[filled]
-                    .compare_exchange(0, tag, Relaxed, Relaxed)
-                    .is_ok()
-            {
-                return is_new;
+            match entries.get(filled) {
+                None => {
+                    bucket = if bucket + 1 == buckets.len() {
+                        0
+                    } else {
+                        bucket + 1
+                    }
+                }
+                Some(entry) if writers == Writers::One => {
+                    entry.store(tag, Relaxed);
+                    return true;
+                }
+                Some(entry) if entry.compare_exchange(0, tag, Relaxed, Relaxed).is_ok() => {
+                    return true;
+                }
+                Some(_) => {}
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use crate::base::Result;
-use crate::game::{Children, Ending, Machine, Turn, words_for};
+use crate::game::{Children, Ending, Machine, Outlook, Turn, words_for};
 
 /// Sizes of keys for each kind of table: direct, hashed and then direct, with the code in the
 /// key's word, with no room for it there, and of several words.
@@ -41,12 +41,19 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     pub kind: Kind,
     pub bits: usize,
+    /// If set, a node's number without so many bits is offered as a measure.
+    pub level_bits: Option<usize>,
 }
 
 impl Graph {
     pub fn new(nodes: Vec<Node>, kind: Kind, bits: usize) -> Arc<Self> {
         let bits = bits.max(nodes.len().next_power_of_two().ilog2() as usize);
-        Arc::new(Self { nodes, kind, bits })
+        Arc::new(Self {
+            nodes,
+            kind,
+            bits,
+            level_bits: None,
+        })
     }
 
     pub fn random(seed: u64, size: usize, kind: Kind, bits: usize) -> Arc<Self> {
@@ -92,6 +99,26 @@ impl Graph {
             }
         });
         Self::new(nodes.collect(), kind, bits)
+    }
+
+    /// In levels of 2 to the `level_bits` nodes. A move goes up by no more than `stride` levels.
+    pub fn layered(
+        seed: u64,
+        [levels, level_bits, stride]: [usize; 3],
+        kind: Kind,
+        bits: usize,
+    ) -> Arc<Self> {
+        let mut rng = Rng::with_seed(seed);
+        let width = 1 << level_bits;
+        let mut graph = Arc::unwrap_or_clone(Self::random(seed, levels * width, kind, bits));
+        for (from, node) in graph.nodes.iter_mut().enumerate() {
+            for (to, _) in &mut node.moves {
+                *to = (from / width + rng.usize(1..=stride)) * width + rng.usize(..width);
+            }
+            node.moves.retain(|&(to, _)| to < levels * width);
+        }
+        graph.level_bits = Some(level_bits);
+        Arc::new(graph)
     }
 
     /// Each node leads to the next, and the last has no move.
@@ -155,5 +182,45 @@ impl Machine for Graph {
 
     fn is_scoring(&self) -> bool {
         matches!(self.kind, Kind::Scoring(_))
+    }
+
+    /// By the width, so that searches are tested both with and without them.
+    fn has_sudden_wins(&self) -> bool {
+        !self.is_scoring() && self.bits.is_multiple_of(2)
+    }
+
+    fn look_ahead(
+        &self,
+        positions: &[u64],
+        _: &mut Children,
+        outlooks: &mut Vec<Outlook>,
+    ) -> Result<()> {
+        for position in positions.chunks_exact(words_for(self.bits)) {
+            let node = &self.nodes[self.node(position)];
+            let wins = |&(to, turn): &(usize, Turn)| {
+                !turn.again && self.nodes[to].ending == Some(Ending::Loss)
+            };
+            outlooks.push(match node.ending {
+                Some(ending) => Outlook::Ended(ending),
+                None if node.moves.is_empty() => {
+                    Outlook::Ended(Ending::when_stuck(self.is_scoring()))
+                }
+                None if self.has_sudden_wins() && node.moves.iter().any(wins) => {
+                    Outlook::WinsAtOnce
+                }
+                None => Outlook::Moves(node.moves.len() as u32),
+            });
+        }
+        Ok(())
+    }
+
+    fn tallies(&self) -> Vec<Vec<i64>> {
+        let tally = |level_bits| {
+            let lowest = self.bits - self.number_bits() + level_bits;
+            (0..self.bits)
+                .map(|bit| bit.checked_sub(lowest).map_or(0, |digit| 1 << digit))
+                .collect()
+        };
+        self.level_bits.map(tally).into_iter().collect()
     }
 }

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::graph::{Graph, KINDS, Kind, Node};
-use super::{budget, naive};
+use super::{assert_knows_all, budget, naive};
 use crate::game::{Ending, Turn, Verdict};
-use crate::solve::{
-    Census, Claim, Counting, Goal, Halt, Opening, Reach, Search, Side, Solver, perft,
-};
+use crate::solve::{Claim, Counting, Goal, Halt, Opening, Reach, Search, Side, Solver, perft};
 
 fn solver(graph: &Arc<Graph>, threads: usize) -> Solver {
     Solver::new(graph.clone(), &budget(threads)).unwrap()
@@ -37,27 +35,7 @@ fn is_within(verdict: Verdict, for_mover: bool, most: u64) -> bool {
 fn assert_solves_all(name: &str, graph: &Arc<Graph>, threads: usize) {
     let (mut solver, truth) = (solver(graph, threads), naive::verdicts(graph));
     assert_eq!(solver.solve_all(&graph.key(0)).unwrap(), truth[0], "{name}");
-    let mut census = Census {
-        cycles: naive::has_cycle(graph),
-        ..Census::default()
-    };
-    for node in naive::reachable(graph) {
-        assert_eq!(
-            solver.known(&graph.key(node)).unwrap(),
-            Some(truth[node]),
-            "{name}, node {node}"
-        );
-        census.classes += 1;
-        match naive::worth(truth[node]) {
-            ..0 => census.lost += 1,
-            0 => census.drawn += 1,
-            1.. => census.won += 1,
-        }
-        if let Verdict::Win(plies) | Verdict::Loss(plies) = truth[node] {
-            census.longest = census.longest.max(Some(plies));
-        }
-    }
-    assert_eq!(solver.census(), census, "{name}");
+    assert_knows_all(name, &solver, graph);
 }
 
 #[test]

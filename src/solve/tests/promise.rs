@@ -3,18 +3,20 @@
 use super::budget;
 use super::graph::{Graph, KINDS};
 use crate::game::Verdict;
+use crate::solve::method::{Finding, Question};
 use crate::solve::{Claim, FIRST_TURN, Goal, Halt, Opening, Side, Solver};
 
-/// A question that the exact value would answer.
+/// A question that solving every position would answer.
 #[derive(Clone, Copy, Debug)]
 enum Weaker {
+    Value,
     Reaches(Goal, Opening),
     Holds(Claim),
 }
 
 /// The hardest are those whose answer only just holds, or only just doesn't.
 fn weaker_than(value: Verdict) -> Vec<Weaker> {
-    let mut questions = Vec::new();
+    let mut questions = vec![Weaker::Value];
     for opening in [Opening::Exhaustive, Opening::Shortcut] {
         for worth in [value.worth(), value.worth() + 1] {
             questions.push(Weaker::Reaches(Goal::at_least(worth), opening));
@@ -52,7 +54,9 @@ pub fn try_promise(
         solver.work()
     };
     let before = start_afresh(solver);
-    let Some(value) = solver.verdict_within(root, most_work)? else {
+    let Some(Finding::Value(value)) =
+        solver.try_for(&solver.canonical(root)?, Question::Everything, most_work)?
+    else {
         return Ok(None);
     };
     let stronger = solver.work() - before;
@@ -69,13 +73,14 @@ pub fn try_promise(
                 solver.reaches(root, goal, opening)?,
                 goal.is_reached_by(value.worth()),
             ),
+            Weaker::Value => (solver.verdict(root)? == value, true),
             Weaker::Holds(claim) => (solver.holds(root, claim)?, claim.is_met_by(value)),
         };
         assert_eq!(answer, truth, "{name}: {question:?}");
         let weaker = solver.work() - before;
         if weaker > allowed {
             trial.breaches.push(format!(
-                "{name}: {question:?} takes {weaker}, and the value {stronger}"
+                "{name}: {question:?} takes {weaker}, and every position {stronger}"
             ));
         }
     }

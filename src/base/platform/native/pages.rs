@@ -42,25 +42,33 @@ impl<T: Zeroable> Pages<T> {
     /// For memory of which only a part may ever be written. Some kernels would spend a huge page
     /// on one byte.
     pub fn sparse(len: usize) -> Option<Self> {
-        let pages = Self::new(len)?;
-        #[cfg(target_os = "linux")]
-        let _ = pages.map.advise(memmap2::Advice::NoHugePage);
+        let mut pages = Self::new(len)?;
+        pages.set_dense(false);
         Some(pages)
     }
 
     /// For memory that is written all over, where huge pages save most misses of the TLB.
     pub fn full(len: usize) -> Option<Self> {
-        let pages = Self::new(len)?;
-        #[cfg(target_os = "linux")]
-        {
-            /// Any range of this size holds a whole huge page.
-            const TWO_HUGE_PAGES: usize = 4 << 20;
-            if pages.map.len() >= TWO_HUGE_PAGES {
-                let _ = pages.map.advise(memmap2::Advice::HugePage);
-            }
+        /// Any range of this size holds a whole huge page.
+        const TWO_HUGE_PAGES: usize = 4 << 20;
+        let mut pages = Self::new(len)?;
+        if pages.map.len() >= TWO_HUGE_PAGES {
+            pages.set_dense(true);
         }
         Some(pages)
     }
+
+    /// Says whether huge pages would suit what is written from now on.
+    #[cfg(target_os = "linux")]
+    pub fn set_dense(&mut self, is_dense: bool) {
+        use memmap2::Advice::{HugePage, NoHugePage};
+        let _ = self
+            .map
+            .advise(if is_dense { HugePage } else { NoHugePage });
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn set_dense(&mut self, _is_dense: bool) {}
 
     /// Gives back the memory of the items before `end`, which must not be read again.
     #[cfg(target_os = "linux")]

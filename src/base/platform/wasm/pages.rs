@@ -18,6 +18,8 @@ impl<T: Zeroable> Pages<T> {
         bytemuck::try_zeroed_slice_box(len).ok().map(Self)
     }
 
+    pub fn set_dense(&mut self, _is_dense: bool) {}
+
     pub fn release_below(&mut self, _end: usize) {}
 }
 
