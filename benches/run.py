@@ -74,16 +74,6 @@ class Count:
 
 
 @dataclass
-class Claim:
-    """A query that must be true. The limit is in seconds of wall time."""
-
-    name: str
-    game: str
-    query: str
-    limit: str
-
-
-@dataclass
 class Theorem:
     """A claim of a bundled game, which must be proved. The limit is in seconds of wall time."""
 
@@ -169,15 +159,21 @@ def rows(quick):
     drops, steps, slow = size((11, 7, 5), (7, 4, 3))
     starts, values, pile = size((10_000_000, 10_000, 10_000_000), (100_000, 200, 100_000))
     connect = f"solve connect-four cols={cols} rows={lines} --all"
+    nim = f"solve nim 'heaps={[stones] * heaps}' --all"
+    squares = size(1_000_000, 10_000)
     rook = f"solve rook-ending n={board} --all"
     sweep = f"ask chomp rows=3 cols=1..{size(150, 30)} plies"
     one_heap = "ask exam-one-heap s=-{}..66 --where 'loss_in(2)'"
     many_rules = "ask take-away most=1..{} win --engine jit"
     yardstick = f"connect4 {cols} {lines} {slots}"
     four = "connect-four cols={} rows={}".format
+    cut_offs = f"ask {four(*size((6, 6), (6, 4)))} loss"
     dominoes = "domineering cols={0} rows={0}".format(size(6, 4))
     sowing, lead = size(("kalah pits=5 seeds=3", "6"), ("kalah pits=3 seeds=3", "2"))
     one_bite = "all(len(winning_moves) == 1 for length in [[n, n, n] for n in 2..cols])"
+    # Project Euler's problem 260.
+    lost_piles = "sum(x + y + z for z in 0..{} for y in 0..z for x in 0..y if loss)"
+    most, total = size((1000, 167_542_057), (100, 173_895))
     bishops = f"prove tests/games/bishops.game n={size(8, 4)} copy --for second"
     blocks = "solve tests/games/block-symmetry.game --all"
     sim = "solve tests/games/sim-symmetric.game --all"
@@ -185,18 +181,22 @@ def rows(quick):
     # Only a proved period reaches such heaps. They differ by the published one, and so cancel.
     by_period = "octal code=[1,6] stones=2 heaps=[1000000000000,1000000149459]"
     return [
-        Race("connect-four", connect, yardstick, "1.5", "0.8", "20"),
-        Race("nim", f"solve nim 'heaps={[stones] * heaps}' --all", f"nim {heaps} {stones}", "2.5", "1", "4"),
-        Race("chomp-long", f"solve chomp rows=3 cols={long} --all", f"chomp 3 {long}", "0.5", "0.1", "20"),
-        Race("chomp-square", f"solve chomp rows={square} cols={square} --all", f"chomp {square} {square}", "7", "4", "32"),
-        Race("rook", rook, f"rook {board}", "10", "4", "90"),
-        Race("rook-300MiB", f"{rook} --memory 300MiB", f"rook {board}"),
-        Race("perft-connect-four", f"ask connect-four 'perft({drops})'", f"perft_connect4 {drops}", "3", "2"),
-        Race("perft-breakthrough", f"ask breakthrough 'perft({steps})'", f"perft_breakthrough {steps}", "3", "2"),
+        Race("connect-four", connect, yardstick, "1.1", "0.7", "20"),
+        Race("connect-four-100MiB", f"{connect} --memory 100MiB", yardstick),
+        Race("nim", nim, f"nim {heaps} {stones}", "1", "0.3"),
+        Race("chomp-long", f"solve chomp rows=3 cols={long} --all", f"chomp 3 {long}", "0.5", "0.1"),
+        Race("chomp-square", f"solve chomp rows={square} cols={square} --all", f"chomp {square} {square}", "4", "1"),
+        Race("subtract-square", f"solve subtract-a-square stones={squares} --all", f"subtract_square {squares}", "2", "1"),
+        Race("rook", rook, f"rook {board}", "4", "2", "20"),
+        Race("perft-connect-four", f"ask connect-four 'perft({drops})'", f"perft_connect4 {drops}", "2.5", "1.5"),
+        Race("perft-breakthrough", f"ask breakthrough 'perft({steps})'", f"perft_breakthrough {steps}", "2.5", "1.5"),
         Race("two-heaps", f"solve two-heaps target={target} --all", f"two_heaps.py {target}", "0.033", "0.01", "20"),
         Race("kalah", f"solve kalah pits={pits} seeds={seeds} --all", f"kalah {pits} {seeds} {kalah_slots}", "3"),
         Race("interpreter", f"solve connect-four cols={slow} rows=4 --all --engine interpreter", f"connect4.py {slow} 4"),
-        Pair("cores-solve", "wall", connect, f"{connect} --threads 2", "≥ 1.5", agree=True),
+        Pair("cores-chains", "wall", nim, f"{nim} --threads 2", "≥ 1.5", agree=True),
+        Pair("cores-layers", "wall", connect, f"{connect} --threads 2", "≥ 1.5", agree=True),
+        Pair("cores-retrograde", "wall", rook, f"{rook} --threads 2", "≥ 1.5", agree=True),
+        Pair("cores-cut-offs", "wall", cut_offs, f"{cut_offs} --threads 2", "≥ 1.5", agree=True),
         Pair("cores-sweep", "wall", sweep, f"{sweep} --threads 2", "≥ 1.5", agree=True),
         Pair("latency", "wall", "solve two-heaps", "solve two-heaps --engine interpreter", "first < 0.02 s", agree=True),
         Pair("starts-time", "cpu", one_heap.format(starts), one_heap.format(starts // 10), "≤ 15", agree=True),
@@ -210,6 +210,8 @@ def rows(quick):
         Pair("words", "cpu", *(f"ask {word_game(n)} plies" for n in size((20_000, 2000), (2000, 200))), "≤ 15"),
         Count("perft-minichess", "minichess", *size(("perft(7)", 6_947_252), ("perft(5)", 52_512)), yardstick, "0.5"),
         Count("wythoff", "wythoff a={} b={}".format(*size((3090, 5000), (647, 1047))), "loss", True, yardstick, "2", "0.2"),
+        Count("one-bite", f"chomp rows=3 cols={size(1000, 40)}", one_bite, True, yardstick, "10"),
+        Count("three-piles", "tests/games/three-piles.game", lost_piles.format(most), total, yardstick, "20", "4"),
         Count("sums-cram-long", "cram cols=18 rows=2", "grundy", 0, yardstick, "0.15", "0.02"),
         Count("sums-cram", "cram cols=6 rows=5", "grundy", 2, yardstick, "0.5", "0.1"),
         Count("sums-cram-large", f"cram cols=7 rows={size(5, 3)}", "grundy", 1, yardstick, "", "12"),
@@ -218,11 +220,10 @@ def rows(quick):
         Count("sums-octal", "octal code=[1,6] stones=10000", "grundy", 4, yardstick, "0.05", "0.01"),
         Count("sums-octal-period", by_period, "grundy", 0, yardstick, "", "1"),
         Quick("quick-connect-four-small", four(*size((5, 5), (4, 4))), "draw", yardstick, "0.1", "0.05"),
-        Quick("quick-connect-four-medium", four(*size((6, 5), (5, 4))), "draw", yardstick, "1.5", "0.4"),
-        Quick("quick-connect-four-large", four(*size((6, 6), (6, 4))), "loss", yardstick, "40", "6"),
+        Quick("quick-connect-four-medium", four(*size((6, 5), (5, 4))), "draw", yardstick, "0.5", "0.15"),
+        Quick("quick-connect-four-large", four(*size((6, 6), (6, 4))), "loss", yardstick, "10", "4"),
         Quick("quick-domineering", dominoes, "win", yardstick, "0.5", "0.1"),
         Quick("quick-kalah", sowing, lead, yardstick, "1", "0.2"),
-        Claim("one-bite", f"chomp rows=3 cols={size(500, 40)}", one_bite, "60"),
         Theorem("take-away", "bachet"),
         Theorem("subtraction", "normal"),
         Theorem("subtraction", "reversed"),
@@ -340,14 +341,7 @@ def count(runner, row):
     if answer != str(row.answer):
         raise Failure(f"zug says `{answer}`, and the answer is `{row.answer}`")
     times = [f"{ours.cpu:.2f}", f"{theirs.cpu:.2f}", ratio(ours.cpu, theirs.cpu), row.limit, row.aim]
-    return [row.name, f"`{row.game}`", f"`{row.query}`", *times]
-
-
-def claim(runner, row):
-    ours = runner.zug(f"ask {row.game} {shlex.quote(row.query)} --memory 2GiB")
-    if list(json.loads(ours.output)["answers"].values()) != [True]:
-        raise Failure(f"zug says that `{row.query}` is false")
-    return [row.name, f"`{row.game}`", f"`{row.query}`", f"{ours.wall:.2f}", row.limit, f"{ours.memory:.0f}"]
+    return [row.name, f"`{row.game}`", f"`{row.query}`", *times, f"{ours.memory:.0f}"]
 
 
 def theorem(runner, row):
@@ -403,8 +397,7 @@ TABLES = [
     (Race, race, ["work", "baseline"], ["zug s", "baseline s", "ratio", "at most", "aim", "memory ratio", "bytes a position", "at most"]),
     (Pair, pair, ["work", "first", "second", "measure"], ["first", "second", "ratio", "target"]),
     (Quick, quick_solve, ["work", "game", "answer"], ["zug s", "yardstick s", "ratio", "at most", "aim", "MiB"]),
-    (Count, count, ["work", "game", "query"], ["zug s", "yardstick s", "ratio", "at most", "aim"]),
-    (Claim, claim, ["work", "game", "query"], ["wall s", "at most", "MiB"]),
+    (Count, count, ["work", "game", "query"], ["zug s", "yardstick s", "ratio", "at most", "aim", "MiB"]),
     (Theorem, theorem, ["work", "claim"], ["wall s", "at most", "MiB"]),
     (Match, match, ["work", "game", "a move"], ["won", "drawn", "lost", "target"]),
     (Opening, opening, ["work"], ["wall s", "at most", "MB"]),

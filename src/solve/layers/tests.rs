@@ -46,12 +46,12 @@ fn samples() -> impl Iterator<Item = (String, Arc<Graph>)> {
 
 #[test]
 fn in_memory_and_on_disk() {
-    // The last has layers of several pieces.
+    // These have layers of several pieces.
     let large = [
-        ([16, 14, 1], 40),
+        ([14, 14, 1], 40),
         ([16, 14, 3], 64),
-        ([16, 14, 2], 150),
-        ([20, 18, 1], 57),
+        ([14, 14, 2], 150),
+        ([14, 14, 1], 57),
     ];
     let large = (0..).zip(large).map(|(seed, (shape, bits))| {
         let graph = Graph::layered(seed, shape, KINDS[3 - seed as usize], bits);

@@ -16,7 +16,7 @@ use crate::solve::table::{Code, Hashed, ValueCode, Writers};
 pub const UNSOLVED: ValueCode = ValueCode::DRAW;
 
 /// A layer is worked on, written and checked so many slots at a time.
-pub const PIECE: usize = 1 << 18;
+pub const PIECE: usize = if cfg!(test) { 1 << 14 } else { 1 << 18 };
 
 /// What a table is sized for, and what it may hold, in hundredths of its slots.
 const USUAL_LOAD: usize = 66;
