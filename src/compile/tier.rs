@@ -1,6 +1,6 @@
 //! One function of the rules, which is interpreted or compiled as the backend says.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::account::Account;
 use super::entry::{Entry, Refusal, Room, Unit};
@@ -16,6 +16,8 @@ pub struct Tier {
     code: OnceLock<Option<Function>>,
     /// What replaces that code once its lists have proved long.
     roomy_code: OnceLock<Option<Function>>,
+    /// Held while compiling, which takes megabytes and needn't be done by every thread.
+    compiling: Mutex<()>,
 }
 
 impl Tier {
@@ -26,6 +28,7 @@ impl Tier {
             account: Account::new(),
             code: OnceLock::new(),
             roomy_code: OnceLock::new(),
+            compiling: Mutex::new(()),
         }
     }
 
@@ -49,6 +52,17 @@ impl Tier {
             Backend::Interpreter => return None,
             Backend::Jit => usize::MAX,
         };
+        let place = match room {
+            Room::Guessed => &self.code,
+            Room::Boxed => &self.roomy_code,
+        };
+        let _alone = self
+            .compiling
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if let Some(code) = place.get() {
+            return code.as_ref();
+        }
         let began = Instant::now();
         let compiled = match Function::compile(unit, self.entry, room, allowance) {
             Ok(function) => Some(function),
@@ -67,10 +81,7 @@ impl Tier {
         if compiled.is_none() && self.backend == Backend::Jit {
             warn_not_compiled(unit.budget);
         }
-        let place = match room {
-            Room::Guessed => &self.code,
-            Room::Boxed => &self.roomy_code,
-        };
+
         place.get_or_init(|| compiled).as_ref()
     }
 

@@ -41,12 +41,13 @@ impl Census {
         let mut census = Self::default();
         let mut odd = 0;
         let mut greatest = 0;
-        for number in numbers {
+        // Not a `for`, which would keep nested iterators from becoming nested loops.
+        numbers.for_each(|number| {
             census.classes += u64::from(number != 0);
             census.drawn += u64::from(number == ValueCode::DRAW.to_number());
             odd += number & 1;
             greatest = greatest.max(number);
-        }
+        });
         // Wins are odd, and so are the scores that are no win.
         census.won = if scoring {
             census.classes - odd

@@ -4,7 +4,7 @@ use super::census::Census;
 use super::knowledge::{Knowledge, by_endless_play};
 use super::search::{Rekey, Search};
 use super::solver::Solver;
-use super::table::{Code, GrundyNumber};
+use super::table::GrundyNumber;
 use super::window::Window;
 use crate::base::Result;
 use crate::game::{Children, Verdict, words_for};
@@ -47,7 +47,7 @@ impl Fact {
 impl Solver {
     /// Counts what is solved.
     pub fn census(&self) -> Census {
-        let numbers = self.knowledge.values.codes().map(Code::to_number);
+        let numbers = self.knowledge.values.numbers();
         let mut census = Census::of_numbers(numbers, self.knowledge.scoring);
         census.cycles = self.knowledge.has_cycles;
         if let Some(strata) = self.knowledge.solved_strata() {
@@ -113,6 +113,12 @@ impl Solver {
         const DEARNESS: [std::ops::Range<u64>; 3] =
             [0..1 << 20, 1 << 20..1 << 34, 1 << 34..u64::MAX];
         self.for_each_value(|key, verdict| visit(key, Fact::Value(verdict)))?;
+        if let Some(aside) = &self.knowledge.aside {
+            aside.for_each(|key, code| match self.knowledge.value(key) {
+                Some(_) => Ok(()),
+                None => visit(key, Fact::Value(code.verdict(self.knowledge.scoring))),
+            })?;
+        }
         if let Some(bounds) = &self.knowledge.bounds {
             for dearness in DEARNESS {
                 bounds.for_each(|key, window, nodes| {
@@ -203,7 +209,9 @@ impl Solver {
             search.machine.canonicalize(key)
         };
         let mut old = old.knowledge;
-        old.absorb_strata(budget)?;
+        if !old.absorb_strata(budget)? {
+            old.origin = None;
+        }
         let new = &mut self.knowledge;
         new.has_cycles = old.has_cycles;
 

@@ -46,7 +46,7 @@ impl Halt {
 
 impl Trail {
     /// Adds a position, for a search that can't go on in a game with cycles.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_new(&mut self, position: &[u64], budget: &Budget) -> Result<(), Halt> {
         self.push(position, budget)?;
         if self.is_seen_to_repeat() {

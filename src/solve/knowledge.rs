@@ -6,20 +6,22 @@ use super::keys::Key;
 use super::links::Chaining;
 use super::scale::Scale;
 use super::search::Search;
-use super::strata::Strata;
+use super::strata::{Aside, Strata};
 use super::table::{Excluded, GrundyNumber, Place, Table, ValueCode, WinDepth};
 use super::transposition::TranspositionTable;
 use super::window::Window;
-use crate::base::{Budget, Result, Stop};
+use crate::base::{Budget, Result};
 use crate::game::Verdict;
 use crate::values::{Form, Forms};
 
 /// Every key is a canonical form. The tables that only some methods need are made when first used.
 pub struct Knowledge {
     pub values: Table<ValueCode>,
-    /// Once they are solved, more values, of which none is in the table. Only an exhaustive search
-    /// reads that directly, and before one begins these are moved there.
+    /// Once they are solved, more values. An exhaustive search reads only the table, so they are
+    /// moved there before one begins; or if they are too many, it may find some of them again.
     pub strata: Option<Box<Strata>>,
+    /// Values that were found from the origin, and are kept only to be saved.
+    pub aside: Option<Aside>,
     /// The values by endless play, each as a win or a loss in no plies. They have no code of their
     /// own, and the searches that read `values` directly meet a cycle below such a position.
     pub endless: Option<Table<ValueCode>>,
@@ -76,6 +78,7 @@ impl Knowledge {
         Ok(Self {
             values: Table::new(search.machine.bits(), search.budget)?,
             strata: None,
+            aside: None,
             endless: None,
             unsettled: FxHashMap::default(),
             delays: FxHashMap::default(),
@@ -115,39 +118,42 @@ impl Knowledge {
 
     /// Takes in layers that are solved.
     pub fn add_strata(&mut self, strata: Box<Strata>, budget: &Budget) -> Result<()> {
-        let mut others = Table::new(self.values.key_bits(), budget)?;
-        if !self.is_origin(&strata.root) {
-            self.origin = None;
-            // They come in the order of a table, and would crowd one that grew on the way.
-            others.make_room(self.values.len(), budget)?;
-            self.values.for_each(|key, code| match strata.get(key) {
-                Some(_) => Ok(()),
-                None => others.set(key, code, budget),
-            })?;
-        }
-        self.values = others;
+        let holds_all = self.is_origin(&strata.root);
         self.strata = Some(strata);
+        if holds_all {
+            self.aside = None;
+            self.values.clear(budget)?;
+        }
         Ok(())
     }
 
-    /// Moves the values of the layers to the table. If there is no room there, they are forgotten.
-    pub fn absorb_strata(&mut self, budget: &Budget) -> Result<()> {
-        let Some(strata) = self.strata.take().filter(|strata| strata.is_solved) else {
-            return Ok(());
+    /// Moves solved layers to the table if there is ample room, and drops those that aren't solved.
+    /// Says whether none are left.
+    pub fn absorb_strata(&mut self, budget: &Budget) -> Result<bool> {
+        /// A table that is half full, and as much again to spare.
+        const WORDS_FOR_A_WORD: usize = 4;
+        let Some(strata) = self.strata.as_mut().filter(|strata| strata.is_solved) else {
+            self.strata = None;
+            return Ok(true);
         };
-        let origin = self.origin.take();
-        let absorbed = self.values.make_room(strata.len(), budget).and_then(|()| {
-            strata.for_each(budget, |key, code| {
-                budget.check_unless_saving()?;
-                self.values.set(key, code, budget)
-            })
-        });
-        match absorbed {
-            Ok(()) => self.origin = origin,
-            Err(error) if !matches!(error.stop(), Some(Stop::Memory(_))) => return Err(error),
-            Err(_) => {}
+        if !strata.stays_apart {
+            let words = (strata.len() + self.values.len()) as u64
+                * ((strata.root.len() + 1) * WORDS_FOR_A_WORD) as u64;
+            strata.stays_apart = words * size_of::<u64>() as u64 > budget.room();
         }
-        Ok(())
+        if strata.stays_apart {
+            return Ok(false);
+        }
+        // Meanwhile some values are in both.
+        let origin = self.origin.take();
+        self.values.make_room(strata.len(), budget)?;
+        strata.for_each(budget, |key, code| {
+            budget.check()?;
+            self.values.set(key, code, budget)
+        })?;
+        self.strata = None;
+        self.origin = origin;
+        Ok(true)
     }
 
     /// Whether every value was found by an exhaustive search from this position.
@@ -163,7 +169,7 @@ impl Knowledge {
         }
     }
 
-    /// How many values are known.
+    /// How many values are known. Unless they have an origin, some may count twice.
     pub fn solved(&self) -> usize {
         self.values.len()
             + self.solved_strata().map_or(0, Strata::len)
@@ -175,8 +181,17 @@ impl Knowledge {
         budget: &Budget,
         mut visit: impl FnMut(&[u64], Verdict) -> Result<()>,
     ) -> Result<()> {
-        self.values
-            .for_each(|key, code| visit(key, code.verdict(self.scoring)))?;
+        let is_in_strata = |key: &[u64]| {
+            self.solved_strata()
+                .is_some_and(|strata| strata.get(key).is_some())
+        };
+        self.values.for_each(|key, code| {
+            if is_in_strata(key) {
+                Ok(())
+            } else {
+                visit(key, code.verdict(self.scoring))
+            }
+        })?;
         if let Some(strata) = self.solved_strata() {
             strata.for_each(budget, |key, code| visit(key, code.verdict(self.scoring)))?;
         }
@@ -225,7 +240,7 @@ impl Knowledge {
     /// To be called before an exhaustive search adds values.
     pub fn note_search_from(&mut self, root: &[u64], budget: &Budget) -> Result<()> {
         self.absorb_strata(budget)?;
-        if self.solved() == 0 && self.unsettled.is_empty() {
+        if self.solved() == 0 && self.unsettled.is_empty() && self.aside.is_none() {
             self.origin = Some(root.into());
         } else if !self.is_origin(root) {
             self.origin = None;

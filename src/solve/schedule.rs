@@ -1,8 +1,8 @@
 //! Shares the work on a question among the methods that can answer it.
 //!
 //! Nothing tells in advance whether a game is small, cyclic or endless, so the methods take turns
-//! of doubling work until one answers. The promise is that a weaker question never costs more than
-//! about twice a stronger one. Say that solving the game whole takes the work W. Then:
+//! of doubling work until one answers. The promise is that no question costs more than about twice
+//! the work W of solving the game whole:
 //!
 //! - the exhaustive method serves every question, and takes at most W;
 //! - a shortcut takes no more than the exhaustive method has, or than random plays show W to be
@@ -47,6 +47,9 @@ const LAST_TURN: std::ops::RangeInclusive<u64> = 1 << 23..=1 << 26;
 const WORTH_A_STUDY: u64 = 6 * FIRST_TURN;
 
 const METHODS: usize = 12;
+/// The places of two of them in the list.
+const DESCENT: usize = 2;
+const ALPHA_BETA: usize = 9;
 
 pub struct Scheduler {
     methods: [Box<dyn Method>; METHODS],
@@ -211,11 +214,6 @@ impl Scheduler {
         }
         Ok(())
     }
-    fn number_of(&self, name: MethodName) -> usize {
-        let number = self.methods.iter().position(|method| method.name() == name);
-        number.unwrap_or_else(|| broken("no method has a name"))
-    }
-
     /// A method has run out of memory and is out of the contest. Lets another have what it held.
     fn make_way(
         &mut self,
@@ -223,21 +221,21 @@ impl Scheduler {
         task: &mut Task,
         contest: &mut Contest,
     ) -> Result<(), Halt> {
-        let alpha_beta = self.number_of(MethodName::AlphaBeta);
-        let descent = self.number_of(MethodName::Descent);
+        let is_descent = name == MethodName::Descent;
+        let is_alone = self.shortcut(task, contest).is_none();
         // For a value, alpha-beta only tries to beat the exhaustive method, and mustn't starve it.
-        if task.question == Question::Value
-            && self.ledger.estimate < u64::MAX
-            && task.knowledge.bounds.take().is_some()
-        {
-            contest.is_out = [false; METHODS];
-            contest.is_out[alpha_beta] = true;
-        } else if name == MethodName::Layers {
-            contest.is_out[descent] = true;
-        } else if name == MethodName::Descent
-            && task.question.needs_value()
-            && self.shortcut(task, contest).is_none()
-        {
+        let has_rival = task.question == Question::Value && !task.search.budget.is_saving();
+        let may_fit = self.ledger.estimate < u64::MAX;
+        if has_rival && may_fit && task.knowledge.bounds.take().is_some() {
+            contest.is_out = std::array::from_fn(|number| number == ALPHA_BETA);
+            return Ok(());
+        }
+        if name == MethodName::Layers {
+            contest.is_out[DESCENT] = true;
+        } else if is_descent && is_alone && task.question.needs_value() {
+            if has_rival {
+                task.knowledge.bounds = None;
+            }
             let plan = self.plan.take().or_else(|| Plan::make(task).ok()?);
             if let Some(plan) = plan.filter(|plan| plan.saves_memory(task)) {
                 plan.begin(task)?;

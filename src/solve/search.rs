@@ -70,7 +70,7 @@ impl Search<'_> {
 const OVERHEAD: u64 = 16;
 
 /// The work of expanding one position, in words of children written. Methods take turns by this
-/// count and not by the clock, so that a run is the same on any machine and with either engine.
+/// count and not by the clock, so that the turns are the same on any machine and with either engine.
 #[inline]
 pub fn work_of(children: &Children) -> u64 {
     OVERHEAD + children.words().len() as u64

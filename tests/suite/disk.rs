@@ -104,3 +104,15 @@ fn a_full_disk_is_a_clear_error() {
     );
     assert_eq!(left_in(&folder), [] as [PathBuf; 0]);
 }
+
+#[test]
+fn what_was_proved_before_the_layers_is_still_saved() {
+    let folder = Sandbox::new();
+    let line = "solve connect-four cols=5 rows=5 --all --no-symmetry --threads 1 --memory 30MiB --save part.table";
+    folder
+        .run(&format!("{line} --stats"))
+        .exits(3)
+        .remarks("layer by layer");
+    // Each value takes eight bytes there, and hundreds of thousands fit in that memory.
+    assert!(std::fs::metadata(folder.path("part.table")).unwrap().len() > 1 << 20);
+}

@@ -127,6 +127,8 @@ impl Method for AlphaBeta {
                 Odds::EVEN
             }
             Question::Value if task.favours_a_player() || self.is_too_deep() => return None,
+            // A table that is saved is to hold the plies of what follows too.
+            Question::Value if task.search.budget.is_saving() => return None,
             Question::Value if has_short_keys => Odds {
                 head_start: 0,
                 against,

@@ -22,9 +22,9 @@ use super::links::Links;
 use super::method::{Finding, Method, MethodName, Role, Task};
 use super::region::Region;
 use super::search::{Search, Work};
-use super::strata::{Layer, PIECE, Stage, Strata, forget_codes};
-use super::table::{Code, ValueCode};
-use crate::base::{Diagnostic, Error, Problem, Result, Stop, broken, text};
+use super::strata::{Layer, PIECE, Stage, Strata, forget_codes, unreadable};
+use super::table::{Code, Hashed, ValueCode};
+use crate::base::{Result, Stop, broken, text};
 use pass::{Pass, Pause, Tally, Target, Worker};
 use spill::{close_shelf, is_worth_spilling, load_only, open_shelf, put_away};
 
@@ -40,7 +40,7 @@ pub struct Layers {
 }
 
 /// The work of one turn.
-struct Turn<'a> {
+struct Shift<'a> {
     search: Search<'a>,
     strata: &'a mut Strata,
     links: Option<&'a Links>,
@@ -75,7 +75,7 @@ impl Method for Layers {
         if strata.is_along_chains && links.is_none() {
             return Ok(None);
         }
-        let result = Turn {
+        let result = Shift {
             search,
             strata: &mut strata,
             links,
@@ -114,14 +114,7 @@ impl Method for Layers {
     }
 }
 
-fn unreadable() -> Error {
-    Problem::Unwritten(Diagnostic::new(text!(
-        "the layers of positions can't be read from the disk"
-    )))
-    .into()
-}
-
-impl Turn<'_> {
+impl Shift<'_> {
     fn run(&mut self) -> Result<(), Pause> {
         while !self.work.is_used_up() && !self.strata.is_solved {
             match self.step() {
@@ -240,6 +233,8 @@ impl Turn<'_> {
     /// A layer is taken to outgrow the one before it as that did its own. The rate mostly falls
     /// slowly, so the first table is a little too large, and is never copied.
     fn make_room(&mut self, own: i64, measure: i64, more: usize) -> Result<(), Pause> {
+        /// Steeper growth may stop at any ply, and would leave a huge table empty.
+        const STEEPEST: f64 = 3.0;
         let layers = &self.strata.layers;
         if layers.len() > MOST_LAYERS {
             return Err(Pause::Unsuited);
@@ -251,7 +246,8 @@ impl Turn<'_> {
             (None, Some((_, before)))
                 if before.targets.len() == 1 && parents.targets.is_empty() =>
             {
-                (parents.len as f64 * parents.len as f64 / before.len as f64) as usize
+                let growth = parents.len as f64 / before.len as f64;
+                (parents.len as f64 * growth.min(STEEPEST)) as usize
             }
             (None, _) => 0,
         };
@@ -369,7 +365,7 @@ impl Turn<'_> {
         if let Some(shelf) = &self.strata.shelf {
             shelf.load(layer, budget)?;
         }
-        let code_bits = (code.to_number() + 1).ilog2() + 1;
+        let code_bits = Hashed::bits_to_hold(code.to_number());
         layer.move_to(layer.slots, code_bits, machine.bits(), budget)
     }
 

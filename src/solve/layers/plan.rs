@@ -9,7 +9,7 @@ use crate::base::{Depot, Instant, Result};
 use crate::solve::method::{Question, Task};
 use crate::solve::search::{Search, Work};
 use crate::solve::size::SizeEstimate;
-use crate::solve::strata::{Guess, Measure, Sample, Strata};
+use crate::solve::strata::{Aside, Guess, Measure, Sample, Strata};
 use crate::solve::table::MOST_DIRECT_BITS;
 
 /// Layers expand each position twice, and save its waits for the memory. That pays for rules that
@@ -77,9 +77,20 @@ impl Plan {
         }
         let search = task.search;
         task.knowledge.note_search_from(task.root, search.budget)?;
+        let knowledge = &mut *task.knowledge;
+        let is_large = (knowledge.values.len() * size_of::<u64>()) as u64
+            > search.budget.memory() / 16
+            || search.budget.room() < search.budget.memory() / 2;
         // The layers will hold all these values again.
-        if task.knowledge.is_origin(task.root) {
-            task.knowledge.values.clear(search.budget)?;
+        if is_large
+            && self.name.is_some()
+            && knowledge.is_origin(task.root)
+            && knowledge.strata.is_none()
+        {
+            if knowledge.aside.is_none() {
+                knowledge.aside = Some(Aside::write(&knowledge.values, search.budget)?);
+            }
+            knowledge.values.clear(search.budget)?;
         }
         let is_left = self.is_left_on_disk();
         let mut strata = Strata::new(search, task.root, self.measure, self.name)?;
@@ -92,9 +103,12 @@ impl Plan {
     }
 }
 
-/// The sample stands for the root, the canonical forms and the measure.
+/// The sample stands for the root and the canonical forms.
 fn name_of(game: &str, sample: &Sample) -> Option<String> {
+    /// To be raised with any change to the measure, the notes or the places of keys in a table.
+    const FORMAT: u8 = 1;
     let mut digest = Sha256::new();
+    digest.update([FORMAT]);
     digest.update(env!("CARGO_PKG_VERSION"));
     digest.update(game);
     digest.update(bytemuck::cast_slice::<u64, u8>(sample.positions.words()));

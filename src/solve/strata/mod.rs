@@ -3,15 +3,17 @@
 //! This is where they are kept, in memory or on disk. [`layers`](super::layers) lists and solves
 //! them.
 
+mod aside;
 mod layer;
 mod measure;
 mod shelf;
 
 use std::collections::BTreeMap;
 
+pub use aside::Aside;
 pub use layer::{Layer, PIECE, Stage, UNSOLVED, forget_codes};
 pub use measure::{Guess, Measure, Sample};
-pub use shelf::Shelf;
+pub use shelf::{Shelf, unreadable};
 
 use super::census::Census;
 use super::keys::Key;
@@ -26,16 +28,17 @@ pub struct Strata {
     /// Under which a later run would look for them on disk. `None` if they can't go there.
     pub name: Option<String>,
     pub layers: BTreeMap<i64, Layer>,
-    /// Once memory has been short. From then on every layer that isn't open is written there.
+    /// Once they have gone to the disk. From then on every layer that isn't open is written there.
     pub shelf: Option<Shelf>,
-    /// How many pieces of the layer in hand are done.
+    /// How many pieces of the layer in hand are done, and their checksums if they were solved on disk.
     pub pieces_done: usize,
-    /// How many slots of the next are listed.
+    pub checks: Vec<u32>,
+    /// How many slots of the next piece are listed.
     pub slots_done: usize,
     /// Whether only the nearest move of each chain is made.
     pub is_along_chains: bool,
-    /// Their checksums, if they have been solved on disk.
-    pub checks: Vec<u32>,
+    /// Whether they are too many to be moved to the one table of values.
+    pub stays_apart: bool,
     pub is_solved: bool,
 }
 
@@ -61,6 +64,7 @@ impl Strata {
             slots_done: 0,
             is_along_chains: false,
             checks: Vec::new(),
+            stays_apart: false,
             is_solved: false,
         })
     }

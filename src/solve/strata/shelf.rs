@@ -71,8 +71,12 @@ impl Shelf {
         self.notes_written = Some(Instant::now());
         let written: BTreeMap<_, _> = layers
             .iter()
-            .take_while(|(_, layer)| layer.image.is_some())
+            .filter(|(_, layer)| layer.stage > Stage::Open)
             .collect();
+        // After a stop on the way to the disk, the older notes say more.
+        if written.values().any(|layer| layer.image.is_none()) {
+            return Ok(());
+        }
         let mut notes =
             serde_json::to_vec(&written).unwrap_or_else(|_| broken("notes on layers have no JSON"));
         notes.extend(crc32fast::hash(&notes).to_le_bytes());
@@ -131,6 +135,10 @@ impl Shelf {
 
     /// Replaces a piece of a layer by the start of a table, and gives its checksum.
     pub fn write_piece(&self, layer: &Layer, number: usize, table: &Hashed) -> Result<u32> {
+        assert!(
+            layer.table.is_none(),
+            "a layer in memory has its pieces elsewhere"
+        );
         let piece = layer.piece(number);
         self.write(table, 0..piece.len(), self.image_of(layer, piece.start).1)
     }
@@ -235,7 +243,12 @@ fn read_notes(notes: &[u8]) -> Option<BTreeMap<i64, Layer>> {
     serde_json::from_slice(json).ok()
 }
 
-fn unwritten(folder: &str, error: &io::Error) -> Error {
+pub fn unreadable() -> Error {
+    let message = text!("the layers of positions can't be read from the disk");
+    Problem::Unwritten(Diagnostic::new(message)).into()
+}
+
+pub(super) fn unwritten(folder: &str, error: &io::Error) -> Error {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
     let message = match error.kind() {
         StorageFull | QuotaExceeded | FileTooLarge => {

@@ -47,11 +47,6 @@ fn grown(slots: usize, entry_bytes: usize) -> usize {
     })
 }
 
-fn bits_to_hold(number: u64) -> u32 {
-    // A hashed table keeps the number of all ones for itself.
-    u64::BITS - number.saturating_add(1).leading_zeros()
-}
-
 impl<C: Code> Table<C> {
     pub fn new(key_bits: usize, budget: &Budget) -> Result<Self> {
         Self::empty(key_bits, C::FIRST_BITS, budget)
@@ -99,7 +94,9 @@ impl<C: Code> Table<C> {
         if code.to_number() == u64::MAX {
             return Err(text!("the score doesn't fit in 64 bits").into());
         }
-        let code_bits = self.bits_in_use().max(bits_to_hold(code.to_number()));
+        let code_bits = self
+            .bits_in_use()
+            .max(Hashed::bits_to_hold(code.to_number()));
         let store = self.larger_store(more, code_bits, budget)?;
         let old = std::mem::replace(self, Self::with_store(store, self.key_bits, code_bits));
         let moved = old.drain(budget, |key, code| {
@@ -128,7 +125,7 @@ impl<C: Code> Table<C> {
             // Codes may have used all the spare bits of their word, and a direct table has fewer.
             Store::Hashed(table) if could_be_direct => {
                 let greatest = (0..table.slots).map(|slot| table.code_at(slot)).max();
-                self.code_bits.max(greatest.map_or(0, bits_to_hold))
+                self.code_bits.max(greatest.map_or(0, Hashed::bits_to_hold))
             }
             Store::Hashed(_) => self.code_bits,
         }

@@ -42,6 +42,11 @@ const BUCKET: usize = 8;
 const LONG_BUCKET: usize = 2;
 
 impl Hashed {
+    pub fn bits_to_hold(code: u64) -> u32 {
+        // The number of all ones is kept for an entry that is being written.
+        u64::BITS - code.saturating_add(1).leading_zeros()
+    }
+
     pub fn stride(key_bits: usize, code_bits: u32) -> usize {
         let key_words = words_for(key_bits);
         key_words + usize::from(key_bits + code_bits as usize > 64 * key_words)

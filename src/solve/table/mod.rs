@@ -232,6 +232,14 @@ impl<C: Code> Table<C> {
         })
     }
 
+    /// The numbers of all the codes, among 0s. Scanning past those is quicker than leaving them out.
+    pub fn numbers(&self) -> impl Iterator<Item = u64> {
+        let is_used = |&from: &usize| !matches!(&self.store, Store::Direct(table) if !table.is_block_used(from));
+        let blocks = (0..self.slots()).step_by(SCANNED).filter(is_used);
+        let slots = blocks.flat_map(|from| from..self.slots().min(from + SCANNED));
+        slots.map(|slot| self.code_at(slot).map_or(0, Code::to_number))
+    }
+
     pub fn codes(&self) -> impl Iterator<Item = C> {
         self.held().filter_map(|slot| self.code_at(slot))
     }

@@ -31,9 +31,10 @@ fn home() -> Option<PathBuf> {
 }
 
 impl Depot {
-    /// Whether an earlier run has left one of this name.
+    /// Whether an earlier run has left one of this name, which no other has taken up.
     pub fn is_left(name: &str) -> bool {
-        home().is_some_and(|home| home.join(name).join(NOTES).exists())
+        let folder = home().map(|home| home.join(name));
+        folder.is_some_and(|folder| folder.join(NOTES).exists() && Self::lock(folder).is_ok())
     }
 
     /// Where one of this name lies, for messages. `None` if there is no such place.
@@ -41,8 +42,8 @@ impl Depot {
         Some(home()?.join(name).display().to_string())
     }
 
-    /// Takes up the one of this name, or makes it. If another process has that, it gets a folder of
-    /// its own, which goes when it does.
+    /// Takes up the one of this name, or makes it. If another process has that, this one is
+    /// unlisted.
     pub fn open(name: &str) -> io::Result<Self> {
         let home = home().ok_or(io::ErrorKind::NotFound)?;
         fs::create_dir_all(&home)?;
@@ -55,13 +56,20 @@ impl Depot {
         let folder = home.join(name);
         fs::create_dir_all(&folder)?;
         match Self::lock(folder.clone()) {
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(Self {
-                data: Mutex::new(tempfile::tempfile_in(home)?),
-                folder,
-                is_listed: false,
-            }),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => Self::unlisted(),
             locked => locked,
         }
+    }
+
+    /// One that no later run finds, and that goes when it is dropped.
+    pub fn unlisted() -> io::Result<Self> {
+        let folder = home().ok_or(io::ErrorKind::NotFound)?;
+        fs::create_dir_all(&folder)?;
+        Ok(Self {
+            data: Mutex::new(tempfile::tempfile_in(&folder)?),
+            folder,
+            is_listed: false,
+        })
     }
 
     fn lock(folder: PathBuf) -> io::Result<Self> {

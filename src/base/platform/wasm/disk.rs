@@ -17,6 +17,10 @@ impl Depot {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    pub fn unlisted() -> io::Result<Self> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     pub fn unlist(&mut self) {
         match *self {}
     }
