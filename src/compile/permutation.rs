@@ -84,14 +84,14 @@ impl Targets {
 
 pub struct Permutation {
     targets: Targets,
-    /// For each word of the image, a table for each byte of the position. Empty for a long one.
-    tables: Vec<ByteTable>,
-    bytes: usize,
+    /// For each word of the image and each of the position, a table for each byte. Empty for a long
+    /// position.
+    tables: Vec<[ByteTable; 8]>,
 }
 
 /// What the bytes of one word add to a word of the image.
 #[inline]
-fn look_up(tables: &[ByteTable], word: u64) -> u64 {
+fn look_up(tables: &[ByteTable; 8], word: u64) -> u64 {
     tables
         .iter()
         .zip(word.to_le_bytes())
@@ -101,25 +101,24 @@ fn look_up(tables: &[ByteTable], word: u64) -> u64 {
 impl Permutation {
     pub fn new(targets: Targets) -> Self {
         let width = words_for(targets.0.len());
-        let bytes = targets.0.len().div_ceil(8);
         let mut tables = Vec::new();
         if width <= MOST_TABLED_WORDS {
             for word in 0..width {
-                tables.extend((0..bytes).map(|byte| targets.table(word, byte)));
+                tables.extend(
+                    (0..width).map(|from| {
+                        std::array::from_fn(|byte| targets.table(word, 8 * from + byte))
+                    }),
+                );
             }
         }
-        Self {
-            targets,
-            tables,
-            bytes,
-        }
+        Self { targets, tables }
     }
 
     /// The image of a position of one word.
     #[inline]
     pub fn of_word(&self, key: u64) -> u64 {
-        debug_assert!(self.bytes <= 8);
-        look_up(&self.tables, key)
+        debug_assert_eq!(self.tables.len(), 1);
+        look_up(&self.tables[0], key)
     }
 
     #[inline]
@@ -131,9 +130,9 @@ impl Permutation {
             }
             return;
         }
-        for (word, tables) in image.iter_mut().zip(self.tables.chunks_exact(self.bytes)) {
+        for (word, tables) in image.iter_mut().zip(self.tables.chunks_exact(key.len())) {
             *word = tables
-                .chunks(8)
+                .iter()
                 .zip(key)
                 .fold(0, |image, (tables, &word)| image | look_up(tables, word));
         }

@@ -183,8 +183,13 @@ impl Group {
                 (Cluster::Turns(turns), _) | (_, Some(Shortcut::Turns(turns)))
                     if self.width == 1 =>
                 {
-                    for key in positions.iter_mut() {
-                        *key = least_turn(turns, *key);
+                    match &turns[..] {
+                        [turn] => positions
+                            .iter_mut()
+                            .for_each(|key| *key = turn.of_word(*key).min(*key)),
+                        _ => positions
+                            .iter_mut()
+                            .for_each(|key| *key = least_turn(turns, *key)),
                     }
                 }
                 (_, Some(Shortcut::Turns(turns))) => {

@@ -83,6 +83,7 @@ impl Children {
         self.plain
     }
 
+    #[inline]
     pub(crate) fn words(&self) -> &[u64] {
         &self.words[..self.count * self.width]
     }

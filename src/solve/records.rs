@@ -16,6 +16,8 @@ pub type Liking = u16;
 
 const FIRST_SLOTS: usize = 1 << 12;
 const LIKINGS_IN_A_WORD: usize = 4;
+const LIKINGS_IN_A_PAGE: usize = 2048;
+const LIKINGS_AHEAD: usize = 256;
 
 /// One thread may add to them while they are hashed, and any number once they are direct. Each
 /// liking is either 0 or final, so no reader need wait for a whole record.
@@ -46,6 +48,8 @@ impl Direct {
         if !self.is_used[at / LIKINGS_IN_A_PAGE].load(Relaxed) {
             return 0;
         }
+        // Later positions read on from here, but too unevenly for the processor to see that.
+        prefetch(&self.likings, at + LIKINGS_AHEAD);
         self.likings[at + chain].load(Relaxed)
     }
 
@@ -149,8 +153,6 @@ impl Hashed {
         self.entries(1).map(page).collect::<FxHashSet<_>>().len()
     }
 }
-
-const LIKINGS_IN_A_PAGE: usize = 2048;
 
 #[inline(always)]
 fn liking_in(record: &[AtomicU64], chain: usize) -> Liking {
