@@ -86,8 +86,9 @@ pub enum Offer {
     Links(Links),
 }
 
-/// Is given the root of a search that is turning out long.
-pub type ChainFinder = Box<dyn FnMut(&[u64]) -> Result<Offer> + Send>;
+/// Is given the root of a search that is turning out long, and the least [saving](Links::saving)
+/// that would pay.
+pub type ChainFinder = Box<dyn FnMut(&[u64], u64) -> Result<Offer> + Send>;
 
 #[derive(Default)]
 pub enum Chaining {

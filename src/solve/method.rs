@@ -5,6 +5,7 @@ use super::knowledge::Knowledge;
 use super::links::{ChainFinder, Chained, Chaining, Offer};
 
 use super::search::{Search, Work};
+use super::table::MOST_DIRECT_BITS;
 use super::window::{Goal, Window};
 use crate::base::{Text, text};
 use crate::game::{Outcome, Verdict};
@@ -166,11 +167,16 @@ impl Task<'_> {
 
     /// Asks for the game's chains, unless that has been settled. Says whether it has found them.
     pub fn seek_chains(&mut self) -> Result<bool, Halt> {
+        // Records take several times the memory, and those of long keys are slow too, unless they
+        // are in layers.
+        let is_quick =
+            self.search.machine.bits() <= MOST_DIRECT_BITS || self.question == Question::Everything;
+        let least_saving = if is_quick { 2 } else { 4 };
         let is_unsought = matches!(self.knowledge.chains, Chaining::Unsought);
         let Some(finder) = self.chain_finder.as_mut().filter(|_| is_unsought) else {
             return Ok(false);
         };
-        self.knowledge.chains = match finder(self.root)? {
+        self.knowledge.chains = match finder(self.root, least_saving)? {
             Offer::NotHere => Chaining::Unsought,
             Offer::Never => Chaining::Absent,
             Offer::Links(links) => Chaining::Found(Box::new(Chained::new(links, self.search)?)),

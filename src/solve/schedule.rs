@@ -206,7 +206,9 @@ impl Scheduler {
             .map(|number| self.methods[number].name());
         if matches!(name, Some(MethodName::Descent | MethodName::Chains)) {
             self.ledger.has_planned_layers = true;
-            self.plan = Plan::make(task)?;
+            if Plan::may_save_time(task) {
+                self.plan = Plan::make(task)?;
+            }
             if let Some(plan) = self.plan.take_if(|plan| plan.saves_time(task)) {
                 self.methods.iter_mut().for_each(|method| method.rest());
                 plan.begin(task)?;

@@ -13,9 +13,6 @@ use crate::theorem::{chain_rules, has_same_shape};
 /// more moves than most positions.
 const MOVES_PER_LINK: u64 = 5;
 
-/// The search along chains takes several times the memory, and so must save at least half the time.
-const LEAST_SAVING: u64 = 2;
-
 /// At most how many positions a symmetry joins. `None` if that isn't known.
 fn order(symmetry: &Symmetry, state: &State) -> Option<u64> {
     let sorted = match &symmetry.kind {
@@ -37,14 +34,14 @@ fn images(engine: &Engine, state: &State) -> Option<u64> {
     Some(images)
 }
 
-pub fn offer_chains(engine: &Engine, root: &[u64]) -> Result<Offer> {
+pub fn offer_chains(engine: &Engine, root: &[u64], least_saving: u64) -> Result<Offer> {
     let state = engine.unpack(root);
     let images = images(engine, &state);
     if images.is_none() && engine.only_sort().is_none() {
         return Ok(Offer::Never);
     }
     let links_worth = engine.rules().count_moves(&state)?.unwrap_or(0) / MOVES_PER_LINK;
-    if links_worth < LEAST_SAVING {
+    if links_worth < least_saving {
         return Ok(Offer::NotHere);
     }
     let Some(rules) = chain_rules(&engine.program, &engine.budget, &state)? else {
@@ -77,7 +74,7 @@ pub fn offer_chains(engine: &Engine, root: &[u64]) -> Result<Offer> {
         .unwrap_or(u64::MAX)
         .max(rules.count as u64);
     let saving = links_worth / links / images.unwrap_or(u64::MAX);
-    if saving < LEAST_SAVING {
+    if saving < least_saving {
         return Ok(Offer::NotHere);
     }
     let layout = engine.layout.clone();

@@ -152,7 +152,9 @@ impl Widen for Searcher {
 fn solver_for(engine: &Arc<Engine>) -> Result<Solver> {
     let mut solver = Solver::new(engine.clone(), &engine.budget)?;
     let own = engine.clone();
-    solver.chain_finder = Some(Box::new(move |root| offer_chains(&own, root)));
+    solver.chain_finder = Some(Box::new(move |root, saving| {
+        offer_chains(&own, root, saving)
+    }));
     let engine = engine.clone();
     solver.alarm = Some(Box::new(move |root, newest| {
         if let Some(warning) = depth_warning(&engine, root, newest) {

@@ -43,12 +43,14 @@ impl Plan {
         self.name.as_deref().is_some_and(Depot::is_left)
     }
 
+    /// False where no plan could, so that none need be made.
+    pub fn may_save_time(task: &Task) -> bool {
+        is_all_or_nothing(task) || task.namer.is_some() && Depot::are_any_left()
+    }
+
     /// Whether layers would be quicker than a depth-first search that has outgrown the cache.
     pub fn saves_time(&self, task: &Task) -> bool {
-        // A depth-first search that is stopped has values to save or to answer from, and a listing
-        // has none.
-        let is_all_or_nothing =
-            task.question == Question::Everything && !task.search.budget.is_saving();
+        let is_all_or_nothing = is_all_or_nothing(task);
         match task.knowledge.chains.links_from(task.root) {
             // Only the records of the last few layers are kept, and those fit in the cache.
             Some(links) => {
@@ -101,6 +103,11 @@ impl Plan {
         task.knowledge.strata = Some(Box::new(strata));
         Ok(())
     }
+}
+
+/// A depth-first search that is stopped has values to save or to answer from, and a listing has none.
+fn is_all_or_nothing(task: &Task) -> bool {
+    task.question == Question::Everything && !task.search.budget.is_saving()
 }
 
 /// The sample stands for the root and the canonical forms.

@@ -31,6 +31,12 @@ fn home() -> Option<PathBuf> {
 }
 
 impl Depot {
+    pub fn are_any_left() -> bool {
+        home()
+            .and_then(|home| fs::read_dir(home).ok()?.next())
+            .is_some()
+    }
+
     /// Whether an earlier run has left one of this name, which no other has taken up.
     pub fn is_left(name: &str) -> bool {
         let folder = home().map(|home| home.join(name));

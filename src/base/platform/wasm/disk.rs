@@ -5,6 +5,10 @@ use std::io;
 pub enum Depot {}
 
 impl Depot {
+    pub fn are_any_left() -> bool {
+        false
+    }
+
     pub fn is_left(_name: &str) -> bool {
         false
     }
