@@ -172,10 +172,12 @@ impl Task<'_> {
         let is_quick =
             self.search.machine.bits() <= MOST_DIRECT_BITS || self.question == Question::Everything;
         let least_saving = if is_quick { 2 } else { 4 };
-        let is_unsought = matches!(self.knowledge.chains, Chaining::Unsought);
-        let Some(finder) = self.chain_finder.as_mut().filter(|_| is_unsought) else {
+        let Some(finder) = &mut self.chain_finder else {
             return Ok(false);
         };
+        if !matches!(self.knowledge.chains, Chaining::Unsought) {
+            return Ok(false);
+        }
         self.knowledge.chains = match finder(self.root, least_saving)? {
             Offer::NotHere => Chaining::Unsought,
             Offer::Never => Chaining::Absent,

@@ -294,6 +294,8 @@ impl AlphaBeta {
         }
         if threads > 1 {
             self.quest.busy.get_or_insert_with(Busy::new);
+        } else {
+            self.quest.busy = None;
         }
         let bounds = task.knowledge.bounds_mut(search)?;
         bounds.make_room(threads + bounds.len() / LEAST_PART, search.budget);
@@ -314,7 +316,7 @@ impl AlphaBeta {
             scale: knowledge.scale(),
             root: task.root,
             goal,
-            busy: self.quest.busy.as_ref().filter(|_| threads > 1),
+            busy: self.quest.busy.as_ref(),
             writers: if threads > 1 {
                 Writers::Several
             } else {

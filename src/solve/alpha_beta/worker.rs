@@ -281,7 +281,9 @@ impl Worker {
             .iter()
             .position(|it| is_fresh && errand_of(it) == Some(Errand::First));
         let free = moves.iter().rposition(|it| errand_of(it).is_none());
-        if let (None, Some(free)) = (followed, free) {
+        if followed.is_none()
+            && let Some(free) = free
+        {
             let is_first = is_fresh && moves.iter().all(|it| errand_of(it).is_none());
             let errand = if is_first {
                 Errand::First
@@ -460,7 +462,8 @@ impl Worker {
             .ordering
             .care_at(self.frames.len(), candidates.len(), work_left);
         // Another thread has taken that care, and is about to be followed.
-        if let Some(busy) = round.busy.filter(|_| care.has_plays())
+        if care.has_plays()
+            && let Some(busy) = round.busy
             && candidates
                 .iter()
                 .any(|it| busy.errand(self.keys.get(it.child)).is_some())

@@ -67,14 +67,11 @@ impl Method for Layers {
         let crew = self
             .crew
             .get_or_insert_with(|| Crew::new(search.budget, || Worker::new(search)));
-        let links = task
-            .knowledge
-            .chains
-            .links_from(task.root)
-            .filter(|_| strata.is_along_chains);
-        if strata.is_along_chains && links.is_none() {
-            return Ok(None);
-        }
+        let links = match task.knowledge.chains.links_from(task.root) {
+            _ if !strata.is_along_chains => None,
+            None => return Ok(None),
+            links => links,
+        };
         let result = Shift {
             search,
             strata: &mut strata,
@@ -182,7 +179,7 @@ impl Shift<'_> {
         let targets: Vec<Target> = later
             .map(|(&measure, layer)| Target {
                 measure,
-                table: layer.table.as_ref().filter(|_| layer.stage == Stage::Open),
+                table: layer.open_table(),
                 room: Room::new(layer.room()),
                 records: &[],
             })

@@ -197,7 +197,10 @@ impl Worker {
             worker.place_children(pass)?;
             worker.add_children(pass, writers)?;
             for (parent, &slot) in worker.brood.parents.iter().zip(&worker.slots[first..]) {
-                if let (Some(ending), None) = (parent.ending, pass.links) {
+                // Along chains it needs a record too.
+                if pass.links.is_none()
+                    && let Some(ending) = parent.ending
+                {
                     let number = ValueCode::of(Verdict::of_ending(ending, scoring)).to_number();
                     if number <= pass.parents.greatest_code() {
                         pass.parents.set_at(slot, number);

@@ -14,10 +14,12 @@ pub fn is_worth_spilling(strata: &Strata, search: Search) -> bool {
         .values()
         .rev()
         .filter(|layer| layer.stage > Stage::Open);
-    let (Some(last), Some(before), true) = (listed.next(), listed.next(), strata.name.is_some())
-    else {
+    let Some((last, before)) = listed.next().zip(listed.next()) else {
         return false;
     };
+    if strata.name.is_none() {
+        return false;
+    }
     // That of a single step of a measure that moves raise unevenly says nothing.
     let growth = if before.targets.len() == 1 {
         last.len as f64 / before.len as f64

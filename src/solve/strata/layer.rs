@@ -82,6 +82,14 @@ impl Layer {
         }
     }
 
+    /// Its table, if positions may still be added.
+    pub fn open_table(&self) -> Option<&Hashed> {
+        match self.stage {
+            Stage::Open => self.table.as_ref(),
+            _ => None,
+        }
+    }
+
     /// How many more positions its table may take.
     pub fn room(&self) -> usize {
         // A small one is soon copied, and a full one is slow to search.
